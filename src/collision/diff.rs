@@ -1,0 +1,76 @@
+//! Two meshes compared by geometry, since exporters renumber vertices and triangles.
+
+use super::{Mesh, Vertex};
+use crate::text::count;
+use rustc_hash::FxHashMap;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Diff {
+    /// Indices in the new mesh.
+    pub added: Vec<usize>,
+    /// Indices in the old mesh.
+    pub removed: Vec<usize>,
+    /// Old and new index of each triangle in the same place with another plane, winding, surface or flags.
+    pub changed: Vec<(usize, usize)>,
+    /// For each old triangle, the new one in the same place.
+    pub successor: Vec<Option<usize>>,
+}
+
+impl Diff {
+    pub fn between(old: &Mesh, new: &Mesh) -> Self {
+        let mut diff = Self { successor: vec![None; old.triangles.len()], ..Self::default() };
+        diff.added = (0..new.triangles.len()).collect();
+        // Exact twins pair off first, so that a two-sided wall is not taken for two changed ones.
+        diff.pair(|i| whole(old, i), |i| whole(new, i));
+        diff.changed = diff.pair(|i| place(old, i), |i| place(new, i));
+        diff.removed = (0..old.triangles.len()).filter(|&i| diff.successor[i].is_none()).collect();
+        diff
+    }
+
+    /// Pairs the unmatched triangles that have equal keys, in order.
+    fn pair<K: std::hash::Hash + Eq>(
+        &mut self,
+        old: impl Fn(usize) -> K,
+        new: impl Fn(usize) -> K,
+    ) -> Vec<(usize, usize)> {
+        let mut first: FxHashMap<K, usize> = FxHashMap::default();
+        let mut next = vec![usize::MAX; self.successor.len()];
+        for i in (0..next.len()).rev().filter(|&i| self.successor[i].is_none()) {
+            next[i] = first.insert(old(i), i).unwrap_or(usize::MAX);
+        }
+        let mut pairs = Vec::new();
+        self.added.retain(|&j| {
+            let Some(slot) = first.get_mut(&new(j)).filter(|slot| **slot != usize::MAX) else { return true };
+            pairs.push((*slot, j));
+            self.successor[*slot] = Some(j);
+            *slot = next[*slot];
+            false
+        });
+        pairs
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
+    }
+
+    pub fn summary(&self) -> String {
+        format!(
+            "{} added, {} removed, {} changed",
+            count(self.added.len(), "triangle"),
+            self.removed.len(),
+            self.changed.len()
+        )
+    }
+}
+
+fn place(mesh: &Mesh, i: usize) -> Option<[Vertex; 3]> {
+    let mut corners = mesh.corners(i)?;
+    corners.sort_unstable();
+    Some(corners)
+}
+
+/// Everything about a triangle but its numbers and which corner comes first.
+fn whole(mesh: &Mesh, i: usize) -> impl std::hash::Hash + Eq + use<> {
+    let wound = mesh.corners(i).and_then(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]].into_iter().min());
+    (wound, mesh.triangles[i].plane, mesh.triangles[i].flag_bits(), mesh.surface(i))
+}

@@ -1,0 +1,298 @@
+//! The rules of `check`. `docs/rules.md` explains each.
+
+use super::raycast::World;
+use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, centre, cross, gap, vector};
+use crate::text;
+use rustc_hash::FxHashMap;
+
+/// A kind of fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// A vertex index is past the array.
+    BadIndex,
+    /// The normal is 0, 0, 0.
+    ZeroNormal,
+    /// The normal's length is off by more than 1%.
+    NotUnit,
+    /// The triangle has no area.
+    ZeroArea,
+    /// The plane is off, and the right `dist` does not fit.
+    DistOverflow,
+    /// The corners do not lie on the stored plane.
+    OffPlane,
+    /// The plane faces against the winding.
+    Opposed,
+    /// A level triangle's first corner is not its lowest.
+    LowestCorner,
+    /// The same triangle is there twice.
+    Duplicate,
+    /// A corner lies outside the bounds.
+    OutsideBounds,
+    /// A running game's lists do not fit its mesh.
+    StaleLookup,
+    /// The lookup needs nearly all the nodes there are, or more.
+    NodeBudget,
+    /// Neighbouring floors leave a slit.
+    Gap,
+}
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The scene plays, but could be better.
+    Warning,
+    /// The player or the game comes to harm.
+    Error,
+}
+
+/// One fault in a mesh.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule that it breaks.
+    pub rule: Rule,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The triangles at fault, in order; none for a fault of the whole mesh.
+    pub triangles: Vec<usize>,
+    /// Where to look.
+    pub position: [f32; 3],
+    /// What the player would experience, and how to mend it.
+    pub message: String,
+}
+
+/// What a mesh is checked against.
+pub struct Setting<'a> {
+    pub engine: Engine,
+    pub grid: Grid,
+    pub nodes: usize,
+    /// Where the number of nodes comes from, if it is an assumption.
+    pub assumed: Option<String>,
+    /// The engine is a guess, so an overdrawn budget is only a warning.
+    pub lenient: bool,
+    /// The lists that a running game has.
+    pub live: Option<&'a Lists>,
+}
+
+impl Rule {
+    #[rustfmt::skip]
+    pub(crate) const NAMES: [&str; 13] = [
+        "bad-index", "zero-normal", "not-unit", "zero-area", "dist-overflow", "off-plane", "opposed", "lowest-corner",
+        "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap",
+    ];
+
+    /// The name that `check` prints.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl Severity {
+    /// `warning` or `error`.
+    pub fn name(self) -> &'static str {
+        ["warning", "error"][self as usize]
+    }
+
+    fn error_if(grave: bool) -> Self {
+        if grave { Self::Error } else { Self::Warning }
+    }
+}
+
+impl Finding {
+    fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
+        let position = match triangles.first().map(|&i| (i, mesh.corners(i))) {
+            Some((_, Some(corners))) => centre(corners),
+            Some((i, None)) => {
+                let real = mesh.triangles[i].indices().into_iter().find_map(|v| mesh.vertices.get(usize::from(v)));
+                real.copied().unwrap_or_default().map(f32::from)
+            }
+            None => [0.0; 3],
+        };
+        Self { rule, severity, triangles, position, message }
+    }
+}
+
+impl Setting<'_> {
+    /// A file's setting: the budget of the unmodified game.
+    pub fn for_file(mesh: &Mesh, engine: Option<Engine>, scene: Option<u16>, fixed_camera: bool) -> Self {
+        let (lenient, engine) = (engine.is_none(), engine.unwrap_or_default());
+        let budget = Budget::of(engine, scene, fixed_camera, mesh.triangles.len());
+        let which = scene.map_or("default budget".to_owned(), |id| format!("budget for scene {id:#04X}"));
+        let assumed = Some(format!("{}'s {which}; --game and --scene choose another", engine.title()));
+        Self { engine, grid: Grid::new(mesh.bounds, budget.cells), nodes: budget.nodes, assumed, lenient, live: None }
+    }
+}
+
+/// Every finding: errors first, then by rule and triangle.
+pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let (mut sound, mut opposed) = (Vec::new(), Vec::new());
+    for i in 0..mesh.triangles.len() {
+        let mut report =
+            |(rule, severity, message)| findings.push(Finding::new(mesh, rule, severity, vec![i], message));
+        let fault = plane_fault(mesh, i, setting.engine);
+        let passed = fault.is_none();
+        fault.map(&mut report);
+        let Some(corners) = mesh.corners(i) else { continue };
+        outside_bounds(mesh, corners, &setting.grid).map(&mut report);
+        if passed {
+            let plane = &mesh.triangles[i].plane;
+            lowest_corner(plane, corners, setting.engine).map(&mut report);
+            opposed.extend(is_opposed(plane, corners).then_some(i));
+            sound.push((i, corners));
+        }
+    }
+    if !opposed.is_empty() {
+        let message = "The plane faces against the winding: the game follows the plane, so the solid side is not the \
+            modelled one. Old exporters did this and it plays well. If the player falls or walks through, name the \
+            triangle to `fix`.";
+        findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, message.into()));
+    }
+    findings.extend(duplicates(mesh, &sound));
+
+    let lists = Lists::build(mesh, &setting.grid, setting.engine);
+    findings.extend(setting.live.and_then(|live| stale_lookup(mesh, live.stale(&lists, mesh))));
+    findings.extend(node_budget(mesh, &lists, setting));
+    // A mesh that no game can hold has no floors to fall between.
+    if lists.entries() <= 4 * super::MAX_NODES {
+        let world = World { mesh, grid: &setting.grid, lists: setting.live.unwrap_or(&lists), engine: setting.engine };
+        findings.extend(gap::find(&world).into_iter().map(|gap| {
+            let message = format!(
+                "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
+                 split the long edge at the T-junction.",
+                gap.width
+            );
+            Finding { position: gap.point, ..Finding::new(mesh, Rule::Gap, Severity::Warning, gap.triangles, message) }
+        }));
+    }
+    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
+    findings
+}
+
+pub type Fault = (Rule, Severity, String);
+
+/// The first of the six rules about a triangle's own plane that it breaks.
+pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
+    let error = |rule: Rule, message: String| Some((rule, Severity::Error, message));
+    let plane = mesh.triangles[i].plane;
+    let Some(corners) = mesh.corners(i) else {
+        let (index, count) = (mesh.triangles[i].indices().into_iter().max()?, mesh.vertices.len());
+        let message = "so the game takes a corner from unrelated memory. Export the mesh again.";
+        return error(Rule::BadIndex, format!("Vertex {index} is past the {count} that there are, {message}"));
+    };
+    let flat = cross(corners).length_squared() == 0.0;
+    let remedy = if flat { "It has no area: delete it from the model." } else { "`fix` recomputes it." };
+    if plane.normal == [0; 3] {
+        let effect = if engine == Engine::Z64rom || flat { "" } else { "It holds nobody. " };
+        let crash = "The game files it as a wall and divides by zero, which crashes a console.";
+        return error(Rule::ZeroNormal, format!("The normal is zero. {effect}{crash} {remedy}"));
+    }
+    let length = plane.direction().length();
+    // z64rom takes floor heights from the corners, so there a bad plane shows in slopes and pushes.
+    let effect = match (plane.class(), engine) {
+        (Class::Floor, Engine::Z64rom) => "slopes and line tests come out wrong",
+        (Class::Floor, _) => "the player floats above it or falls through",
+        _ if cross(corners).normalize_or_zero().y > 0.5 => "the game does not take it for the floor that it is",
+        _ => "the player is stopped in the wrong place or passes through",
+    };
+    if (length - 1.0).abs() > 0.01 {
+        return error(Rule::NotUnit, format!("The normal has length {length:.2}, not 1, so {effect}. {remedy}"));
+    }
+    if flat {
+        let message = "It has no area. The player never notices, but it takes lookup nodes; delete it from the model.";
+        return Some((Rule::ZeroArea, Severity::Warning, message.into()));
+    }
+    let offsets = corners.map(|p| (plane.distance(vector(p)).abs(), 2.0 + vector(p).abs().element_sum() / 32767.0));
+    if offsets.iter().all(|(offset, allowed)| offset <= allowed) {
+        return None;
+    }
+    if let Err(overflow @ NoPlane::DistOverflow(_)) = Plane::through(corners) {
+        let remedy = "Move this part of the scene nearer to the origin.";
+        return error(Rule::DistOverflow, format!("The plane is off, so {effect}, and {overflow}. {remedy}"));
+    }
+    let worst = offsets.iter().map(|pair| pair.0).fold(0.0, f64::max);
+    let grave = worst > 10.0;
+    let (effect, fix) = if grave { (effect, "fix".into()) } else { ("it feels slightly off", format!("fix {i}")) };
+    let message = format!("A corner is {worst:.1} from the stored plane, so {effect}. `{fix}` recomputes it.");
+    Some((Rule::OffPlane, Severity::error_if(grave), message))
+}
+
+pub fn is_opposed(plane: &Plane, corners: [Vertex; 3]) -> bool {
+    vector(plane.normal).dot(cross(corners)) < 0.0
+}
+
+fn lowest_corner(plane: &Plane, [a, b, c]: [Vertex; 3], engine: Engine) -> Option<Fault> {
+    let above = i32::from(a[1]) - i32::from(b[1].min(c[1]));
+    (engine != Engine::Mm && plane.normal[1].unsigned_abs() == 32767 && above > 1).then(|| {
+        let message = format!(
+            "It counts as level, but its first corner is {above} above its lowest, so the game sorts it too high and \
+             may miss it from close by. Make it level, or put the lowest corner first."
+        );
+        (Rule::LowestCorner, Severity::Warning, message)
+    })
+}
+
+fn outside_bounds(mesh: &Mesh, corners: [Vertex; 3], grid: &Grid) -> Option<Fault> {
+    let corner = corners.into_iter().find(|&p| !mesh.bounds.contains(p))?;
+    let stray = corners.into_iter().find(|&p| !grid.holds(p));
+    let effect = match stray {
+        Some(_) => "the lookup grid, so the game writes past its cell table while it loads",
+        None => "the header's bounds, where the player may find no collision",
+    };
+    let at = text::join(stray.unwrap_or(corner), " ");
+    let message = format!("The corner at {at} is outside {effect}. Export again, or widen the bounds.");
+    Some((Rule::OutsideBounds, Severity::error_if(stray.is_some()), message))
+}
+
+fn duplicates(mesh: &Mesh, sound: &[(usize, [Vertex; 3])]) -> Vec<Finding> {
+    let mut alike: FxHashMap<([Vertex; 3], [u16; 3]), Vec<usize>> = FxHashMap::default();
+    for &(i, mut corners) in sound {
+        corners.sort_unstable();
+        alike.entry((corners, mesh.triangles[i].flag_bits())).or_default().push(i);
+    }
+    let normal = |i: usize| vector(mesh.triangles[i].plane.normal);
+    let message = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
+        of whichever is found first; delete the copies.";
+    let sides = alike.into_values().filter(|group| group.len() > 1).flat_map(|group| {
+        let (front, back): (Vec<_>, Vec<_>) = group.iter().partition(|&&i| normal(i).dot(normal(group[0])) > 0.0);
+        [front, back]
+    });
+    let finding = |copies| Finding::new(mesh, Rule::Duplicate, Severity::Warning, copies, message.into());
+    sides.filter(|side| side.len() > 1).map(finding).collect()
+}
+
+fn stale_lookup(mesh: &Mesh, stale: Vec<usize>) -> Option<Finding> {
+    let message = "The game's lists no longer fit the mesh, as after a cheat or another tool's edit. The player falls \
+        or walks through, and a level triangle filed as a wall crashes the game. `fix` re-links them.";
+    (!stale.is_empty()).then(|| Finding::new(mesh, Rule::StaleLookup, Severity::Error, stale, message.into()))
+}
+
+fn node_budget(mesh: &Mesh, lists: &Lists, setting: &Setting) -> Option<Finding> {
+    let (needed, have, grid) = (lists.entries(), setting.nodes, &setting.grid);
+    if needed == 0 || needed * 10 < have * 9 {
+        return None;
+    }
+    let mut cells: Vec<(usize, usize)> =
+        lists.0.chunks(3).map(|cell| cell.iter().map(Vec::len).sum()).zip(0..).collect();
+    cells.sort_by_key(|&(entries, _)| std::cmp::Reverse(entries));
+    let middle = |cell: usize| {
+        let [nx, ny, _] = grid.cells.map(|n| n as usize);
+        let steps = [cell % nx, cell / nx % ny, cell / nx / ny];
+        [0, 1, 2].map(|k| (grid.min[k] + (steps[k] as f32 + 0.5) * grid.length[k]).round())
+    };
+    let fullest =
+        text::join(cells.iter().take(3).map(|&(n, cell)| format!("{n} at {}", text::point(middle(cell)))), ", ");
+    let source = setting.assumed.as_ref().map_or(String::new(), |assumed| format!(" ({assumed})"));
+    let effect =
+        if needed > have { "The load overruns them and the game crashes" } else { "A little more will crash the load" };
+    let message = format!(
+        "The lookup needs {needed} nodes of {have}{source}. {effect}. Simplify the mesh or raise the scene's collision \
+         memory. Fullest cells: {fullest}."
+    );
+    let severity = Severity::error_if(needed > have && !setting.lenient);
+    Some(Finding {
+        position: middle(cells[0].1),
+        ..Finding::new(mesh, Rule::NodeBudget, severity, Vec::new(), message)
+    })
+}

@@ -1,0 +1,23 @@
+//! Geometry and the games' rules, with no I/O.
+
+pub mod delta;
+pub mod diff;
+mod engine;
+mod gap;
+mod grid;
+pub mod lint;
+mod lists;
+mod lookup;
+mod mesh;
+mod plane;
+pub mod raycast;
+pub mod surface;
+mod touch;
+
+pub use engine::{Budget, Engine, Game};
+pub use grid::Grid;
+pub use lists::Lists;
+pub use lookup::{END, Lookup, MAX_NODES, Node, Packing};
+pub use mesh::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, Vertex, WaterBox};
+pub use plane::{Class, NoPlane, Plane, centre, cross, vector};
+pub use surface::Surface;

@@ -1,0 +1,360 @@
+//! Constant expressions and brace initialisers.
+
+use super::lexer::{Kind, Span, Token};
+use super::names;
+use super::preprocess::{Declaration, Type, Unit};
+use crate::error::{Error, Result};
+
+const NESTING: usize = 64;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Value {
+    Int(i64),
+    Float(f64),
+    /// A name with no value here: an array, or a mistake.
+    Name(Span),
+    /// The length of an array that is not declared here, or not yet measured.
+    Count(Span),
+}
+
+/// One value of an initialiser, and the text that it came from.
+#[derive(Debug, Clone, Copy)]
+pub struct Scalar {
+    pub value: Value,
+    pub site: Span,
+}
+
+pub struct Parser<'a> {
+    unit: &'a Unit,
+    tokens: &'a [Token],
+    at: usize,
+    depth: usize,
+    /// Set while reading an `#if`: which names are defined.
+    defined: Option<&'a dyn Fn(&[u8]) -> bool>,
+    guessed: bool,
+}
+
+fn precedence(operator: &[u8]) -> Option<u8> {
+    Some(match operator {
+        b"||" => 1,
+        b"&&" => 2,
+        b"|" => 3,
+        b"^" => 4,
+        b"&" => 5,
+        b"==" | b"!=" => 6,
+        b"<" | b">" | b"<=" | b">=" => 7,
+        b"<<" | b">>" => 8,
+        b"+" | b"-" => 9,
+        b"*" | b"/" | b"%" => 10,
+        _ => return None,
+    })
+}
+
+fn integer(operator: &[u8], a: i64, b: i64) -> Option<i64> {
+    let shift = u32::try_from(b).ok();
+    match operator {
+        b"|" => Some(a | b),
+        b"^" => Some(a ^ b),
+        b"&" => Some(a & b),
+        b"<<" => a.checked_shl(shift?),
+        b">>" => a.checked_shr(shift?),
+        b"+" => a.checked_add(b),
+        b"-" => a.checked_sub(b),
+        b"*" => a.checked_mul(b),
+        b"/" => a.checked_div(b),
+        b"%" => a.checked_rem(b),
+        _ => real(operator, a as f64, b as f64).map(|value| value as i64),
+    }
+}
+
+fn real(operator: &[u8], a: f64, b: f64) -> Option<f64> {
+    let truth = match operator {
+        b"+" => return Some(a + b),
+        b"-" => return Some(a - b),
+        b"*" => return Some(a * b),
+        b"/" => return Some(a / b).filter(|value| value.is_finite()),
+        b"||" => a != 0.0 || b != 0.0,
+        b"&&" => a != 0.0 && b != 0.0,
+        b"==" => a == b,
+        b"!=" => a != b,
+        b"<" => a < b,
+        b">" => a > b,
+        b"<=" => a <= b,
+        b">=" => a >= b,
+        _ => return None,
+    };
+    Some(u8::from(truth).into())
+}
+
+fn literal(text: &[u8]) -> Option<Value> {
+    let text = std::str::from_utf8(text).ok()?;
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    if let Some(hex) = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
+        return i64::from_str_radix(hex, 16).ok().map(Value::Int);
+    }
+    if digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return i64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }).ok().map(Value::Int);
+    }
+    match digits.strip_suffix(['f', 'F']) {
+        Some(single) => single.parse::<f32>().ok().map(|value| Value::Float(value.into())),
+        None => digits.parse().ok().map(Value::Float),
+    }
+}
+
+fn cast(name: &[u8]) -> Option<fn(f64) -> Value> {
+    Some(match name {
+        b"s8" => |v| Value::Int((v as i64 as i8).into()),
+        b"u8" => |v| Value::Int((v as i64 as u8).into()),
+        b"s16" | b"short" | b"int16_t" => |v| Value::Int((v as i64 as i16).into()),
+        b"u16" | b"uint16_t" => |v| Value::Int((v as i64 as u16).into()),
+        b"s32" | b"int" | b"int32_t" => |v| Value::Int((v as i64 as i32).into()),
+        b"u32" | b"unsigned" | b"uint32_t" => |v| Value::Int((v as i64 as u32).into()),
+        b"f32" | b"float" => |v| Value::Float((v as f32).into()),
+        b"f64" | b"double" => Value::Float,
+        _ => return None,
+    })
+}
+
+impl<'a> Parser<'a> {
+    fn new(unit: &'a Unit, tokens: &'a [Token]) -> Self {
+        Self { unit, tokens, at: 0, depth: 0, defined: None, guessed: false }
+    }
+
+    /// Whether an `#if` holds, and whether that is a guess.
+    pub fn condition(unit: &'a Unit, tokens: &'a [Token], defined: &'a dyn Fn(&[u8]) -> bool) -> (bool, bool) {
+        let mut parser = Self { defined: Some(defined), ..Self::new(unit, tokens) };
+        match parser.expression(0).and_then(|value| parser.number(value)) {
+            Ok(value) if parser.at == tokens.len() => (value != 0.0, parser.guessed),
+            _ => (false, true),
+        }
+    }
+
+    /// A declaration's values with the braces flattened: a whole number of records.
+    pub fn initialiser(unit: &'a Unit, declaration: &'a Declaration) -> Result<Vec<Scalar>> {
+        let (mut parser, mut values) = (Self::new(unit, &declaration.body), Vec::new());
+        let kind = declaration.kind;
+        parser.list(&mut values, (kind != Type::Header).then_some(kind))?;
+        if values.len() % kind.width() != 0 || (kind == Type::Header && values.len() != kind.width()) {
+            let why = format!("a {} has {} values, and here are {}", kind.name(), kind.width(), values.len());
+            return Err(unit.sources.fail(declaration.name, why));
+        }
+        Ok(values)
+    }
+
+    fn peek(&self, ahead: usize) -> &'a [u8] {
+        self.tokens.get(self.at + ahead).map_or(&[], |token| self.unit.sources.text(token.text))
+    }
+
+    fn eat(&mut self, text: &[u8]) -> bool {
+        let found = self.peek(0) == text;
+        self.at += usize::from(found);
+        found
+    }
+
+    fn fail(&self, why: impl std::fmt::Display) -> Error {
+        match self.tokens.get(self.at).or(self.tokens.last()) {
+            Some(token) if token.kind == Kind::Missing => {
+                let why = format!(
+                    "cannot find the file of `{}`, here or in a folder above",
+                    self.unit.sources.quote(token.text)
+                );
+                self.unit.sources.fail(token.site, why)
+            }
+            Some(token) => self.unit.sources.fail(token.site, why),
+            None => error!("{why}"),
+        }
+    }
+
+    fn unexpected(&self, wanted: &str) -> Error {
+        let found = self.tokens.get(self.at).map(|token| self.unit.sources.quote(token.text));
+        self.fail(format!("expected {wanted}, found `{}`", found.unwrap_or_default()))
+    }
+
+    fn expect(&mut self, text: &str) -> Result<()> {
+        if self.eat(text.as_bytes()) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= NESTING {
+            return Err(self.fail(format!("this nests more than {NESTING} deep")));
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    /// A braced list. If it is an array of `records`, each braced item must be one whole record.
+    fn list(&mut self, values: &mut Vec<Scalar>, records: Option<Type>) -> Result<()> {
+        self.expect("{")?;
+        while !self.eat(b"}") {
+            let (start, before) = (self.at, values.len());
+            if self.peek(0) == b"{" {
+                self.nested(|parser| parser.list(values, None))?;
+                if let Some(kind) = records.filter(|kind| values.len() - before != kind.width()) {
+                    self.at = start;
+                    let (name, width) = (kind.name(), kind.width());
+                    return Err(
+                        self.fail(format!("a {name} has {width} values, and this has {}", values.len() - before))
+                    );
+                }
+            } else {
+                let value = self.expression(0)?;
+                let (first, last) = (self.tokens[start].site, self.tokens[self.at - 1].site);
+                let end = if last.source == first.source { last.end.max(first.end) } else { first.end };
+                values.push(Scalar { value, site: Span { end, ..first } });
+            }
+            if self.peek(0) != b"}" && !self.eat(b",") {
+                return Err(self.unexpected("`,` or `}`"));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn number_in(unit: &Unit, value: Value, site: Option<Span>) -> Result<f64> {
+        match value {
+            Value::Int(value) => Ok(value as f64),
+            Value::Float(value) => Ok(value),
+            Value::Name(name) | Value::Count(name) => {
+                let why = format!("`{}` has no value here; #define it, or write the number", unit.sources.quote(name));
+                Err(unit.sources.fail(site.unwrap_or(name), why))
+            }
+        }
+    }
+
+    fn number(&self, value: Value) -> Result<f64> {
+        Self::number_in(self.unit, self.measured(value)?, None)
+    }
+
+    /// Turns `ARRAY_COUNT(x)` into a number, once arithmetic needs one.
+    fn measured(&self, value: Value) -> Result<Value> {
+        let Value::Count(name) = value else { return Ok(value) };
+        let Some(array) = self.unit.find(name) else { return Ok(value) };
+        // Counting braces, and not values, keeps one array's errors and cycles out of another's.
+        let mut depth = 0;
+        let records = array.body.iter().filter(|token| {
+            let text = self.unit.sources.text(token.text);
+            depth += i32::from(text == b"{") - i32::from(text == b"}");
+            text == b"{" && depth == 2
+        });
+        Ok(Value::Int(records.count() as i64))
+    }
+
+    fn expression(&mut self, least: u8) -> Result<Value> {
+        let mut left = self.nested(Self::operand)?;
+        while let Some(level) = precedence(self.peek(0)).filter(|&level| level > least) {
+            let operator = self.peek(0);
+            self.at += 1;
+            let right = self.expression(level)?;
+            let result = match (self.measured(left)?, self.measured(right)?) {
+                (Value::Int(a), Value::Int(b)) => integer(operator, a, b).map(Value::Int),
+                (a, b) => real(operator, self.number(a)?, self.number(b)?).map(Value::Float),
+            };
+            left = result.ok_or_else(|| self.fail("this arithmetic overflows, divides by zero or mixes types"))?;
+        }
+        if least == 0 && self.eat(b"?") {
+            let yes = self.nested(|parser| parser.expression(0))?;
+            self.expect(":")?;
+            let no = self.nested(|parser| parser.expression(0))?;
+            left = if self.number(left)? != 0.0 { yes } else { no };
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Result<Value> {
+        let Some(&token) = self.tokens.get(self.at) else { return Err(self.unexpected("a value")) };
+        let text = self.peek(0);
+        if token.kind == Kind::Number {
+            let value = literal(text).ok_or_else(|| self.unexpected("a number"))?;
+            self.at += 1;
+            return Ok(value);
+        }
+        if token.kind != Kind::Name && !matches!(text, b"-" | b"+" | b"~" | b"!" | b"&" | b"(") {
+            return Err(self.unexpected("a value"));
+        }
+        self.at += 1;
+        match text {
+            b"+" | b"&" => self.nested(Self::operand),
+            b"-" | b"~" | b"!" => match (text, self.nested(Self::operand)?) {
+                (b"-", Value::Int(value)) => Ok(Value::Int(value.wrapping_neg())),
+                (b"-", value) => Ok(Value::Float(-self.number(value)?)),
+                (b"~", value) => Ok(Value::Int(!(self.number(value)? as i64))),
+                (_, value) => Ok(Value::Int((self.number(value)? == 0.0).into())),
+            },
+            b"(" => self.bracketed(),
+            _ => self.named(token.text),
+        }
+    }
+
+    fn bracketed(&mut self) -> Result<Value> {
+        if (self.peek(1), self.peek(2)) == (b"*", b")") {
+            self.at += 3;
+            return self.nested(Self::operand);
+        }
+        if let Some(convert) = cast(self.peek(0)).filter(|_| self.peek(1) == b")") {
+            self.at += 2;
+            let value = self.nested(Self::operand)?;
+            return Ok(convert(self.number(value)?));
+        }
+        let value = self.expression(0)?;
+        self.expect(")").map(|()| value)
+    }
+
+    fn named(&mut self, span: Span) -> Result<Value> {
+        let name = self.unit.sources.text(span);
+        if let Some(defined) = self.defined {
+            let bracket = name == b"defined" && self.eat(b"(");
+            let known = name == b"defined" && defined(self.peek(0));
+            self.at += usize::from(name == b"defined") + usize::from(bracket);
+            self.guessed |= !known;
+            return Ok(Value::Int(known.into()));
+        }
+        if self.eat(b"[") {
+            // `&array[0]` is the array. Any other element matters only to cameras, which are not read.
+            let index = self.expression(0)?;
+            self.expect("]")?;
+            let end =
+                if matches!(index, Value::Int(0)) { span.end } else { self.tokens[self.at - 1].text.end.max(span.end) };
+            let same_source = self.tokens[self.at - 1].text.source == span.source;
+            return Ok(Value::Name(if same_source { Span { end, ..span } } else { span }));
+        }
+        if !self.eat(b"(") {
+            return Ok(names::constant(name).map_or(Value::Name(span), Value::Int));
+        }
+        if matches!(name, b"ARRAY_COUNT" | b"ARRAY_COUNTU" | b"sizeof") {
+            return self.size(name == b"sizeof");
+        }
+        let (start, mut arguments) = (self.at, Vec::with_capacity(8));
+        loop {
+            let value = self.expression(0)?;
+            arguments.push(self.number(value)?);
+            if !self.eat(b",") {
+                break;
+            }
+        }
+        self.expect(")")?;
+        names::call(name, &arguments).map(Value::Int).map_err(|why| {
+            self.at = start;
+            self.fail(why)
+        })
+    }
+
+    fn size(&mut self, in_bytes: bool) -> Result<Value> {
+        let start = self.at;
+        let Value::Name(name) = self.expression(0)? else { return Err(self.fail("expected the name of an array")) };
+        let one_record = self.at > start + 1;
+        self.expect(")")?;
+        let named_type = Type::ALL.into_iter().find(|kind| kind.name().as_bytes() == self.unit.sources.text(name));
+        match named_type.or(self.unit.find(name).map(|array| array.kind)).filter(|_| in_bytes) {
+            Some(kind) if one_record || named_type.is_some() => Ok(Value::Int(kind.size() as i64)),
+            Some(kind) => Ok(Value::Int(self.number(Value::Count(name))? as i64 * kind.size() as i64)),
+            None => Ok(Value::Count(name)),
+        }
+    }
+}
+
+impl Unit {
+    pub fn find(&self, name: Span) -> Option<&Declaration> {
+        self.declarations.iter().find(|declaration| self.sources.text(declaration.name) == self.sources.text(name))
+    }
+}

@@ -1,0 +1,144 @@
+//! Source files and their tokens.
+
+use crate::Result;
+use crate::error::Error;
+use crate::formats::Place;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Name,
+    Number,
+    /// An operator, a bracket, a string, or anything else.
+    Mark,
+    /// A whole preprocessor line.
+    Directive,
+    /// An include that was not found. It matters only if its contents are needed.
+    Missing,
+}
+
+/// A range of bytes in one source.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Span {
+    pub source: u16,
+    pub start: u32,
+    pub end: u32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Token {
+    pub kind: Kind,
+    pub text: Span,
+    /// Where it is used, which for the body of a `#define` is elsewhere.
+    pub site: Span,
+}
+
+pub struct Source {
+    pub path: PathBuf,
+    pub name: Arc<str>,
+    pub bytes: Vec<u8>,
+    /// The directive that included it.
+    pub included_at: Option<Span>,
+    line_starts: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Sources(pub Vec<Source>);
+
+impl Sources {
+    /// Adds a source and returns the span of all of it.
+    pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>, included_at: Option<Span>) -> Span {
+        let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+        let line_starts = memchr::memchr_iter(ending, &bytes).map(|at| at as u32 + 1).collect();
+        let span = Span { source: self.0.len() as u16, start: 0, end: bytes.len() as u32 };
+        self.0.push(Source { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
+        span
+    }
+
+    pub fn text(&self, span: Span) -> &[u8] {
+        &self.0[usize::from(span.source)].bytes[span.start as usize..span.end as usize]
+    }
+
+    /// The text for a message: short, and on one line.
+    pub fn quote(&self, span: Span) -> String {
+        String::from_utf8_lossy(self.text(span)).trim().chars().take(120).filter(|c| !c.is_control()).collect()
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let source = &self.0[usize::from(span.source)];
+        Place { file: source.name.clone(), line: source.line_starts.partition_point(|&start| start <= span.start) + 1 }
+    }
+
+    pub fn fail(&self, span: Span, why: impl std::fmt::Display) -> Error {
+        let place = self.place(span);
+        error!("{}:{}: {why}", place.file, place.line)
+    }
+
+    /// Takes the next token off the front of `rest`.
+    pub fn next(&self, rest: &mut Span) -> Result<Option<Token>> {
+        loop {
+            let text = self.text(*rest);
+            let run = |keep: fn(&u8) -> bool| text.iter().take_while(|byte| keep(byte)).count();
+            let (kind, length) = match text {
+                [] => return Ok(None),
+                [..=b' ', ..] => (None, run(|&byte| byte <= b' ')),
+                [b'\\', b'\r' | b'\n', ..] => (None, 1),
+                // A no-break space, as pasted from a web page.
+                [0xC2, 0xA0, ..] => (None, 2),
+                [b'/', b'/', ..] => (None, memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())),
+                [b'/', b'*', ..] => (None, comment(text).ok_or_else(|| self.fail(*rest, "this comment never ends"))?),
+                [b'#', ..] => (Some(Kind::Directive), directive(text)),
+                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Some(Kind::Number), number(text)),
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
+                    (Some(Kind::Name), run(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80))
+                }
+                [b'"' | b'\'', ..] => (Some(Kind::Mark), quoted(text)),
+                [b'<', b'<' | b'=', ..] | [b'>', b'>' | b'=', ..] | [b'=' | b'!', b'=', ..] => (Some(Kind::Mark), 2),
+                [b'&', b'&', ..] | [b'|', b'|', ..] => (Some(Kind::Mark), 2),
+                _ => (Some(Kind::Mark), 1),
+            };
+            let span = Span { end: rest.start + length as u32, ..*rest };
+            rest.start = span.end;
+            if let Some(kind) = kind {
+                return Ok(Some(Token { kind, text: span, site: span }));
+            }
+        }
+    }
+}
+
+fn comment(text: &[u8]) -> Option<usize> {
+    memchr::memmem::find(&text[2..], b"*/").map(|at| at + 4)
+}
+
+/// To the end of the line, through comments and continued lines.
+fn directive(text: &[u8]) -> usize {
+    let mut at = 0;
+    loop {
+        at += match &text[at..] {
+            [] | [b'\n' | b'\r', ..] => return at,
+            [b'\\', b'\r', b'\n', ..] => 3,
+            [b'\\', b'\n' | b'\r', ..] => 2,
+            rest @ [b'/', b'/', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
+            rest @ [b'/', b'*', ..] => comment(rest).unwrap_or(rest.len()),
+            _ => 1,
+        };
+    }
+}
+
+fn number(text: &[u8]) -> usize {
+    let hex = matches!(text, [b'0', b'x' | b'X', ..]);
+    let is_sign = |at: usize| !hex && matches!(text[at - 1..=at], [b'e' | b'E', b'+' | b'-']);
+    (1..text.len())
+        .find(|&at| !(text[at].is_ascii_alphanumeric() || text[at] == b'.' || is_sign(at)))
+        .unwrap_or(text.len())
+}
+
+/// To the closing quote, or the end of the line if there is none.
+fn quoted(text: &[u8]) -> usize {
+    let mut at = 1;
+    while at < text.len() && text[at] != text[0] && !matches!(text[at], b'\n' | b'\r') {
+        at += if text[at] == b'\\' { 2 } else { 1 };
+    }
+    text.len().min(at + 1)
+}

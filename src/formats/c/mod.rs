@@ -1,0 +1,11 @@
+//! Collision as C, in the dialects of fast64 and the decompilations.
+
+mod expression;
+mod lexer;
+mod names;
+mod preprocess;
+mod read;
+mod write;
+
+pub use read::CFile;
+pub use write::write;

@@ -1,0 +1,291 @@
+//! Includes, conditions and defines, and picking the collision's declarations out of everything else.
+
+use super::expression::Parser;
+use super::lexer::{Kind, Sources, Span, Token};
+use super::names;
+use crate::formats::encoding::{Encoding, TEXT_LIMIT};
+use crate::{Result, files};
+use rustc_hash::FxHashMap;
+use std::path::{Path, PathBuf};
+
+const INCLUDE_DEPTH: usize = 16;
+const MOST_SOURCES: usize = 1024;
+const MACRO_DEPTH: usize = 32;
+/// Tokens kept or expanded. The largest mesh in the wordiest dialect has two and a half million.
+const MOST_TOKENS: usize = 4 << 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Vertex,
+    Triangle,
+    Surface,
+    Water,
+    Header,
+}
+
+impl Type {
+    pub const ALL: [Self; 5] = [Self::Vertex, Self::Triangle, Self::Surface, Self::Water, Self::Header];
+
+    pub fn name(self) -> &'static str {
+        ["Vec3s", "CollisionPoly", "SurfaceType", "WaterBox", "CollisionHeader"][self as usize]
+    }
+
+    /// The values in one record, with its braces flattened.
+    pub fn width(self) -> usize {
+        [3, 8, 2, 6, 14][self as usize]
+    }
+
+    pub fn size(self) -> usize {
+        [6, 16, 8, 16, 0x2C][self as usize]
+    }
+}
+
+pub struct Declaration {
+    pub kind: Type,
+    pub name: Span,
+    /// The initialiser, with its outer braces.
+    pub body: Vec<Token>,
+}
+
+#[derive(Default)]
+pub struct Unit {
+    pub sources: Sources,
+    pub declarations: Vec<Declaration>,
+    pub notes: Vec<String>,
+}
+
+/// An open `#if`.
+struct Condition {
+    live: bool,
+    /// An earlier branch was taken, or the whole is inside a dead one.
+    spent: bool,
+    /// The directive, if it tests a name that only the build defines.
+    guess: Option<Span>,
+}
+
+#[derive(Default)]
+struct Preprocessor {
+    unit: Unit,
+    defines: FxHashMap<Vec<u8>, Span>,
+    conditions: Vec<Condition>,
+    depth: usize,
+    /// The type and name met since the last declaration ended, and whether an `=` followed.
+    head: (Option<Type>, Option<Span>, bool),
+    open: Option<Declaration>,
+    tokens: usize,
+    bytes: usize,
+}
+
+pub fn run(path: &Path, text: Vec<u8>) -> Result<Unit> {
+    let mut state = Preprocessor { bytes: text.len(), ..Preprocessor::default() };
+    let whole = state.unit.sources.add(path.to_owned(), text, None);
+    state.file(whole, 0)?;
+    match state.open {
+        Some(open) => Err(state.unit.sources.fail(open.name, "the file ends inside this initialiser")),
+        None => Ok(state.unit),
+    }
+}
+
+impl Preprocessor {
+    fn live(&self) -> bool {
+        self.conditions.last().is_none_or(|condition| condition.live)
+    }
+
+    fn file(&mut self, mut rest: Span, nesting: usize) -> Result<()> {
+        let mut expanded = Vec::new();
+        while let Some(token) = self.unit.sources.next(&mut rest)? {
+            if token.kind == Kind::Directive {
+                self.directive(token.text, nesting)?;
+            } else if self.live() && self.open.is_some() {
+                self.expand(token, 0, &mut expanded)?;
+                expanded.drain(..).for_each(|token| self.take(token));
+            } else if self.live() {
+                self.take(token);
+            }
+        }
+        Ok(())
+    }
+
+    fn expand(&mut self, token: Token, nesting: usize, out: &mut Vec<Token>) -> Result<()> {
+        self.tokens += 1;
+        if self.tokens > MOST_TOKENS || nesting > MACRO_DEPTH {
+            let why = format!("past the limit of {MOST_TOKENS} tokens, or of {MACRO_DEPTH} macros within each other");
+            return Err(self.unit.sources.fail(token.site, why));
+        }
+        let text = self.unit.sources.text(token.text);
+        let body = (token.kind == Kind::Name && !self.defines.is_empty()).then(|| self.defines.get(text)).flatten();
+        let Some(mut body) = body.copied() else {
+            out.push(token);
+            return Ok(());
+        };
+        while let Some(inner) = self.unit.sources.next(&mut body)? {
+            self.expand(Token { site: token.site, ..inner }, nesting + 1, out)?;
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, token: Token) {
+        let text = self.unit.sources.text(token.text);
+        match (text, self.depth) {
+            (b"{", _) => {
+                if let (0, (Some(kind), Some(name), true)) = (self.depth, self.head) {
+                    self.open = Some(Declaration { kind, name, body: Vec::new() });
+                }
+                self.depth += 1;
+            }
+            (b"}", _) => self.depth = self.depth.saturating_sub(1),
+            (_, 1..) => {}
+            (b";" | b"*", _) => self.head = Default::default(),
+            (b"=", _) => self.head.2 = true,
+            _ => match Type::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
+                Some(kind) => self.head = (Some(kind), None, false),
+                None if token.kind == Kind::Name && text != b"const" => drop(self.head.1.get_or_insert(token.text)),
+                None => {}
+            },
+        }
+        let Some(open) = &mut self.open else { return };
+        open.body.push(token);
+        if let Some(guess) = self.conditions.iter_mut().find_map(|condition| condition.guess.take()) {
+            self.note_guess(guess);
+        }
+        if self.depth == 0 {
+            self.unit.declarations.extend(self.open.take());
+            self.head = Default::default();
+        }
+    }
+
+    fn note_guess(&mut self, line: Span) {
+        let why = format!(
+            "`{}` depends on the build; names not defined here count as undefined",
+            self.unit.sources.quote(line)
+        );
+        self.unit.notes.push(self.unit.sources.fail(line, why).to_string());
+    }
+
+    fn directive(&mut self, line: Span, nesting: usize) -> Result<()> {
+        let mut rest = Span { start: line.start + 1, ..line };
+        let Some(word) = self.unit.sources.next(&mut rest)? else { return Ok(()) };
+        let word = self.unit.sources.text(word.text).to_vec();
+        match &word[..] {
+            b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" => {
+                if word.starts_with(b"if") {
+                    if self.conditions.len() >= MACRO_DEPTH {
+                        return Err(self
+                            .unit
+                            .sources
+                            .fail(line, format!("conditions nest more than {MACRO_DEPTH} deep")));
+                    }
+                    self.conditions.push(Condition { live: false, spent: !self.live(), guess: None });
+                }
+                let Some(mut condition) = self.conditions.pop() else { return Ok(()) };
+                let (holds, guessed) = if condition.spent { (false, false) } else { self.test(&word, rest)? };
+                (condition.live, condition.spent) = (holds, condition.spent || holds);
+                if guessed && self.open.is_some() {
+                    self.note_guess(line);
+                } else if guessed && word != b"ifndef" {
+                    condition.guess = Some(line);
+                }
+                self.conditions.push(condition);
+            }
+            b"endif" => drop(self.conditions.pop()),
+            b"define" | b"undef" if self.live() => {
+                let Some(name) = self.unit.sources.next(&mut rest)? else { return Ok(()) };
+                let name = self.unit.sources.text(name.text).to_vec();
+                let takes_arguments = self.unit.sources.text(rest).starts_with(b"(");
+                self.defines.remove(&name);
+                if word == b"define" && !takes_arguments && names::constant(&name).is_none() {
+                    self.defines.insert(name, rest);
+                }
+            }
+            b"include" if self.live() => self.include(line, rest, nesting)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Whether a branch is taken, and whether that rests on a name that is not defined here.
+    fn test(&mut self, word: &[u8], mut rest: Span) -> Result<(bool, bool)> {
+        let mut tokens = Vec::new();
+        let mut asking = word.ends_with(b"def");
+        while let Some(token) = self.unit.sources.next(&mut rest)? {
+            let is_defined = self.unit.sources.text(token.text) == b"defined";
+            if asking {
+                tokens.push(token)
+            } else {
+                self.expand(token, 0, &mut tokens)?
+            }
+            asking = is_defined || (asking && token.kind != Kind::Name);
+        }
+        let defined = |name: &[u8]| self.defines.contains_key(name);
+        let named = tokens.first().is_some_and(|token| defined(self.unit.sources.text(token.text)));
+        Ok(match word {
+            b"else" => (true, false),
+            b"ifdef" => (named, !named),
+            b"ifndef" => (!named, !named),
+            _ => Parser::condition(&self.unit, &tokens, &defined),
+        })
+    }
+
+    fn include(&mut self, line: Span, mut rest: Span, nesting: usize) -> Result<()> {
+        let sources = &self.unit.sources;
+        let quoted =
+            sources.next(&mut rest)?.map(|token| String::from_utf8_lossy(sources.text(token.text)).into_owned());
+        let name = quoted
+            .as_deref()
+            .and_then(|name| name.strip_prefix('"')?.strip_suffix('"'))
+            .map(|name| name.replace('\\', "/"));
+        let from = &sources.0[usize::from(line.source)].path;
+        // Outside an initialiser only the author's own files matter, and the game's headers are left unread.
+        let found = match (&name, &self.open) {
+            (Some(name), Some(_)) => resolve(from, name, true),
+            (Some(name), None) if self.depth == 0 => resolve(from, name, !name.ends_with(".h")),
+            _ => Ok(None),
+        };
+        let Some(path) = found.map_err(|why| sources.fail(line, why))? else {
+            self.open.iter_mut().for_each(|open| open.body.push(Token { kind: Kind::Missing, text: line, site: line }));
+            return Ok(());
+        };
+        if self.open.is_none() && sources.0.iter().any(|source| source.path == path) {
+            return Ok(());
+        }
+        if nesting >= INCLUDE_DEPTH || sources.0.len() >= MOST_SOURCES {
+            let why = format!("includes nest more than {INCLUDE_DEPTH} deep, or number more than {MOST_SOURCES}");
+            return Err(sources.fail(line, why));
+        }
+        let bytes = files::read(&path, TEXT_LIMIT).map_err(|why| sources.fail(line, why))?;
+        self.bytes += bytes.len();
+        if self.bytes > TEXT_LIMIT {
+            return Err(
+                sources.fail(line, format!("with its includes the text is past the limit of {} MiB", TEXT_LIMIT >> 20))
+            );
+        }
+        let whole = self.unit.sources.add(path, Encoding::decode(&bytes).1, Some(line));
+        self.file(whole, nesting + 1)
+    }
+}
+
+/// Looks beside `from`; with `widely`, also in each folder above it and in that folder's `extracted/<version>`.
+fn resolve(from: &Path, name: &str, widely: bool) -> Result<Option<PathBuf>> {
+    let folder = files::folder_of(from);
+    let beside = from.with_file_name("").join(name);
+    if beside.is_file() || !widely {
+        return Ok(beside.is_file().then_some(beside));
+    }
+    for above in std::fs::canonicalize(folder).unwrap_or_default().ancestors() {
+        let versions = std::fs::read_dir(above.join("extracted")).into_iter().flatten().flatten().take(64);
+        let mut found: Vec<PathBuf> =
+            versions.map(|version| version.path().join(name)).filter(|path| path.is_file()).collect();
+        found.sort();
+        if above.join(name).is_file() {
+            return Ok(Some(above.join(name)));
+        }
+        let Some(first) = found.first() else { continue };
+        if let Some(other) =
+            found[1..].iter().find(|path| files::read(path, TEXT_LIMIT) != files::read(first, TEXT_LIMIT))
+        {
+            bail!("`{name}` is both {} and {}, which differ; move one away", first.display(), other.display());
+        }
+        return Ok(Some(first.clone()));
+    }
+    Ok(None)
+}

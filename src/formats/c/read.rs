@@ -1,0 +1,154 @@
+//! From declarations to a mesh, remembering which text gave each number.
+
+use super::expression::{Parser, Scalar, Value};
+use super::preprocess::{self, Declaration, Type, Unit};
+use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
+use crate::formats::MeshFile;
+use crate::formats::encoding::Encoding;
+use crate::{Result, text};
+use std::path::{Path, PathBuf};
+
+pub struct CFile {
+    pub(super) unit: Unit,
+    pub(super) encoding: Encoding,
+}
+
+/// The values of the bounds, vertices, triangles, surface types and water boxes.
+pub(super) type Scalars = [Vec<Scalar>; 5];
+
+impl CFile {
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (encoding, text) = Encoding::decode(bytes);
+        Ok(Self { unit: preprocess::run(path, text)?, encoding })
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.unit.sources.0.iter().map(|source| source.path.clone()).collect()
+    }
+
+    fn header(&self, name: Option<&str>) -> Result<&Declaration> {
+        let sources = &self.unit.sources;
+        let headers: Vec<&Declaration> =
+            self.unit.declarations.iter().filter(|found| found.kind == Type::Header).collect();
+        let (file, names) =
+            (&sources.0[0].name, text::join(headers.iter().take(40).map(|found| sources.quote(found.name)), ", "));
+        match (name, &headers[..]) {
+            (_, []) => bail!(
+                "{file} has neither a CollisionHeader nor OBJ vertices; fast64 puts collision in a file that ends in _col.c"
+            ),
+            (None, [only]) => Ok(only),
+            (None, _) => bail!("{file} has {} collision headers; choose one with --name: {names}", headers.len()),
+            (Some(name), _) => match headers.iter().find(|found| sources.text(found.name) == name.as_bytes()) {
+                Some(found) => Ok(found),
+                None => bail!("{file} has no collision header `{name}`, only {names}"),
+            },
+        }
+    }
+
+    /// The array that `pointer` names, cut to `count` records.
+    fn array(&self, kind: Type, pointer: Scalar, count: Option<Scalar>) -> Result<Vec<Scalar>> {
+        let sources = &self.unit.sources;
+        let values = |name| match self.unit.find(name) {
+            Some(array) => Ok((array.kind, Parser::initialiser(&self.unit, array)?)),
+            None => Err(sources.fail(pointer.site, format!("`{}` is not defined in this file", sources.quote(name)))),
+        };
+        let (found, mut all) = match pointer.value {
+            Value::Name(name) => values(name)?,
+            Value::Int(0) => (kind, Vec::new()),
+            _ => return Err(sources.fail(pointer.site, format!("expected the name of a {} array", kind.name()))),
+        };
+        if found != kind {
+            return Err(
+                sources.fail(pointer.site, format!("expected an array of {}, found {}", kind.name(), found.name()))
+            );
+        }
+        let have = all.len() / kind.width();
+        let wanted = match (count, pointer.value) {
+            (None, _) => have,
+            (Some(Scalar { value: Value::Count(of), .. }), Value::Name(name))
+                if sources.text(of) == sources.text(name) =>
+            {
+                have
+            }
+            (Some(Scalar { value: Value::Count(of), .. }), _) => {
+                values(of).map(|(kind, all)| all.len() / kind.width())?
+            }
+            (Some(count), _) => self.integer(count, 0, 0xFFFF)? as usize,
+        };
+        if wanted > have {
+            let why = format!("the header counts {wanted} of {}, but the array has {have}", kind.name());
+            return Err(sources.fail(pointer.site, why));
+        }
+        all.truncate(wanted * kind.width());
+        Ok(all)
+    }
+
+    pub(super) fn scalars(&self, name: Option<&str>) -> Result<Scalars> {
+        let h = Parser::initialiser(&self.unit, self.header(name)?)?;
+        Ok([
+            h[..6].to_vec(),
+            self.array(Type::Vertex, h[7], Some(h[6]))?,
+            self.array(Type::Triangle, h[9], Some(h[8]))?,
+            self.array(Type::Surface, h[10], None)?,
+            self.array(Type::Water, h[13], Some(h[12]))?,
+        ])
+    }
+
+    fn integer(&self, scalar: Scalar, least: i64, most: i64) -> Result<i64> {
+        let value = Parser::number_in(&self.unit, scalar.value, Some(scalar.site))?;
+        if !(least as f64..=most as f64).contains(&value.trunc()) {
+            return Err(self.unit.sources.fail(scalar.site, format!("{value} does not fit in {least}..{most}")));
+        }
+        Ok(value as i64)
+    }
+
+    /// Sixteen bits, signed or not.
+    fn halves<const N: usize>(&self, scalars: &[Scalar]) -> Result<[i16; N]> {
+        let mut halves = [0; N];
+        for (half, &scalar) in halves.iter_mut().zip(scalars) {
+            *half = self.integer(scalar, -0x8000, 0xFFFF)? as i16;
+        }
+        Ok(halves)
+    }
+
+    /// A position may be a hex pattern, but a decimal past 32767 would wrap to the other side of the world.
+    fn position(&self, scalars: &[Scalar]) -> Result<[i16; 3]> {
+        for &scalar in &scalars[..3] {
+            if !self.unit.sources.text(scalar.site).iter().any(|byte| byte.eq_ignore_ascii_case(&b'x')) {
+                self.integer(scalar, -0x8000, 0x7FFF)?;
+            }
+        }
+        self.halves(scalars)
+    }
+
+    fn word(&self, scalar: Scalar) -> Result<u32> {
+        Ok(self.integer(scalar, i32::MIN.into(), u32::MAX.into())? as u32)
+    }
+
+    pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
+        let [bounds, vertices, triangles, surfaces, water] = self.scalars(name)?;
+        let triangle = |scalars: &[Scalar]| {
+            let [surface, a, b, c, x, y, z, dist] = self.halves(scalars)?;
+            Ok(Triangle {
+                surface: surface as u16,
+                words: [a, b, c].map(|v| v as u16),
+                plane: Plane { normal: [x, y, z], dist },
+            })
+        };
+        let water_box = |s: &[Scalar]| {
+            Ok(WaterBox { corner: self.position(s)?, size: self.halves(&s[3..])?, properties: self.word(s[5])? })
+        };
+        let mesh = Mesh {
+            bounds: Bounds { min: self.position(&bounds)?, max: self.position(&bounds[3..])? },
+            vertices: vertices.chunks(3).map(|s| self.position(s)).collect::<Result<_>>()?,
+            triangles: triangles.chunks(8).map(triangle).collect::<Result<_>>()?,
+            surfaces: surfaces
+                .chunks(2)
+                .map(|s| Ok(Surface([self.word(s[0])?, self.word(s[1])?])))
+                .collect::<Result<_>>()?,
+            water_boxes: water.chunks(6).map(water_box).collect::<Result<_>>()?,
+        };
+        let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
+        Ok(MeshFile { places, notes: self.unit.notes.clone(), ..MeshFile::new("c", mesh) })
+    }
+}

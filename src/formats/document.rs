@@ -1,0 +1,197 @@
+//! Any file that plumb64 reads, told apart by content.
+
+use super::c::CFile;
+use super::encoding::{self, Encoding, TEXT_LIMIT};
+use super::image::{self, Image, UNPACKED_LIMIT};
+use super::rom::{self, Rom};
+use super::{obj, zscene};
+use crate::collision::lint::Setting;
+use crate::collision::{Engine, Mesh};
+use crate::error::{Context, Result};
+use crate::files;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Which of a file's meshes to read, and how.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The collision header, where there are several: a C name, or an offset such as `0x06001234`.
+    pub name: Option<String>,
+    /// The scene of a ROM.
+    pub scene: Option<u16>,
+    /// What an OBJ's positions are multiplied by; 1 if not given.
+    pub scale: Option<f64>,
+}
+
+/// Where a text file has a triangle.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub line: usize,
+}
+
+/// A mesh with what its file says about it.
+#[derive(Debug, Clone, Default)]
+pub struct MeshFile {
+    pub kind: &'static str,
+    pub mesh: Mesh,
+    /// One for each triangle of a text file.
+    pub places: Vec<Place>,
+    pub header: Option<u32>,
+    pub scene_id: Option<u16>,
+    pub engine: Option<Engine>,
+    pub fixed_camera: bool,
+    /// What the reader passed over or assumed.
+    pub notes: Vec<String>,
+}
+
+impl MeshFile {
+    pub fn new(kind: &'static str, mesh: Mesh) -> Self {
+        Self { kind, mesh, ..Self::default() }
+    }
+
+    /// What to check it against; the arguments override what the file says.
+    pub fn setting(&self, engine: Option<Engine>, scene: Option<u16>) -> Setting<'static> {
+        let mut setting =
+            Setting::for_file(&self.mesh, engine.or(self.engine), scene.or(self.scene_id), self.fixed_camera);
+        // A ROM's tables tell the game, but not whether a hack has raised its budget.
+        setting.lenient = engine.is_none();
+        setting
+    }
+}
+
+enum Content {
+    Image(Image),
+    Binary(zscene::Binary),
+    Rom(Rom),
+    C(CFile),
+    Obj(String),
+}
+
+pub struct Document {
+    pub path: PathBuf,
+    content: Content,
+    wrapping: Wrapping,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wrapping {
+    None,
+    Gzip,
+    Zip,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::parse(path, files::read(path, UNPACKED_LIMIT)?)
+    }
+
+    /// `path` names the file in messages, and is where its includes are looked for.
+    pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let name = path.display();
+        let (wrapping, bytes) = match &bytes[..] {
+            [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, image::unzip(&bytes).context(&name)?),
+            packed if image::is_gzip(packed) => (Wrapping::Gzip, image::gunzip(packed).context(&name)?),
+            _ => (Wrapping::None, bytes),
+        };
+        let content = if let Some(order) = rom::order_of(&bytes) {
+            Content::Rom(Rom::parse(bytes, order).context(name)?)
+        } else if let Some(image) = Image::parse(&bytes).context(&name)? {
+            Content::Image(image)
+        } else if let Some(scene) = zscene::Binary::scene(&bytes) {
+            Content::Binary(scene)
+        } else {
+            Self::other(path, &bytes)?
+        };
+        Ok(Self { path: path.to_owned(), content, wrapping })
+    }
+
+    fn other(path: &Path, bytes: &[u8]) -> Result<Content> {
+        let name = path.display();
+        let is_text = !Encoding::decode(&bytes[..bytes.len().min(4096)]).1.contains(&0);
+        if !is_text && let Some(object) = zscene::Binary::object(bytes) {
+            return Ok(Content::Binary(object));
+        }
+        if bytes.is_empty() {
+            bail!("{name} is empty");
+        }
+        if !is_text {
+            let hint = match bytes.len() {
+                0x40_0000 | 0x80_0000 => "it has the size of a RAM dump, but lacks the console's exception vectors",
+                _ => {
+                    "it is not a scene, an object with collision, a ROM, a RAM dump or a save state that plumb64 knows"
+                }
+            };
+            bail!("{name}: {hint}");
+        }
+        if bytes.len() > TEXT_LIMIT {
+            bail!("{name} is larger than the limit of {} MiB for text", TEXT_LIMIT / files::MIB);
+        }
+        let text = encoding::clean(bytes);
+        Ok(if obj::looks_like(&text) { Content::Obj(text) } else { Content::C(CFile::parse(path, bytes)?) })
+    }
+
+    pub fn image(&self) -> Option<&Image> {
+        if let Content::Image(image) = &self.content { Some(image) } else { None }
+    }
+
+    /// The scenes that a command covers: all of a ROM's unless one is chosen.
+    pub fn choices(&self, choice: &Choice) -> Vec<Choice> {
+        match &self.content {
+            Content::Rom(rom) if choice.scene.is_none() => {
+                rom.scene_ids().into_iter().map(|id| Choice { scene: Some(id), ..choice.clone() }).collect()
+            }
+            _ => vec![choice.clone()],
+        }
+    }
+
+    /// This file and those that it includes.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        if let Content::C(c) = &self.content { c.paths() } else { vec![self.path.clone()] }
+    }
+
+    pub fn mesh(&self, choice: &Choice) -> Result<MeshFile> {
+        let (path, name) = (self.path.display(), choice.name.as_deref());
+        let mut file = match &self.content {
+            Content::Image(image) => {
+                bail!("{path} is a {}; `export` takes its scene's collision out first", image.kind)
+            }
+            Content::Binary(binary) => binary.read(name).context(&path)?,
+            Content::Rom(rom) => rom.read(choice.scene, name).context(&path)?,
+            Content::C(c) => c.read(name)?,
+            Content::Obj(text) => obj::read(text, &path.to_string(), choice.scale.unwrap_or(1.0))?,
+        };
+        file.mesh.within_limits().context(path)?;
+        if file.kind != "obj" && choice.scale.is_some_and(|scale| scale != 1.0) {
+            file.notes.push("--scale is for OBJ files; this file's numbers are already the game's".into());
+        }
+        Ok(file)
+    }
+
+    /// The file's bytes with these meshes in it and all else kept.
+    pub fn rewrite(&self, meshes: &[(Choice, Mesh)]) -> Result<Vec<u8>> {
+        let Some((choice, mesh)) = meshes.first() else { return files::read(&self.path, UNPACKED_LIMIT) };
+        let name = choice.name.as_deref();
+        let bytes = match &self.content {
+            Content::Binary(binary) => binary.rewrite(name, mesh),
+            Content::Rom(rom) => {
+                rom.rewrite(&meshes.iter().map(|(choice, mesh)| (choice.scene, mesh)).collect::<Vec<_>>(), name)
+            }
+            Content::C(c) => c.rewrite(name, mesh),
+            Content::Obj(_) | Content::Image(_) => {
+                Err(error!("an OBJ stores no planes to edit; `export` it as C or a scene"))
+            }
+        };
+        self.wrap(bytes.context(self.path.display())?)
+    }
+
+    /// `bytes` packed as this file was.
+    pub fn wrap(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        match self.wrapping {
+            Wrapping::None => Ok(bytes),
+            Wrapping::Gzip => Ok(image::gzip(&bytes)),
+            Wrapping::Zip => bail!("{} is a zip, which plumb64 does not write; unpack it first", self.path.display()),
+        }
+    }
+}

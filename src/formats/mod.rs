@@ -1,0 +1,19 @@
+//! Bytes to and from meshes and RAM images; one file per format.
+
+pub mod c;
+pub mod cheats;
+mod document;
+pub mod encoding;
+pub mod image;
+pub mod obj;
+mod order;
+pub mod patch_file;
+pub mod points;
+pub mod records;
+pub mod rom;
+mod rom_tables;
+pub mod yaz0;
+pub mod zscene;
+
+pub use document::{Choice, Document, MeshFile, Place};
+pub use order::ByteOrder;

@@ -1,0 +1,190 @@
+//! Scene files and object files.
+
+use super::records::{Fields, HEADER, Header, Record, encode, words};
+use super::{ByteOrder, MeshFile};
+use crate::collision::{Mesh, surface};
+use crate::{Result, text};
+
+const SEGMENT: u32 = 0x0200_0000;
+const COLLISION: u8 = 0x03;
+const END: u8 = 0x14;
+const ALTERNATES: u8 = 0x18;
+/// The most bytes that a command list takes.
+pub const COMMANDS: usize = 64 * 8;
+/// The most bytes that a list of alternate headers takes.
+const ALTERNATE_LIST: usize = 32 * 4;
+
+/// The id, byte 1 and second word of each command, if `bytes` open with a command list.
+fn commands(bytes: &[u8]) -> Option<Vec<(u8, u8, u32)>> {
+    let all = bytes.chunks_exact(8).take(COMMANDS / 8).map(|command| (command[0], command[1], command.u32_at(4)));
+    // Hacks add commands of their own, with small ids.
+    let list: Vec<_> = all.clone().take_while(|&(id, ..)| id != END && id < 0x40).collect();
+    all.clone().nth(list.len()).filter(|&(id, ..)| id == END).map(|_| list)
+}
+
+/// The collision header of each setup of the scene at `scene`, the main one first, without repeats.
+/// `fetch(pointer, length)` gives what there is.
+pub fn collision_pointers(scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
+    let Some(main) = commands(&fetch(scene, COMMANDS)) else { return Vec::new() };
+    let argument =
+        |list: &[(u8, u8, u32)], id: u8| list.iter().find(|command| command.0 == id).map(|command| command.2);
+    let table = argument(&main, ALTERNATES).map(|at| fetch(at, ALTERNATE_LIST)).unwrap_or_default();
+    let entries = table.chunks_exact(4).map(|entry| entry.u32_at(0)).take_while(|&at| at == 0 || at >> 24 == 2);
+    let alternates = entries.filter(|&at| at != 0).filter_map(|at| commands(&fetch(at, COMMANDS)));
+    let mut pointers = Vec::new();
+    for pointer in std::iter::once(main).chain(alternates).filter_map(|list| argument(&list, COLLISION)) {
+        if !pointers.contains(&pointer) {
+            pointers.push(pointer);
+        }
+    }
+    pointers
+}
+
+/// How many exits the scene's main header lists, judged by where the next of its data starts.
+pub fn exit_count(bytes: &[u8]) -> Option<usize> {
+    let list = commands(bytes)?;
+    let Some(&(.., exits)) = list.iter().find(|command| command.0 == 0x13) else { return Some(0) };
+    let next = list.iter().map(|command| command.2).filter(|&at| at >> 24 == 2 && at > exits).min()?;
+    Some((next - exits) as usize / 2)
+}
+
+/// Whether a command ahead of the collision's asks for a fixed camera, which shrinks OoT's budget.
+pub fn has_fixed_camera(bytes: &[u8]) -> bool {
+    let before = commands(bytes).unwrap_or_default().into_iter().take_while(|command| command.0 != COLLISION);
+    before.into_iter().any(|(id, camera, _)| id == 0x19 && matches!(camera, 0x10 | 0x20 | 0x30 | 0x40))
+}
+
+/// A scene or object file, big-endian.
+pub struct Binary {
+    bytes: Vec<u8>,
+    order: ByteOrder,
+    headers: Vec<u32>,
+    is_scene: bool,
+}
+
+fn slice(bytes: &[u8], pointer: u32, length: usize) -> &[u8] {
+    let rest = bytes.get((pointer & 0xFF_FFFF) as usize..).unwrap_or_default();
+    &rest[..length.min(rest.len())]
+}
+
+impl Binary {
+    /// A file that opens with a command list which names a collision header.
+    pub fn scene(file: &[u8]) -> Option<Self> {
+        let opens = |order: &ByteOrder| commands(&order.swapped(slice(file, 0, COMMANDS))).is_some();
+        ByteOrder::ALL.into_iter().filter(opens).find_map(|order| {
+            let bytes = order.swapped(file);
+            let mut headers = collision_pointers(SEGMENT, &|at, length| slice(&bytes, at, length).to_vec());
+            headers.retain(|at| at >> 24 == 2);
+            (!headers.is_empty()).then_some(Self { bytes, order, headers, is_scene: true })
+        })
+    }
+
+    /// A file with no command list, in which collision headers are found by their shape.
+    pub fn object(file: &[u8]) -> Option<Self> {
+        const MOST: usize = 256;
+        let plausible = |at: usize| {
+            let segment = u32::from(file[at + 0x10]);
+            if !(4..=6).contains(&segment) || u32::from(file[at + 0x18]) != segment {
+                return None;
+            }
+            let h = Header::parse(&file[at..]);
+            let first = slice(file, h.triangles, 16);
+            let unit =
+                |t: crate::Triangle| t.plane.normal == [0; 3] || (t.plane.direction().length() - 1.0).abs() < 0.6;
+            let fits = h.surfaces >> 24 == segment
+                && h.vertex_count >= 3
+                && h.triangle_count > 0
+                && [0x0E, 0x16, 0x26].iter().all(|&pad| file.u16_at(at + pad) == 0)
+                && (0..3).all(|k| h.bounds.min[k] <= h.bounds.max[k])
+                && first.len() == 16
+                && unit(Record::parse(first));
+            fits.then_some(segment << 24 | at as u32)
+        };
+        let last = file.len().min(1 << 24).checked_sub(HEADER)?;
+        let headers: Vec<u32> = (0..=last).step_by(4).filter_map(plausible).take(MOST).collect();
+        (!headers.is_empty()).then(|| Self { bytes: file.to_vec(), order: ByteOrder::Big, headers, is_scene: false })
+    }
+
+    fn choose(&self, name: Option<&str>) -> Result<u32> {
+        let names = || text::join(self.headers.iter().map(|at| format!("{at:#010X}")), ", ");
+        let Some(name) = name else {
+            if self.is_scene || self.headers.len() == 1 {
+                return Ok(self.headers[0]);
+            }
+            bail!("it has {} collision headers; choose one with --name: {}", self.headers.len(), names());
+        };
+        let offset = text::number::<u32>(name).ok().map(|at| at & 0xFF_FFFF);
+        let found = self.headers.iter().find(|&&at| Some(at & 0xFF_FFFF) == offset);
+        found.copied().ok_or_else(|| error!("it has no collision header `{name}`, only {}", names()))
+    }
+
+    fn header(&self, at: u32) -> Result<(Header, Mesh)> {
+        let bytes = slice(&self.bytes, at, HEADER);
+        if bytes.len() < HEADER {
+            bail!("the collision header at {at:#010X} lies past the end of the file, which may be cut short");
+        }
+        let header = Header::parse(bytes);
+        if header.vertices >> 24 == 0x80 {
+            bail!("its pointers were rewritten by a running game; pass the whole RAM dump instead of a piece of it");
+        }
+        let fetch = |pointer: u32, length: usize| {
+            Ok(if pointer >> 24 == at >> 24 { slice(&self.bytes, pointer, length).to_vec() } else { Vec::new() })
+        };
+        Ok((header, header.mesh("the file", &fetch)?))
+    }
+
+    pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
+        let at = self.choose(name)?;
+        let mut file = MeshFile::new(if self.is_scene { "zscene" } else { "object" }, self.header(at)?.1);
+        file.header = Some(at);
+        file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
+        if name.is_none() && self.headers.len() > 1 {
+            let others = text::join(self.headers[1..].iter().map(|at| format!("{at:#010X}")), ", ");
+            file.notes.push(format!("alternate headers have other collision, which --name chooses: {others}"));
+        }
+        Ok(file)
+    }
+
+    /// The file with `mesh` for its collision: written over the old one if it fits, else added at the end.
+    pub fn rewrite(&self, name: Option<&str>, mesh: &Mesh) -> Result<Vec<u8>> {
+        let at = self.choose(name)?;
+        let (header, old) = self.header(at)?;
+        let mut bytes = self.bytes.clone();
+        let patches = if header.has_room(&old, mesh) {
+            let mut patches = header.arrays(mesh).into_iter().zip(header.arrays(&old)).collect::<Vec<_>>();
+            let bounds = |mesh: &Mesh| (at, encode(&[mesh.bounds.min, mesh.bounds.max]));
+            patches.push((bounds(mesh), bounds(&old)));
+            patches
+        } else {
+            let moved =
+                Header { cameras: header.cameras, ..Header::append(mesh, &mut bytes, at & 0xFF00_0000, [0; 3]) };
+            bytes.resize(bytes.len().next_multiple_of(16), 0);
+            if bytes.len() > 1 << 24 {
+                bail!("the file would grow past the 16 MiB that a segment can address");
+            }
+            vec![((at, encode(&[moved])), (at, encode(&[header])))]
+        };
+        for ((pointer, new), (_, old)) in patches {
+            // Only what differs, so that padding and overlapping arrays stay as they are.
+            for (k, (new, _)) in new.into_iter().zip(old).enumerate().filter(|(_, (new, old))| new != old) {
+                bytes[(pointer & 0xFF_FFFF) as usize + k] = new;
+            }
+        }
+        self.order.swap(&mut bytes);
+        Ok(bytes)
+    }
+}
+
+/// A scene file that holds only collision, with one neutral camera for each that a surface names.
+pub fn write(mesh: &Mesh) -> Vec<u8> {
+    const AT: usize = 0x10;
+    let mut bytes = words(&[u32::from(COLLISION) << 24, SEGMENT + AT as u32, u32::from(END) << 24, 0]);
+    bytes.resize(AT + 0x30, 0);
+    let cameras = SEGMENT + bytes.len() as u32;
+    let highest = mesh.surfaces.iter().map(|&s| surface::CAMERA.get(s)).max().unwrap_or(0);
+    bytes.resize(bytes.len() + 8 * (highest as usize + 1), 0);
+    let header = Header { cameras, ..Header::append(mesh, &mut bytes, SEGMENT, [0; 3]) };
+    bytes[AT..AT + HEADER].copy_from_slice(&encode(&[header]));
+    bytes.resize(bytes.len().next_multiple_of(16), 0);
+    bytes
+}
