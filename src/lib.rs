@@ -28,6 +28,12 @@ mod text;
 pub mod collision;
 #[doc(hidden)]
 pub mod formats;
+#[doc(hidden)]
+pub mod game;
+#[doc(hidden)]
+pub mod memory;
+#[doc(hidden)]
+pub mod os;
 
 pub use api::{Format, check_mesh, read_mesh, write_mesh};
 pub use collision::lint::{Finding, Rule, Severity};

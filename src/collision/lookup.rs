@@ -52,14 +52,14 @@ impl Lookup {
         let mut taken = vec![false; size];
         let mut node_of = vec![END; 1 << 16];
         let mut chains: Vec<Vec<u16>> = Vec::with_capacity(lists.0.len());
-        for (number, list) in lists.0.iter().enumerate() {
+        for (cell, own) in lists.0.chunks(3).enumerate() {
             let triangle = |node: u16| usize::from(self.nodes[usize::from(node)].triangle);
-            self.chain(number).filter(|&node| usize::from(node) < size).for_each(|node| node_of[triangle(node)] = node);
-            let chain: Vec<u16> = list.iter().map(|&i| node_of[usize::from(i)]).collect();
-            self.chain(number).for_each(|node| node_of[triangle(node)] = END);
-            chain.iter().filter(|&&node| node != END).for_each(|&node| taken[usize::from(node)] = true);
-            chains.push(chain);
+            let old = || (3 * cell..3 * cell + 3).flat_map(|list| self.chain(list));
+            old().filter(|&node| usize::from(node) < size).for_each(|node| node_of[triangle(node)] = node);
+            chains.extend(own.iter().map(|list| list.iter().map(|&i| node_of[usize::from(i)]).collect()));
+            old().for_each(|node| node_of[triangle(node)] = END);
         }
+        chains.iter().flatten().filter(|&&node| node != END).for_each(|&node| taken[usize::from(node)] = true);
         let spare = (0..size).filter(|&node| !taken[node]);
         for (entry, node) in chains.iter_mut().flatten().filter(|entry| **entry == END).zip(spare) {
             *entry = node as u16;

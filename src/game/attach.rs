@@ -1,0 +1,275 @@
+//! From a source to the one live game in it, with an account of each step for `doctor`.
+
+use super::{Chain, Emulator, Link, Origin, PAUSED_AFTER, Profiles, locate};
+use crate::error::{Context, Error, Kind, Result};
+use crate::memory::find::{self, ALIGNMENT};
+use crate::memory::{Rdram, gdb, process, retroarch};
+use crate::os::{self, Host, ProcessInfo};
+use crate::text;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Source {
+    /// Every process that matches an emulator profile, but for these.
+    Search {
+        except: Vec<u32>,
+    },
+    Pid(u32),
+    /// A process and its descendants, whatever their names.
+    Family(u32),
+    RetroArch(String),
+    Gdb(String),
+}
+
+/// One thing that was tried.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    pub name: &'static str,
+    pub ok: bool,
+    pub detail: String,
+}
+
+/// Something that looks like RDRAM, and the chains in it.
+pub struct Found {
+    pub ram: Rc<Rdram>,
+    pub origin: Origin,
+    chains: Result<Vec<Chain>>,
+    /// Another lies where this emulator keeps RDRAM, and this does not.
+    misplaced: bool,
+}
+
+pub struct Search<'a> {
+    profiles: &'a Profiles,
+    pub steps: Vec<Step>,
+    pub found: Vec<Found>,
+    failures: Vec<Error>,
+}
+
+/// The processes that the automatic search reads. `PLUMB64_MATCH` narrows them by their command line.
+pub fn emulators(profiles: &Profiles) -> Vec<ProcessInfo> {
+    let wanted = std::env::var("PLUMB64_MATCH").unwrap_or_default();
+    let narrowed = |process: &ProcessInfo| {
+        wanted.is_empty() || process.arguments.iter().any(|argument| argument.contains(&wanted))
+    };
+    os::processes().into_iter().filter(|process| narrowed(process) && profiles.emulator(process).is_some()).collect()
+}
+
+fn family(root: u32) -> Vec<ProcessInfo> {
+    let all = os::processes();
+    let parent = |pid: &u32| all.iter().find(|process| process.pid == *pid)?.parent;
+    let descends =
+        |process: &&ProcessInfo| std::iter::successors(Some(process.pid), parent).take(32).any(|pid| pid == root);
+    all.iter().filter(descends).cloned().collect()
+}
+
+pub fn attach(source: &Source, profiles: &Profiles, previous: Option<&Origin>) -> Result<Link> {
+    Search::run(source, profiles).choose(previous)
+}
+
+impl<'a> Search<'a> {
+    pub fn new(profiles: &'a Profiles) -> Self {
+        Self { profiles, steps: Vec::new(), found: Vec::new(), failures: Vec::new() }
+    }
+
+    pub fn run(source: &Source, profiles: &'a Profiles) -> Self {
+        let mut search = Self::new(profiles);
+        let processes = match source {
+            Source::RetroArch(address) => return search.connected("retroarch", address, retroarch::connect(address)),
+            Source::Gdb(address) => return search.connected("gdb", address, gdb::connect(address)),
+            Source::Pid(pid) => os::process(*pid).into_iter().collect(),
+            Source::Family(pid) => family(*pid),
+            Source::Search { except } => {
+                emulators(profiles).into_iter().filter(|process| !except.contains(&process.pid)).collect()
+            }
+        };
+        if processes.is_empty() {
+            let failure = search.nobody(source);
+            search.fail("processes", failure);
+        }
+        for process in &processes {
+            search.examine(process, os::open(process.pid).map(Rc::from));
+        }
+        search
+    }
+
+    fn nobody(&self, source: &Source) -> Error {
+        match source {
+            Source::Pid(pid) | Source::Family(pid) => {
+                error!(NoEmulator, "there is no process {pid}; the emulator may have closed")
+            }
+            _ if os::is_wsl() => error!(
+                NoEmulator,
+                "no emulator is running in WSL, and those on Windows cannot be seen from here. Run plumb64.exe instead; \
+                 it can watch files in WSL"
+            ),
+            _ => error!(
+                NoEmulator,
+                "no emulator is running. Start one of {}; name any other with --pid, or try `plumb64 demo`",
+                self.profiles.emulator_names().join(", ")
+            ),
+        }
+    }
+
+    fn note(&mut self, name: &'static str, ok: bool, detail: String) {
+        self.steps.push(Step { name, ok, detail });
+    }
+
+    fn fail(&mut self, name: &'static str, failure: Error) {
+        self.note(name, false, failure.to_string());
+        self.failures.push(failure);
+    }
+
+    fn connected(mut self, kind: &'static str, address: &str, ram: Result<Rdram>) -> Self {
+        let place = if address.is_empty() { "port 9123" } else { address };
+        match ram.context(format_args!("{kind} at {place}")) {
+            Ok(ram) => self.add(ram, Origin { kind, may_revert: kind == "retroarch", ..Origin::default() }, false),
+            Err(failure) => self.fail("connection", failure),
+        }
+        self
+    }
+
+    /// Looks for RDRAM in one process.
+    pub fn examine(&mut self, process: &ProcessInfo, host: std::io::Result<Rc<dyn Host>>) {
+        let unknown = Emulator::default();
+        let profile = self.profiles.emulator(process);
+        let origin = Origin {
+            kind: "process",
+            pid: Some(process.pid),
+            emulator: Some(
+                profile.map_or_else(|| text::one_line(&process.name), |profile| text::one_line(&profile.name)),
+            ),
+            // Nothing is known of an emulator without a profile, so its writes are checked as well.
+            may_revert: profile.is_none_or(|profile| profile.data_cache),
+            ..Origin::default()
+        };
+        let (profile, name) = (profile.unwrap_or(&unknown), origin.describe());
+        self.note("process", true, format!("{name}, running as `{}`", text::one_line(&process.name)));
+        let (survey, host) = match host.and_then(|host| Ok((find::survey(&*host)?, host))) {
+            Ok(found) => found,
+            Err(failure) => {
+                let failure = process::explain(&failure);
+                let is_ours = process
+                    .parent
+                    .and_then(os::process)
+                    .is_some_and(|parent| parent.names().contains(&"plumb64".into()));
+                let hint = "\nIt was started by `plumb64 run`, so that dashboard may reach it: use its keys, or the remedy above";
+                let hint = if is_ours && failure.kind() == Kind::Denied { hint } else { "" };
+                return self.fail("permission", Error::new(failure.kind(), format!("{name}: {failure}{hint}")));
+            }
+        };
+        self.note("permission", true, "its memory can be read".into());
+        let regions = survey.regions.iter().filter(|region| region.1 >= 1 << 20).take(12);
+        let regions = regions.map(|(span, used)| {
+            format!("{:#x} ({} of {} MiB in use)", span.start, used >> 20, (span.end - span.start) >> 20)
+        });
+        self.note("regions", true, format!("{} of 4 MiB or more: {}", survey.regions.len(), text::join(regions, ", ")));
+        for (base, why) in survey.rejected.iter().take(16) {
+            self.note("candidate", false, format!("{base:#x}: {why}"));
+        }
+        if survey.candidates.is_empty() {
+            self.fail(
+                "rdram",
+                error!(NoRom, "{name} has no N64 game running: none of its memory is RDRAM. Load a ROM"),
+            );
+        }
+        let is_placed = |candidate: &find::Candidate| profile.aligned && candidate.base % ALIGNMENT == 0;
+        for candidate in &survey.candidates {
+            let origin = Origin { base: Some(candidate.base), rom: survey.rom.clone(), ..origin.clone() };
+            let misplaced = !is_placed(candidate) && survey.candidates.iter().any(is_placed);
+            self.add(Rdram::in_process(host.clone(), candidate), origin, misplaced);
+        }
+    }
+
+    fn add(&mut self, ram: Rdram, origin: Origin, misplaced: bool) {
+        let chains = locate::chains(&ram, self.profiles).context(origin.describe());
+        let place = origin.base.map_or(String::new(), |base| format!("{base:#x}: "));
+        let verdict = chains
+            .as_ref()
+            .map_or_else(Error::to_string, |chains| format!("scene {:#04X} is in play", chains[0].scene_id));
+        self.note(
+            "candidate",
+            chains.is_ok(),
+            format!("{place}{} MiB, {}; {verdict}", ram.size >> 20, ram.order.name()),
+        );
+        self.found.push(Found { ram: Rc::new(ram), origin, chains, misplaced });
+    }
+
+    /// The live game. Among paused copies, the one that was live before wins.
+    pub fn choose(&mut self, previous: Option<&Origin>) -> Result<Link> {
+        let mut links: Vec<(Link, bool)> = Vec::new();
+        for found in &self.found {
+            let link = |chain: &Chain| {
+                (Link { ram: found.ram.clone(), origin: found.origin.clone(), chain: *chain }, found.misplaced)
+            };
+            links.extend(found.chains.iter().flatten().map(link));
+        }
+        if !matches!(&links[..], [] | [(_, false)]) {
+            let moving = sample(&links);
+            let is_previous =
+                |link: &Link| previous.is_some_and(|old| (old.pid, old.base) == (link.origin.pid, link.origin.base));
+            if !moving.is_empty() {
+                links = moving.into_iter().map(|k| links[k].clone()).collect();
+                links.dedup_by_key(|(link, _)| link.origin.pid);
+            } else if links.iter().any(|(link, _)| is_previous(link)) {
+                links.retain(|(link, _)| is_previous(link));
+            } else {
+                links.retain(|(_, misplaced)| !misplaced);
+            }
+            links.dedup_by(|a, b| Rc::ptr_eq(&a.0.ram, &b.0.ram));
+            self.note(
+                "sampling",
+                links.len() == 1,
+                format!("{} left after watching the frame counters", text::count(links.len(), "candidate")),
+            );
+        }
+        match &links[..] {
+            [(link, _)] => Ok(link.clone()),
+            [] => {
+                let in_rdram = self.found.iter().filter_map(|found| found.chains.clone().err());
+                let rank = |failure: &Error| {
+                    [Kind::Other, Kind::NoScene, Kind::Denied, Kind::NoRom]
+                        .iter()
+                        .position(|kind| *kind == failure.kind())
+                };
+                let best =
+                    in_rdram.chain(self.failures.clone()).min_by_key(|failure| rank(failure).unwrap_or(usize::MAX));
+                Err(best.unwrap_or_else(|| error!(NoScene, "only stale copies of RDRAM hold a scene")))
+            }
+            [(first, _), ..] if links.iter().all(|(link, _)| link.origin.pid == first.origin.pid) => bail!(
+                Later,
+                "{} holds {} copies of RDRAM and none is running, so the live one is ambiguous. Unpause the game for a moment",
+                first.origin.describe(),
+                links.len()
+            ),
+            _ => {
+                links.dedup_by_key(|(link, _)| link.origin.pid);
+                let games = links
+                    .iter()
+                    .map(|(link, _)| format!("{} in scene {:#04X}", link.origin.describe(), link.chain.scene_id));
+                bail!("several games are running: {}. Choose one with --pid", text::join(games, ", "))
+            }
+        }
+    }
+}
+
+/// Which of the links' frame counters move. It ends early once more waiting could not change the choice.
+fn sample(links: &[(Link, bool)]) -> Vec<usize> {
+    let (start, first): (Instant, Vec<_>) =
+        (Instant::now(), links.iter().map(|(link, _)| link.frames().ok()).collect());
+    let mut moved = vec![false; links.len()];
+    loop {
+        std::thread::sleep(Duration::from_millis(1));
+        let late = start.elapsed() > PAUSED_AFTER;
+        // A rewind buffer that is overwritten jumps; a game counts.
+        let counts = |k: usize| {
+            Some(links[k].0.frames().ok()?.wrapping_sub(first[k]?)).filter(|&step| step > 0 && (step < 16 || late))
+        };
+        (0..links.len()).for_each(|k| moved[k] |= counts(k).is_some());
+        let moving: Vec<usize> = (0..links.len()).filter(|&k| moved[k]).collect();
+        let settled = links.iter().all(|(link, _)| moving.iter().any(|&k| links[k].0.origin.pid == link.origin.pid));
+        if late || settled {
+            return moving;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Staying attached: through scene changes, loaded states, a closed ROM and a restarted emulator.
+
+use super::attach::{self, Source};
+use super::{Chain, Link, PAUSED_AFTER, Profiles};
+use crate::error::{Error, Kind, Result};
+use crate::memory::Medium;
+use std::time::{Duration, Instant};
+
+const SEARCH_EVERY: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pulse {
+    pub frames: u32,
+    /// A scene was entered, or a state loaded, since the last poll.
+    pub entered: bool,
+    /// How long the frame counter has stood still.
+    pub still: Duration,
+}
+
+pub struct Follower {
+    source: Source,
+    pub profiles: Profiles,
+    link: Option<Link>,
+    /// Why there is no scene, while there is none.
+    failure: Option<Error>,
+    frames: u32,
+    ticked: Instant,
+    polled: Instant,
+    search_at: Instant,
+    /// The emulators that ran beside a chosen one. When that closes, only a newcomer takes its place.
+    bystanders: Option<Vec<u32>>,
+}
+
+impl Follower {
+    pub fn new(source: Source, profiles: Profiles) -> Self {
+        let (now, failure) = (Instant::now(), Some(error!(NoEmulator, "looking for the game")));
+        Self {
+            source,
+            profiles,
+            link: None,
+            failure,
+            frames: 0,
+            ticked: now,
+            polled: now,
+            search_at: now,
+            bystanders: None,
+        }
+    }
+
+    pub fn set_source(&mut self, source: Source) {
+        *self = Self::new(source, std::mem::take(&mut self.profiles));
+    }
+
+    /// The game, while a scene is in play.
+    pub fn link(&self) -> Option<&Link> {
+        self.link.as_ref().filter(|_| self.failure.is_none())
+    }
+
+    /// The game, for writing. A still game may be the remains of a closed ROM, so the search is made again first.
+    pub fn link_for_writing(&mut self) -> Result<Link> {
+        if self.poll()?.still > PAUSED_AFTER && self.look_again() {
+            bail!(Changed, "the game has moved to other memory; nothing was written");
+        }
+        self.link().cloned().ok_or_else(|| error!(NoScene, "no scene is in play"))
+    }
+
+    pub fn poll(&mut self) -> Result<Pulse> {
+        let fresh = self.failure.is_some();
+        let frames = match self.link().map(Link::frames) {
+            Some(Ok(frames)) => Ok((frames, false)),
+            Some(Err(failure)) => self.recover(failure).map(|frames| (frames, true)),
+            None => self
+                .recover(self.failure.clone().unwrap_or_else(|| error!(NoEmulator, "no game")))
+                .map(|frames| (frames, true)),
+        };
+        self.failure = frames.clone().err();
+        let (frames, found) = frames?;
+        // Fast-forward runs at most this fast; a larger step, or one back, is a load.
+        let most = 20 + (self.polled.elapsed().as_secs_f32() * 2000.0) as u32;
+        let entered = fresh || found || frames.wrapping_sub(self.frames) > most;
+        self.polled = Instant::now();
+        if entered || frames != self.frames {
+            (self.frames, self.ticked) = (frames, self.polled);
+            self.search_at = self.polled + 2 * SEARCH_EVERY;
+        } else if self.polled >= self.search_at && self.look_again() {
+            return self.poll();
+        }
+        Ok(Pulse { frames, entered, still: self.ticked.elapsed() })
+    }
+
+    /// Searches the same process for a copy of RDRAM that runs. `true` if the game turns out to be there.
+    fn look_again(&mut self) -> bool {
+        let Some((old, pid)) = self.link.as_ref().and_then(|link| Some((link.origin.clone(), link.origin.pid?))) else {
+            return false;
+        };
+        let start = Instant::now();
+        let found = attach::attach(&Source::Pid(pid), &self.profiles, Some(&old));
+        // The longer a pause lasts, and the more a search costs, the rarer the searches.
+        self.search_at = Instant::now() + (start.elapsed() * 1000).min(self.ticked.elapsed()).max(2 * SEARCH_EVERY);
+        let moved = match found {
+            Ok(link) if link.origin.base != old.base => Some(link),
+            Err(failure) if failure.kind() == Kind::NoRom => None,
+            _ => return false,
+        };
+        (self.link, self.failure) = (moved, Some(error!(NoScene, "the game has moved to other memory")));
+        true
+    }
+
+    fn recover(&mut self, failure: Error) -> Result<u32> {
+        // The next scene's PlayState is nearly always where the last one's was.
+        if let Some(link) = &mut self.link {
+            match Chain::confirm(&link.ram.view(), link.chain.context, Some(link.chain.segment_table)) {
+                Ok(chain) => {
+                    link.chain = chain;
+                    return link.frames();
+                }
+                Err(lost) if lost.kind() == Kind::Lost => {
+                    (self.link, self.search_at) = (None, Instant::now() + SEARCH_EVERY);
+                    return Err(lost);
+                }
+                Err(_) => {}
+            }
+        }
+        let start = Instant::now();
+        if start < self.search_at {
+            return Err(failure);
+        }
+        // A debug server takes one client at a time.
+        self.link.take_if(|link| link.ram.medium == Medium::Network);
+        let found = attach::attach(&self.source, &self.profiles, None);
+        self.search_at = Instant::now() + SEARCH_EVERY.max(start.elapsed() * 4);
+        match (&found, &self.source, &self.bystanders) {
+            (Ok(_), Source::Pid(_) | Source::Family(_), None) => {
+                self.bystanders = Some(attach::emulators(&self.profiles).iter().map(|process| process.pid).collect());
+            }
+            (Err(gone), _, Some(except)) if gone.kind() == Kind::NoEmulator => {
+                self.source = Source::Search { except: except.clone() }
+            }
+            _ => {}
+        }
+        // "The emulator has closed" stays on the screen until another is seen.
+        let link = found.map_err(|new| {
+            if (failure.kind(), new.kind()) == (Kind::Lost, Kind::NoEmulator) { failure } else { new }
+        })?;
+        self.link.insert(link).frames()
+    }
+}

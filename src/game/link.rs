@@ -1,0 +1,93 @@
+//! A game that plumb64 is attached to.
+
+use super::moving::{self, Pools};
+use super::{Chain, Heap, Player, Profiles, Scene, locate, player};
+use crate::error::{Kind, Result};
+use crate::formats::image::Image;
+use crate::formats::rom::Identity;
+use crate::memory::{Medium, Rdram, View};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+/// This long without a frame means that the game is paused.
+pub const PAUSED_AFTER: Duration = Duration::from_millis(250);
+
+/// Where RDRAM came from.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// `process`, `retroarch`, `gdb` or `file`.
+    pub kind: &'static str,
+    pub pid: Option<u32>,
+    pub emulator: Option<String>,
+    /// RDRAM's address in that process.
+    pub base: Option<u64>,
+    /// A write can be undone after it has landed, by a data cache or by run-ahead.
+    pub may_revert: bool,
+    pub rom: Option<Identity>,
+}
+
+impl Origin {
+    pub fn describe(&self) -> String {
+        let name = self.emulator.as_deref().unwrap_or(self.kind);
+        self.pid.map_or(name.to_owned(), |pid| format!("{name} (pid {pid})"))
+    }
+}
+
+#[derive(Clone)]
+pub struct Link {
+    pub ram: Rc<Rdram>,
+    pub origin: Origin,
+    pub chain: Chain,
+}
+
+impl Link {
+    pub fn of_image(image: &Image, profiles: &Profiles) -> Result<Self> {
+        let ram = Rdram::of_image(image);
+        let chain = locate::chains(&ram, profiles)?[0];
+        Ok(Self { ram: Rc::new(ram), origin: Origin { kind: "file", ..Origin::default() }, chain })
+    }
+
+    pub fn frames(&self) -> Result<u32> {
+        self.chain.frames(&self.ram.view())
+    }
+
+    /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
+    pub fn wait_for_tick(&self) -> Result<bool> {
+        let (first, deadline) = (self.frames()?, Instant::now() + PAUSED_AFTER);
+        while self.ram.medium != Medium::File {
+            // Read before the clock, so that a stall of plumb64's own is not taken for a pause.
+            let late = Instant::now() > deadline;
+            if self.frames()? != first {
+                return Ok(true);
+            }
+            if late {
+                break;
+            }
+            std::thread::sleep(Duration::from_micros(400));
+        }
+        Ok(false)
+    }
+
+    /// The scene, provided that it stayed in play while it was read.
+    pub fn scene(&self) -> Result<Scene> {
+        let read = || Scene::read(&self.ram.view(), &self.chain).and_then(|scene| self.frames().map(|_| scene));
+        // Another plumb64 may have written between two of the reads.
+        read().or_else(
+            |failure| if failure.kind() == Kind::Other { self.frames().and_then(|_| read()) } else { Err(failure) },
+        )
+    }
+
+    pub fn actors(&self, scene: &Scene) -> Result<(Pools, Option<Player>)> {
+        let view = self.ram.view();
+        let pools = moving::read(&view, &self.chain)?;
+        let player = Player::read(&view, scene, &pools)?;
+        Ok((pools, player))
+    }
+
+    pub fn heap(&self, view: &View) -> Result<Heap> {
+        let Some((_, player)) = player::find(view, &self.chain)? else {
+            bail!("the player was not found, and without him neither is the game's heap");
+        };
+        Heap::around(view, player)
+    }
+}

@@ -1,0 +1,25 @@
+//! The running game: from RDRAM to the scene, the player, moving collision and the heap.
+
+pub mod attach;
+mod block;
+mod chain;
+mod context;
+mod follow;
+pub mod heap;
+mod link;
+mod locate;
+pub mod moving;
+pub mod player;
+mod profile;
+mod scene;
+
+pub use attach::Source;
+pub use block::Tag;
+pub use chain::Chain;
+pub use context::{Context, Layout};
+pub use follow::{Follower, Pulse};
+pub use heap::Heap;
+pub use link::{Link, Origin, PAUSED_AFTER};
+pub use player::Player;
+pub use profile::{Emulator, Profiles};
+pub use scene::Scene;

@@ -1,0 +1,101 @@
+//! The scene's collision as it stands in memory.
+
+use super::{Chain, Context, Tag};
+use crate::collision::lint::{self, Finding, Setting};
+use crate::collision::raycast::World;
+use crate::collision::{Engine, Lists, Lookup, Mesh};
+use crate::error::{Context as _, Result};
+use crate::formats::records::{self, HEADER, Header, Record, TRIANGLE};
+use crate::memory::{Addr, View};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scene {
+    pub chain: Chain,
+    pub context: Context,
+    /// With its pointers resolved.
+    pub header: Header,
+    pub mesh: Mesh,
+    pub lookup: Lookup,
+    pub lists: Lists,
+    /// Set if the collision lies in a block that plumb64 took.
+    pub tag: Option<Tag>,
+}
+
+/// A collision header with its pointers resolved.
+pub fn read_header(view: &View, chain: &Chain, at: Addr) -> Result<Header> {
+    let mut header = Header::parse(&view.bytes(at, HEADER).context("the collision header")?);
+    for pointer in [&mut header.vertices, &mut header.triangles, &mut header.surfaces, &mut header.water_boxes] {
+        *pointer = chain.resolve(view, *pointer)?.0;
+    }
+    Ok(header)
+}
+
+impl Scene {
+    pub fn read(view: &View, chain: &Chain) -> Result<Self> {
+        let mut bytes = view.bytes(chain.context, chain.layout.head())?;
+        bytes.resize(Context::SIZE, 0);
+        Self::read_through(view, chain, Context::parse(&bytes))
+    }
+
+    /// The scene file's own collision, which a block leaves as it was.
+    pub fn home(&self, view: &View) -> Result<Self> {
+        self.tag.map_or_else(|| Ok(self.clone()), |tag| Self::read_through(view, &self.chain, tag.home))
+    }
+
+    pub fn read_through(view: &View, chain: &Chain, context: Context) -> Result<Self> {
+        const REMEDY: &str = "The game's collision is damaged; leave the scene and enter it again";
+        let damaged = |failure: crate::Error| match failure.kind() {
+            crate::error::Kind::Other => error!("{failure}. {REMEDY}"),
+            _ => failure,
+        };
+        let read = || {
+            let header = read_header(view, chain, context.header)?;
+            if !context.grid.is_consistent() || context.grid.min != header.bounds.min.map(f32::from) {
+                bail!("the context's grid does not start at the bounds of its header at {}", context.header);
+            }
+            if context.used > context.capacity {
+                bail!("the load took {} lookup nodes, and had room for {}", context.used, context.capacity);
+            }
+            if !view.ram.holds(context.nodes, 4 * usize::from(context.capacity)) || context.nodes.0 % 2 != 0 {
+                bail!("the {} lookup nodes at {} lie outside RDRAM", context.capacity, context.nodes);
+            }
+            let mesh = header.mesh("RDRAM", &|at, length| view.up_to(Addr(at), length))?;
+            let lookup = Lookup {
+                heads: records::parse_all(
+                    &view.bytes(context.cells, 6 * context.grid.count()).context("the cell table")?,
+                ),
+                nodes: records::parse_all(&view.bytes(context.nodes, 4 * usize::from(context.used))?),
+            };
+            let lists = lookup.lists(mesh.triangles.len())?;
+            Ok(Self { chain: *chain, context, header, mesh, lookup, lists, tag: Tag::of(view, &context)? })
+        };
+        read().map_err(damaged)
+    }
+
+    pub fn engine(&self) -> Engine {
+        self.chain.layout.engine
+    }
+
+    pub fn world(&self) -> World<'_> {
+        World { mesh: &self.mesh, grid: &self.context.grid, lists: &self.lists, engine: self.engine() }
+    }
+
+    pub fn setting(&self) -> Setting<'_> {
+        let (grid, nodes) = (self.context.grid, self.context.capacity.into());
+        Setting { engine: self.engine(), grid, nodes, assumed: None, lenient: false, live: Some(&self.lists) }
+    }
+
+    pub fn check(&self) -> Vec<Finding> {
+        lint::check(&self.mesh, &self.setting())
+    }
+
+    pub fn triangle_address(&self, index: usize) -> Addr {
+        Addr(self.header.triangles) + index * TRIANGLE
+    }
+
+    /// The triangle that a pointer is to, if it is exactly to one.
+    pub fn triangle_at(&self, pointer: Addr) -> Option<usize> {
+        let offset = pointer.since(Addr(self.header.triangles));
+        Some(offset / TRIANGLE).filter(|&index| offset % TRIANGLE == 0 && index < self.mesh.triangles.len())
+    }
+}

@@ -1,0 +1,63 @@
+//! Other processes: listing them, and reading, writing and holding their memory. The only `unsafe` is here.
+#![allow(unsafe_code)]
+
+#[cfg(target_os = "linux")]
+#[path = "linux.rs"]
+mod system;
+#[cfg(target_os = "macos")]
+#[path = "macos.rs"]
+mod system;
+#[cfg(windows)]
+#[path = "windows.rs"]
+mod system;
+
+mod pages;
+mod processes;
+
+pub use pages::Pages;
+pub use processes::{ProcessInfo, process, processes};
+pub use system::{allow_attach, detach, is_gone, open, remedy};
+
+use std::io;
+use std::ops::Range;
+
+/// A stretch of a process's own memory, with no library code or device in it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Region {
+    pub span: Range<u64>,
+    /// For shared memory, which can be mapped twice: the object, and the offset in it.
+    pub shared: Option<(u64, u64)>,
+}
+
+/// The process runs again when this is dropped, or when plumb64 dies.
+pub trait Hold {}
+
+/// The memory of one process. It stays bound to that process if the pid is used again.
+pub trait Host {
+    fn regions(&self) -> io::Result<Vec<Region>>;
+
+    /// The parts of a region that can hold data, so that a search does not fault in the rest.
+    fn touched(&self, span: &Range<u64>) -> Vec<Range<u64>>;
+
+    fn read(&self, at: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// Writes even to a write-protected page.
+    fn write(&self, at: u64, bytes: &[u8]) -> io::Result<()>;
+
+    /// `None` where the system has no hold that ends with its holder.
+    fn hold(&self) -> Option<Box<dyn Hold + '_>>;
+}
+
+/// Adds a range, merging it into the last one if they meet.
+fn extend(ranges: &mut Vec<Range<u64>>, next: Range<u64>) {
+    match ranges.last_mut() {
+        Some(last) if last.end == next.start => last.end = next.end,
+        _ => ranges.push(next),
+    }
+}
+
+/// Whether this is Linux inside Windows, from where no Windows process can be seen.
+pub fn is_wsl() -> bool {
+    let kernel = || std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default().to_lowercase();
+    cfg!(target_os = "linux") && (std::env::var_os("WSL_DISTRO_NAME").is_some() || kernel().contains("microsoft"))
+}
