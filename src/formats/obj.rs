@@ -254,7 +254,7 @@ fn triangulate(corners: &[Vertex]) -> Vec<[usize; 3]> {
 /// An OBJ that keeps corners, order, surfaces and flags. It has no place for planes or water.
 pub fn write(mesh: &Mesh) -> Result<String> {
     let mut out = String::from("# Collision exported by plumb64. Scale 1, y is up.\n");
-    mesh.vertices.iter().for_each(|&vertex| drop(writeln!(out, "v {}", text::join(vertex, " "))));
+    out.extend(mesh.vertices.iter().map(|vertex| format!("v {}\n", text::join(vertex, " "))));
     out += "vt 0 0\nvn 0 1 0\n";
     let mut last = String::new();
     for (i, triangle) in mesh.triangles.iter().enumerate() {

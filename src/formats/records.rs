@@ -242,3 +242,9 @@ impl Header {
         ]
     }
 }
+
+/// How many bytes of its records differ between two meshes.
+pub fn differing_bytes(old: &Mesh, new: &Mesh) -> usize {
+    let arrays = Header::default().arrays(old).into_iter().zip(Header::default().arrays(new));
+    arrays.map(|((_, old), (_, new))| (0..new.len()).filter(|&k| old.get(k) != new.get(k)).count()).sum()
+}

@@ -173,7 +173,7 @@ impl<'a> Search<'a> {
                 error!(NoRom, "{name} has no N64 game running: none of its memory is RDRAM. Load a ROM"),
             );
         }
-        let is_placed = |candidate: &find::Candidate| profile.aligned && candidate.base % ALIGNMENT == 0;
+        let is_placed = |candidate: &find::Candidate| profile.aligned && candidate.base.is_multiple_of(ALIGNMENT);
         for candidate in &survey.candidates {
             let origin = Origin { base: Some(candidate.base), rom: survey.rom.clone(), ..origin.clone() };
             let misplaced = !is_placed(candidate) && survey.candidates.iter().any(is_placed);

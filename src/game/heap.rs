@@ -32,7 +32,8 @@ impl Node {
         let [size, next, prev] = [4, 8, 12].map(|k| bytes.u32_at(k));
         let node = Self { at, free: bytes.u16_at(2) != 0, size: size as usize, next: Addr(next), prev: Addr(prev) };
         let linked = (next == 0 || node.next == at + header + node.size) && node.prev < at;
-        (bytes.u16_at(0) == MAGIC && at.0 % 16 == 0 && linked && view.ram.holds(at + header, node.size)).then_some(node)
+        (bytes.u16_at(0) == MAGIC && at.0.is_multiple_of(16) && linked && view.ram.holds(at + header, node.size))
+            .then_some(node)
     }
 
     /// The node before an actor's data, and the size of this build's nodes.

@@ -54,18 +54,15 @@ impl Link {
     /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
     pub fn wait_for_tick(&self) -> Result<bool> {
         let (first, deadline) = (self.frames()?, Instant::now() + PAUSED_AFTER);
-        while self.ram.medium != Medium::File {
-            // Read before the clock, so that a stall of plumb64's own is not taken for a pause.
-            let late = Instant::now() > deadline;
-            if self.frames()? != first {
-                return Ok(true);
-            }
-            if late {
-                break;
+        loop {
+            // The clock is read first, so that a stall of plumb64's own is not taken for a pause.
+            let gives_up = self.ram.medium == Medium::File || Instant::now() > deadline;
+            let ticked = self.frames()? != first;
+            if ticked || gives_up {
+                return Ok(ticked);
             }
             std::thread::sleep(Duration::from_micros(400));
         }
-        Ok(false)
     }
 
     /// The scene, provided that it stayed in play while it was read.

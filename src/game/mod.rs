@@ -12,6 +12,7 @@ pub mod moving;
 pub mod player;
 mod profile;
 mod scene;
+mod tracker;
 
 pub use attach::Source;
 pub use block::Tag;
@@ -23,3 +24,4 @@ pub use link::{Link, Origin, PAUSED_AFTER};
 pub use player::Player;
 pub use profile::{Emulator, Profiles};
 pub use scene::Scene;
+pub use tracker::{Known, Sight, Tracker};

@@ -24,6 +24,12 @@ pub const NEXT: usize = 0x124;
 pub const ON_GROUND: u16 = 1;
 pub const AT_WALL: u16 = 8;
 
+/// Bits of stateFlags1.
+pub const IN_DOOR: u32 = 1 << 29;
+pub const VOIDING: u32 = 1 << 31;
+/// A bit of stateFlags2.
+pub const CRAWLING: u32 = 1 << 18;
+
 const KAFEI: u16 = 0x159;
 const CATEGORY: usize = 2;
 const CATEGORIES: usize = 12;

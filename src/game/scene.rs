@@ -56,7 +56,7 @@ impl Scene {
             if context.used > context.capacity {
                 bail!("the load took {} lookup nodes, and had room for {}", context.used, context.capacity);
             }
-            if !view.ram.holds(context.nodes, 4 * usize::from(context.capacity)) || context.nodes.0 % 2 != 0 {
+            if !view.ram.holds(context.nodes, 4 * usize::from(context.capacity)) || !context.nodes.0.is_multiple_of(2) {
                 bail!("the {} lookup nodes at {} lie outside RDRAM", context.capacity, context.nodes);
             }
             let mesh = header.mesh("RDRAM", &|at, length| view.up_to(Addr(at), length))?;
@@ -96,6 +96,6 @@ impl Scene {
     /// The triangle that a pointer is to, if it is exactly to one.
     pub fn triangle_at(&self, pointer: Addr) -> Option<usize> {
         let offset = pointer.since(Addr(self.header.triangles));
-        Some(offset / TRIANGLE).filter(|&index| offset % TRIANGLE == 0 && index < self.mesh.triangles.len())
+        Some(offset / TRIANGLE).filter(|&index| offset.is_multiple_of(TRIANGLE) && index < self.mesh.triangles.len())
     }
 }

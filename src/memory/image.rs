@@ -11,6 +11,10 @@ impl Port for RefCell<Vec<u8>> {
         Ok(())
     }
 
+    fn contents(&self) -> Option<Vec<u8>> {
+        Some(self.borrow().clone())
+    }
+
     fn write(&self, writes: &[(usize, Vec<u8>)]) -> Result<()> {
         writes
             .iter()

@@ -22,6 +22,11 @@ pub trait Port {
         true
     }
 
+    /// For a file: all of it as it now stands, which may be more than the game uses.
+    fn contents(&self) -> Option<Vec<u8>> {
+        None
+    }
+
     /// Whether the emulator says that it is running; `None` if it cannot be asked.
     fn is_playing(&self) -> Option<bool> {
         None

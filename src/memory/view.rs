@@ -48,6 +48,6 @@ impl<'a> View<'a> {
 
     /// Whether a word could point to a record in RDRAM.
     pub fn is_pointer(&self, word: u32) -> bool {
-        word % 2 == 0 && word != Addr::BASE.0 && self.ram.holds(Addr(word), 4)
+        word.is_multiple_of(2) && word != Addr::BASE.0 && self.ram.holds(Addr(word), 4)
     }
 }

@@ -148,7 +148,9 @@ impl Host for Process {
         // If the process dies now, its first thread can be waited for only after the others.
         threads.sort_by_key(|&thread| thread == self.pid);
         threads.retain(|&thread| ptrace(libc::PTRACE_SEIZE as _, thread, 0));
-        threads.iter().for_each(|&thread| drop(ptrace(libc::PTRACE_INTERRUPT as _, thread, 0)));
+        for &thread in &threads {
+            ptrace(libc::PTRACE_INTERRUPT as _, thread, 0);
+        }
         let stopped: Vec<_> = threads.into_iter().filter_map(|thread| Some((thread, wait_for_stop(thread)?))).collect();
         (!stopped.is_empty()).then(|| Box::new(Seized(stopped)) as Box<dyn Hold>)
     }

@@ -24,13 +24,15 @@ pub struct Scalar {
     pub site: Span,
 }
 
+type IsDefined<'a> = &'a dyn Fn(&[u8]) -> bool;
+
 pub struct Parser<'a> {
     unit: &'a Unit,
     tokens: &'a [Token],
     at: usize,
     depth: usize,
     /// Set while reading an `#if`: which names are defined.
-    defined: Option<&'a dyn Fn(&[u8]) -> bool>,
+    defined: Option<IsDefined<'a>>,
     guessed: bool,
 }
 
@@ -121,7 +123,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether an `#if` holds, and whether that is a guess.
-    pub fn condition(unit: &'a Unit, tokens: &'a [Token], defined: &'a dyn Fn(&[u8]) -> bool) -> (bool, bool) {
+    pub fn condition(unit: &'a Unit, tokens: &'a [Token], defined: IsDefined<'a>) -> (bool, bool) {
         let mut parser = Self { defined: Some(defined), ..Self::new(unit, tokens) };
         match parser.expression(0).and_then(|value| parser.number(value)) {
             Ok(value) if parser.at == tokens.len() => (value != 0.0, parser.guessed),

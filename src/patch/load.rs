@@ -1,0 +1,126 @@
+//! Vetting a file's mesh before it replaces a scene's.
+
+use super::Edited;
+use crate::collision::diff::Diff;
+use crate::collision::lint::{self, Severity};
+use crate::collision::raycast::{Moving, World};
+use crate::collision::surface::{CAMERA, EXIT, Field};
+use crate::collision::{Class, Engine, Grid, Lists, Mesh, NoPlane, Surface};
+use crate::formats::{MeshFile, zscene};
+use crate::game::{Link, Scene};
+use crate::{Result, text};
+
+/// A bad index, or a wall with no nx and nz, by whose length the game's wall check divides.
+pub fn would_crash(mesh: &Mesh, i: usize) -> bool {
+    let plane = mesh.triangles[i].plane;
+    mesh.corners(i).is_none() || (plane.class() == Class::Wall && plane.normal[0] == 0 && plane.normal[2] == 0)
+}
+
+/// The file's mesh made fit for the game, or why it would crash it. `cells` is the grid that it will get.
+pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix: bool) -> Result<Edited> {
+    let mut mesh = file.mesh.clone();
+    let (mut skipped, mut notes) = (Vec::new(), file.notes.clone());
+    let (mut deadly, mut faulty, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
+    for i in 0..mesh.triangles.len() {
+        let is_error = lint::plane_fault(&mesh, i, engine).is_some_and(|fault| fault.1 == Severity::Error);
+        match mesh.computed_plane(i) {
+            _ if !is_error => {}
+            Ok(plane) if fix => {
+                mesh.triangles[i].plane = plane;
+                fixed.push(i);
+            }
+            Err(why) if fix || (file.kind == "obj" && why == NoPlane::NoArea) => {
+                skipped.push((i, format!("dropped: {why}")))
+            }
+            _ if would_crash(&mesh, i) => deadly.push(i),
+            _ => faulty.push(i),
+        }
+    }
+    let refuse = |triangles: &[usize], what: &str, remedy: &str| {
+        let place =
+            file.places.get(triangles[0]).map_or(String::new(), |place| format!(" ({}:{})", place.file, place.line));
+        error!(
+            "the mesh would crash the game: {what} in {}{place}. Nothing was loaded; --fix {remedy}",
+            text::triangles(triangles)
+        )
+    };
+    if !deadly.is_empty() {
+        return Err(refuse(&deadly, "a zero normal or a bad vertex index", "recomputes or drops them"));
+    }
+    let grid = Grid::new(mesh.bounds, cells);
+    let strays: Vec<usize> =
+        mesh.whole().filter(|(_, _, corners)| !corners.iter().all(|&p| grid.holds(p))).map(|t| t.0).collect();
+    if !strays.is_empty() && !fix {
+        return Err(refuse(&strays, "a corner outside the lookup grid", "widens the bounds"));
+    }
+    if !strays.is_empty() {
+        let extent = mesh.extent();
+        mesh.bounds = mesh.bounds.with(extent.min).with(extent.max);
+        notes.push("widened the bounds to hold every corner".into());
+    }
+    if !fixed.is_empty() {
+        notes.push(format!("recomputed the plane of {}", text::triangles(&fixed)));
+    }
+    if !faulty.is_empty() {
+        notes.push(format!("the plane is wrong in {}; --fix recomputes it", text::triangles(&faulty)));
+    }
+    let mut number = 0..;
+    mesh.triangles
+        .retain(|_| number.next().is_some_and(|i| skipped.binary_search_by_key(&i, |entry| entry.0).is_err()));
+    if mesh.triangles.is_empty() {
+        bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
+    }
+    mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
+    if file.kind == "obj" {
+        mesh.water_boxes.clone_from(&running.water_boxes);
+    }
+    Ok(Edited { mesh, skipped, notes })
+}
+
+/// What the author should know about `new`, whose lists are `lists`, before relying on it.
+pub fn warnings(link: &Link, scene: &Scene, new: &Mesh, lists: &Lists, diff: &Diff) -> Result<Vec<String>> {
+    let view = link.ram.view();
+    let home = scene.home(&view)?;
+    let mut warnings = Vec::new();
+
+    // A real build spends one byte of the same memory on each triangle.
+    let budget =
+        (4 * usize::from(home.context.capacity) + home.mesh.triangles.len()).saturating_sub(new.triangles.len()) / 4;
+    if lists.entries() > budget {
+        let needed = lists.entries();
+        warnings.push(format!("the mesh needs {needed} lookup nodes, and a real build gives this scene about {budget}: it would crash there"));
+    }
+
+    let highest = |mesh: &Mesh, field: Field| {
+        (0..mesh.triangles.len()).filter_map(|i| mesh.surface(i)).map(|s| field.get(s)).max()
+    };
+    let exits = zscene::exit_count(&view.up_to(scene.chain.scene_base, zscene::COMMANDS)?).unwrap_or(0) as u32;
+    for (field, known) in [(CAMERA, 0), (EXIT, exits)] {
+        let (used, known) = (highest(new, field).unwrap_or(0), highest(&home.mesh, field).unwrap_or(0).max(known));
+        if used > known {
+            let name = field.name;
+            warnings.push(format!(
+                "the mesh uses {name} {used}, which the running scene may lack: its own go up to {known}"
+            ));
+        }
+    }
+
+    let [old_size, new_size] = [&scene.mesh, new].map(|mesh| mesh.extent().size());
+    let [old_span, new_span] = [old_size, new_size].map(|size| size.into_iter().max().unwrap_or(0).max(1));
+    let sizes = format!("it measures {}, and the scene {}", text::join(new_size, " x "), text::join(old_size, " x "));
+    if diff.removed.len() * 10 > scene.mesh.triangles.len() * 9 {
+        let rescaled = new_span > 3 * old_span || old_span > 3 * new_span;
+        let guess = if rescaled { "another scale (see --scale) or another scene" } else { "another scene" };
+        warnings.push(format!("the mesh looks like {guess}: hardly a triangle is the same; {sizes}"));
+    }
+
+    let (pools, player) = link.actors(scene)?;
+    let world =
+        World { mesh: new, grid: &Grid::new(new.bounds, scene.context.grid.cells), lists, engine: scene.engine() };
+    let has_floor = |[x, y, z]: [f32; 3], moving: &Moving| world.floor([x, y + 50.0, z], moving).is_some();
+    if let Some(player) = player.filter(|player| !has_floor(player.position, &pools.moving)) {
+        warnings
+            .push(format!("the player, at {}, is left with no floor; `warp` moves him", text::point(player.position)));
+    }
+    Ok(warnings)
+}
