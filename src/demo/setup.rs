@@ -1,0 +1,121 @@
+//! What the game's scene load leaves in RDRAM, at addresses of the stand-in's own.
+
+use super::{Builder, Level};
+use crate::Result;
+use crate::collision::{END, Engine, Grid, Lists, Lookup, Node, Vertex};
+use crate::formats::image::{JUMP, VECTORS};
+use crate::formats::records::{Fields, HEADER, Header, Record, encode, encode_lookup, floats, halves, words};
+use crate::formats::zscene;
+use crate::game::player::{BG_IDS, FLOOR};
+use crate::game::{Context, Layout};
+use crate::memory::{Addr, Rdram};
+
+pub const SEGMENTS: Addr = Addr(0x8006_4640);
+pub const PLAY: Addr = Addr(0x8010_6400);
+pub const CONTEXT: Addr = Addr(PLAY.0 + 0x7C0);
+pub const FRAMES: Addr = Addr(PLAY.0 + 0x9C);
+pub const UPDATES: Addr = Addr(PLAY.0 + 0x11DE4);
+pub const HEAP: Addr = Addr(0x8012_0000);
+pub const PLAYER: Addr = Addr(HEAP.0 + NODE as u32);
+pub const NODE: usize = 0x30;
+const PLAYER_SIZE: usize = 0xA90;
+const PLATFORM: Addr = Addr(PLAYER.0 + (PLAYER_SIZE + NODE) as u32);
+const HEAP_END: Addr = Addr(0x8038_0000);
+const NODES: Addr = Addr(0x8040_0000);
+const POOLS: Addr = Addr(0x8048_0000);
+const SCENE: Addr = Addr(0x8060_0000);
+const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
+
+/// Writes bytes at any address, keeping the rest of the words that they lie in.
+pub fn put(ram: &Rdram, at: Addr, bytes: &[u8]) -> Result<()> {
+    let lead = at.offset() % 4;
+    let mut whole = ram.read(at - lead, (lead + bytes.len()).next_multiple_of(4))?;
+    whole[lead..lead + bytes.len()].copy_from_slice(bytes);
+    ram.write([(at - lead, &whole[..])])
+}
+
+pub fn heap_node(free: bool, size: usize, next: Addr, prev: Addr) -> Vec<u8> {
+    words(&[0x7373_0000 | u32::from(free), size as u32, next.0, prev.0])
+}
+
+pub fn boot(ram: &Rdram) -> Result<()> {
+    for vector in VECTORS {
+        put(ram, Addr::BASE + vector, &[&words(&[0x3C1A_8000, 0x275A_2640])[..], &JUMP].concat())?;
+    }
+    put(ram, Addr::BASE + 0x318, &words(&[ram.size as u32]))
+}
+
+/// Loads a scene. As in the game, the frame counter stays 0 until its first frame has run.
+pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
+    put(ram, PLAY, &[0; 0x12000])?;
+    let mut file = zscene::write(&level.mesh);
+    let header_at = (file.u32_at(4) & 0xFF_FFFF) as usize;
+    let mut header = Header::parse(&file[header_at..]);
+    for pointer in [
+        &mut header.vertices,
+        &mut header.triangles,
+        &mut header.surfaces,
+        &mut header.cameras,
+        &mut header.water_boxes,
+    ] {
+        *pointer = if *pointer == 0 { Addr::BASE.0 } else { SCENE.0 + (*pointer & 0xFF_FFFF) };
+    }
+    file[header_at..header_at + HEADER].copy_from_slice(&encode(&[header]));
+    put(ram, SCENE, &file)?;
+    put(ram, SEGMENTS, &words(&[0, 0, SCENE.offset() as u32, 0x50_0000, 0x54_0000]))?;
+
+    let grid = Grid::new(level.mesh.bounds, [16, 4, 16]);
+    let lookup = Lookup::fresh(&Lists::build(&level.mesh, &grid, Engine::Oot));
+    let capacity = (lookup.nodes.len() * 5 / 4).clamp(8000, 0xFFFF);
+    let (cells, [heads, nodes]) = (NODES + 4 * capacity, encode_lookup(&lookup));
+    let (capacity, used) = (capacity as u16, lookup.nodes.len() as u16);
+    let context =
+        Context { header: SCENE + header_at, grid, cells, capacity, used, nodes: NODES, check_table: NODES - 0x8000 };
+    put(ram, NODES, &nodes)?;
+    put(ram, cells, &heads)?;
+    put(ram, CONTEXT, &context.to_bytes())?;
+    put(
+        ram,
+        CONTEXT + LAYOUT.pools_at(),
+        &words(&[POOLS.0, POOLS.0 + 0x2000, POOLS.0 + 0x3000, 0, 1000, 1000, 512, 512]),
+    )?;
+
+    let (second, third) = (PLATFORM - NODE, PLATFORM + 0x180);
+    put(ram, HEAP, &vec![0; third.since(HEAP) + NODE])?;
+    put(ram, HEAP, &heap_node(false, PLAYER_SIZE, second, Addr(0)))?;
+    put(ram, second, &heap_node(false, 0x180, third, HEAP))?;
+    put(ram, third, &heap_node(true, HEAP_END.since(third) - NODE, Addr(0), second))?;
+    put(ram, PLAYER, &[0, 0, 2, 0xFF])?;
+    // This actor looks for its floor once, as many do, and keeps the pointer.
+    put(ram, PLATFORM, &[0x01, 0x64, 1, 0])?;
+    put(ram, PLATFORM + FLOOR, &words(&[header.triangles]))?;
+    put(ram, PLATFORM + BG_IDS, &[50, 50])?;
+    put(ram, PLAY + 0x1C38, &words(&[1, PLATFORM.0, 1, PLAYER.0]))?;
+
+    put(ram, PLAY, &words(&[0x8006_0000, 0x8002_1000, 0x8002_2000]))?;
+    put(ram, PLAY + 0x74, &words(&[0x60_0000, HEAP.0, HEAP.0, HEAP.0]))?;
+    put(ram, PLAY + 0xA4, &words(&[u32::from(level.id) << 16, 0, 0, SCENE.0]))?;
+    put(ram, PLAY + 0x98, &words(&[1]))
+}
+
+/// Ends play, leaving everything else as it was.
+pub fn leave(ram: &Rdram) -> Result<()> {
+    put(ram, PLAY + 0x98, &words(&[0]))?;
+    put(ram, PLAY + 0x74, &[0; 16])
+}
+
+/// Rebuilds the moving collision: one square deck in slot 0.
+pub fn place_platform(ram: &Rdram, [x, y, z]: Vertex) -> Result<()> {
+    let mut deck = Builder::default();
+    deck.floor([x - 50, z - 50], [x + 50, z + 50], y);
+    let (deck, header_at) = (deck.finish(), POOLS + 0x4000);
+    let header = Header { vertex_count: 4, triangle_count: 2, surfaces: header_at.0 + 0x30, ..Header::default() };
+    put(ram, header_at, &[encode(&[header]), words(&[0, 0, 10])].concat())?;
+    put(ram, POOLS, &encode(&deck.triangles))?;
+    put(ram, POOLS + 0x2000, &encode(&deck.vertices))?;
+    put(ram, POOLS + 0x3000, &encode(&[Node { triangle: 0, next: 1 }, Node { triangle: 1, next: END }]))?;
+    let slot = CONTEXT + LAYOUT.slots_at;
+    put(ram, slot, &[words(&[PLATFORM.0, header_at.0]), encode(&[0, END, END, 0])].concat())?;
+    put(ram, slot + 0x54, &halves(&[x, y, z, 80]).chain(floats(&[f32::from(y); 2])).collect::<Vec<_>>())?;
+    put(ram, CONTEXT + LAYOUT.flags_at(), &[0, 1])
+}
