@@ -1,0 +1,107 @@
+//! The playtest log: JSON lines, each its own gzip member, so that a cut-off file opens up to its last whole one.
+
+use super::Incident;
+use crate::collision::Game;
+use crate::error::{Context, Result};
+use crate::files::{self, MIB};
+use crate::formats::image;
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::Write;
+use std::path::Path;
+
+const FORMAT: &str = "plumb64-playtest";
+const VERSION: u32 = 1;
+pub const FILE_LIMIT: usize = 128 * MIB;
+const RECORD_LIMIT: usize = 4 * MIB;
+
+/// Position in tenths of a unit, floor, wall, and 1 if on the ground. A triangle is -1 for none and -2 for a moving one.
+pub type Row = [i32; 6];
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Record {
+    Start {
+        format: String,
+        version: u32,
+        time: u64,
+    },
+    /// A scene file, in hex.
+    Mesh {
+        id: String,
+        zscene: String,
+    },
+    /// The frames that follow are in this scene, on this mesh.
+    Scene {
+        game: Game,
+        scene_id: u16,
+        name: Option<String>,
+        mesh: String,
+    },
+    /// Frames in a row, after `missed` that were not seen.
+    Frames {
+        first: u32,
+        missed: u32,
+        rows: Vec<Row>,
+    },
+    Incident(Incident),
+}
+
+pub struct Writer {
+    file: File,
+    name: String,
+}
+
+impl Writer {
+    pub fn create(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let file = match File::create_new(path) {
+            Err(failure) if failure.kind() == std::io::ErrorKind::AlreadyExists => {
+                bail!("{name} exists, and a log is never overwritten; name another")
+            }
+            created => created.context(format_args!("cannot create {name}"))?,
+        };
+        let mut writer = Self { file, name };
+        let time = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+        writer.append(&Record::Start { format: FORMAT.into(), version: VERSION, time })?;
+        Ok(writer)
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        let line = serde_json::to_string(record).map_err(|why| error!("{}: {why}", self.name))? + "\n";
+        self.file.write_all(&image::gzip(line.as_bytes())).context(format_args!("cannot write {}", self.name))
+    }
+}
+
+/// Passes each whole record to `take`. Returns how many bytes at the end are no whole record.
+pub fn read(mut bytes: &[u8], mut take: impl FnMut(Record) -> Result<()>) -> Result<usize> {
+    const NOT_A_LOG: &str = "this is not a playtest log; `plumb64 record` makes one";
+    if !bytes.iter().zip([0x1F, 0x8B]).all(|(found, magic)| *found == magic) {
+        bail!("{NOT_A_LOG}");
+    }
+    // No log packs better than this, so more is a bomb.
+    let (mut allowance, mut started) = (RECORD_LIMIT + 40 * bytes.len(), false);
+    while !bytes.is_empty() {
+        let mut member = flate2::bufread::GzDecoder::new(bytes);
+        let lines = match files::read_all(&mut member, 0, RECORD_LIMIT) {
+            Ok(lines) => lines,
+            // The first record is far shorter than this, so a longer start that does not unpack is no cut-off log.
+            Err(_) if !started && bytes.len() > 256 => bail!("{NOT_A_LOG}"),
+            Err(_) => break,
+        };
+        allowance = allowance
+            .checked_sub(lines.len())
+            .ok_or_else(|| error!("it unpacks to more than 40 times its size, which no log does"))?;
+        match (started, serde_json::from_slice(&lines)) {
+            (false, Ok(Record::Start { format, version, .. })) if format == FORMAT && version > VERSION => {
+                bail!("this log has version {version}; upgrade plumb64")
+            }
+            (false, Ok(Record::Start { format, .. })) if format == FORMAT => started = true,
+            (false, _) => bail!("{NOT_A_LOG}"),
+            (true, Ok(record)) => take(record)?,
+            (true, Err(why)) => bail!("a record is damaged: {why}"),
+        }
+        bytes = member.into_inner();
+    }
+    Ok(bytes.len())
+}

@@ -1,0 +1,135 @@
+//! Following the player frame by frame, read-only, into a log.
+
+use super::detector::Detector;
+use super::log::{Record, Row, Writer};
+use super::{Incident, IncidentKind};
+use crate::collision::raycast::Touch;
+use crate::formats::zscene;
+use crate::game::{Known, Link, Sight};
+use crate::{Result, text};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A crash loses at most this many frames: two seconds.
+const BATCH: usize = 40;
+const FROZEN_AFTER: Duration = Duration::from_secs(3);
+
+pub struct Recorder {
+    log: Writer,
+    detector: Detector,
+    meshes: HashSet<String>,
+    known: Option<Arc<Known>>,
+    last_frame: Option<u32>,
+    /// The frames not yet written: the first one's number, how many were missed before it, and the rows.
+    batch: (u32, u32, Vec<Row>),
+    asked_if_frozen: bool,
+    pub frames: u64,
+    pub missed: u64,
+}
+
+impl Recorder {
+    /// How often to poll, so as to see each frame well before the next begins.
+    pub const INTERVAL: Duration = Duration::from_millis(5);
+
+    pub fn create(path: &Path) -> Result<Self> {
+        Ok(Self {
+            log: Writer::create(path)?,
+            detector: Detector::default(),
+            meshes: HashSet::new(),
+            known: None,
+            last_frame: None,
+            batch: Default::default(),
+            asked_if_frozen: false,
+            frames: 0,
+            missed: 0,
+        })
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let (first, missed, rows) = std::mem::take(&mut self.batch);
+        if rows.is_empty() { Ok(()) } else { self.log.append(&Record::Frames { first, missed, rows }) }
+    }
+
+    fn enter(&mut self, known: &Arc<Known>) -> Result<()> {
+        self.flush()?;
+        let (mesh, chain) = (known.fingerprint.clone(), known.scene.chain);
+        if self.meshes.insert(mesh.clone()) {
+            self.log
+                .append(&Record::Mesh { id: mesh.clone(), zscene: text::hex(&zscene::write(&known.scene.mesh)) })?;
+        }
+        self.log.append(&Record::Scene {
+            game: chain.layout.engine.game(),
+            scene_id: chain.scene_id,
+            name: known.scene_name.clone(),
+            mesh,
+        })
+    }
+
+    /// Takes one poll, which is mostly of a frame that it has seen already.
+    pub fn observe(&mut self, sight: &Sight, link: &Link) -> Result<Option<Incident>> {
+        let Sight { pulse, known, .. } = sight;
+        if pulse.entered {
+            self.detector.reset();
+            self.last_frame = None;
+        }
+        if pulse.entered || self.known.as_ref().is_none_or(|old| old.fingerprint != known.fingerprint) {
+            self.enter(known)?;
+        }
+        self.known = Some(known.clone());
+        if self.last_frame == Some(pulse.frames) {
+            return if pulse.still > FROZEN_AFTER { self.stands_still(link) } else { Ok(None) };
+        }
+        let Some(player) = sight.player else { return Ok(None) };
+        let missed =
+            self.last_frame.replace(pulse.frames).map_or(0, |last| pulse.frames.saturating_sub(last).saturating_sub(1));
+        if missed > 0 || self.batch.2.len() == BATCH {
+            self.flush()?;
+        }
+        if self.batch.2.is_empty() {
+            (self.batch.0, self.batch.1) = (pulse.frames, missed);
+        }
+        let code = |touch: Option<Touch>| touch.map_or(-1, |touch| touch.scene().map_or(-2, |i| i as i32));
+        let [x, y, z] = player.position.map(|v| (v * 10.0).round() as i32);
+        self.batch.2.push([x, y, z, code(player.floor), code(player.wall), player.on_ground.into()]);
+        (self.frames, self.missed, self.asked_if_frozen) = (self.frames + 1, self.missed + u64::from(missed), false);
+        // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
+        let incident = self.detector.judge(known, pulse.frames, player);
+        self.keep(incident.filter(|_| link.scene().is_ok_and(|scene| scene.mesh.vertices == known.scene.mesh.vertices)))
+    }
+
+    /// A pause and a freeze look alike in memory, so only an emulator that says it is running shows a freeze.
+    fn stands_still(&mut self, link: &Link) -> Result<Option<Incident>> {
+        self.flush()?;
+        let frozen = !std::mem::replace(&mut self.asked_if_frozen, true) && link.ram.port.is_playing() == Some(true);
+        let frozen = frozen && link.wait_for_tick() == Ok(false);
+        self.keep(
+            self.known
+                .as_ref()
+                .filter(|_| frozen)
+                .and_then(|known| self.detector.incident(known, IncidentKind::Freeze, None)),
+        )
+    }
+
+    /// The tester's own mark, where the player is.
+    pub fn mark(&mut self, note: &str) -> Result<Incident> {
+        let mark = self.known.as_ref().and_then(|known| self.detector.incident(known, IncidentKind::Mark, None));
+        let mark = mark.map(|mark| Incident { note: Some(note.chars().take(2000).collect()), ..mark });
+        self.keep(mark)?.ok_or_else(|| error!("the player has not been seen yet, so there is no place to mark"))
+    }
+
+    fn keep(&mut self, incident: Option<Incident>) -> Result<Option<Incident>> {
+        if let Some(incident) = &incident {
+            self.flush()?;
+            self.log.append(&Record::Incident(incident.clone()))?;
+        }
+        Ok(incident)
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        let _ = self.flush();
+    }
+}

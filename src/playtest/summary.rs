@@ -1,0 +1,159 @@
+//! Several testers' logs, merged by scene.
+
+use super::Incident;
+use super::log::{self, Record, Row};
+use crate::collision::{Game, Mesh, Vertex};
+use crate::formats::zscene::Binary;
+use crate::{Result, text};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// A path keeps a point each time that it has moved this far, and breaks where it jumps further than that.
+const PATH_STEP: f32 = 20.0;
+const PATH_BREAK: f32 = 250.0;
+/// Per scene. A page with more would not open.
+const MOST_POINTS: usize = 200_000;
+const MOST_TRIANGLES: usize = 4 << 20;
+/// Incidents this close are one place.
+const SAME_PLACE: f32 = 120.0;
+
+pub struct SceneSummary {
+    pub game: Game,
+    pub scene_id: u16,
+    pub name: Option<String>,
+    /// The last mesh that was played.
+    pub mesh: Rc<Mesh>,
+    pub paths: Vec<Vec<[f32; 3]>>,
+    points: usize,
+    /// By corners, since a rebuild renumbers triangles.
+    visited: FxHashSet<[Vertex; 3]>,
+    pub frames: u64,
+    /// Each with the name of its log.
+    pub incidents: Vec<(Rc<str>, Incident)>,
+}
+
+#[derive(Default)]
+pub struct Summary {
+    pub scenes: Vec<SceneSummary>,
+    pub missed: u64,
+    pub notes: Vec<String>,
+}
+
+fn place(mesh: &Mesh, triangle: usize) -> Option<[Vertex; 3]> {
+    let mut corners = mesh.corners(triangle)?;
+    corners.sort_unstable();
+    Some(corners)
+}
+
+fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
+    glam::Vec3::from(a).distance(b.into())
+}
+
+impl SceneSummary {
+    pub fn title(&self) -> String {
+        format!("{} (scene {:#04X})", self.name.as_deref().unwrap_or(self.game.title()), self.scene_id)
+    }
+
+    pub fn was_visited(&self, triangle: usize) -> bool {
+        place(&self.mesh, triangle).is_some_and(|corners| self.visited.contains(&corners))
+    }
+
+    /// How many floors were stood on, and how many there are.
+    pub fn coverage(&self) -> (usize, usize) {
+        let floors =
+            (0..self.mesh.triangles.len()).filter(|&i| self.mesh.triangles[i].plane.class() == crate::Class::Floor);
+        (floors.clone().filter(|&i| self.was_visited(i)).count(), floors.count())
+    }
+
+    /// The incidents grouped by place, the largest group first.
+    pub fn places(&self) -> Vec<Vec<&(Rc<str>, Incident)>> {
+        let mut places: Vec<Vec<&(Rc<str>, Incident)>> = Vec::new();
+        for entry in &self.incidents {
+            match places.iter_mut().find(|place| apart(place[0].1.position, entry.1.position) <= SAME_PLACE) {
+                Some(place) => place.push(entry),
+                None => places.push(vec![entry]),
+            }
+        }
+        places.sort_by_key(|place| std::cmp::Reverse(place.len()));
+        places
+    }
+
+    fn walk(&mut self, rows: &[Row]) {
+        self.frames += rows.len() as u64;
+        for &[x, y, z, floor, _, on_ground] in rows {
+            self.visited.extend(
+                usize::try_from(floor).ok().filter(|_| on_ground == 1).and_then(|floor| place(&self.mesh, floor)),
+            );
+            let p = [x, y, z].map(|v| v as f32 / 10.0);
+            match self.paths.last().and_then(|path| path.last()).map(|&last| apart(last, p)) {
+                Some(moved) if moved < PATH_STEP || self.points == MOST_POINTS => continue,
+                Some(moved) if moved > PATH_BREAK => self.paths.push(vec![p]),
+                _ => self.paths.last_mut().into_iter().for_each(|path| path.push(p)),
+            }
+            self.points += 1;
+        }
+    }
+}
+
+impl Summary {
+    pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        let (label, mut meshes, mut triangles): (Rc<str>, FxHashMap<String, Rc<Mesh>>, _) =
+            (name.into(), FxHashMap::default(), 0);
+        let mut current = None;
+        let cut = log::read(bytes, |record| {
+            match (record, current.map(|k: usize| &mut self.scenes[k])) {
+                (Record::Mesh { id, zscene }, _) => {
+                    let file = text::unhex(zscene.as_bytes()).and_then(|bytes| Binary::scene(&bytes)?.read(None).ok());
+                    let mesh = file.ok_or_else(|| error!("a mesh in it is damaged"))?.mesh;
+                    triangles +=
+                        mesh.triangles.len() + mesh.vertices.len() + mesh.surfaces.len() + mesh.water_boxes.len();
+                    if triangles > MOST_TRIANGLES {
+                        bail!("its meshes have more than {MOST_TRIANGLES} records in all");
+                    }
+                    meshes.insert(id, Rc::new(mesh));
+                }
+                (Record::Scene { game, scene_id, name, mesh }, _) => {
+                    let mesh =
+                        meshes.get(&mesh).ok_or_else(|| error!("a scene in it names a mesh that it does not hold"))?;
+                    current = Some(self.scene(game, scene_id, name, mesh));
+                }
+                (Record::Frames { missed, rows, .. }, Some(scene)) => {
+                    scene.walk(&rows);
+                    self.missed += u64::from(missed);
+                }
+                (Record::Incident(incident), Some(scene)) => scene.incidents.push((label.clone(), incident)),
+                _ => bail!("its records are out of order"),
+            }
+            Ok(())
+        })?;
+        self.notes.extend(
+            (cut > 0).then(|| format!("{name} is cut off or damaged: its last {cut} bytes are no whole record")),
+        );
+        Ok(())
+    }
+
+    fn scene(&mut self, game: Game, scene_id: u16, name: Option<String>, mesh: &Rc<Mesh>) -> usize {
+        let k = self
+            .scenes
+            .iter()
+            .position(|scene| (scene.game, scene.scene_id) == (game, scene_id))
+            .unwrap_or(self.scenes.len());
+        if k == self.scenes.len() {
+            let (paths, visited, incidents) = Default::default();
+            self.scenes.push(SceneSummary {
+                game,
+                scene_id,
+                name,
+                mesh: mesh.clone(),
+                paths,
+                points: 0,
+                visited,
+                frames: 0,
+                incidents,
+            });
+        }
+        self.scenes[k].mesh = mesh.clone();
+        self.scenes[k].paths.push(Vec::new());
+        k
+    }
+}

@@ -1,0 +1,122 @@
+//! What things are drawn with. Every ink has a glyph as well as a colour, so that colour alone tells nothing.
+
+use crate::collision::lint::{Finding, Severity};
+use crate::collision::surface::{MATERIAL, Special};
+use crate::collision::{Class, Game, Mesh};
+
+pub type Rgb = [u8; 3];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ink {
+    pub name: &'static str,
+    pub rgb: Rgb,
+    pub glyph: char,
+}
+
+const fn ink(name: &'static str, rgb: u32, glyph: char) -> Ink {
+    Ink { name, rgb: [(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8], glyph }
+}
+
+pub const BACKDROP: Rgb = [0x12, 0x16, 0x1D];
+pub const ERROR: Ink = ink("error", 0xE5383B, 'X');
+pub const WARNING: Ink = ink("warning", 0xE0A526, '!');
+pub const FLOOR: Ink = ink("floor", 0x4F7F68, '·');
+pub const WALL: Ink = ink("wall", 0xC9CFDB, '#');
+pub const CEILING: Ink = ink("ceiling", 0x9B7FD1, '^');
+pub const MOVING: Ink = ink("moving", 0xC77DFF, 'm');
+pub const WATER: Ink = ink("water", 0x58C4FF, '≈');
+pub const GRID: Ink = ink("grid", 0x6B7689, '+');
+pub const TRAIL: Ink = ink("trail", 0xFFE9A8, '.');
+pub const PLAYER: Ink = ink("player", 0xFFE14D, '@');
+pub const SELECTED: Ink = ink("selected", 0xFFFFFF, 'A');
+pub const STORED: Ink = ink("stored normal", 0xDDE6F5, '↑');
+pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
+pub const UNVISITED: Ink = ink("never visited", 0x3A4150, '·');
+
+const SPECIALS: [Ink; 5] = [
+    ink("exit", 0x3FB8AF, 'E'),
+    ink("void", 0x5A3E8C, 'V'),
+    ink("lava", 0xE8742C, '*'),
+    ink("climbable", 0x8FD14F, 'H'),
+    ink("hookshot", 0xE86FB5, 'o'),
+];
+
+#[rustfmt::skip]
+const MATERIALS: [(u32, char); 16] = [
+    (0x8A6B4A, '.'), (0xC2A968, ':'), (0x77808F, '·'), (0xB5707F, '%'), (0x3F7FA8, '~'), (0x2D5A94, 'w'), (0x3E7A3A, '"'),
+    (0xD9692A, '*'), (0x4C8A4F, '\''), (0xA37D4F, '='), (0x96693B, '-'), (0x70573D, ','), (0x8FCBDB, '/'), (0x9E4A6B, '+'),
+    (0xC4CFD9, 's'), (0x666666, '?'),
+];
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Colouring {
+    #[default]
+    Material,
+    Class,
+    Special,
+    Findings,
+}
+
+impl Colouring {
+    pub fn next(self) -> Self {
+        [Self::Class, Self::Special, Self::Findings, Self::Material][self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        ["material", "class", "special", "findings"][self as usize]
+    }
+
+    /// An ink for each triangle. Errors show whatever the colouring.
+    pub fn inks(self, mesh: &Mesh, game: Game, findings: &[Finding]) -> Vec<Ink> {
+        let of = |i: usize| {
+            let (class, surface) = (mesh.triangles[i].plane.class(), mesh.surface(i).unwrap_or_default());
+            let by_class = [FLOOR, WALL, CEILING][class as usize];
+            let material = MATERIAL.get(surface);
+            let (rgb, glyph) = MATERIALS[material as usize];
+            match self {
+                Self::Material if class == Class::Floor => {
+                    ink(MATERIAL.meaning(material, game).unwrap_or("unknown"), rgb, glyph)
+                }
+                Self::Special => Special::of(surface, game).map_or(by_class, |special| SPECIALS[special as usize]),
+                _ => by_class,
+            }
+        };
+        let mut inks: Vec<Ink> = (0..mesh.triangles.len()).map(of).collect();
+        for finding in
+            findings.iter().rev().filter(|finding| finding.severity == Severity::Error || self == Self::Findings)
+        {
+            finding
+                .triangles
+                .iter()
+                .for_each(|&i| inks[i] = if finding.severity == Severity::Error { ERROR } else { WARNING });
+        }
+        inks
+    }
+}
+
+/// The inks in use, errors first.
+pub fn legend(inks: &[Ink]) -> Vec<Ink> {
+    let mut legend: Vec<Ink> = Vec::new();
+    for ink in inks {
+        if !legend.iter().any(|known| known.glyph == ink.glyph) {
+            legend.push(*ink);
+        }
+    }
+    legend.sort_by_key(|ink| (*ink != ERROR, *ink != WARNING));
+    legend
+}
+
+pub fn shade(rgb: Rgb, factor: f32) -> Rgb {
+    rgb.map(|channel| (f32::from(channel) * factor) as u8)
+}
+
+impl Ink {
+    pub fn shaded(self, factor: f32) -> Self {
+        Self { rgb: shade(self.rgb, factor), ..self }
+    }
+
+    /// Drawn in every cell, and never hidden by a cut.
+    pub fn is_alarm(&self) -> bool {
+        self.glyph == ERROR.glyph || self.glyph == WARNING.glyph
+    }
+}

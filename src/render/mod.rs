@@ -1,0 +1,95 @@
+//! The map and the 3D view as shapes, and shapes as terminal cells, SVG and HTML.
+
+pub mod ink;
+pub mod map;
+pub mod orbit;
+pub mod page;
+pub mod raster;
+pub mod svg;
+
+use crate::collision::Mesh;
+use crate::collision::raycast::Moving;
+use ink::Ink;
+
+/// x to the right, y down, and a depth that grows towards the viewer.
+pub type Point = [f32; 3];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    Face([Point; 3]),
+    Line([Point; 2]),
+    /// A glyph on top of everything.
+    Mark(Point),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Shape {
+    pub form: Form,
+    pub ink: Ink,
+    /// The scene's triangle that a click here selects.
+    pub triangle: Option<usize>,
+}
+
+/// A triangle's corners, stored normal and ink, and its index if it is the scene's.
+type Facet = ([crate::Vertex; 3], glam::Vec3, Ink, Option<usize>);
+
+/// What both views show.
+pub struct Subject<'a> {
+    pub mesh: &'a Mesh,
+    /// One for each triangle.
+    pub inks: &'a [Ink],
+    pub moving: &'a Moving,
+    pub selection: Option<usize>,
+    /// Position and facing.
+    pub player: Option<([f32; 3], i16)>,
+    pub trail: &'a [[f32; 3]],
+}
+
+/// The depth of what nothing hides.
+const ON_TOP: f32 = 1e9;
+
+fn on_top([x, y, _]: Point) -> Point {
+    [x, y, ON_TOP]
+}
+
+/// The glyph that points along a direction on the screen.
+fn arrow(dx: f32, dy: f32) -> char {
+    let eighth = (dx.atan2(-dy) / std::f32::consts::FRAC_PI_4).round() as i32;
+    ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][eighth.rem_euclid(8) as usize]
+}
+
+impl Subject<'_> {
+    fn triangles(&self) -> impl Iterator<Item = Facet> {
+        self.mesh.whole().map(|(i, record, corners)| (corners, record.plane.floats().into(), self.inks[i], Some(i)))
+    }
+
+    fn platforms(&self) -> impl Iterator<Item = Facet> {
+        let (pool, listed) =
+            (&self.moving.pool, self.moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten()));
+        listed.filter_map(|&i| {
+            Some((pool.corners(i.into())?, pool.triangles[usize::from(i)].plane.floats().into(), ink::MOVING, None))
+        })
+    }
+
+    /// The selection's outline, the trail and the player.
+    fn overlay(&self, project: &impl Fn([f32; 3]) -> Point, draw: &mut impl FnMut(Shape)) {
+        let mut put = |form: Form, ink: Ink| draw(Shape { form, ink, triangle: None });
+        for pair in self.trail.windows(2) {
+            put(Form::Line([pair[0], pair[1]].map(|p| on_top(project(p)))), ink::TRAIL);
+        }
+        if let Some(corners) = self.selection.and_then(|i| self.mesh.corners(i)) {
+            let points = corners.map(|corner| on_top(project(corner.map(f32::from))));
+            for (k, glyph) in ['A', 'B', 'C'].into_iter().enumerate() {
+                put(Form::Line([points[k], points[(k + 1) % 3]]), ink::SELECTED);
+                put(Form::Mark(points[k]), Ink { glyph, ..ink::SELECTED });
+            }
+        }
+        if let Some(([x, y, z], facing)) = self.player {
+            let (sin, cos) = (f32::from(facing) * std::f32::consts::PI / 32768.0).sin_cos();
+            let (at, ahead) = (project([x, y, z]), project([x + 50.0 * sin, y, z + 50.0 * cos]));
+            let way = glam::Vec2::new(ahead[0] - at[0], ahead[1] - at[1]).normalize_or_zero() * 2.0;
+            put(Form::Mark([at[0] + way.x, at[1] + way.y, ON_TOP]), Ink { glyph: arrow(way.x, way.y), ..ink::PLAYER });
+            put(Form::Mark(at), ink::PLAYER);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The neighbourhood of a point in 3D, with normals as arrows.
+
+use super::ink::{self, Ink};
+use super::{Facet, Form, Point, Shape, Subject, arrow, on_top};
+use crate::collision::centre;
+use glam::Vec3;
+
+/// Sound normals are shown only for this many of the nearest triangles, and wrong ones for this many.
+const ARROWS: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Orbit {
+    pub focus: [f32; 3],
+    /// Radians around the vertical, and above the level.
+    pub yaw: f32,
+    pub pitch: f32,
+    /// How far from the focus is shown.
+    pub radius: f32,
+}
+
+impl Default for Orbit {
+    fn default() -> Self {
+        Self { focus: [0.0; 3], yaw: 0.5, pitch: 0.6, radius: 420.0 }
+    }
+}
+
+impl Orbit {
+    /// The direction from the focus to the viewer.
+    fn toward(&self) -> Vec3 {
+        Vec3::new(self.yaw.sin() * self.pitch.cos(), self.pitch.sin(), self.yaw.cos() * self.pitch.cos())
+    }
+
+    fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> Point + use<> {
+        let (right, toward, focus) =
+            (Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin()), self.toward(), Vec3::from(self.focus));
+        let (up, zoom) = (toward.cross(right), width.min(height * 1.5) / (2.0 * self.radius));
+        move |p| {
+            let p = Vec3::from(p) - focus;
+            [width / 2.0 + p.dot(right) * zoom, height / 2.0 - p.dot(up) * zoom, p.dot(toward)]
+        }
+    }
+
+    pub fn draw_scene(&self, subject: &Subject, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
+        let shown = self.faces(subject, subject.triangles(), size, draw);
+        let (alarms, sound): (Vec<_>, Vec<_>) = shown.into_iter().partition(|&(_, i)| subject.inks[i].is_alarm());
+        let nearest = |mut all: Vec<(f32, usize)>| {
+            if all.len() > ARROWS {
+                all.select_nth_unstable_by(ARROWS, |a, b| a.0.total_cmp(&b.0));
+            }
+            all.into_iter().take(ARROWS).map(|entry| entry.1)
+        };
+        for i in nearest(sound).chain(nearest(alarms)).chain(subject.selection) {
+            normals(subject, i, self.radius * 0.4, &self.projection(size), draw);
+        }
+    }
+
+    /// The shapes of what moves, and the selection.
+    pub fn draw_actors(&self, subject: &Subject, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
+        self.faces(subject, subject.platforms(), size, draw);
+        subject.overlay(&self.projection(size), draw);
+    }
+
+    /// Draws the triangles in reach, and returns the scene's among them with their distance from the focus.
+    fn faces(
+        &self,
+        subject: &Subject,
+        facets: impl Iterator<Item = Facet>,
+        size: [f32; 2],
+        draw: &mut impl FnMut(Shape),
+    ) -> Vec<(f32, usize)> {
+        let (project, toward, focus, reach) =
+            (self.projection(size), self.toward(), Vec3::from(self.focus), self.radius * 1.6);
+        let (sun, mut shown) = (Vec3::new(0.35, 0.85, 0.4).normalize(), Vec::new());
+        for (corners, stored, ink, triangle) in facets {
+            let [a, b, c] = corners.map(|corner| Vec3::from(corner.map(f32::from)));
+            let distance = focus.distance(focus.clamp(a.min(b).min(c), a.max(b).max(c)));
+            // The backs of sound triangles are left out, so that one can look into a room.
+            let is_selected = triangle.is_some() && triangle == subject.selection;
+            if distance > reach || !(stored.dot(toward) > 0.0 || ink.is_alarm() || is_selected) {
+                continue;
+            }
+            let light = 0.4
+                + 0.6 * (b - a).cross(c - b).normalize_or_zero().dot(sun).abs()
+                + triangle.map_or(0.0, |i| (i % 2) as f32 * 0.06);
+            let ink = ink.shaded(light * (1.0 - 0.35 * distance / reach));
+            draw(Shape { form: Form::Face([a, b, c].map(|p| project(p.into()))), ink, triangle });
+            shown.extend(triangle.map(|i| (focus.distance((a + b + c) / 3.0), i)));
+        }
+        shown
+    }
+}
+
+/// The stored normal stands on the stored plane, so that a wrong `dist` shows as well as a wrong direction or length.
+fn normals(
+    subject: &Subject,
+    i: usize,
+    length: f32,
+    project: &impl Fn([f32; 3]) -> Point,
+    draw: &mut impl FnMut(Shape),
+) {
+    let Some(corners) = subject.mesh.corners(i) else { return };
+    let (plane, middle) = (subject.mesh.triangles[i].plane, Vec3::from(centre(corners)));
+    let (stored, is_alarm) = (plane.direction().as_vec3(), subject.inks[i].is_alarm());
+    let stands_out = is_alarm || subject.selection == Some(i);
+    let length = if stands_out { length } else { length * 0.55 };
+    let foot = middle
+        - stored.normalize_or_zero() * (plane.distance(middle.as_dvec3()) as f32).clamp(-length / 2.0, length / 2.0);
+    let mut shaft = |from: Vec3, direction: Vec3, ink: Ink, head: Option<char>| {
+        let ends = [from, from + direction * length]
+            .map(|p| project(p.into()))
+            .map(|p| if stands_out { on_top(p) } else { p });
+        let glyph = head.unwrap_or_else(|| arrow(ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]));
+        draw(Shape { form: Form::Line(ends), ink, triangle: Some(i) });
+        draw(Shape { form: Form::Mark(ends[1]), ink: Ink { glyph, ..ink }, triangle: Some(i) });
+    };
+    let computed = subject.mesh.computed_plane(i).ok().map(|plane| plane.direction().as_vec3());
+    if let Some(computed) = computed.filter(|computed| computed.distance(stored) > 0.05 || foot.distance(middle) > 3.0)
+    {
+        shaft(middle, computed, ink::COMPUTED, Some(ink::COMPUTED.glyph));
+    }
+    shaft(foot, stored, if is_alarm { ink::PLAYER } else { ink::STORED }, (stored == Vec3::ZERO).then_some('0'));
+}
