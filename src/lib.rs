@@ -25,7 +25,11 @@ mod files;
 mod text;
 
 #[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
 pub mod collision;
+#[doc(hidden)]
+pub mod demo;
 #[doc(hidden)]
 pub mod formats;
 #[doc(hidden)]
@@ -34,9 +38,19 @@ pub mod game;
 pub mod memory;
 #[doc(hidden)]
 pub mod os;
+#[doc(hidden)]
+pub mod patch;
+#[doc(hidden)]
+pub mod playtest;
+#[doc(hidden)]
+pub mod render;
+#[doc(hidden)]
+pub mod tui;
 
 pub use api::{Format, check_mesh, read_mesh, write_mesh};
 pub use collision::lint::{Finding, Rule, Severity};
 pub use collision::{Bounds, Class, Engine, Mesh, NoPlane, Plane, Surface, Triangle, Vertex, WaterBox};
+#[doc(hidden)]
+pub use error::Kind;
 pub use error::{Error, Result};
 pub use formats::Choice;

@@ -1,0 +1,321 @@
+//! The command line.
+
+use super::selection::Selection;
+use crate::collision::Engine;
+use crate::collision::lint::Rule;
+use crate::formats::Choice;
+use crate::game::Source;
+use crate::memory::retroarch;
+use crate::patch::Assignment;
+use crate::patch::export::Format;
+use crate::render::ink::Colouring;
+use crate::{Result, demo, text};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// See, check and hot-patch the collision of a Zelda 64 scene while the game runs.
+///
+/// With no command, plumb64 finds the running emulator and opens the dashboard.
+#[derive(Parser)]
+#[command(name = "plumb64", version)]
+#[command(
+    after_help = "Exit status: 0 done; 1 check or diff found something; 2 could not do it, and nothing was changed."
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub dashboard: Dashboard,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Source and output")]
+pub struct Common {
+    /// Use this process instead of searching for an emulator
+    #[arg(long, global = true, value_name = "N", value_parser = text::number::<u32>)]
+    pub pid: Option<u32>,
+    /// Use RetroArch's network commands
+    #[arg(long, global = true, value_name = "HOST:PORT", num_args = 0..=1, require_equals = true, default_missing_value = retroarch::DEFAULT)]
+    pub retroarch: Option<String>,
+    /// Use ares's debug server
+    #[arg(long, global = true, value_name = "HOST:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub gdb: Option<String>,
+    /// Use a scene, C, OBJ or object file, a ROM, a RAM dump or a save state
+    #[arg(long, global = true, value_name = "PATH")]
+    pub file: Vec<PathBuf>,
+    /// The collision header, in a file that has several
+    #[arg(long, global = true)]
+    pub name: Option<String>,
+    /// The scene of a ROM, or whose node budget a file gets
+    #[arg(long, global = true, value_name = "ID", value_parser = text::number::<u16>)]
+    pub scene: Option<u16>,
+    /// What to multiply an OBJ's positions by
+    #[arg(long, global = true, value_name = "S", value_parser = scale)]
+    pub scale: Option<f64>,
+    /// The engine that a file is for
+    #[arg(long, global = true, ignore_case = true, value_parser = PossibleValuesParser::new(["oot", "mm", "z64rom"]).map(engine))]
+    pub game: Option<Engine>,
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Never write to the game
+    #[arg(long, global = true)]
+    pub read_only: bool,
+}
+
+#[derive(Args)]
+pub struct Dashboard {
+    /// Load this file into the game on every save
+    #[arg(long, value_name = "FILE")]
+    pub watch: Option<PathBuf>,
+    /// With --watch: recompute bad planes on the way in
+    #[arg(long, requires = "watch")]
+    pub fix: bool,
+    /// Do not put edits back when their scene loads again
+    #[arg(long)]
+    pub no_reapply: bool,
+}
+
+#[derive(Args)]
+pub struct Writing {
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// With --file: where the edited copy goes
+    #[arg(long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Start a stand-in emulator with a broken scene, and the dashboard
+    Demo {
+        /// Run the stand-in alone, and print its pid
+        #[arg(long)]
+        headless: bool,
+        #[command(flatten)]
+        options: demo::Options,
+        #[command(flatten)]
+        dashboard: Dashboard,
+    },
+    /// Start an emulator as a child, so that Linux allows access, then the dashboard
+    Run {
+        #[command(flatten)]
+        dashboard: Dashboard,
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
+    /// Show each step of attaching, and the remedy where it stops
+    Doctor,
+    /// Show the chain from process to collision header
+    Info,
+    /// List triangles
+    List {
+        /// Such as 3,7,20-25 or floor
+        triangles: Option<Selection>,
+    },
+    /// Find the floor below a point, as the game would
+    #[command(allow_negative_numbers = true, group(ArgGroup::new("where").required(true)))]
+    Probe {
+        #[arg(num_args = 3, value_names = ["X", "Y", "Z"], group = "where", value_parser = finite::<f32>, action = clap::ArgAction::Set)]
+        point: Vec<f32>,
+        /// A table whose first three columns are x, y and z
+        #[arg(long, value_name = "FILE", group = "where")]
+        points: Option<PathBuf>,
+    },
+    /// Find faults; takes --file more than once
+    Check {
+        /// Exit 1 on a warning too
+        #[arg(long)]
+        strict: bool,
+        /// Leave out a rule's findings
+        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::NAMES))]
+        allow: Vec<String>,
+        /// Do not fold long groups
+        #[arg(long)]
+        full: bool,
+    },
+    /// Recompute planes: those that check calls errors, or the named ones
+    Fix {
+        /// Such as 3,7,20-25 or floor
+        triangles: Option<Selection>,
+        /// Recompute every plane
+        #[arg(long, conflicts_with = "triangles")]
+        all: bool,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Set a triangle's normal, or surface fields and flags of some triangles
+    #[command(allow_negative_numbers = true, group(ArgGroup::new("what").required(true)))]
+    Set {
+        /// Such as 3,7,20-25 or floor
+        triangles: Selection,
+        /// A direction of any length
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], group = "what", value_parser = finite::<f64>, action = clap::ArgAction::Set)]
+        normal: Vec<f64>,
+        /// Instead of the dist that follows from corner A
+        #[arg(long, value_name = "D", conflicts_with = "surface")]
+        dist: Option<i16>,
+        /// Such as exit=2 material=stone ignore-camera=1
+        #[arg(long, num_args = 1.., value_name = "FIELD=VALUE", group = "what")]
+        surface: Vec<Assignment>,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Make triangles face the other way
+    Flip {
+        /// Such as 3,7,20-25 or floor
+        triangles: Selection,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Move a vertex, and recompute the triangles that use it
+    #[command(allow_negative_numbers = true)]
+    MoveVertex {
+        #[arg(value_parser = text::number::<usize>)]
+        index: usize,
+        x: i16,
+        y: i16,
+        z: i16,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Take back the last edit to this scene, also one of an earlier run
+    Undo {
+        /// Take back all of them
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// List the edits now applied
+    History,
+    /// Replace the scene's collision with a file's
+    Load {
+        #[arg(value_name = "FILE")]
+        mesh: PathBuf,
+        /// Load it again on every save
+        #[arg(long, conflicts_with_all = ["dry_run", "output"])]
+        watch: bool,
+        /// Recompute bad planes, and drop triangles that have none
+        #[arg(long)]
+        fix: bool,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Save the edits as a patch or a cheat, or the mesh as C, OBJ or a scene file
+    Export {
+        path: PathBuf,
+        /// By default, from the extension
+        #[arg(long, value_name = "F")]
+        format: Option<Format>,
+        /// The ROM that a cheat file is for, if the emulator does not show it
+        #[arg(long, value_name = "PATH")]
+        rom: Option<PathBuf>,
+    },
+    /// Put an exported patch back
+    Apply {
+        patch: PathBuf,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Compare with a file, by geometry
+    Diff {
+        #[arg(value_name = "FILE")]
+        other: PathBuf,
+    },
+    /// Move the player
+    #[command(allow_negative_numbers = true, group(ArgGroup::new("where").required(true)))]
+    Warp {
+        #[arg(num_args = 3, value_names = ["X", "Y", "Z"], group = "where", value_parser = finite::<f32>, action = clap::ArgAction::Set)]
+        point: Vec<f32>,
+        /// Onto this triangle
+        #[arg(long, value_name = "N", group = "where")]
+        triangle: Option<Selection>,
+    },
+    /// Log a playtest until Ctrl-C; each line typed becomes a mark
+    Record {
+        path: PathBuf,
+        /// Stop after this long
+        #[arg(long, value_name = "N")]
+        seconds: Option<u32>,
+    },
+    /// Make one page from playtest logs
+    Report {
+        #[arg(required = true, value_name = "PATH")]
+        logs: Vec<PathBuf>,
+        /// The page to write; not needed with --json
+        #[arg(long, value_name = "HTML")]
+        output: Option<PathBuf>,
+    },
+    /// Draw the scene from above, as SVG
+    Map {
+        path: PathBuf,
+        /// What the colours show
+        #[arg(long, alias = "color", value_enum, default_value_t)]
+        colour: Colouring,
+    },
+    /// Save all of RDRAM, big-endian
+    Dump { path: PathBuf },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
+}
+
+fn finite<T: std::str::FromStr + Into<f64> + Copy>(text: &str) -> std::result::Result<T, String> {
+    text.parse().ok().filter(|&value: &T| value.into().is_finite()).ok_or("expected a number".into())
+}
+
+fn scale(text: &str) -> std::result::Result<f64, String> {
+    finite(text).ok().filter(|&scale: &f64| scale > 0.0).ok_or("expected a number above 0".into())
+}
+
+fn engine(name: String) -> Engine {
+    match &name.to_lowercase()[..] {
+        "mm" => Engine::Mm,
+        "z64rom" => Engine::Z64rom,
+        _ => Engine::Oot,
+    }
+}
+
+impl Common {
+    pub fn validate(&self, command: Option<&Command>) -> Result<()> {
+        let sources = [self.pid.is_some(), self.retroarch.is_some(), self.gdb.is_some(), !self.file.is_empty()];
+        let sources = sources.into_iter().filter(|&given| given).count();
+        match command {
+            _ if sources > 1 => bail!("give one source: --pid, --retroarch, --gdb or --file"),
+            Some(Command::Demo { .. } | Command::Run { .. } | Command::Report { .. }) if sources > 0 => {
+                bail!("this command takes no source")
+            }
+            None | Some(Command::Warp { .. } | Command::Record { .. } | Command::Load { watch: true, .. })
+                if !self.file.is_empty() =>
+            {
+                bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
+            }
+            Some(Command::Check { .. }) => Ok(()),
+            _ if self.file.len() > 1 => bail!("only `check` takes --file more than once"),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn source(&self) -> Source {
+        let network = self.retroarch.clone().map(Source::RetroArch).or(self.gdb.clone().map(Source::Gdb));
+        network.or(self.pid.map(Source::Pid)).unwrap_or(Source::Search { except: Vec::new() })
+    }
+
+    pub fn choice(&self) -> Choice {
+        Choice { name: self.name.clone(), scene: self.scene, scale: self.scale }
+    }
+
+    pub fn may_write(&self) -> Result<()> {
+        if self.read_only {
+            bail!("--read-only forbids writing to the game");
+        }
+        Ok(())
+    }
+}

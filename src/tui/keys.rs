@@ -1,0 +1,125 @@
+//! The one table of keys, which drives dispatch, the key bar and the help.
+
+use crossterm::event::KeyCode::{self, *};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Action {
+    Quit,
+    Help,
+    NextTab,
+    PreviousTab,
+    GoToTab,
+    Move,
+    Page,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    Back,
+    Show,
+    NextFinding,
+    Filter,
+    Sort,
+    Colour,
+    Grid,
+    Water,
+    Freeze,
+    Fix,
+    FixErrors,
+    Flip,
+    TypeNormal,
+    Tilt,
+    Nudge,
+    Surface,
+    Undo,
+    Redo,
+    KeepEdits,
+    Export,
+    Warp,
+    Record,
+    Mark,
+    Pick,
+    DemoScene,
+}
+
+/// Where a key is offered in the key bar.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Bar {
+    Always,
+    Scene,
+    Picture,
+    Table,
+    Waiting,
+    Never,
+}
+
+pub struct Key {
+    pub codes: &'static [KeyCode],
+    pub label: &'static str,
+    pub action: Action,
+    pub short: &'static str,
+    pub help: &'static str,
+    pub bar: Bar,
+}
+
+const fn key(
+    codes: &'static [KeyCode],
+    label: &'static str,
+    action: Action,
+    bar: Bar,
+    short: &'static str,
+    help: &'static str,
+) -> Key {
+    Key { codes, label, action, short, help, bar }
+}
+
+const ARROWS: &[KeyCode] = &[Left, Down, Up, Right, Char('h'), Char('j'), Char('k'), Char('l')];
+const DIGITS: &[KeyCode] = &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5'), Char('6'), Char('7')];
+
+/// In the order of the key bar.
+#[rustfmt::skip]
+pub const KEYS: [Key; 35] = [
+    key(&[Char('?'), F(1)], "?", Action::Help, Bar::Always, "help", "this help"),
+    key(&[Char('q')], "q", Action::Quit, Bar::Always, "quit", "quit"),
+    key(&[Tab], "Tab", Action::NextTab, Bar::Scene, "view", "next view"),
+    key(&[BackTab], "S-Tab", Action::PreviousTab, Bar::Never, "", "previous view"),
+    key(DIGITS, "1-7", Action::GoToTab, Bar::Never, "", "go to a view"),
+    key(&[Char('n')], "n", Action::NextFinding, Bar::Picture, "finding", "select the next finding"),
+    key(&[Enter], "Enter", Action::Show, Bar::Table, "show", "show the row on the map"),
+    key(&[Char('/')], "/", Action::Filter, Bar::Table, "filter", "filter: wall, exit, error, 18"),
+    key(&[Char('s')], "s", Action::Sort, Bar::Table, "sort", "sort by the next column"),
+    key(&[Char('f')], "f", Action::Fix, Bar::Scene, "fix", "fix the selection, or errors"),
+    key(&[Char('F')], "F", Action::FixErrors, Bar::Never, "", "fix all errors"),
+    key(&[Char('x')], "x", Action::Flip, Bar::Scene, "flip", "flip the triangle"),
+    key(&[Char('u')], "u", Action::Undo, Bar::Scene, "undo", "undo"),
+    key(&[Char('U')], "U", Action::Redo, Bar::Never, "", "redo"),
+    key(&[Char('w')], "w", Action::Warp, Bar::Scene, "warp", "warp the player there"),
+    key(&[Char('c')], "c", Action::Colour, Bar::Picture, "colour", "colour by something else"),
+    key(&[Char('+'), Char('=')], "+", Action::ZoomIn, Bar::Picture, "in", "zoom in (or the wheel)"),
+    key(&[Char('-')], "-", Action::ZoomOut, Bar::Picture, "out", "zoom out"),
+    key(&[Char('z')], "z", Action::Fit, Bar::Picture, "fit", "fit the whole scene"),
+    key(ARROWS, "hjkl", Action::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
+    key(&[PageUp, PageDown, Home, End], "PgUp", Action::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
+    key(&[Esc], "Esc", Action::Back, Bar::Picture, "follow", "deselect, follow the player"),
+    key(&[Char('e')], "e", Action::TypeNormal, Bar::Scene, "normal", "type a normal"),
+    key(&[Char('t')], "t", Action::Tilt, Bar::Scene, "tilt", "tilt the normal by keys"),
+    key(&[Char('v')], "v", Action::Nudge, Bar::Scene, "vertex", "nudge a vertex"),
+    key(&[Char('S')], "S", Action::Surface, Bar::Scene, "surface", "edit flags and surface"),
+    key(&[Char('E')], "E", Action::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
+    key(&[Char('K')], "K", Action::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
+    key(&[Char('R')], "R", Action::Record, Bar::Scene, "record", "start or stop recording"),
+    key(&[Char('m')], "m", Action::Mark, Bar::Never, "", "mark this place in the log"),
+    key(&[Char('g')], "g", Action::Grid, Bar::Never, "", "show the lookup grid"),
+    key(&[Char('b')], "b", Action::Water, Bar::Never, "", "show water boxes"),
+    key(&[Char(' ')], "Space", Action::Freeze, Bar::Never, "", "freeze the screen"),
+    key(&[Char('p')], "p", Action::Pick, Bar::Waiting, "pick a process", "pick a process to attach to"),
+    key(&[Char('N')], "N", Action::DemoScene, Bar::Never, "", "demo only: change scene"),
+];
+
+pub fn action(code: KeyCode) -> Option<Action> {
+    KEYS.iter().find(|key| key.codes.contains(&code)).map(|key| key.action)
+}
+
+/// Right and down, for the arrows and hjkl.
+pub fn direction(code: KeyCode) -> Option<(i32, i32)> {
+    ARROWS.iter().position(|&arrow| arrow == code).map(|k| [(-1, 0), (0, 1), (0, -1), (1, 0)][k % 4])
+}

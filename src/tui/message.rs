@@ -1,0 +1,45 @@
+//! What reaches the dashboard, and what it asks of the worker.
+
+use crate::Error;
+use crate::game::Sight;
+use crate::os::ProcessInfo;
+use crate::patch::{Edit, Entry};
+use crate::playtest::Incident;
+use crossterm::event::Event;
+use std::path::PathBuf;
+
+#[derive(Debug)]
+pub enum Message {
+    Input(Event),
+    Sight(Box<Sight>),
+    /// There is no scene, and why.
+    Waiting(Error),
+    /// The edits now applied, and the one that redo would make.
+    History(Vec<Entry>, Option<String>),
+    /// Free and total bytes of the actor heap.
+    Heap(Option<(usize, usize)>),
+    Done(String),
+    Failed(String),
+    Recording(bool),
+    Incident(Incident),
+    Processes(Vec<ProcessInfo>),
+    Quit,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Request {
+    /// With the fingerprint of the mesh that the user saw it on.
+    Edit(Edit, String),
+    Undo,
+    Redo,
+    /// To a point in the scene with this id.
+    Warp([f32; 3], u16),
+    Export(PathBuf),
+    Record(Option<PathBuf>),
+    Mark(String),
+    KeepEdits(bool),
+    ListProcesses,
+    Attach(u32),
+    NextDemoScene,
+    Quit,
+}

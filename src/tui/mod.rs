@@ -1,0 +1,23 @@
+//! The dashboard. A worker thread owns the game and sends what it sees; `update` changes the state and returns
+//! requests for the worker; `view` only draws.
+
+mod draft;
+mod keys;
+mod layout;
+mod message;
+mod navigate;
+mod state;
+mod tables;
+mod terminal;
+mod theme;
+mod update;
+mod view;
+mod worker;
+
+pub use message::{Message, Request};
+pub use state::{Settings, State};
+pub use terminal::{require_terminal, run};
+pub use theme::Palette;
+pub use update::update;
+pub use view::view;
+pub use worker::Setup;

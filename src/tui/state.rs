@@ -1,0 +1,234 @@
+//! Everything that the dashboard shows.
+
+use super::draft::Draft;
+use super::layout::{self, Panes};
+use super::tables::Table;
+use super::theme::Palette;
+use crate::Error;
+use crate::collision::lint::Finding;
+use crate::collision::raycast::Touch;
+use crate::game::{Known, Player, Sight};
+use crate::os::ProcessInfo;
+use crate::patch::Entry;
+use crate::playtest::Incident;
+use crate::render::Subject;
+use crate::render::ink::{Colouring, Ink};
+use crate::render::map::MapView;
+use crate::render::orbit::Orbit;
+use crate::render::raster::Raster;
+use ratatui::layout::{Position, Rect};
+use std::cell::RefCell;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Map,
+    Orbit,
+    Triangles,
+    Findings,
+    History,
+    Incidents,
+    Chain,
+}
+
+impl Tab {
+    pub const ALL: [Self; 7] =
+        [Self::Map, Self::Orbit, Self::Triangles, Self::Findings, Self::History, Self::Incidents, Self::Chain];
+
+    pub fn name(self) -> &'static str {
+        ["Map", "3D", "Triangles", "Findings", "History", "Incidents", "Chain"][self as usize]
+    }
+
+    pub fn is_picture(self) -> bool {
+        matches!(self, Self::Map | Self::Orbit)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    Filter,
+    Normal(usize),
+    Export,
+    Record,
+    Mark,
+}
+
+#[derive(Default)]
+pub enum Mode {
+    #[default]
+    Normal,
+    Help,
+    Prompt(Asking, String),
+    Draft(Box<Draft>),
+    Picker {
+        processes: Vec<ProcessInfo>,
+        typed: String,
+        cursor: usize,
+    },
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Settings {
+    pub palette: Palette,
+    pub read_only: bool,
+    /// Edits go back in when their scene loads again.
+    pub keep_edits: bool,
+}
+
+/// The triangles' inks, and the legend of them.
+#[derive(Default)]
+pub struct Inks {
+    pub each: Vec<Ink>,
+    pub legend: Vec<Ink>,
+}
+
+#[derive(Default)]
+pub struct State {
+    pub(super) settings: Settings,
+    pub(super) screen: Rect,
+    pub(super) sight: Option<Sight>,
+    pub(super) waiting: Option<Error>,
+    /// While the screen is frozen: the latest word from the worker.
+    pub(super) frozen: Option<Option<super::Message>>,
+    pub(super) tab: Tab,
+    pub(super) mode: Mode,
+    pub(super) selection: Option<usize>,
+    /// The finding that the selection came from.
+    pub(super) finding: Option<usize>,
+    /// What the pictures look at, when that is not the player.
+    pub(super) focus: Option<[f32; 3]>,
+    /// The middle of the map, which lags behind the player so that the picture seldom has to move.
+    pub(super) centre: [f32; 2],
+    /// The height that he last stood at; the storeys above it are cut away.
+    pub(super) ground: f32,
+    pub(super) scale: f32,
+    pub(super) orbit: Orbit,
+    pub(super) colouring: Colouring,
+    pub(super) inks: Inks,
+    pub(super) show_grid: bool,
+    pub(super) hide_water: bool,
+    pub(super) trail: Vec<[f32; 3]>,
+    /// The incident whose path is shown instead of the trail.
+    pub(super) incident: Option<usize>,
+    pub(super) tables: [Table; 7],
+    /// What fixing every error would do.
+    pub(super) remedy: Option<Draft>,
+    pub(super) history: (Vec<Entry>, Option<String>),
+    pub(super) heap: Option<(usize, usize)>,
+    pub(super) incidents: Vec<Incident>,
+    pub(super) recording: bool,
+    /// The status line, and whether it is of a failure.
+    pub(super) status: (String, bool),
+    /// Where the mouse went down or last was, and whether it has been dragged.
+    pub(super) drag: Option<(Position, bool)>,
+    /// The scene's part of each picture, kept while only the player moves.
+    pub(super) backdrops: RefCell<[Option<Kept>; 2]>,
+}
+
+type Kept = (Backdrop, Raster);
+
+/// What the still part of a picture depends on, beside the scene and its inks.
+#[derive(PartialEq)]
+pub enum Backdrop {
+    Map(MapView, Rect),
+    Orbit(Orbit, Option<usize>, Rect),
+}
+
+impl State {
+    pub fn new(settings: Settings, columns: u16, rows: u16) -> Self {
+        Self { settings, screen: Rect::new(0, 0, columns, rows), scale: 16.0, ..Self::default() }
+    }
+
+    pub(super) fn known(&self) -> Option<&Known> {
+        self.sight.as_ref().map(|sight| &*sight.known)
+    }
+
+    pub(super) fn findings(&self) -> &[Finding] {
+        self.known().map_or(&[], |known| &known.findings)
+    }
+
+    pub(super) fn player(&self) -> Option<&Player> {
+        self.sight.as_ref()?.player.as_ref()
+    }
+
+    pub(super) fn is_demo(&self) -> bool {
+        self.known().is_some_and(|known| known.profile.as_deref() == Some("plumb64-demo"))
+    }
+
+    /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.
+    pub(super) fn target(&self) -> Option<Touch> {
+        self.selection.map(Touch::Scene).or(self.player()?.floor)
+    }
+
+    pub(super) fn draft(&self) -> Option<&Draft> {
+        if let Mode::Draft(draft) = &self.mode { Some(draft) } else { None }
+    }
+
+    pub(super) fn panes(&self) -> Panes {
+        layout::panes(self.screen, self.tab, self.draft().is_some())
+    }
+
+    /// The remedy, while the side pane shows it.
+    pub(super) fn shown_remedy(&self) -> Option<&Draft> {
+        self.remedy
+            .as_ref()
+            .filter(|_| self.selection.is_none() && !self.settings.read_only && !self.panes().side.is_empty())
+    }
+
+    pub(super) fn say(&mut self, words: impl Into<String>) {
+        self.status = (words.into(), false);
+    }
+
+    pub(super) fn complain(&mut self, words: impl Into<String>) {
+        self.status = (words.into(), true);
+    }
+
+    pub(super) fn map_view(&self) -> MapView {
+        let level = self.focus.map(|focus| focus[1]).or(self.player().map(|_| self.ground));
+        let grid = self.known().filter(|_| self.show_grid).map(|known| known.scene.context.grid);
+        let cut = level.map_or(f32::MAX, |y| (y / 20.0).ceil() * 20.0 + 120.0);
+        MapView { centre: self.centre, scale: self.scale, cut, water: !self.hide_water, grid }
+    }
+
+    /// A picture at the size of `canvas`. A draft is drawn as it would be.
+    pub(super) fn picture(&self, tab: Tab, canvas: Rect) -> Raster {
+        let Some(sight) = &self.sight else { return Raster::new(canvas.width, canvas.height) };
+        let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
+        let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
+        let subject = Subject {
+            mesh: drafted.unwrap_or(&sight.known.scene.mesh),
+            inks: &self.inks.each,
+            moving: &sight.pools.moving,
+            selection: self.selection,
+            player: sight.player.map(|player| (player.position, player.facing)),
+            trail: path.unwrap_or(&self.trail),
+        };
+        let (map, size) = (self.map_view(), [f32::from(canvas.width), 2.0 * f32::from(canvas.height)]);
+        let key = if tab == Tab::Map {
+            Backdrop::Map(map, canvas)
+        } else {
+            Backdrop::Orbit(self.orbit, self.selection, canvas)
+        };
+        let slot = &mut self.backdrops.borrow_mut()[tab as usize];
+        let still =
+            slot.take().filter(|(old, _)| *old == key && drafted.is_none()).map(|old| old.1).unwrap_or_else(|| {
+                let mut raster = Raster::new(canvas.width, canvas.height);
+                let draw = &mut |shape| raster.draw(shape);
+                if tab == Tab::Map {
+                    map.draw_scene(&subject, size, 1.6, draw)
+                } else {
+                    self.orbit.draw_scene(&subject, size, draw)
+                }
+                raster
+            });
+        let mut raster = still.clone();
+        *slot = drafted.is_none().then_some((key, still));
+        let draw = &mut |shape| raster.draw(shape);
+        if tab == Tab::Map {
+            map.draw_actors(&subject, size, 1.6, draw)
+        } else {
+            self.orbit.draw_actors(&subject, size, draw)
+        }
+        raster
+    }
+}

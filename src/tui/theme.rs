@@ -1,0 +1,69 @@
+//! Colour at each depth. Text uses the terminal's own colours, so it reads on light and dark backgrounds alike;
+//! pictures bring their own backdrop.
+
+use crate::render::ink::Rgb;
+use ratatui::style::{Color, Modifier, Style};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Palette {
+    None,
+    Sixteen,
+    Indexed,
+    #[default]
+    True,
+}
+
+pub const BOLD: Style = Style::new().add_modifier(Modifier::BOLD);
+pub const DIM: Style = Style::new().add_modifier(Modifier::DIM);
+pub const CHOSEN: Style = Style::new().add_modifier(Modifier::REVERSED);
+pub const BAD: Style = BOLD.fg(Color::Red);
+pub const DOUBTFUL: Style = Style::new().fg(Color::Magenta);
+pub const GOOD: Style = Style::new().fg(Color::Green);
+pub const ACCENT: Style = BOLD.fg(Color::Cyan);
+
+impl Palette {
+    pub fn from_environment() -> Self {
+        let variable = |name: &str| std::env::var(name).unwrap_or_default();
+        match () {
+            () if !variable("NO_COLOR").is_empty() => Self::None,
+            () if matches!(&variable("COLORTERM")[..], "truecolor" | "24bit")
+                || (cfg!(windows) && variable("TERM").is_empty()) =>
+            {
+                Self::True
+            }
+            () if variable("TERM").contains("256") => Self::Indexed,
+            () => Self::Sixteen,
+        }
+    }
+
+    /// Whether there are shades enough to draw areas in solid colour.
+    pub fn has_shades(self) -> bool {
+        matches!(self, Self::Indexed | Self::True)
+    }
+
+    pub fn colour(self, [r, g, b]: Rgb) -> Color {
+        let (most, least) = (r.max(g).max(b), r.min(g).min(b));
+        match self {
+            Self::None => Color::Reset,
+            Self::True => Color::Rgb(r, g, b),
+            Self::Indexed if most - least < 26 => Color::Indexed(232 + (g.saturating_sub(3) / 10).min(23)),
+            Self::Indexed => {
+                let step = |channel: u8| if channel < 48 { 0 } else { (channel.saturating_sub(35) / 40).max(1) };
+                Color::Indexed(16 + 36 * step(r) + 6 * step(g) + step(b))
+            }
+            Self::Sixteen if most < 40 => Color::Black,
+            Self::Sixteen if most - least < 36 => {
+                if most > 190 {
+                    Color::White
+                } else {
+                    Color::Gray
+                }
+            }
+            Self::Sixteen => {
+                use Color::*;
+                let lit = |channel: u8| usize::from(channel > least + (most - least) / 2);
+                [Gray, LightRed, Green, Yellow, LightBlue, Magenta, Cyan, White][lit(r) + 2 * lit(g) + 4 * lit(b)]
+            }
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! How a message changes the state. No I/O happens here: what is needed comes back as a request.
+
+use super::draft::Draft;
+use super::keys::{self, Action};
+use super::state::{Asking, Inks, Mode, State, Tab};
+use super::{Message, Request, tables};
+use crate::collision::lint::{Rule, Severity};
+use crate::collision::raycast::Touch;
+use crate::game::Sight;
+use crate::os::ProcessInfo;
+use crate::patch::{Edit, warp};
+use crate::render::ink;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::layout::Rect;
+use std::sync::Arc;
+
+const TRAIL: usize = 48;
+
+pub fn update(state: &mut State, message: Message) -> Option<Request> {
+    match message {
+        news @ (Message::Sight(_) | Message::Waiting(_)) if state.frozen.is_some() => state.frozen = Some(Some(news)),
+        Message::Sight(sight) => state.see(*sight),
+        Message::Waiting(why) => {
+            (state.sight, state.waiting) = (None, Some(why));
+            if matches!(state.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
+                state.mode = Mode::Normal;
+            }
+        }
+        Message::History(entries, redoable) => {
+            state.history = (entries, redoable);
+            tables::refresh(state, Tab::History);
+        }
+        Message::Heap(heap) => state.heap = heap,
+        Message::Done(words) => state.say(words),
+        Message::Failed(words) => state.complain(words),
+        Message::Recording(on) => state.recording = on,
+        Message::Incident(incident) => {
+            state.complain(incident.summary());
+            state.incidents.push(incident);
+            tables::refresh(state, Tab::Incidents);
+        }
+        Message::Processes(processes) => state.mode = Mode::Picker { processes, typed: String::new(), cursor: 0 },
+        Message::Quit => return Some(Request::Quit),
+        Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
+        Message::Input(Event::Mouse(event)) if matches!(state.mode, Mode::Normal) => state.mouse(event),
+        Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => return state.key(key),
+        Message::Input(_) => {}
+    }
+    None
+}
+
+/// The processes whose name has the typed text in it.
+pub fn picked<'a>(processes: &'a [ProcessInfo], typed: &str) -> Vec<&'a ProcessInfo> {
+    let typed = typed.to_lowercase();
+    processes
+        .iter()
+        .filter(|process| process.pid.to_string() == typed || process.names().iter().any(|name| name.contains(&typed)))
+        .collect()
+}
+
+impl State {
+    fn see(&mut self, sight: Sight) {
+        let (known, position) = (sight.known.clone(), sight.player.map(|player| player.position));
+        let old = self.sight.replace(sight).map(|old| old.known);
+        self.waiting = None;
+        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &known)) {
+            let shape = |known: &crate::game::Known| (known.scene.chain.scene_id, known.scene.mesh.triangles.len());
+            if old.as_ref().is_none_or(|old| shape(old) != shape(&known)) {
+                self.select(None);
+                self.focus = None;
+                if matches!(self.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
+                    self.mode = Mode::Normal;
+                }
+            }
+            if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != known.scene.chain.scene_id) {
+                self.ground = position.map_or(0.0, |p| p[1]);
+                self.fit();
+                // A whole field at once shows nothing, so a large scene starts around the player.
+                self.scale = if position.is_some() { self.scale.min(48.0) } else { self.scale };
+            }
+            self.study(old.is_none_or(|old| old.findings != known.findings));
+        }
+        if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
+            let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
+            self.trail.drain(..if jumped { self.trail.len() } else { self.trail.len().saturating_sub(TRAIL) });
+            self.trail.push(p);
+        }
+        self.follow();
+    }
+
+    /// Works out all that depends on the scene.
+    fn study(&mut self, findings_changed: bool) {
+        let Some(known) = self.sight.as_ref().map(|sight| sight.known.clone()) else { return };
+        let each = self.colouring.inks(&known.scene.mesh, known.scene.engine().game(), &known.findings);
+        (self.inks, self.backdrops) = (Inks { legend: ink::legend(&each), each }, Default::default());
+        self.finding = self.finding.filter(|_| !findings_changed);
+        let has_errors = known.findings.iter().any(|finding| finding.severity == Severity::Error);
+        let is_stale = known.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
+        self.remedy = has_errors
+            .then(|| Draft::new(&known, Edit::FixErrors, 0, 0))
+            .filter(|draft| is_stale || !draft.changed.is_empty());
+        if let Mode::Draft(draft) = &mut self.mode {
+            **draft = Draft::new(&known, draft.edit.clone(), draft.triangle, draft.cursor);
+        }
+        tables::refresh(self, Tab::Triangles);
+        tables::refresh(self, Tab::Findings);
+    }
+
+    fn key(&mut self, key: KeyEvent) -> Option<Request> {
+        // AltGr, which types `\` on many keyboards, arrives on Windows as Control and Alt.
+        if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
+            return (key.code == KeyCode::Char('c')).then_some(Request::Quit);
+        }
+        match (std::mem::take(&mut self.mode), key.code) {
+            (Mode::Normal, code) => return self.act(keys::action(code)?, code),
+            (Mode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
+            (Mode::Help, _) | (_, KeyCode::Esc) | (Mode::Draft(_), KeyCode::Char('q')) => {}
+            (Mode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
+            (Mode::Draft(draft), _) => {
+                self.mode = Mode::Draft(draft.adjusted(self.known()?, key).map_or(draft, Box::new))
+            }
+            (Mode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.trim()),
+            (Mode::Prompt(asking, mut typed), code) => {
+                edit_text(&mut typed, code);
+                if asking == Asking::Filter {
+                    self.set_filter(typed.clone());
+                }
+                self.mode = Mode::Prompt(asking, typed);
+            }
+            (Mode::Picker { processes, typed, cursor }, KeyCode::Enter) => {
+                return Some(Request::Attach(picked(&processes, &typed).get(cursor)?.pid));
+            }
+            (Mode::Picker { processes, mut typed, cursor }, code) => {
+                edit_text(&mut typed, code);
+                let cursor =
+                    (cursor + usize::from(code == KeyCode::Down)).saturating_sub(usize::from(code == KeyCode::Up));
+                let cursor = cursor.min(picked(&processes, &typed).len().saturating_sub(1));
+                self.mode = Mode::Picker { processes, typed, cursor };
+            }
+        }
+        None
+    }
+
+    fn set_filter(&mut self, filter: String) {
+        self.tables[self.tab as usize].filter = filter;
+        tables::refresh(self, self.tab);
+    }
+
+    fn answer(&mut self, asking: Asking, typed: &str) -> Option<Request> {
+        match asking {
+            Asking::Mark => return Some(Request::Mark(typed.into())),
+            _ if typed.is_empty() => {}
+            Asking::Export => return Some(Request::Export(typed.into())),
+            Asking::Record => return Some(Request::Record(Some(typed.into()))),
+            Asking::Filter => self.select_row(self.tab),
+            Asking::Normal(triangle) => {
+                let words: Vec<&str> = typed.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+                let direction =
+                    || Some([words.first()?.parse().ok()?, words.get(1)?.parse().ok()?, words.get(2)?.parse().ok()?]);
+                match (direction(), words.get(3).map(|dist| dist.parse()).transpose()) {
+                    (Some(direction), Ok(dist)) if words.len() <= 4 => {
+                        self.mode = Mode::Draft(
+                            Draft::new(self.known()?, Edit::Normal { triangle, direction, dist }, triangle, 0).into(),
+                        );
+                    }
+                    _ => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
+                }
+            }
+        }
+        None
+    }
+
+    fn write(&mut self, edit: Edit) -> Option<Request> {
+        Some(Request::Edit(edit, self.known()?.fingerprint.clone()))
+    }
+
+    fn act(&mut self, action: Action, code: KeyCode) -> Option<Request> {
+        let tab = self.tab;
+        let turn = |by: usize| Tab::ALL[(tab as usize + by) % Tab::ALL.len()];
+        match action {
+            Action::Quit => return Some(Request::Quit),
+            Action::Help => self.mode = Mode::Help,
+            Action::Pick => return Some(Request::ListProcesses),
+            Action::Record if self.recording => return Some(Request::Record(None)),
+            Action::Record => self.mode = Mode::Prompt(Asking::Record, "playtest.plog".into()),
+            Action::DemoScene => return Some(Request::NextDemoScene),
+            _ if self.sight.is_none() => {}
+            Action::NextTab => self.tab = turn(1),
+            Action::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
+            Action::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
+            Action::Move => {
+                let ((right, down), step) = (keys::direction(code)?, if tab.is_picture() { 5 } else { 1 });
+                self.shift(tab, right * step, down * step);
+            }
+            Action::Page if tab.is_picture() => {}
+            Action::Page => {
+                let far = if matches!(code, KeyCode::Home | KeyCode::End) { 1 << 20 } else { 15 };
+                self.shift(tab, 0, if matches!(code, KeyCode::Home | KeyCode::PageUp) { -far } else { far });
+            }
+            Action::ZoomIn => self.zoom(tab, 0.7),
+            Action::ZoomOut => self.zoom(tab, 1.0 / 0.7),
+            Action::Fit => {
+                self.fit();
+                self.focus = Some(self.orbit.focus).filter(|_| self.focus.is_some() || self.player().is_none());
+            }
+            Action::Back => {
+                self.select(None);
+                self.focus = None;
+                self.set_filter(String::new());
+                self.say("");
+                self.follow();
+            }
+            Action::Show => {
+                self.select_row(self.panes().table_tab);
+                self.tab = if tab.is_picture() { tab } else { Tab::Map };
+            }
+            Action::NextFinding => {
+                self.select_finding(self.finding.map_or(0, |k| k + 1) % self.findings().len().max(1))
+            }
+            Action::Filter => {
+                self.tab = if tables::sorts(tab).is_empty() { Tab::Triangles } else { tab };
+                self.mode = Mode::Prompt(Asking::Filter, String::new());
+            }
+            Action::Sort => {
+                let table = &mut self.tables[tab as usize];
+                (table.sort, table.cursor) = ((table.sort + 1).checked_rem(tables::sorts(tab).len())?, 0);
+                tables::refresh(self, tab);
+            }
+            Action::Colour => {
+                self.colouring = self.colouring.next();
+                self.study(false);
+            }
+            Action::Grid => self.show_grid ^= true,
+            Action::Water => self.hide_water ^= true,
+            Action::Freeze => match self.frozen.take() {
+                Some(news) => return update(self, news?),
+                None => self.frozen = Some(None),
+            },
+            Action::Export => self.mode = Mode::Prompt(Asking::Export, "collision.patch".into()),
+            Action::Mark if self.recording => self.mode = Mode::Prompt(Asking::Mark, String::new()),
+            Action::Mark => self.complain("A mark goes into a recording; R starts one."),
+            _ if self.settings.read_only => {
+                self.complain("This dashboard is read-only; start it without --read-only to edit.")
+            }
+            _ => return self.change(action),
+        }
+        None
+    }
+
+    /// The actions that write to the game.
+    fn change(&mut self, action: Action) -> Option<Request> {
+        // In a table, the row under the cursor is meant even before the cursor has moved.
+        if !self.tab.is_picture()
+            && self.selection.is_none()
+            && !matches!(action, Action::Undo | Action::Redo | Action::FixErrors)
+        {
+            self.select_row(self.tab);
+        }
+        let known = self.sight.as_ref()?.known.clone();
+        let fixes_errors = action == Action::FixErrors || (action == Action::Fix && self.selection.is_none());
+        let draft = match (action, self.target()) {
+            (Action::Undo, _) => return Some(Request::Undo),
+            (Action::Redo, _) => return Some(Request::Redo),
+            (Action::KeepEdits, _) => {
+                self.settings.keep_edits ^= true;
+                return Some(Request::KeepEdits(self.settings.keep_edits));
+            }
+            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, known.scene.chain.scene_id)),
+            // The side pane is already showing what this does.
+            _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
+            _ if fixes_errors && self.remedy.is_some() => Draft::new(&known, Edit::FixErrors, 0, 0),
+            _ if fixes_errors => {
+                return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
+            }
+            (_, None) => return self.refuse("Select a triangle first: click one, or press n."),
+            (_, Some(Touch::Moving { .. })) => {
+                return self.refuse("Moving collision cannot be edited: its actor rebuilds it every frame.");
+            }
+            (_, Some(Touch::Scene(i))) => {
+                self.selection = Some(i);
+                match action {
+                    Action::Flip => Draft::new(&known, Edit::Flip(vec![i]), i, 0),
+                    Action::Tilt => Draft::tilt(&known, i),
+                    Action::Nudge => Draft::nudge(&known, i, 0),
+                    Action::Surface => {
+                        Draft::new(&known, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
+                    }
+                    Action::TypeNormal => {
+                        self.mode = Mode::Prompt(Asking::Normal(i), String::new());
+                        return None;
+                    }
+                    _ => Draft::new(&known, Edit::Fix(vec![i]), i, 0),
+                }
+            }
+        };
+        self.mode = Mode::Draft(draft.into());
+        None
+    }
+
+    fn refuse<T>(&mut self, why: &str) -> Option<T> {
+        self.complain(why);
+        None
+    }
+
+    fn warp_point(&mut self) -> Option<[f32; 3]> {
+        let gap = self
+            .finding
+            .and_then(|k| self.findings().get(k))
+            .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
+        let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
+        match (point, self.selection.map(|i| Some(warp::spot(&self.known()?.scene, i)))) {
+            (Some(point), _) | (_, Some(Some(Ok(point)))) => Some(point),
+            (_, Some(Some(Err(why)))) => self.refuse(&why.to_string()),
+            _ => self.refuse("Select a triangle, a finding or an incident to warp to."),
+        }
+    }
+}
+
+fn edit_text(typed: &mut String, code: KeyCode) {
+    match code {
+        KeyCode::Char(c) if typed.len() < 1000 => typed.push(c),
+        KeyCode::Backspace => drop(typed.pop()),
+        _ => {}
+    }
+}

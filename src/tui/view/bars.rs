@@ -1,0 +1,167 @@
+//! The rows above and below the panes: title, underfoot, tabs, status and keys.
+
+use super::{foreign, lines, wrapped};
+use crate::collision::lint::Severity;
+use crate::collision::raycast::Touch;
+use crate::collision::surface;
+use crate::game::{PAUSED_AFTER, Sight};
+use crate::text;
+use crate::tui::keys::{Bar, KEYS};
+use crate::tui::layout;
+use crate::tui::state::{Asking, Mode, State};
+use crate::tui::theme::*;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
+    let mut left = vec![Span::styled(" plumb64 ", CHOSEN.patch(BOLD))];
+    if let Some(known) = state.known() {
+        let game = if state.is_demo() { "a stand-in game" } else { known.scene.engine().title() };
+        left.extend([
+            Span::styled(format!(" {}", known.title()), BOLD),
+            Span::raw(format!("  {game} in {}", known.origin.describe())),
+        ]);
+    }
+    Line::from(left).render(row, screen);
+    let badges = [
+        (state.is_demo(), "DEMO", ACCENT),
+        (state.settings.read_only, "READ-ONLY", ACCENT),
+        (state.recording, "REC", BAD),
+        (state.frozen.is_some(), "SCREEN HELD", DOUBTFUL),
+        (state.sight.as_ref().is_some_and(|sight| sight.pulse.still > PAUSED_AFTER), "PAUSED", DOUBTFUL),
+    ];
+    let shown = badges
+        .into_iter()
+        .filter(|badge| badge.0)
+        .flat_map(|(_, word, style)| [Span::raw(" "), Span::styled(format!(" {word} "), style.patch(CHOSEN))]);
+    Line::from_iter(shown).right_aligned().render(row, screen);
+}
+
+/// A triangle in a few words, with its gravest finding if it has one.
+fn touch(sight: &Sight, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
+    let (mesh, game) = (&sight.known.scene.mesh, sight.known.scene.engine().game());
+    match touch {
+        Touch::Moving { slot, triangle } => {
+            let actor = sight
+                .pools
+                .moving
+                .platforms
+                .iter()
+                .find(|platform| platform.slot == slot)
+                .and_then(|platform| platform.actor_id);
+            let actor = actor.map_or("?".into(), |id| format!("{id:#06X}"));
+            vec![Span::styled(format!("moving {triangle}"), BOLD), Span::raw(format!(" of actor {actor}"))]
+        }
+        Touch::Scene(i) => {
+            let mut spans = vec![Span::styled(format!("#{i}"), BOLD)];
+            if let Some(finding) =
+                sight.known.findings.iter().find(|finding| finding.triangles.binary_search(&i).is_ok())
+            {
+                spans.push(Span::styled(
+                    format!(" {}", finding.rule.name()),
+                    if finding.severity == Severity::Error { BAD } else { DOUBTFUL },
+                ));
+            }
+            let slope = mesh.triangles[i].plane.slope().map(|degrees| format!("{degrees:.0}°"));
+            let words =
+                slope.into_iter().chain(mesh.surface(i).map(|s| surface::describe(s, game)).unwrap_or_default());
+            spans.extend(in_full.then(|| Span::raw(format!(" {}", text::join(words, ", ")))));
+            spans
+        }
+    }
+}
+
+pub fn underfoot(sight: &Sight, area: Rect, screen: &mut Buffer) {
+    let Some(player) = sight.player else {
+        return lines(vec![Line::styled(" The player was not found in this scene.", DIM)], area, screen);
+    };
+    let labelled = |label: &'static str, spans: Option<Vec<Span<'static>>>, otherwise: Span<'static>| {
+        std::iter::once(Span::styled(label, DIM)).chain(spans.unwrap_or(vec![otherwise])).collect::<Vec<_>>()
+    };
+    let [x, y, z] = player.position;
+    let ceiling = sight.known.scene.world().ceiling([x, y + 10.0, z]);
+    let ceiling =
+        ceiling.map(|hit| [touch(sight, hit.touch, false), vec![Span::raw(format!(" {:.0} up", hit.y - y))]].concat());
+    let no_floor =
+        if player.has_floor { Span::raw("unknown") } else { Span::styled("NONE: the player is falling", BAD) };
+    let mut floor = labelled(" Floor ", player.floor.map(|floor| touch(sight, floor, true)), no_floor);
+    floor.extend((player.has_floor && !player.on_ground).then(|| Span::raw(" (in the air)")));
+    let wall = labelled(" Wall  ", player.wall.map(|wall| touch(sight, wall, false)), "none".into());
+    lines(vec![floor.into(), [wall, labelled("   Ceiling ", ceiling, "none".into())].concat().into()], area, screen);
+    let at = Line::from(vec![
+        Span::styled(" at ", DIM),
+        Span::raw(format!("{} ", text::point(player.position.map(f32::round)))),
+    ]);
+    at.right_aligned().render(Rect { y: area.y + 1, height: 1, ..area }, screen);
+}
+
+pub fn tabs(state: &State, row: Rect, screen: &mut Buffer) {
+    let mut end = row.x;
+    for (tab, label, cells) in layout::tabs(row) {
+        Span::styled(label, if tab == state.tab { CHOSEN } else { Style::new() }).render(cells, screen);
+        end = cells.right();
+    }
+    let errors = state.findings().iter().filter(|finding| finding.severity == Severity::Error).count();
+    let (verdict, style) = match (errors, state.findings().len()) {
+        (0, 0) => ("clean".into(), GOOD),
+        (0, warnings) => (format!("{warnings} warn"), DOUBTFUL),
+        _ => (text::count(errors, "error"), BAD),
+    };
+    Line::styled(verdict, style).right_aligned().render(Rect { x: end, width: row.right() - end, ..row }, screen);
+}
+
+pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
+    if let Mode::Prompt(asking, typed) = &state.mode {
+        let question = match asking {
+            Asking::Filter => "/",
+            Asking::Normal(_) => "Normal, as X Y Z [DIST]: ",
+            Asking::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
+            Asking::Record => "Record to: ",
+            Asking::Mark => "Note: ",
+        };
+        let room = usize::from(row.width).saturating_sub(question.len() + 1);
+        let tail: String = typed.chars().skip(typed.chars().count().saturating_sub(room)).collect();
+        return Line::from(vec![
+            Span::styled(question, ACCENT),
+            text::one_line(&tail).into(),
+            Span::styled(" ", CHOSEN),
+        ])
+        .render(row, screen);
+    }
+    let (words, failed) = &state.status;
+    let line =
+        foreign(&format!("{}{words}", if *failed { "! " } else { "" }), if *failed { BAD } else { Style::new() });
+    // A long message grows upwards, over the panes.
+    let more = if line.width() > row.width.into() { (line.width() as u16 / (row.width - 8)).min(3) } else { 0 };
+    let area = Rect { y: row.y - more, height: 1 + more, ..row };
+    Clear.render(area, screen);
+    wrapped(vec![line], area, screen);
+}
+
+pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {
+    let offered = |bar: Bar| match (bar, state.sight.is_some()) {
+        (Bar::Always, _) | (Bar::Waiting, false) | (Bar::Scene, true) => true,
+        (Bar::Picture, true) => state.tab.is_picture(),
+        (Bar::Table, true) => !state.tab.is_picture(),
+        _ => false,
+    };
+    let pairs: Vec<(&str, &str)> = match &state.mode {
+        Mode::Draft(draft) => vec![("Enter", "write"), ("Esc", "cancel"), ("", draft.hint())],
+        Mode::Prompt(..) | Mode::Picker { .. } => vec![("Enter", "accept"), ("Esc", "cancel")],
+        Mode::Normal | Mode::Help => {
+            KEYS.iter().filter(|key| offered(key.bar)).map(|key| (key.label, key.short)).collect()
+        }
+    };
+    let mut width = 0;
+    let fitting = pairs.into_iter().take_while(|(label, short)| {
+        width += label.len() + short.chars().count() + 3;
+        width <= usize::from(row.width) + 1
+    });
+    Line::from_iter(
+        fitting.flat_map(|(label, short)| [Span::styled(format!(" {label}"), ACCENT), Span::raw(format!(" {short} "))]),
+    )
+    .render(row, screen);
+}

@@ -1,0 +1,80 @@
+//! The chain from process to collision header, and the gauges.
+
+use super::{framed, lines};
+use crate::collision::MAX_VERTICES;
+use crate::game::Sight;
+use crate::text;
+use crate::tui::state::{State, Tab};
+use crate::tui::theme::*;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
+    let inner = framed(" Chain ", state.tab == Tab::Chain, pane, screen);
+    let (known, scene) = (&sight.known, &sight.known.scene);
+    let (chain, mesh) = (scene.chain, &scene.mesh);
+    let home = if scene.tag.is_some() { ", in a heap block of plumb64's" } else { "" };
+    let counts =
+        [(mesh.vertices.len(), "vertex"), (mesh.triangles.len(), "triangle"), (mesh.water_boxes.len(), "water box")];
+    let facts = [
+        ("source", format!("{}; {}", known.origin.describe(), known.memory)),
+        (
+            "game",
+            format!(
+                "{}; {}",
+                scene.engine().title(),
+                known.profile.as_deref().unwrap_or("no profile, found by structure")
+            ),
+        ),
+        ("segment table", chain.segment_table.to_string()),
+        ("scene", format!("{}, {}", chain.scene_base, known.title())),
+        ("header", format!("{}{home}", scene.context.header)),
+        ("mesh", text::join(counts.map(|(n, what)| text::count(n, what)), ", ")),
+        ("PlayState", chain.play.to_string()),
+        ("context", format!("{}, grid {}", chain.context, text::join(scene.context.grid.cells, "x"))),
+    ];
+    let mut all: Vec<Line> = facts
+        .into_iter()
+        .map(|(label, value)| vec![Span::styled(format!("{label:<15}"), DIM), value.into()].into())
+        .collect();
+    all.push(Line::default());
+    all.extend(gauges(state, sight, inner.width.min(60)));
+    lines(all, inner, screen);
+}
+
+pub fn gauges(state: &State, sight: &Sight, width: u16) -> Vec<Line<'static>> {
+    let (scene, pools) = (&sight.known.scene, &sight.pools);
+    let room = usize::from(width).saturating_sub(29);
+    let gauge = |label: &str, (used, most): (usize, usize), figure: String| {
+        let filled = (used * room).div_ceil(most.max(1)).min(room);
+        let (style, mark) = if used > most {
+            (BAD, "OVER")
+        } else if used * 10 >= most * 9 {
+            (DOUBTFUL, "!")
+        } else {
+            (GOOD, "")
+        };
+        let bar = [Span::styled("█".repeat(filled), style), Span::styled("░".repeat(room - filled), DIM)];
+        Line::from_iter(
+            [Span::styled(format!("{label:<15}"), DIM)]
+                .into_iter()
+                .chain(bar)
+                .chain([format!(" {figure} ").into(), Span::styled(mark, style)]),
+        )
+    };
+    let counted = [
+        ("lookup nodes", (scene.context.used.into(), scene.context.capacity.into())),
+        ("vertices", (scene.mesh.vertices.len(), MAX_VERTICES)),
+        ("moving actors", pools.actors),
+        ("  triangles", pools.triangles),
+        ("  vertices", pools.vertices),
+    ];
+    let heap =
+        state.heap.map(|(free, total)| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));
+    counted
+        .into_iter()
+        .map(|(label, (used, most))| gauge(label, (used, most), format!("{used}/{most}")))
+        .chain(heap)
+        .collect()
+}

@@ -1,0 +1,70 @@
+//! The screens that take the place of the panes: waiting, help, and the process picker.
+
+use super::{foreign, framed, lines, wrapped};
+use crate::error::Kind;
+use crate::os::ProcessInfo;
+use crate::tui::keys::KEYS;
+use crate::tui::state::State;
+use crate::tui::theme::*;
+use crate::tui::update::picked;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint::*, Layout, Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+pub fn waiting(state: &State, area: Rect, screen: &mut Buffer) {
+    let (title, next) = match state.waiting.as_ref().map(crate::Error::kind) {
+        None | Some(Kind::NoEmulator) => {
+            ("Waiting for an emulator", "plumb64 attaches by itself. For an emulator that it does not know, press p.")
+        }
+        Some(Kind::Lost) => {
+            ("The emulator is gone", "Start it again, and plumb64 attaches by itself. Your edits are in the journal.")
+        }
+        Some(Kind::Denied) => ("Permission refused", "`plumb64 doctor` shows each step."),
+        Some(Kind::NoRom | Kind::NoScene) => {
+            ("Waiting for a scene", "The collision appears as soon as a scene is in play.")
+        }
+        Some(_) => ("Cannot attach", "Press p to pick a process. `plumb64 doctor` shows each step."),
+    };
+    let why = state.waiting.as_ref().map_or("looking for the game".into(), |why| why.to_string());
+    let inner = framed(&format!(" {title} "), true, area.centered(Max(72), Max(13)), screen).inner(Margin::new(1, 1));
+    let why = why.lines().map(|line| foreign(&format!("{line}."), Style::new()));
+    wrapped(why.chain([Line::default(), Line::styled(next, BOLD)]).collect(), inner, screen);
+}
+
+pub fn help(screen_area: Rect, screen: &mut Buffer) {
+    let area = screen_area.centered(Max(84), Max(KEYS.len().div_ceil(2) as u16 + 4));
+    Clear.render(area, screen);
+    let [keys, mouse] =
+        Layout::vertical([Fill(1), Length(1)]).areas(framed(" Keys (any key closes this) ", true, area, screen));
+    let columns: [Rect; 2] = Layout::horizontal([Fill(1); 2]).areas(keys);
+    for (keys, column) in KEYS.chunks(KEYS.len().div_ceil(2)).zip(columns) {
+        lines(
+            keys.iter()
+                .map(|key| vec![Span::styled(format!("{:>6} ", key.label), ACCENT), key.help.into()].into())
+                .collect(),
+            column,
+            screen,
+        );
+    }
+    lines(vec![Line::styled(" Mouse: click selects, drag pans or orbits, the wheel zooms.", DIM)], mouse, screen);
+}
+
+pub fn picker(processes: &[ProcessInfo], typed: &str, cursor: usize, area: Rect, screen: &mut Buffer) {
+    let area = area.centered(Max(72), Max(30));
+    Clear.render(area, screen);
+    let inner = framed(" Pick the emulator's process ", true, area, screen);
+    let height = usize::from(inner.height).saturating_sub(1);
+    let rows = picked(processes, typed).into_iter().enumerate().skip((cursor + 1).saturating_sub(height)).map(
+        |(k, process)| {
+            let (mark, style) = if k == cursor { ('>', CHOSEN) } else { (' ', Style::new()) };
+            foreign(&format!("{mark}{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name), style)
+        },
+    );
+    lines(
+        std::iter::once(foreign(&format!(" Type to filter: {typed}"), DIM)).chain(rows.take(height)).collect(),
+        inner,
+        screen,
+    );
+}

@@ -1,0 +1,60 @@
+//! The map and the 3D view, each with its legend.
+
+use super::{framed, wrapped};
+use crate::render::ink::{self, BACKDROP, Ink};
+use crate::tui::layout;
+use crate::tui::state::{State, Tab};
+use crate::tui::theme::BOLD;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
+    if pane.is_empty() {
+        return;
+    }
+    let (canvas, palette) = (layout::canvas(pane), state.settings.palette);
+    let following = if state.focus.is_none() { "" } else { ", Esc follows" };
+    let title = match tab {
+        Tab::Map => {
+            format!(" Map: {}, {:.0} wide{following} ", state.colouring.name(), state.scale * f32::from(canvas.width))
+        }
+        _ => format!(" 3D: {:.0} around ", state.orbit.radius),
+    };
+    let inner = framed(&title, state.tab == tab, pane, screen);
+    let raster = state.picture(tab, canvas);
+    for at in canvas.positions() {
+        let cell = raster.cell(at.x - canvas.x, at.y - canvas.y, palette.has_shades());
+        let target = screen[at].set_char(cell.glyph);
+        (target.fg, target.bg) = (palette.colour(cell.fore), palette.colour(cell.back));
+        if cell.is_mark {
+            target.set_style(BOLD);
+        }
+    }
+    let has_platform = state.sight.as_ref().is_some_and(|sight| !sight.pools.moving.platforms.is_empty());
+    let has_water = !state.hide_water && state.known().is_some_and(|known| !known.scene.mesh.water_boxes.is_empty());
+    let legend: Vec<Ink> = match tab {
+        Tab::Map => state
+            .inks
+            .legend
+            .iter()
+            .copied()
+            .chain(has_platform.then_some(ink::MOVING))
+            .chain(has_water.then_some(ink::WATER))
+            .collect(),
+        _ => vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER],
+    };
+    let entry = |ink: &Ink| {
+        let [fore, back] =
+            if palette.has_shades() { [BACKDROP, ink.rgb] } else { [ink.rgb, BACKDROP] }.map(|rgb| palette.colour(rgb));
+        // Walls are lines, and a no-break space keeps a glyph with its name.
+        let glyph = if ink.glyph == ink::WALL.glyph { '⠒' } else { ink.glyph };
+        [Span::styled(glyph.to_string(), Style::new().fg(fore).bg(back)), Span::raw(format!("\u{A0}{} ", ink.name))]
+    };
+    wrapped(
+        vec![Line::from_iter(legend.iter().flat_map(entry))],
+        Rect { y: canvas.bottom(), height: inner.height - canvas.height, ..inner },
+        screen,
+    );
+}

@@ -1,0 +1,96 @@
+//! The tables of triangles, findings, edits and incidents.
+
+use super::{foreign, framed, lines, wrapped};
+use crate::collision::lint::{Finding, Severity};
+use crate::game::Known;
+use crate::text;
+use crate::tui::state::{State, Tab};
+use crate::tui::theme::*;
+use crate::tui::{layout, tables};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
+use ratatui::text::Line;
+
+fn style_of(finding: Option<&Finding>) -> Style {
+    finding.map_or(Style::new(), |finding| if finding.severity == Severity::Error { BAD } else { DOUBTFUL })
+}
+
+fn row(state: &State, known: &Known, tab: Tab, k: usize) -> (String, Style) {
+    match tab {
+        Tab::Triangles => {
+            let (mesh, plane) = (&known.scene.mesh, known.scene.mesh.triangles[k].plane);
+            let finding = known.findings.iter().find(|finding| finding.triangles.binary_search(&k).is_ok());
+            let computed = mesh
+                .computed_plane(k)
+                .map_or("none".into(), |computed| if computed == plane { "=".into() } else { computed.to_string() });
+            let rule = finding.map_or("", |finding| finding.rule.name());
+            (format!("{k:>5} {:<7} {plane:<25} {computed:<24} {rule}", plane.class()), style_of(finding))
+        }
+        Tab::Findings => {
+            let finding = &known.findings[k];
+            let (severity, rule, at) =
+                (finding.severity.name(), finding.rule.name(), text::point(finding.position.map(f32::round)));
+            let triangles = text::join(finding.triangles.iter().take(12), " ");
+            (format!("{severity:<8} {rule:<15} {at:<22} {triangles}"), style_of(Some(finding)))
+        }
+        Tab::History => (format!("{:>4} {}", k + 1, state.history.0[k].label), Style::new()),
+        _ => {
+            let incident = &state.incidents[k];
+            (format!("{:<#06X} {:>7}  {}", incident.scene_id, incident.frame, incident.summary()), Style::new())
+        }
+    }
+}
+
+pub fn draw(state: &State, known: &Known, tab: Tab, pane: Rect, screen: &mut Buffer) {
+    let (table, area) = (&state.tables[tab as usize], layout::rows(pane, tab));
+    let filter = if table.filter.is_empty() { String::new() } else { format!(" /{}", text::one_line(&table.filter)) };
+    let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
+    let inner =
+        framed(&format!(" {}{filter}: {}{sort} ", tab.name(), table.rows.len()), state.tab == tab, pane, screen);
+    let keeping =
+        if state.settings.keep_edits { "edits go back in after a reload" } else { "edits stay out after a reload" };
+    let (heading, empty) = match tab {
+        _ if !table.filter.is_empty() && table.rows.is_empty() => {
+            (String::new(), "Nothing matches; Esc clears the filter.")
+        }
+        Tab::Triangles => {
+            (format!("index {:<7} {:<25} {:<24} finding", "class", "stored normal, dist", "recomputed"), "")
+        }
+        Tab::Findings => (
+            format!("severity {:<15} {:<22} triangles", "rule", "position"),
+            "No findings: this scene should play well.",
+        ),
+        Tab::History => (
+            format!(
+                "step {keeping} (K){}",
+                state.history.1.as_ref().map_or(String::new(), |next| format!("; U redoes {next}"))
+            ),
+            "No edits are applied.",
+        ),
+        _ => (
+            "scene    frame  incident".into(),
+            if state.recording { "No incidents so far." } else { "R records a playtest and catches its falls." },
+        ),
+    };
+    lines(vec![Line::styled(format!(" {heading}"), DIM)], inner, screen);
+    let shown = table.rows.iter().enumerate().skip(table.first_shown(area.height.into())).take(area.height.into());
+    let shown = shown.map(|(place, &k)| {
+        let ((words, style), here) = (row(state, known, tab, k), place == table.cursor);
+        foreign(
+            &format!("{}{words}", if here { '>' } else { ' ' }),
+            if here && state.tab == tab { style.patch(CHOSEN) } else { style },
+        )
+    });
+    lines(shown.chain(table.rows.is_empty().then(|| Line::raw(format!(" {empty}")))).collect(), area, screen);
+    let detail = match (tab, table.chosen()) {
+        (Tab::Findings, Some(k)) => known.findings[k].message.clone(),
+        (Tab::Incidents, Some(k)) => state.incidents[k].summary(),
+        _ => return,
+    };
+    wrapped(
+        vec![foreign(&detail, Style::new())],
+        Rect { y: area.bottom(), height: inner.bottom().saturating_sub(area.bottom()), ..inner },
+        screen,
+    );
+}
