@@ -76,7 +76,7 @@ impl Follower {
         self.failure = frames.clone().err();
         let (frames, found) = frames?;
         // Fast-forward runs at most this fast; a larger step, or one back, is a load.
-        let most = 20 + (self.polled.elapsed().as_secs_f32() * 2000.0) as u32;
+        let most = 20 + (self.polled.elapsed().as_secs_f32() * 1200.0) as u32;
         let entered = fresh || found || frames.wrapping_sub(self.frames) > most;
         self.polled = Instant::now();
         if entered || frames != self.frames {

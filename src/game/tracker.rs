@@ -1,10 +1,11 @@
 //! What a follower sees, kept current at little cost: the scene with its findings, and the actors in it.
 
 use super::moving::Pools;
-use super::{Follower, Origin, Player, Pulse, Scene};
+use super::{Follower, Link, Origin, Player, Profiles, Pulse, Scene};
 use crate::Result;
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
+use crate::memory::Medium;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -37,6 +38,13 @@ pub struct Tracker {
 }
 
 impl Known {
+    pub fn of(link: &Link, scene: Scene, profiles: &Profiles) -> Self {
+        let (profile, scene_name) = profiles.identify(&link.ram, &link.chain);
+        let memory = format!("{} MiB, {}", link.ram.size >> 20, link.ram.order.name());
+        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), link.origin.clone());
+        Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
+    }
+
     pub fn title(&self) -> String {
         let id = self.scene.chain.scene_id;
         self.scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"))
@@ -77,8 +85,7 @@ impl Tracker {
         // Had a frame ended during the reading, the player would be of one and the counter of another.
         let frames = link.frames()?;
         self.last = Some(Sight { pulse, known, pools: Arc::new(pools), player });
-        if frames == pulse.frames.wrapping_add(1) && link.ram.medium == crate::memory::Medium::Process && !pulse.entered
-        {
+        if frames == pulse.frames.wrapping_add(1) && link.ram.medium == Medium::Process && !pulse.entered {
             return self.poll();
         }
         self.last.clone().ok_or_else(|| error!(NoScene, "no scene is in play"))
@@ -97,9 +104,6 @@ impl Tracker {
             _ => {}
         }
         let link = self.follower.link().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
-        let (profile, scene_name) = self.follower.profiles.identify(&link.ram, &link.chain);
-        let memory = format!("{} MiB, {}", link.ram.size >> 20, link.ram.order.name());
-        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), link.origin.clone());
-        Ok(Arc::new(Known { scene, fingerprint, findings, origin, memory, profile, scene_name }))
+        Ok(Arc::new(Known::of(link, scene, &self.follower.profiles)))
     }
 }

@@ -237,6 +237,11 @@ impl Journal {
         }
     }
 
+    /// Whether the last command left the game at `mark`. If it is elsewhere now, something else has put it there.
+    pub fn was_left_at(&self, mark: &Bookmark) -> bool {
+        (&self.stored.original, self.stored.cursor) == (&mark.original, mark.position)
+    }
+
     /// A bookmark's position, if it is of this journal and lies further along the present branch.
     pub(super) fn ahead(&self, mark: &Bookmark) -> Option<usize> {
         let exists = mark.original == self.stored.original && mark.position <= self.stored.steps.len();

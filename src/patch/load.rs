@@ -45,7 +45,11 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
         )
     };
     if !deadly.is_empty() {
-        return Err(refuse(&deadly, "a zero normal or a bad vertex index", "recomputes or drops them"));
+        return Err(refuse(
+            &deadly,
+            "a bad vertex index, a zero normal, or an upright one too short to count as a floor",
+            "recomputes or drops them",
+        ));
     }
     let grid = Grid::new(mesh.bounds, cells);
     let strays: Vec<usize> =

@@ -70,7 +70,7 @@ impl Colouring {
     pub fn inks(self, mesh: &Mesh, game: Game, findings: &[Finding]) -> Vec<Ink> {
         let of = |i: usize| {
             let (class, surface) = (mesh.triangles[i].plane.class(), mesh.surface(i).unwrap_or_default());
-            let by_class = [FLOOR, WALL, CEILING][class as usize];
+            let by_class = [FLOOR, WALL, if self == Self::Class { CEILING } else { WALL }][class as usize];
             let material = MATERIAL.get(surface);
             let (rgb, glyph) = MATERIALS[material as usize];
             match self {

@@ -93,7 +93,7 @@ impl MapView {
                 wall(points, stored.xz().normalize_or_zero() * tick, |ends| {
                     lines.push(Shape { form: Form::Line(ends), ink, triangle })
                 });
-            } else if ink.is_alarm() && normal.y < 0.0 {
+            } else if (ink.is_alarm() && normal.y < 0.0) || ink == ink::CEILING {
                 lines.extend((0..3).map(|k| Shape {
                     form: Form::Line([points[k], points[(k + 1) % 3]]),
                     ink,

@@ -6,7 +6,7 @@ use crate::collision::centre;
 use glam::Vec3;
 
 /// Sound normals are shown only for this many of the nearest triangles, and wrong ones for this many.
-const ARROWS: usize = 16;
+const ARROWS: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Orbit {

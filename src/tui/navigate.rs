@@ -3,6 +3,7 @@
 use super::layout;
 use super::state::{State, Tab};
 use crate::collision::centre;
+use crate::collision::lint::Rule;
 use crate::render::map::MapView;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::Position;
@@ -52,7 +53,10 @@ impl State {
         self.finding = Some(k);
         let table = &mut self.tables[Tab::Findings as usize];
         table.cursor = table.rows.iter().position(|&row| row == k).unwrap_or(table.cursor);
-        self.say(format!("{}/{} {}: {}", k + 1, self.findings().len(), finding.rule.name(), finding.message));
+        // The inspector has the message of a finding with triangles.
+        let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
+        let more = if finding.rule == Rule::Gap { "w warps to the slit." } else { more };
+        self.say(format!("Finding {} of {}: {}. {more}", k + 1, self.findings().len(), finding.rule.name()));
     }
 
     /// Selects what the cursor of a table is on.

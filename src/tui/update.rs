@@ -111,6 +111,10 @@ impl State {
         if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
             return (key.code == KeyCode::Char('c')).then_some(Request::Quit);
         }
+        // A long message covers the panes, so it stays only until the next key.
+        if self.status.0.len() + 2 > self.screen.width.into() {
+            self.say("");
+        }
         match (std::mem::take(&mut self.mode), key.code) {
             (Mode::Normal, code) => return self.act(keys::action(code)?, code),
             (Mode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),

@@ -106,7 +106,7 @@ impl Worker {
         let mut pulse = seen.as_ref().ok().map(|sight| sight.pulse);
         if let Ok(sight) = &seen {
             self.record(sight);
-            if sight.pulse.entered && self.restore(sight) {
+            if self.restore(sight) {
                 // The edits that went back in include the watched file's last load.
                 pulse = None;
                 seen = self.tracker.poll();
@@ -135,7 +135,7 @@ impl Worker {
     fn show(&mut self, sight: Sight) {
         let Some(link) = self.tracker.follower.link().cloned() else { return };
         let old = self.shown.as_ref().and_then(|shown| shown.as_ref().ok());
-        let is_new_scene = old.is_none_or(|old| !Arc::ptr_eq(&old.known, &sight.known));
+        let is_new_scene = self.is_new(&sight);
         let looks = |sight: &Sight| (sight.player, sight.pools.clone(), sight.pulse.still > PAUSED_AFTER);
         let is_due = self.shown_at.elapsed() >= WHILE_MOVING * 9 / 10;
         if is_new_scene || (is_due && old.is_some_and(|old| looks(old) != looks(&sight))) {
@@ -164,11 +164,26 @@ impl Worker {
         }
     }
 
+    fn is_new(&self, sight: &Sight) -> bool {
+        !matches!(&self.shown, Some(Ok(old)) if Arc::ptr_eq(&old.known, &sight.known))
+    }
+
+    /// A state of nearly the same age loads with no jump in the frame counter. It shows as a mesh that has left
+    /// `mark` though no command has. Taking the lock waits for one that is under way.
+    fn went_back(&mut self, mark: &Bookmark) -> bool {
+        let editor = self.tracker.follower.link().map(|link| Editor::on_game(link, !self.keep_edits));
+        let Some(Ok(editor)) = editor else { return false };
+        editor.journal().is_ok_and(|journal| journal.was_left_at(mark) && journal.bookmark() != *mark)
+    }
+
     /// Puts a scene's edits back after it has loaded again. `true` if it did.
     fn restore(&mut self, sight: &Sight) -> bool {
         let chain = sight.known.scene.chain;
         let mark = self.bookmarks.get(&(chain.layout.engine.game(), chain.scene_id));
         let Some(mark) = mark.filter(|mark| mark.has_edits()).cloned() else { return false };
+        if !sight.pulse.entered && !(self.is_new(sight) && self.went_back(&mark)) {
+            return false;
+        }
         let restored =
             if self.keep_edits { self.editor().and_then(|mut editor| editor.restore(&mark)) } else { Ok(None) };
         let words = restored

@@ -19,10 +19,10 @@ use ratatui::widgets::{Clear, Widget};
 pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let mut left = vec![Span::styled(" plumb64 ", CHOSEN.patch(BOLD))];
     if let Some(known) = state.known() {
-        let game = if state.is_demo() { "a stand-in game" } else { known.scene.engine().title() };
+        let game = if state.is_demo() { "the stand-in" } else { &format!("{} in", known.scene.engine().title()) };
         left.extend([
             Span::styled(format!(" {}", known.title()), BOLD),
-            Span::raw(format!("  {game} in {}", known.origin.describe())),
+            Span::raw(format!("  {game} {}", known.origin.describe())),
         ]);
     }
     Line::from(left).render(row, screen);

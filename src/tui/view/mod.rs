@@ -13,7 +13,7 @@ use super::state::{Mode, State, Tab};
 use super::theme::{ACCENT, DIM, Palette};
 use crate::text;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
@@ -42,6 +42,11 @@ pub fn view(state: &State, screen: &mut Buffer) {
         }
         match state.draft().or(state.shown_remedy()) {
             _ if panes.side.is_empty() => {}
+            Some(draft) if state.draft().is_none() && panes.side.height >= 26 => {
+                let [upper, lower] = Layout::vertical([Constraint::Fill(1), Constraint::Length(14)]).areas(panes.side);
+                preview::draw(state, &sight.known, draft, upper, screen);
+                inspector::draw(state, sight, lower, screen);
+            }
             Some(draft) => preview::draw(state, &sight.known, draft, panes.side, screen),
             None => inspector::draw(state, sight, panes.side, screen),
         }

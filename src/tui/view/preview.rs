@@ -26,7 +26,13 @@ pub fn draw(state: &State, known: &Known, draft: &Draft, pane: Rect, screen: &mu
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
         (Ok(edited), Edit::Surface { .. }) => surface(known, &edited.mesh, draft, height),
         (Ok(edited), _) => {
-            let mut lines = planes(known, &edited.mesh, &draft.changed, height.saturating_sub(3) / 3);
+            let mut lines = planes(
+                known,
+                &edited.mesh,
+                &draft.changed,
+                height.saturating_sub(if draft.changed.len() * 3 <= height && draft.hint().is_empty() { 0 } else { 3 })
+                    / 3,
+            );
             if let Edit::MoveVertex { index, to } = draft.edit {
                 lines.splice(
                     0..0,

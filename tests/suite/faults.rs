@@ -1,0 +1,144 @@
+//! Kills, scene changes, rivals and full disks in the middle of edits.
+
+use crate::support::*;
+use plumb64::collision::Lists;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+fn edit(round: usize) -> String {
+    match round % 4 {
+        0 => format!("load {}.zscene", 5 + round / 4 % 3),
+        1 => format!("move-vertex {} {} 40 {}", round % 30, 1300 + round, round % 700),
+        2 => "flip 0-49".into(),
+        _ => "undo --all".into(),
+    }
+}
+
+fn prepared(options: &str) -> (Sandbox, StandIn) {
+    let sandbox = Sandbox::new();
+    (5..8).for_each(|side| sandbox.save(&format!("{side}.zscene"), &hills(side)));
+    let game = sandbox.stand_in(options);
+    (sandbox, game)
+}
+
+fn start(sandbox: &Sandbox, line: &str) -> Owned {
+    Owned(sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
+}
+
+#[track_caller]
+fn assert_whole(game: &mut StandIn) {
+    let scene = game.link().scene().unwrap();
+    assert!(
+        scene.lists == Lists::build(&scene.mesh, &scene.context.grid, scene.engine()),
+        "the lists are not a fresh load's"
+    );
+    game.assert_unharmed();
+}
+
+#[test]
+fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
+    let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(6));
+    let (source, link, free) = (game.source.clone(), game.link(), game.count("heap_free"));
+    let (original, pending) = (link.scene().unwrap(), sandbox.path("state/journal/oot-00d0/pending.json"));
+    let (mut in_commit, mut rolled_back) = (0, 0);
+    for round in 0..1000 {
+        let (before, mut victim) = (
+            link.ram.read(original.chain.context, 0x50).unwrap(),
+            start(&sandbox, &format!("{} {source}", edit(round))),
+        );
+        let cells = link.scene().unwrap().context.cells;
+        let heads = link.ram.read(cells, 6144).unwrap();
+        // A third die at any time, a third within the commit, and a third as soon as memory changes.
+        let (born, life) = (Instant::now(), Duration::from_micros(random.u64(..20_000)));
+        let is_time = || match round % 3 {
+            0 => born.elapsed() > life,
+            1 => pending.exists(),
+            _ => {
+                link.ram.read(original.chain.context, 0x50).unwrap() != before
+                    || link.ram.read(cells, 6144).unwrap() != heads
+            }
+        };
+        while !is_time() && victim.0.try_wait().unwrap().is_none() {
+            std::thread::yield_now();
+        }
+        std::thread::sleep(if round % 3 == 1 { life / 4 } else { Duration::ZERO });
+        drop(victim);
+        in_commit += usize::from(pending.exists());
+        game.run_frames(1);
+        rolled_back += usize::from(sandbox.ok(&format!("set 0 --surface soft=0 {source}")).err.contains("rolled back"));
+        assert_whole(&mut game);
+    }
+    sandbox.ok(&format!("undo --all {source}"));
+    assert!(link.scene().unwrap().mesh == original.mesh && game.count("heap_free") == free);
+    println!("{in_commit} kills came within a commit, and {rolled_back} between its writes");
+    assert!(in_commit > 0);
+}
+
+#[test]
+fn scene_changes_and_loaded_states_in_mid_edit_write_nothing_astray() {
+    let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(7));
+    let source = game.source.clone();
+    game.order("save");
+    for round in 0..90 {
+        let mut editor = start(&sandbox, &format!("{} {source}", edit(round)));
+        std::thread::sleep(Duration::from_micros(random.u64(..20_000)));
+        game.order(["next", "reload", "load"][round % 3]);
+        assert!(matches!(editor.0.wait().unwrap().code(), Some(0 | 2)));
+        assert_whole(&mut game);
+    }
+}
+
+#[test]
+fn an_emulator_that_quits_in_mid_edit_is_an_ordinary_failure() {
+    for round in 0..12 {
+        let (sandbox, game) = prepared("");
+        let mut editor = start(&sandbox, &format!("{} {}", edit(round % 3), game.source));
+        std::thread::sleep(Duration::from_millis(6 * round as u64));
+        drop(game);
+        assert!(matches!(editor.0.wait().unwrap().code(), Some(0 | 2)));
+        let mut next = sandbox.stand_in("--fps 200");
+        sandbox.ok(&format!("fix {}", next.source));
+        assert_whole(&mut next);
+    }
+}
+
+#[test]
+fn two_at_once_take_turns() {
+    let (sandbox, mut game) = prepared("--fps 200");
+    let source = game.source.clone();
+    std::thread::scope(|threads| {
+        for first in [0, 20] {
+            let (sandbox, source) = (&sandbox, &source);
+            threads.spawn(move || (first..first + 20).for_each(|i| drop(sandbox.ok(&format!("flip {i} {source}")))));
+        }
+    });
+    assert_eq!(sandbox.json(&format!("history {source}"))["edits"].as_array().unwrap().len(), 40);
+    assert_whole(&mut game);
+}
+
+#[test]
+fn without_a_journal_nothing_is_written() {
+    let (sandbox, game) = prepared("--fps 200");
+    let (fix, before) = (format!("fix {}", game.source), game.link().scene().unwrap());
+    // A file where the folder should be stops root too, which a read-only folder does not.
+    sandbox.write("state", "");
+    sandbox.refuses(&fix, "nothing was changed");
+    sandbox.ok("fix --file @scenes/courtyard-broken.zscene --output out.zscene");
+    std::fs::remove_file(sandbox.path("state")).unwrap();
+    #[cfg(unix)]
+    for blocks in [0, 1, 2] {
+        // The limit makes a write fail as a full disk does.
+        let full =
+            ran(sandbox.tool("sh").args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec '{PROGRAM}' {fix}")]));
+        assert!(full.code == 2 && full.err.contains("nothing was changed"), "{full:?}");
+    }
+    assert!(game.link().scene().unwrap() == before);
+    sandbox.ok(&fix);
+    let folder = std::fs::read_dir(sandbox.path("state/journal/oot-00d0"))
+        .unwrap()
+        .flatten()
+        .find(|entry| entry.path().is_dir())
+        .unwrap();
+    std::fs::write(folder.path().join("journal.json"), "{\"version\":1,").unwrap();
+    sandbox.refuses(&format!("undo {}", game.source), "journal.json is damaged");
+}

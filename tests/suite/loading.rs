@@ -1,0 +1,185 @@
+//! `load` and `--watch`.
+
+use crate::support::*;
+use plumb64::formats::records::words;
+use plumb64::game::Heap;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+pub fn heap_of(ram: &[u8]) -> Heap {
+    let link = link_of(ram);
+    link.heap(&link.ram.view()).unwrap()
+}
+
+#[test]
+fn a_load_builds_a_fresh_scene_in_the_heap_and_undo_gives_it_all_back() {
+    let grown = scene_of(&ram("oot-courtyard-grown"));
+    for name in ["oot-courtyard", "hackeroot-courtyard", "z64rom-courtyard", "mm-courtyard", "oot-gc-room"] {
+        let (sandbox, original) = (Sandbox::new(), ram(name));
+        sandbox.write("0.ram", &original);
+        sandbox.ok("flip 58 --file 0.ram --output 1.ram");
+        sandbox.ok("load @scenes/hills.zscene --file 1.ram --output 2.ram");
+        sandbox.ok("load @scenes/courtyard-grown.zscene --file 2.ram --output 3.ram");
+        let (loaded, before) = (sandbox.read("3.ram"), scene_of(&original));
+        let (scene, heap) = (scene_of(&loaded), heap_of(&loaded));
+        assert!(scene.mesh == grown.mesh && scene.context.grid.cells == before.context.grid.cells, "{name}");
+        assert_eq!(sandbox.findings("--file 3.ram"), [""; 0], "{name}");
+        assert!(
+            heap.is_tidy()
+                && heap.nodes.iter().filter(|node| !node.free).count()
+                    == heap_of(&original).nodes.iter().filter(|node| !node.free).count() + 1
+        );
+        // The scratch table lies in the block, where there is one; and what follows the context's head is untouched.
+        let block = heap.span(&heap.block(scene.tag.unwrap().at).unwrap());
+        let table = scene.context.check_table;
+        assert_eq!(
+            block.contains(&table) && block.contains(&(table + 211)),
+            !["hackeroot-courtyard", "z64rom-courtyard"].contains(&name)
+        );
+        let rest = before.chain.context.offset() + before.chain.layout.head();
+        assert!(
+            loaded[rest..rest + 0x1400] == original[rest..rest + 0x1400]
+                && scene.header.cameras == before.header.cameras
+        );
+
+        sandbox.ok("undo --file 3.ram --output back.ram");
+        sandbox.ok("diff @scenes/hills.zscene --file back.ram");
+        sandbox.ok("undo --all --file 3.ram --output back.ram");
+        assert!(
+            scene_of(&sandbox.read("back.ram")) == before && heap_of(&sandbox.read("back.ram")) == heap_of(&original),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_mesh_that_would_crash_the_game_is_refused_or_mended_on_the_way_in() {
+    let sandbox = Sandbox::new();
+    let game = "--file @oot-courtyard.ram.gz --output out.gz";
+    sandbox.refuses(&format!("load @scenes/courtyard-broken.zscene {game}"), "triangles 18, 48");
+    let mut mesh = mesh_of(&[LEDGE, [[0; 3]; 3], LEDGE]);
+    (mesh.triangles[2].words[0], mesh.triangles[0].plane.dist) = (99, 500);
+    mesh.surfaces[0].0[0] = 0x0905;
+    sandbox.save("bad.c", &mesh);
+    sandbox.refuses(&format!("load bad.c {game}"), "triangles 1, 2 (bad.c:");
+    let mended = sandbox.ok(&format!("load bad.c --fix {game}"));
+    for warning in [
+        "skipped triangle 2",
+        "recomputed the plane of triangle 0",
+        "camera 5",
+        "exit 9",
+        "another",
+        "left with no floor",
+    ] {
+        assert!(mended.err.contains(warning), "{warning}: {mended:?}");
+    }
+    assert_eq!(sandbox.json("list --file out.gz").as_array().unwrap().len(), 1);
+
+    sandbox.write("flat.obj", "v 0 20 0\nv 0 20 100\nv 100 20 0\nf 1 1 2\nf 1 2 3\n");
+    assert_eq!(sandbox.json(&format!("load flat.obj {game}"))["skipped"][0]["triangle"], 0);
+    let info = sandbox.json("info --file out.gz");
+    assert_eq!([&info["triangles"], &info["water_boxes"]], [1, 1]);
+}
+
+#[test]
+fn a_full_heap_says_what_is_lacking_and_a_tight_one_still_reloads() {
+    let (sandbox, mut ram) = (Sandbox::new(), ram("oot-courtyard"));
+    let last = heap_of(&ram).nodes.last().unwrap().at.offset();
+    poke(&mut ram, last + 4, &words(&[0x2_0000]));
+    sandbox.write("full.ram", &ram);
+    sandbox.refuses("load @scenes/hills.zscene --file full.ram --output out", "bytes are lacking");
+    poke(&mut ram, last + 4, &words(&[0x7_0000]));
+    sandbox.write("tight.ram", &ram);
+    sandbox.ok("load @scenes/hills.zscene --file tight.ram --output 1.ram");
+    sandbox.ok("flip 7 --file @scenes/hills.zscene --output second.zscene");
+    sandbox.ok("load second.zscene --file 1.ram --output 2.ram");
+    sandbox.ok("diff second.zscene --file 2.ram");
+}
+
+#[test]
+fn a_smaller_mesh_leaves_room_for_the_games_fixed_indices() {
+    let sandbox = Sandbox::new();
+    sandbox.save("small.zscene", &mesh_of(&[LEDGE]));
+    sandbox.write("0.ram", ram("oot-courtyard"));
+    sandbox.ok("load small.zscene --file 0.ram --output 1.ram");
+    let (old, new) = (scene_of(&sandbox.read("0.ram")), scene_of(&sandbox.read("1.ram")));
+    let header = new.header;
+    assert!(
+        header.surfaces - header.triangles >= 88 * 16
+            && (header.water_boxes - header.surfaces) as usize >= 8 * old.mesh.surfaces.len()
+    );
+    assert!(new.context.check_table.0 - header.water_boxes >= 16);
+}
+
+#[test]
+fn five_hundred_reloads_leak_nothing_and_never_trip_the_game() {
+    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(2));
+    let mut game = sandbox.stand_in("--fps 200");
+    let (source, original, free) = (game.source.clone(), game.link().scene().unwrap(), game.count("heap_free"));
+    let sides = [2, 3, 5, 8, 12, 17, 24];
+    sides.iter().for_each(|&side| sandbox.save(&format!("{side}.zscene"), &hills(side)));
+    let mut k = 0;
+    for round in 0..500 {
+        // Three loads in a row go into a game that is paused in the middle of its update.
+        match round % 50 {
+            10 => drop(game.order("pause-mid")),
+            13 => drop(game.order("resume")),
+            _ => {}
+        }
+        k = (k + random.usize(1..sides.len())) % sides.len();
+        sandbox.ok(&format!("load {}.zscene {source}", sides[k]));
+        assert!(free - game.count("heap_free") < 100_000, "round {round}");
+    }
+    sandbox.ok(&format!("set 0 --surface hookshot=1 {source}"));
+    sandbox.ok(&format!("undo --all {source}"));
+    assert!(game.link().scene().unwrap() == original);
+    assert_eq!(game.count("heap_free"), free);
+    game.assert_unharmed();
+}
+
+#[test]
+fn watch_follows_saves_errors_and_scene_changes() {
+    let sandbox = Sandbox::new();
+    let mut game = sandbox.stand_in("--fps 100");
+    let source = game.source.clone();
+    let triangles = || sandbox.json(&format!("info {source}"))["triangles"].clone();
+    sandbox.save("mesh.c", &hills(2));
+    let mut watcher = Owned(
+        sandbox
+            .command(&format!("load mesh.c --watch --json {source}"))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap(),
+    );
+    let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines();
+    let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
+    assert_eq!(next()["diff"]["added"].as_array().unwrap().len(), 8);
+
+    // An editor that replaces the file, with one triangle gone and the indices shifted.
+    let mut mesh = hills(2);
+    mesh.triangles.remove(0);
+    sandbox.save("new.c", &mesh);
+    std::fs::rename(sandbox.path("new.c"), sandbox.path("mesh.c")).unwrap();
+    assert_eq!(next()["diff"], json!({"added": [], "removed": [0], "changed": []}));
+
+    // An exporter that stops half-way, and then goes on.
+    sandbox.save("whole.c", &hills(3));
+    let whole = sandbox.read("whole.c");
+    sandbox.write("mesh.c", &whole[..whole.len() - 50]);
+    assert!(next()["error"].as_str().unwrap().starts_with("mesh.c:"));
+    assert_eq!(triangles(), 7);
+    sandbox.write("mesh.c", &whole);
+    assert!(next()["bytes_written"].as_u64() > Some(0) && triangles() == 18);
+
+    game.order("next");
+    sandbox.save("mesh.c", &hills(4));
+    game.run_frames(60);
+    assert_eq!(triangles(), 40);
+    game.order("next");
+    assert!(next()["bytes_written"].as_u64() > Some(0) && triangles() == 32);
+    sandbox.ok(&format!("undo {source}"));
+    assert_eq!(triangles(), 154);
+    game.assert_unharmed();
+}

@@ -1,0 +1,24 @@
+//! The integration tests, as one program so that they link once. Those in `real` and `samples` need what
+//! `.ci/run` installs.
+
+mod dashboard;
+mod faults;
+mod file_edits;
+mod golden;
+mod hosts;
+mod known_faults;
+mod limits;
+mod live;
+mod loading;
+mod network;
+mod playtest;
+mod properties;
+mod readers;
+#[cfg(target_os = "linux")]
+mod real;
+mod roms;
+mod samples;
+mod screens;
+mod stored;
+mod structure;
+mod support;

@@ -1,0 +1,72 @@
+use crate::support::*;
+use plumb64::formats::records::encode;
+
+/// The decompilations' types, big-endian as on the console.
+const TYPES: &str = "#pragma scalar_storage_order big-endian
+typedef struct { short x, y, z; } Vec3s;
+typedef struct { unsigned short type; union { unsigned short vtxData[3]; struct { unsigned short a, b, c; }; }; Vec3s normal; short dist; } CollisionPoly;
+typedef struct { unsigned data[2]; } SurfaceType;
+typedef struct { short xMin, ySurface, zMin, xLength, zLength; unsigned properties; } WaterBox;
+#pragma scalar_storage_order default
+typedef struct { Vec3s min, max; unsigned short numVertices; Vec3s* vtxList; unsigned short numPolygons; CollisionPoly* polyList;
+    SurfaceType* surfaceTypeList; void* bgCamList; unsigned short numWaterBoxes; WaterBox* waterBoxes; } CollisionHeader;
+";
+
+const MAIN: &str = "#include <stdio.h>\n#include \"yard.c\"
+int main(void) {
+    CollisionHeader* h = &yard_collisionHeader;
+    fwrite(h, 12, 1, stdout);
+    fwrite(h->vtxList, 6, h->numVertices, stdout);
+    fwrite(h->polyList, 16, h->numPolygons, stdout);
+    fwrite(h->surfaceTypeList, sizeof yard_polygonTypes, 1, stdout);
+    fwrite(h->waterBoxes, 16, h->numWaterBoxes, stdout);
+}";
+
+#[test]
+#[ignore = "needs gcc"]
+fn exported_c_compiles_to_the_original_bytes() {
+    for name in ["oot-courtyard-broken", "oot-jumble"] {
+        let (sandbox, image) = (Sandbox::new(), ram(name));
+        sandbox.ok(&format!("export yard.c --file @{name}.ram.gz"));
+        sandbox.write("bgcheck.h", TYPES);
+        sandbox.write("main.c", MAIN);
+        let built = ran(sandbox.tool("gcc").args(words("-Werror -Wno-scalar-storage-order main.c -o print")));
+        assert_eq!(built.code, 0, "{built:?}");
+        let scene = scene_of(&image);
+        let arrays =
+            [(scene.context.header.0, encode(&[[0i16; 3]; 2]))].into_iter().chain(scene.header.arrays(&scene.mesh));
+        let original: Vec<u8> =
+            arrays.flat_map(|(at, bytes)| image[at as usize & 0xFF_FFFF..][..bytes.len()].to_vec()).collect();
+        assert!(sandbox.tool(sandbox.path("print")).output().unwrap().stdout == original, "{name}");
+    }
+}
+
+/// Runs in the page after its own script, and leaves its findings in the title.
+const PROBE: &str = "<script>
+const svg = document.querySelector('svg'), width = svg.viewBox.baseVal.width;
+document.querySelector('.pin').dispatchEvent(new MouseEvent('click', { bubbles: true }));
+svg.dispatchEvent(new WheelEvent('wheel', { deltaY: -1, clientX: 300, clientY: 400 }));
+document.title = ['pins', document.querySelectorAll('.pin').length, 'chosen', document.querySelectorAll('.chosen').length,
+  'zoomed', svg.viewBox.baseVal.width < width, 'images', document.images.length, document.querySelector('.note').textContent.length].join(' ');
+</script></body>";
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_report_works_in_a_browser() {
+    let sandbox = Sandbox::new();
+    crate::playtest::two_logs(&sandbox);
+    sandbox.ok("report ann.plog bo.plog --output page.html");
+    sandbox.write("probed.html", sandbox.text("page.html").replace("</body>", PROBE));
+    let mut browser = sandbox.tool("chromium");
+    browser.args(words("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"));
+    browser.args(words("--disable-sync --user-data-dir=profile --enable-logging=stderr --dump-dom"));
+    // Chromium refuses to start as root with its sandbox.
+    browser.args((ran(sandbox.tool("id").arg("-u")).out.trim() == "0").then_some("--no-sandbox"));
+    let shown = ran(browser.arg(format!("file://{}", sandbox.path("probed.html").display())));
+    assert!(
+        shown.out.contains("<title>pins 2 chosen 2 zoomed true images 0 38</title>"),
+        "{:?}",
+        shown.out.split("<title>").nth(1).map(|rest| &rest[..80])
+    );
+    assert!(!shown.err.contains("CONSOLE"), "{}", shown.err);
+}

@@ -1,0 +1,255 @@
+//! Each screen of the dashboard at both sizes, and its keys, with no terminal or worker.
+
+use crate::support::*;
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use plumb64::game::{Known, Pulse, Sight};
+use plumb64::patch::{Edit, Entry};
+use plumb64::tui::{Message, Palette, Request, Settings, State, update, view};
+use plumb64::{Error, Kind};
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use std::sync::Arc;
+
+pub struct Screen {
+    state: State,
+    area: Rect,
+    requests: Vec<Request>,
+}
+
+pub fn sight(ram: &[u8]) -> Sight {
+    let link = link_of(ram);
+    let scene = link.scene().unwrap();
+    let (pools, player) = link.actors(&scene).unwrap();
+    let (fingerprint, findings, memory) = ("print".into(), scene.check(), "4 MiB, big-endian".into());
+    let known = Known {
+        scene,
+        fingerprint,
+        findings,
+        origin: link.origin,
+        memory,
+        profile: None,
+        scene_name: Some("Courtyard".into()),
+    };
+    Sight {
+        pulse: Pulse { frames: 5, entered: true, still: Default::default() },
+        known: Arc::new(known),
+        pools: Arc::new(pools),
+        player,
+    }
+}
+
+impl Screen {
+    fn new(settings: Settings, (columns, rows): (u16, u16)) -> Self {
+        Self { state: State::new(settings, columns, rows), area: Rect::new(0, 0, columns, rows), requests: Vec::new() }
+    }
+
+    pub fn of_image(ram: &[u8], size: (u16, u16)) -> Self {
+        Self::new(Settings { palette: Palette::None, keep_edits: true, ..Settings::default() }, size)
+            .tell(Message::Sight(sight(ram).into()))
+    }
+
+    fn tell(mut self, message: Message) -> Self {
+        self.requests.extend(update(&mut self.state, message));
+        self
+    }
+
+    pub fn press(self, keys: &str) -> Self {
+        keys.chars().fold(self, |screen, key| {
+            let code = match key {
+                '\n' => KeyCode::Enter,
+                '\t' => KeyCode::Tab,
+                '\x1b' => KeyCode::Esc,
+                other => KeyCode::Char(other),
+            };
+            screen.tell(Message::Input(Event::Key(KeyEvent::from(code))))
+        })
+    }
+
+    fn mouse(self, kind: MouseEventKind, column: u16, row: u16) -> Self {
+        self.tell(Message::Input(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })))
+    }
+
+    fn buffer(&self) -> Buffer {
+        let mut buffer = Buffer::empty(self.area);
+        view(&self.state, &mut buffer);
+        buffer
+    }
+
+    pub fn text(&self) -> String {
+        let rows = self
+            .buffer()
+            .content
+            .chunks(self.area.width.into())
+            .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>())
+            .collect::<Vec<_>>();
+        rows.iter().map(|row| row.trim_end()).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn broken(size: (u16, u16)) -> Screen {
+    Screen::of_image(&ram("oot-courtyard-broken"), size)
+}
+
+fn incident() -> Message {
+    let incident = serde_json::json!({"kind": "fell-through", "game": "oot", "scene_id": 85, "frame": 812, "position": [130, -9, -130], "triangles": [18],
+        "cause": "zero-normal: The normal is zero.", "note": null, "before": [-100, 1, -300], "path": [[-400, 0, -300], [-100, 0, -300], [130, 0, -130]]});
+    Message::Incident(serde_json::from_value(incident).unwrap())
+}
+
+#[test]
+fn every_screen_at_both_sizes() {
+    for size in [(80, 24), (160, 48)] {
+        let edit = Entry {
+            label: "flip triangle 4".into(),
+            time: 0,
+            triangles: vec![4],
+            before: String::new(),
+            after: String::new(),
+        };
+        let waiting = |kind, why| Screen::new(Settings::default(), size).tell(Message::Waiting(Error::new(kind, why)));
+        let process = plumb64::os::ProcessInfo {
+            pid: 4242,
+            name: "forked\x1b[2Jemu".into(),
+            memory: 600 << 20,
+            ..Default::default()
+        };
+        let screens = [
+            ("map", broken(size)),
+            ("platform", Screen::of_image(&ram("mm-courtyard"), size).press("cg")),
+            ("orbit", broken(size).press("2nnnn")),
+            ("triangles", broken(size).press("/error\ns")),
+            ("findings", broken(size).press("4j")),
+            ("history", broken(size).tell(Message::History(vec![edit], Some("fix".into()))).press("5")),
+            ("incidents", broken(size).tell(Message::Recording(true)).tell(incident()).press("6")),
+            ("incident-path", broken(size).tell(incident()).press("6\n")),
+            ("chain", broken(size).press("7")),
+            ("flip", broken(size).press("x")),
+            ("nudge", broken(size).press("v\tlll")),
+            ("surface", broken(size).press("Slkl")),
+            ("prompt", broken(size).press("e0 1")),
+            ("help", broken(size).press("?")),
+            ("waiting", waiting(Kind::NoEmulator, "no emulator is running")),
+            ("no-scene", waiting(Kind::NoScene, "no scene is being played")),
+            ("lost", waiting(Kind::Lost, "the emulator has closed")),
+            ("picker", waiting(Kind::NoEmulator, "").tell(Message::Processes(vec![process]))),
+        ];
+        for (name, screen) in screens {
+            insta::assert_snapshot!(format!("{name}-{}x{}", size.0, size.1), screen.text());
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_requested_only_once_it_has_been_shown() {
+    let edits = |keys: &str| {
+        let requests = broken((80, 24)).press(keys).requests.into_iter();
+        requests
+            .map(|request| if let Request::Edit(edit, _) = request { edit.to_string() } else { format!("{request:?}") })
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(edits("f"), ["fix"]);
+    for unconfirmed in ["3F", "nf", "x", "x\x1b\n", "e0 0 0\n\n", "e1 2\n\n"] {
+        assert_eq!(edits(unconfirmed), [""; 0], "{unconfirmed:?}");
+    }
+    assert_eq!(edits("3F\nnf\nx\nuU"), ["fix", "fix triangle 18", "flip triangle 18", "Undo", "Redo"]);
+    assert_eq!(edits("nvlk\nSl\n"), ["move vertex 10 to 1 0 -401", "set ignore-camera=1 on triangle 18"]);
+    let Request::Edit(Edit::Normal { direction, .. }, _) =
+        broken((80, 24)).press(&format!("nt{}\n", "l".repeat(30))).requests[0]
+    else {
+        panic!()
+    };
+    assert_eq!(direction.map(|v| (v * 1000.0).round()), [500.0, 866.0, 0.0]);
+    assert_eq!(broken((80, 24)).tell(incident()).press("6w").requests, [Request::Warp([-100.0, 1.0, -300.0], 85)]);
+}
+
+#[test]
+fn read_only_and_moving_collision_say_why_they_refuse() {
+    let read_only = Screen::new(Settings { read_only: true, ..Settings::default() }, (80, 24));
+    let read_only = read_only.tell(Message::Sight(sight(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
+    assert!(read_only.requests.is_empty() && read_only.text().contains("read-only"));
+    assert!(
+        Screen::of_image(&ram("mm-courtyard"), (80, 24))
+            .press("x")
+            .text()
+            .contains("Moving collision cannot be edited")
+    );
+}
+
+#[test]
+fn filters_find_classes_behaviours_findings_and_indices() {
+    for (filter, rows) in [("wall", 44), ("exit", 2), ("error", 4), ("0x12", 1), ("error floor", 1), ("nothing", 0)] {
+        let text = broken((80, 24)).press(&format!("/{filter}\n")).text();
+        assert!(text.contains(&format!("/{filter}: {rows},")), "{text}");
+    }
+}
+
+#[test]
+fn a_click_selects_the_triangle_under_it_and_a_drag_does_not() {
+    let screen = broken((160, 48));
+    let at = screen.text().lines().enumerate().skip(12).find_map(|(row, line)| {
+        Some((line.chars().take(70).collect::<Vec<_>>().windows(3).position(|w| w == ['X'; 3])? + 1, row))
+    });
+    let (column, row) = at.map(|(column, row)| (column as u16, row as u16)).unwrap();
+    let pressed = screen.mouse(MouseEventKind::Down(MouseButton::Left), column, row);
+    assert!(pressed.mouse(MouseEventKind::Up(MouseButton::Left), column, row).text().contains(" Triangle 18 "));
+    let dragged = broken((160, 48)).mouse(MouseEventKind::Down(MouseButton::Left), 30, 15).mouse(
+        MouseEventKind::Drag(MouseButton::Left),
+        column,
+        row,
+    );
+    let text = dragged.mouse(MouseEventKind::Up(MouseButton::Left), column, row).text();
+    assert!(text.contains("Esc follows") && !text.contains(" Triangle 18 "));
+}
+
+#[test]
+fn a_held_screen_keeps_its_scene_until_it_is_released() {
+    let held = broken((80, 24)).press(" ").tell(Message::Sight(sight(&ram("oot-courtyard")).into()));
+    assert!(held.text().contains("4 errors") && held.press(" ").text().contains("clean"));
+}
+
+#[test]
+fn each_palette_uses_only_its_own_colours() {
+    use ratatui::style::Color;
+    for (palette, deepest) in [(Palette::None, 0), (Palette::Sixteen, 1), (Palette::Indexed, 2), (Palette::True, 3)] {
+        let screen = Screen::new(Settings { palette, ..Settings::default() }, (160, 48))
+            .tell(Message::Sight(sight(&ram("oot-courtyard-broken")).into()));
+        let depth = |colour| match colour {
+            Color::Reset => 0,
+            Color::Indexed(_) => 2,
+            Color::Rgb(..) => 3,
+            _ => 1,
+        };
+        assert_eq!(
+            screen.buffer().content.iter().flat_map(|cell| [depth(cell.fg), depth(cell.bg)]).max(),
+            Some(deepest)
+        );
+    }
+}
+
+#[test]
+fn no_keys_sizes_or_scene_changes_make_it_panic() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let sights = ["oot-courtyard-broken", "oot-jumble", "mm-courtyard", "oot-courtyard-grown", "oot-courtyard-blank"]
+        .map(|name| sight(&ram(name)));
+    let (keys, mut screen) =
+        ("\t\n\n\x1b\x1b1234567n/sfFxuwc+-zhjkletvSKRmgb ?0 E".chars().collect::<Vec<_>>(), broken((80, 24)));
+    for _ in 0..6000 {
+        let (column, row) = (random.u16(..170), random.u16(..50));
+        let kinds = [
+            MouseEventKind::Down(MouseButton::Left),
+            MouseEventKind::Up(MouseButton::Left),
+            MouseEventKind::Drag(MouseButton::Left),
+            MouseEventKind::ScrollUp,
+        ];
+        screen = match random.u8(..60) {
+            0 => Screen { area: Rect::new(0, 0, column + 1, row), ..screen }
+                .tell(Message::Input(Event::Resize(column + 1, row))),
+            1 => screen.tell(Message::Sight(random.choice(&sights).unwrap().clone().into())),
+            2 => screen.tell(incident()),
+            3 => screen.tell(Message::Failed("a long message ".repeat(random.usize(..99)))),
+            4..12 => screen.mouse(random.choice(kinds).unwrap(), column, row),
+            _ => screen.press(&random.choice(&keys).unwrap().to_string()),
+        };
+        assert_eq!(screen.buffer().area, screen.area);
+    }
+}
