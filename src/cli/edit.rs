@@ -9,7 +9,7 @@ use crate::collision::{Mesh, Vertex};
 use crate::error::{Context, Result};
 use crate::formats::patch_file::Patch;
 use crate::formats::{Choice, Document, encoding};
-use crate::game::{Link, Profiles};
+use crate::game::Profiles;
 use crate::patch::{self, Assignment, Edit, Editor, Report};
 use crate::{files, text};
 use serde_json::{Value, json};
@@ -104,21 +104,15 @@ fn run(common: &Common, writing: &Writing, every_scene: bool, action: Action) ->
         let subject = Subject::Game(link.clone(), Box::new(editor.scene().cloned().ok_or_else(|| error!("no scene"))?));
         let report = action(&mut editor, &subject)?;
         if let (Some(document), Some(output)) = (&document, output) {
-            files::write(
-                output,
-                &if report.bytes_written == 0 { document.rewrite(&[])? } else { document.wrap(whole(&link)?)? },
-            )?;
+            let edited =
+                link.ram.port.contents().filter(|bytes| document.image().is_some_and(|image| image.bytes != *bytes));
+            files::write(output, &edited.map_or_else(|| document.rewrite(&[]), |bytes| document.wrap(bytes))?)?;
         }
         return Ok(tell(&report, subject.mesh(), &editor.mesh, writing.dry_run));
     }
     let document = document.ok_or_else(|| error!("no source"))?;
     let choices = if every_scene { document.choices(&common.choice()) } else { vec![common.choice()] };
     on_meshes(common, &document, &choices, output, action)
-}
-
-/// An image's RDRAM in its own byte order.
-fn whole(link: &Link) -> Result<Vec<u8>> {
-    link.ram.port.contents().ok_or_else(|| error!("this source is not a file"))
 }
 
 fn on_meshes(

@@ -11,16 +11,16 @@ use crate::game::Link;
 use crate::memory::{Addr, Medium};
 use crate::os::Hold;
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 const PENDING: &str = "pending.json";
 
-thread_local!(static LAST_HOLD: Cell<Duration> = const { Cell::new(Duration::ZERO) });
+static LAST_HOLD_NANOS: AtomicU64 = AtomicU64::new(0);
 
-/// How long this thread's last commit held the emulator, for the benchmark.
+/// How long the last commit held the emulator, for the benchmark.
 pub fn last_hold() -> Duration {
-    LAST_HOLD.get()
+    Duration::from_nanos(LAST_HOLD_NANOS.load(Relaxed))
 }
 
 /// A plan whose writes may have begun. It is on disk for as long as that is so.
@@ -124,7 +124,7 @@ impl<'a> Moment<'a> {
 impl Drop for Moment<'_> {
     fn drop(&mut self) {
         self._hold = None;
-        LAST_HOLD.set(self.since.elapsed());
+        LAST_HOLD_NANOS.store(self.since.elapsed().as_nanos() as u64, Relaxed);
     }
 }
 

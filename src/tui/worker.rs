@@ -181,7 +181,8 @@ impl Worker {
         let chain = sight.known.scene.chain;
         let mark = self.bookmarks.get(&(chain.layout.engine.game(), chain.scene_id));
         let Some(mark) = mark.filter(|mark| mark.has_edits()).cloned() else { return false };
-        if !sight.pulse.entered && !(self.is_new(sight) && self.went_back(&mark)) {
+        let reloaded = sight.pulse.entered || (self.is_new(sight) && self.went_back(&mark));
+ if !reloaded {
             return false;
         }
         let restored =

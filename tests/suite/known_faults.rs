@@ -1,6 +1,5 @@
 //! Faults in meshes that people have met with other tools. Those of attaching are in `hosts`.
 
-use crate::readers::C;
 use crate::support::*;
 use plumb64::{Class, Mesh, NoPlane, Plane};
 use serde_json::json;

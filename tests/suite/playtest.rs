@@ -1,68 +1,12 @@
-//! The recorder, against the stand-in's player stepped frame by frame.
+//! The recorder, its incidents and its report.
 
+use crate::support::play::Play;
 use crate::support::*;
 use plumb64::collision::surface::{FLOOR_PROPERTY, WALL_TYPE};
-use plumb64::demo::{Builder, Console, Habitat, HostLayout, Level, garden, tower};
+use plumb64::demo::{Builder, Level, garden, tower};
 use plumb64::game::player::{CRAWLING, IN_DOOR};
-use plumb64::game::{Known, Link, Origin, Pulse, Sight};
-use plumb64::playtest::{Incident, Recorder, Summary};
+use plumb64::playtest::Summary;
 use plumb64::{Plane, Triangle};
-use std::sync::Arc;
-
-pub struct Play {
-    console: Console,
-    recorder: Recorder,
-    known: Option<Arc<Known>>,
-    incidents: Vec<Incident>,
-    _habitat: Habitat,
-}
-
-impl Play {
-    pub fn new(sandbox: &Sandbox, name: &str, level: Level) -> Self {
-        let habitat = Habitat::new(HostLayout::Ares).unwrap();
-        let (console, recorder) =
-            (Console::new(habitat.ram.clone(), level).unwrap(), Recorder::create(&sandbox.path(name)).unwrap());
-        Self { console, recorder, known: None, incidents: Vec::new(), _habitat: habitat }
-    }
-
-    pub fn run(&mut self, frames: usize) {
-        let link =
-            Link { ram: self.console.ram.clone(), origin: Origin::default(), chain: self.console.chain().unwrap() };
-        for _ in 0..frames {
-            self.console.frame().unwrap();
-            let pulse =
-                Pulse { frames: link.frames().unwrap(), entered: self.known.is_none(), still: Default::default() };
-            let known = self
-                .known
-                .get_or_insert_with(|| {
-                    Known::of(&link, link.scene().unwrap(), &plumb64::game::Profiles::with_folder(None).unwrap()).into()
-                })
-                .clone();
-            let (pools, player) = link.actors(&known.scene).unwrap();
-            self.incidents
-                .extend(self.recorder.observe(&Sight { pulse, known, pools: pools.into(), player }, &link).unwrap());
-        }
-    }
-
-    /// Warps him to `start`, and has him walk towards `to`.
-    fn send(&mut self, start: [f32; 3], to: [f32; 2]) {
-        (self.console.walker.start, self.console.walker.route) = (start, vec![to]);
-        self.console.walker.respawn(&self.console.ram).unwrap();
-    }
-
-    fn enter(&mut self, level: Level) {
-        (self.console.level, self.known) = (level, None);
-        self.console.reload().unwrap();
-    }
-
-    pub fn mark(&mut self, note: &str) {
-        self.recorder.mark(note).unwrap();
-    }
-
-    fn take(&mut self) -> Vec<(&'static str, Vec<usize>)> {
-        self.incidents.drain(..).map(|incident| (incident.kind.name(), incident.triangles)).collect()
-    }
-}
 
 /// A lane along x for each event. It is 200 wide, and has its obstacle at x = 0.
 #[derive(Clone, Copy, Debug, PartialEq)]

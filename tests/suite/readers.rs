@@ -7,13 +7,6 @@ use plumb64::{Mesh, Surface};
 use serde_json::json;
 use std::io::Write;
 
-pub const C: &str = "Vec3s v[] = { { 0, 20, 0 }, { 0, 20, 100 }, { 100, 20, 0 } };
-SurfaceType s[] = { { 0, 0 } };
-CollisionPoly p[] = {
-    { 0, 0, 1, 2, 0, 32767, 0, -20 },
-};
-CollisionHeader h = { { 0, 20, 0 }, { 100, 20, 100 }, ARRAY_COUNT(v), v, ARRAY_COUNT(p), p, s, NULL, 0, NULL };
-";
 const OBJ: &str = "# Blender\no Ledge\nv 0 20 0\nv 0 20 100\nv 100 20 0\ns off\nf 1 2 3\n";
 
 fn utf16(text: &str) -> Vec<u8> {

@@ -24,7 +24,7 @@ fn edits_give_the_golden_twin_and_undo_restores_every_byte() {
         ("oot-courtyard-blank", "fix --all", "oot-courtyard"),
         ("oot-courtyard", "move-vertex 40 260 0 -20", "oot-courtyard-moved"),
     ] {
-        let game = Mupen::boot(&sandbox, from, 0, &[]);
+        let game = Mupen::boot(&sandbox, from, &[], "");
         sandbox.ok(&format!("{edit} {}", game.source));
         assert_same_collision(&sandbox.dump(&game.source), &ram(twin));
         assert_eq!(sandbox.wrong_floors(twin, &game.source), []);
@@ -44,8 +44,9 @@ fn hacks_attach_and_the_dashboard_shows_what_is_underfoot() {
         ("mm-courtyard", "moving 1 of actor 0x0100"),
     ] {
         let sandbox = Sandbox::new();
-        let _game = Mupen::boot(&sandbox, name, 0, &[]);
+        let game = Mupen::boot(&sandbox, name, &[], "");
         let info = sandbox.json("info");
+        assert_eq!(info["source"]["pid"], game.pid);
         ["segment_table", "collision_context", "header", "player_floor"]
             .iter()
             .for_each(|&field| assert_eq!(info[field], index()[name][field]));
@@ -59,7 +60,7 @@ fn loads_give_a_fresh_loads_floors_and_undo_gives_back_the_heap() {
     let grown = ram("oot-courtyard-grown");
     for name in ["oot-courtyard", "hackeroot-courtyard", "z64rom-courtyard"] {
         let sandbox = Sandbox::new();
-        let game = Mupen::boot(&sandbox, name, 0, &[]);
+        let game = Mupen::boot(&sandbox, name, &[], "");
         sandbox.ok(&format!("load @scenes/courtyard-grown.zscene {}", game.source));
         let loaded = sandbox.dump(&game.source);
         if name == "z64rom-courtyard" {
@@ -83,12 +84,12 @@ fn loads_give_a_fresh_loads_floors_and_undo_gives_back_the_heap() {
 #[ignore = "needs mupen64plus"]
 fn its_own_cheat_engine_mends_the_scene_with_exported_codes() {
     let sandbox = Sandbox::new();
-    let game = Mupen::boot(&sandbox, "oot-courtyard-broken", 0, &[]);
+    let game = Mupen::boot(&sandbox, "oot-courtyard-broken", &[], "");
     sandbox.ok(&format!("fix --all {}", game.source));
     std::fs::create_dir(sandbox.path("data")).unwrap();
     assert!(!sandbox.ok(&format!("export data/mupencheat.txt {}", game.source)).err.contains("--rom"));
     drop(game);
-    let game = Mupen::boot(&sandbox, "oot-courtyard-broken", 0, &["--datadir", "data", "--cheats", "all"]);
+    let game = Mupen::boot(&sandbox, "oot-courtyard-broken", &["--datadir", "data", "--cheats", "all"], "");
     // It holds cheats back for the first second.
     until("the cheat", || sandbox.findings(&game.source).is_empty());
     let (cheated, healthy) = (scene_of(&sandbox.dump(&game.source)), scene_of(&ram("oot-courtyard")));

@@ -102,14 +102,15 @@ pub fn cartridge(name: &str, key: u8) -> Vec<u8> {
 
 pub struct Mupen {
     _process: Owned,
+    pub pid: u32,
     /// `--pid N`.
     pub source: String,
 }
 
 impl Mupen {
     /// Returns once the search with no option names this very process and its game runs.
-    pub fn boot(sandbox: &Sandbox, name: &str, key: u8, options: &[&str]) -> Self {
-        sandbox.write("game.z64", cartridge(name, key));
+    pub fn boot(sandbox: &Sandbox, name: &str, options: &[&str], preload: &str) -> Self {
+        sandbox.write("game.z64", cartridge(name, 0));
         let mut command = sandbox.tool("/usr/games/mupen64plus");
         command.args(
             "--nosaveoptions --configdir . --gfx dummy --audio dummy --input dummy --rsp dummy --emumode 1".split(' '),
@@ -118,10 +119,11 @@ impl Mupen {
             .args(options)
             .arg(sandbox.path("game.z64"))
             .envs(["XDG_DATA_HOME", "XDG_CACHE_HOME"].map(|name| (name, sandbox.path(""))));
+        command.env("LD_PRELOAD", preload);
         let process =
             Owned(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().expect("mupen64plus is installed"));
         until("the game to run", || sandbox.run("doctor").out.contains(", running\n"));
         assert_eq!(sandbox.json("info")["source"]["pid"], process.0.id());
-        Self { source: format!("--pid {}", process.0.id()), _process: process }
+        Self { source: format!("--pid {}", process.0.id()), pid: process.0.id(), _process: process }
     }
 }

@@ -1,6 +1,8 @@
 //! What the tests share. Each runs the real program in a folder of its own, and sees only processes that it started.
 
 pub mod cartridge;
+pub mod hostile;
+pub mod play;
 pub mod terminal;
 
 use plumb64::formats::image::{self, Image};
@@ -281,6 +283,15 @@ pub fn mesh_of(triangles: &[[Vertex; 3]]) -> Mesh {
 }
 
 pub const LEDGE: [Vertex; 3] = [[0, 20, 0], [0, 20, 100], [100, 20, 0]];
+
+/// [`LEDGE`] as C.
+pub const C: &str = "Vec3s v[] = { { 0, 20, 0 }, { 0, 20, 100 }, { 100, 20, 0 } };
+SurfaceType s[] = { { 0, 0 } };
+CollisionPoly p[] = {
+    { 0, 0, 1, 2, 0, 32767, 0, -20 },
+};
+CollisionHeader h = { { 0, 20, 0 }, { 100, 20, 100 }, ARRAY_COUNT(v), v, ARRAY_COUNT(p), p, s, NULL, 0, NULL };
+";
 
 /// A stretch of the stand-in's rolling ground.
 pub fn hills(side: i16) -> Mesh {

@@ -1,0 +1,341 @@
+//! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
+
+#[allow(dead_code)]
+#[path = "../tests/suite/support/mod.rs"]
+mod support;
+
+use plumb64::collision::diff::Diff;
+use plumb64::demo::{garden, tower};
+use plumb64::formats::{Document, MeshFile};
+use plumb64::game::{Link, Profiles, Source, attach};
+use plumb64::patch::{Edit, Editor, last_hold};
+use plumb64::render::{Subject, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
+use plumb64::{Choice, Engine, Mesh};
+use std::hint::black_box;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use support::cartridge::Mupen;
+use support::terminal::Terminal;
+use support::*;
+
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    let sandbox = Sandbox::new();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["--scaled", what, triangles] => scaled(what, triangles.parse().unwrap()),
+        ["--part", "attach"] => attaching(&sandbox),
+        ["--part", "dashboard"] => dashboard(&sandbox),
+        ["--part", "hold"] => holding(&sandbox),
+        ["--part", "scaling"] => scaling(&sandbox),
+        ["--part", "draw"] => drawing(),
+        ["--part", "files"] => files(&sandbox),
+        ["--part", "record"] => recording(&sandbox),
+        ref chosen => {
+            println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
+            let parts = ["attach", "dashboard", "hold", "scaling", "draw", "files", "record"];
+            // Each part is a process of its own, with its own memory and its own journal.
+            for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
+                assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());
+            }
+        }
+    }
+}
+
+fn again(sandbox: &Sandbox) -> Command {
+    sandbox.tool(std::env::current_exe().unwrap())
+}
+
+fn row(what: &str, (measured, unit): (f64, &str), (baseline, of): (f64, &str), target: &str, met: bool) {
+    let (ratio, met) = (measured / baseline, if met { "yes" } else { "**no**" });
+    let ratio = if ratio < 0.1 { format!("1/{:.0}", 1.0 / ratio) } else { format!("{ratio:.2}") };
+    println!("| {what} | {measured:.2} {unit} | {of}: {baseline:.2} {unit} | {ratio} | {target} | {met} |");
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn milliseconds<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
+    let mut once = || {
+        let start = Instant::now();
+        black_box(work());
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    median((0..runs).map(|_| once()).collect())
+}
+
+fn timed(runs: usize, command: &mut Command) -> f64 {
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    milliseconds(runs, || assert!(command.status().unwrap().success(), "{command:?}"))
+}
+
+/// A field of `/proc/PID/status`, in MB.
+fn status(pid: u32, field: &str) -> f64 {
+    let text = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    text.split(field).nth(1).unwrap().split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
+}
+
+fn link(pid: u32) -> Link {
+    attach::attach(&Source::Pid(pid), &Profiles::load().unwrap(), None).unwrap()
+}
+
+fn attaching(sandbox: &Sandbox) {
+    let game = Mupen::boot(sandbox, "hack-hills", &[], "");
+    let info = timed(41, &mut sandbox.command(&format!("info {}", game.source)));
+    let base = link(game.pid).origin.base.unwrap();
+    let dd = timed(
+        41,
+        sandbox
+            .tool("dd")
+            .args(words(&format!("if=/proc/{}/mem of=/dev/null bs=8M count=1 iflag=skip_bytes skip={base}", game.pid))),
+    );
+    // Last, as it touches every page.
+    let search = "option scan_data_type bytearray;08 00 40 03 00 00 00 00;exit";
+    let scanmem = timed(1, sandbox.tool("scanmem").args(["-p", &game.pid.to_string(), "-c", search]));
+    drop(game);
+    row(
+        "cold `info --pid`, mupen64plus, `hack-hills`",
+        (info, "ms"),
+        (scanmem, "one `scanmem` search"),
+        "100 times faster",
+        scanmem >= 100.0 * info,
+    );
+    row("the same", (info, "ms"), (dd, "`dd` of the 8 MiB"), "within 4 times", info <= 4.0 * dd);
+
+    sandbox.write("more.c", "#include <sys/mman.h>\n__attribute__((constructor)) void more(void) { mmap(0, 4UL << 30, 3, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0); }");
+    timed(1, sandbox.tool("cc").args(words("-shared more.c -o more.so")));
+    let game = Mupen::boot(sandbox, "hack-hills", &[], "./more.so");
+    assert!(status(game.pid, "VmSize:") > 4096.0);
+    let before = status(game.pid, "VmPTE:");
+    let roomy = timed(41, &mut sandbox.command(&format!("info {}", game.source)));
+    row("the same, with 4 GiB more mapped", (roomy, "ms"), (info, "without"), "within 1.5 times", roomy <= 1.5 * info);
+    let after = status(game.pid, "VmPTE:");
+    row("its page tables afterwards", (after, "MB"), (before, "before"), "no growth", after <= before && after < 4.0);
+}
+
+fn dashboard(sandbox: &Sandbox) {
+    let mut game = sandbox.stand_in("");
+    sandbox.save("hills.zscene", &hills(71));
+    sandbox.ok(&format!("load hills.zscene {}", game.source));
+    let mut terminal = Terminal::open(sandbox, &game.source, (160, 48), &[("COLORTERM", "truecolor")]);
+    let pid = terminal.shows("Floor #").child.process_id().unwrap();
+    let percent = || {
+        let threads = || std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
+        let on_cpu = |thread: std::fs::DirEntry| {
+            std::fs::read_to_string(thread.path().join("schedstat"))
+                .unwrap()
+                .split(' ')
+                .next()
+                .unwrap()
+                .parse::<f64>()
+                .unwrap()
+        };
+        std::thread::sleep(Duration::from_secs(5));
+        let before: f64 = threads().map(on_cpu).sum();
+        std::thread::sleep(Duration::from_secs(20));
+        (threads().map(on_cpu).sum::<f64>() - before) / 20e9 * 100.0
+    };
+    let moving = percent();
+    row(
+        "dashboard at 160x48, moving player, 10,082 triangles",
+        (moving, "%"),
+        (100.0, "one core"),
+        "under 2%",
+        moving < 2.0,
+    );
+    game.order("pause");
+    let still = percent();
+    row("the same, nothing moves", (still, "%"), (100.0, "one core"), "under 0.2%", still < 0.2);
+    let memory = status(pid, "VmHWM:");
+    row("its peak memory", (memory, "MB"), (8.0, "RDRAM"), "under 40 MB", memory < 40.0);
+}
+
+fn holding(sandbox: &Sandbox) {
+    let game = Mupen::boot(sandbox, "hack-hills", &[], "");
+    let link = link(game.pid);
+    let held = |work: &dyn Fn(&mut Editor, usize)| {
+        let once = |round: usize| {
+            work(&mut Editor::on_game(&link, false).unwrap(), round);
+            last_hold().as_secs_f64() * 1e3
+        };
+        median((0..31).map(once).collect())
+    };
+    let edit = held(&|editor, round| drop(editor.edit(&Edit::Flip(vec![100 * round])).unwrap()));
+    row("emulator held: one flip in 8,384 triangles", (edit, "ms"), (50.0, "a frame"), "under 1 ms", edit < 1.0);
+    let meshes = [70, 71].map(|side| MeshFile::new("zscene", hills(side)));
+    let load = held(&|editor, round| drop(editor.load(&meshes[round % 2], "hills", false).unwrap()));
+    row("emulator held: a `load` of 10,000", (load, "ms"), (50.0, "a frame"), "under 5 ms", load < 5.0);
+}
+
+/// Ground with an underside, since 8,192 vertices make only 16,000 triangles of ground.
+fn two_sided(triangles: usize) -> Mesh {
+    let top = plumb64::demo::hills((triangles as f32 / 4.0).sqrt().ceil() as i16, 300);
+    let mut mesh = Edit::Flip((0..top.triangles.len()).collect()).apply(&top, Engine::Oot).unwrap().mesh;
+    mesh.triangles.splice(0..0, top.triangles);
+    mesh.triangles.truncate(triangles);
+    mesh
+}
+
+/// Prints the time of one operation, and the memory that it adds.
+fn scaled(what: &str, triangles: usize) {
+    let (sandbox, pid) = (Sandbox::new(), std::process::id());
+    let game = sandbox.stand_in("--fps 500");
+    let link = link(game.pid);
+    let read = |name: &str| {
+        Document::open(format!("{triangles}-{name}.zscene").as_ref())
+            .and_then(|file| file.mesh(&Choice::default()))
+            .unwrap()
+    };
+    let (before, mut names) = (status(pid, "VmRSS:"), ["a", "b"].into_iter().cycle());
+    let time = milliseconds(9, || match what {
+        "check" => drop(plumb64::check_mesh(&read("a").mesh, Engine::Oot, None)),
+        "diff" => drop(Diff::between(&read("a").mesh, &read("b").mesh)),
+        _ => drop(Editor::on_game(&link, false).unwrap().load(&read(names.next().unwrap()), "mesh", false).unwrap()),
+    });
+    println!("{time} {}", status(pid, "VmHWM:") - before);
+}
+
+fn scaling(sandbox: &Sandbox) {
+    for triangles in [3000, 30000] {
+        let mut mesh = two_sided(triangles);
+        sandbox.save(&format!("{triangles}-a.zscene"), &mesh);
+        mesh.triangles.reverse();
+        sandbox.save(&format!("{triangles}-b.zscene"), &Edit::Flip(vec![0]).apply(&mesh, Engine::Oot).unwrap().mesh);
+    }
+    for what in ["check", "load", "diff"] {
+        let [small, large] = ["3000", "30000"].map(|triangles| {
+            let printed = ran(again(sandbox).args(["--scaled", what, triangles]));
+            assert_eq!(printed.code, 0, "{printed:?}");
+            printed.out.split_whitespace().map(|figure| figure.parse().unwrap()).collect::<Vec<f64>>()
+        });
+        for (k, (measure, unit)) in [("time", "ms"), ("added memory", "MB")].into_iter().enumerate() {
+            row(
+                &format!("`{what}` of 30,000 triangles, {measure}"),
+                (large[k], unit),
+                (small[k], "3,000"),
+                "at most 15 times",
+                large[k] <= 15.0 * small[k],
+            );
+        }
+    }
+}
+
+fn drawing() {
+    let mesh = hills(71);
+    let inks = Colouring::Material.inks(&mesh, plumb64::collision::Game::Oot, &[]);
+    let subject = Subject {
+        mesh: &mesh,
+        inks: &inks,
+        moving: &Default::default(),
+        selection: Some(5000),
+        player: Some(([0.0; 3], 0)),
+        trail: &[],
+    };
+    let picture = |draw: &dyn Fn(&mut Raster)| {
+        milliseconds(101, || {
+            let mut raster = Raster::new(200, 50);
+            draw(&mut raster);
+            (0..50)
+                .flat_map(|row| (0..200).map(move |column| (column, row)))
+                .map(|(column, row)| raster.cell(column, row, true))
+                .collect::<Vec<_>>()
+        })
+    };
+    let (size, blank) = ([200.0, 100.0], picture(&|_| ()));
+    let map = picture(&|raster| {
+        MapView::fitting(mesh.bounds, size).draw_scene(&subject, size, 1.6, &mut |shape| raster.draw(shape))
+    });
+    let orbit = picture(&|raster| {
+        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(&subject, size, &mut |shape| raster.draw(shape))
+    });
+    for (what, time) in [("map", map), ("3D view", orbit)] {
+        row(
+            &format!("{what} of all 10,082 triangles at 200x50"),
+            (time, "ms"),
+            (blank, "a blank picture"),
+            "under 8 ms",
+            time < 8.0,
+        );
+    }
+}
+
+/// As fast64 writes it, which is the slowest dialect to read.
+fn with_macros(mesh: &Mesh) -> String {
+    let plain = String::from_utf8(plumb64::write_mesh(mesh, plumb64::Format::C, "test").unwrap()).unwrap();
+    let (head, rest) = plain.split_once("CollisionPoly").unwrap();
+    let rows = mesh.triangles.iter().map(|triangle| {
+        let normal = triangle.plane.normal.map(|v| format!("COLPOLY_SNORMAL({})", f64::from(v) / 32767.0)).join(", ");
+        let ([a, b, c], surface, dist) = (triangle.words, triangle.surface, triangle.plane.dist);
+        format!("    {{ {surface}, COLPOLY_VTX({a}, COLPOLY_IGNORE_NONE), COLPOLY_VTX({b}, COLPOLY_IGNORE_NONE), COLPOLY_VTX_INDEX({c}), {{ {normal} }}, {dist} }},\n")
+    });
+    format!(
+        "{head}CollisionPoly test_polygons[] = {{\n{}}};{}",
+        rows.collect::<String>(),
+        rest.split_once("};").unwrap().1
+    )
+}
+
+fn files(sandbox: &Sandbox) {
+    let game = sandbox.stand_in("--fps 500");
+    [71, 72].into_iter().for_each(|side| sandbox.write(&format!("{side}.c"), with_macros(&hills(side))));
+    let mut sides = [71, 72].into_iter().cycle();
+    let load = milliseconds(21, || sandbox.ok(&format!("load {}.c {}", sides.next().unwrap(), game.source)));
+    drop(game);
+    let preprocess = timed(5, sandbox.tool("cc").args(["-E", "71.c"]));
+    row(
+        "save to live: a whole `load` of 10,000 triangles of C",
+        (load, "ms"),
+        (preprocess, "`cc -E` of the file"),
+        "at most 100 ms",
+        load <= 100.0,
+    );
+
+    let start = timed(21, &mut sandbox.command("--version"));
+    match std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/samples/so-abyss-large.zscene")) {
+        Ok(scene) => {
+            sandbox.write("abyss.zscene", scene);
+            let check = timed(21, &mut sandbox.command("check --file abyss.zscene"));
+            row(
+                "`check` of a community scene of 9,641 triangles",
+                (check, "ms"),
+                (start, "`--version`"),
+                "under 100 ms",
+                check < 100.0,
+            );
+        }
+        Err(_) => println!("| `check` of a community scene | not run: the sample is missing | | | | |"),
+    }
+    let refusal =
+        |(name, cause): (&str, &str)| milliseconds(3, || sandbox.refuses(&format!("check --file {name}"), cause));
+    let slowest = hostile::files(sandbox).into_iter().map(refusal).fold(0.0, f64::max);
+    row(
+        "slowest refusal of a file past a limit",
+        (slowest, "ms"),
+        (start, "`--version`"),
+        "under 1 s",
+        slowest < 1000.0,
+    );
+}
+
+fn recording(sandbox: &Sandbox) {
+    let mut play = play::Play::new(sandbox, "hour.plog", garden());
+    let mut minutes = |count: usize| {
+        for minute in 0..count {
+            play.enter(if minute % 6 == 0 { garden() } else { tower() });
+            play.run(1200);
+            play.take();
+        }
+        status(std::process::id(), "VmRSS:")
+    };
+    let (early, late) = (minutes(6), minutes(54));
+    row(
+        "recorder's memory after a simulated hour",
+        (late, "MB"),
+        (early, "after 6 minutes"),
+        "flat",
+        late < early * 1.05,
+    );
+    let size = sandbox.read("hour.plog").len() as f64 / 1e6;
+    row("that hour's log", (size, "MB"), (72_000.0 * 24.0 / 1e6, "its rows unpacked"), "under 5 MB", size < 5.0);
+}
