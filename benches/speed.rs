@@ -181,7 +181,6 @@ fn two_sided(triangles: usize) -> Mesh {
 fn scaled(what: &str, triangles: usize) {
     let (sandbox, pid) = (Sandbox::new(), std::process::id());
     let game = sandbox.stand_in("--fps 500");
-    let link = link(game.pid);
     let read = |name: &str| {
         Document::open(format!("{triangles}-{name}.zscene").as_ref())
             .and_then(|file| file.mesh(&Choice::default()))
@@ -191,7 +190,9 @@ fn scaled(what: &str, triangles: usize) {
     let time = milliseconds(9, || match what {
         "check" => drop(plumb64::check_mesh(&read("a").mesh, Engine::Oot, None)),
         "diff" => drop(Diff::between(&read("a").mesh, &read("b").mesh)),
-        _ => drop(Editor::on_game(&link, false).unwrap().load(&read(names.next().unwrap()), "mesh", false).unwrap()),
+        _ => drop(
+            Editor::on_game(&link(game.pid), false).unwrap().load(&read(names.next().unwrap()), "mesh", false).unwrap(),
+        ),
     });
     println!("{time} {}", status(pid, "VmHWM:") - before);
 }

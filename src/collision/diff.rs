@@ -2,7 +2,8 @@
 
 use super::{Mesh, Vertex};
 use crate::text::count;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
+use std::hash::{BuildHasher, Hash};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Diff {
@@ -27,23 +28,28 @@ impl Diff {
         diff
     }
 
-    /// Pairs the unmatched triangles that have equal keys, in order.
-    fn pair<K: std::hash::Hash + Eq>(
-        &mut self,
-        old: impl Fn(usize) -> K,
-        new: impl Fn(usize) -> K,
-    ) -> Vec<(usize, usize)> {
-        let mut first: FxHashMap<K, usize> = FxHashMap::default();
-        let mut next = vec![usize::MAX; self.successor.len()];
-        for i in (0..next.len()).rev().filter(|&i| self.successor[i].is_none()) {
-            next[i] = first.insert(old(i), i).unwrap_or(usize::MAX);
+    /// Pairs the unmatched triangles that have equal keys, in order. The table holds only indices, as a map of the
+    /// keys themselves outgrows the CPU's cache.
+    fn pair<K: Hash + Eq>(&mut self, old: impl Fn(usize) -> K, new: impl Fn(usize) -> K) -> Vec<(usize, usize)> {
+        const NONE: u32 = u32::MAX;
+        let count = self.successor.len();
+        let buckets = (2 * count).next_power_of_two();
+        // The link after each old triangle, and then the first link of each bucket.
+        let mut links = vec![NONE; count + buckets];
+        let bucket = |key: &K| count + FxBuildHasher.hash_one(key) as usize % buckets;
+        for i in (0..count).rev().filter(|&i| self.successor[i].is_none()) {
+            links[i] = std::mem::replace(&mut links[bucket(&old(i))], i as u32);
         }
         let mut pairs = Vec::new();
         self.added.retain(|&j| {
-            let Some(slot) = first.get_mut(&new(j)).filter(|slot| **slot != usize::MAX) else { return true };
-            pairs.push((*slot, j));
-            self.successor[*slot] = Some(j);
-            *slot = next[*slot];
+            let key = new(j);
+            let mut link = bucket(&key);
+            while links[link] != NONE && old(links[link] as usize) != key {
+                link = links[link] as usize;
+            }
+            let Some(i) = (links[link] != NONE).then_some(links[link] as usize) else { return true };
+            (links[link], self.successor[i]) = (links[i], Some(j));
+            pairs.push((i, j));
             false
         });
         pairs
@@ -70,7 +76,7 @@ fn place(mesh: &Mesh, i: usize) -> Option<[Vertex; 3]> {
 }
 
 /// Everything about a triangle but its numbers and which corner comes first.
-fn whole(mesh: &Mesh, i: usize) -> impl std::hash::Hash + Eq + use<> {
+fn whole(mesh: &Mesh, i: usize) -> impl Hash + Eq + use<> {
     let wound = mesh.corners(i).and_then(|[a, b, c]| [[a, b, c], [b, c, a], [c, a, b]].into_iter().min());
     (wound, mesh.triangles[i].plane, mesh.triangles[i].flag_bits(), mesh.surface(i))
 }

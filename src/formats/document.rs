@@ -128,8 +128,8 @@ impl Document {
         if bytes.len() > TEXT_LIMIT {
             bail!("{name} is larger than the limit of {} MiB for text", TEXT_LIMIT / files::MIB);
         }
-        let text = encoding::clean(bytes);
-        Ok(if obj::looks_like(&text) { Content::Obj(text) } else { Content::C(CFile::parse(path, bytes)?) })
+        let is_obj = obj::looks_like(&Encoding::decode(bytes).1);
+        Ok(if is_obj { Content::Obj(encoding::clean(bytes)) } else { Content::C(CFile::parse(path, bytes)?) })
     }
 
     pub fn image(&self) -> Option<&Image> {

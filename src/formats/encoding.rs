@@ -1,6 +1,7 @@
 //! Text files as editors save them: with a byte order mark, in UTF-16, with any line ending.
 
 use crate::Result;
+use std::borrow::Cow;
 use std::path::Path;
 
 pub const TEXT_LIMIT: usize = 32 * crate::files::MIB;
@@ -17,16 +18,16 @@ pub enum Encoding {
 
 impl Encoding {
     /// The text's bytes with no mark, and UTF-16 made UTF-8.
-    pub fn decode(bytes: &[u8]) -> (Self, Vec<u8>) {
+    pub fn decode(bytes: &[u8]) -> (Self, Cow<'_, [u8]>) {
         match bytes {
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Utf8Marked, rest.to_vec()),
+            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Utf8Marked, rest.into()),
             [first @ 0xFF, 0xFE, rest @ ..] | [first @ 0xFE, 0xFF, rest @ ..] => {
                 let little = *first == 0xFF;
                 let unit = |pair: &[u8; 2]| if little { u16::from_le_bytes(*pair) } else { u16::from_be_bytes(*pair) };
                 let units: Vec<u16> = rest.as_chunks().0.iter().map(unit).collect();
-                (Self::Utf16 { little }, String::from_utf16_lossy(&units).into_bytes())
+                (Self::Utf16 { little }, String::from_utf16_lossy(&units).into_bytes().into())
             }
-            _ => (Self::Plain, bytes.to_vec()),
+            _ => (Self::Plain, bytes.into()),
         }
     }
 

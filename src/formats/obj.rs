@@ -84,11 +84,12 @@ impl Group {
 }
 
 /// Whether text has a vertex line. C never starts a line that way.
-pub fn looks_like(text: &str) -> bool {
-    text.lines().any(|line| {
-        let mut words = line.split_whitespace();
-        matches!(words.next(), Some("v" | "V"))
-            && words.next().is_some_and(|word| word.ends_with(|c: char| c.is_ascii_digit()))
+pub fn looks_like(text: &[u8]) -> bool {
+    let starts = std::iter::once(0).chain(memchr::memchr2_iter(b'\n', b'\r', text).map(|at| at + 1));
+    starts.into_iter().any(|start| {
+        let mut rest = text[start..].iter().skip_while(|byte| matches!(byte, b' ' | b'\t'));
+        matches!((rest.next(), rest.next()), (Some(b'v' | b'V'), Some(b' ' | b'\t')))
+            && matches!(rest.find(|byte| !matches!(byte, b' ' | b'\t')), Some(b'0'..=b'9' | b'-' | b'+' | b'.'))
     })
 }
 

@@ -96,7 +96,7 @@ impl Follower {
         let start = Instant::now();
         let found = attach::attach(&Source::Pid(pid), &self.profiles, Some(&old));
         // The longer a pause lasts, and the more a search costs, the rarer the searches.
-        self.search_at = Instant::now() + (start.elapsed() * 1000).min(self.ticked.elapsed()).max(2 * SEARCH_EVERY);
+        self.search_at = Instant::now() + (start.elapsed() * 2500).min(self.ticked.elapsed() * 4).max(2 * SEARCH_EVERY);
         let moved = match found {
             Ok(link) if link.origin.base != old.base => Some(link),
             Err(failure) if failure.kind() == Kind::NoRom => None,

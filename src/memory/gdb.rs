@@ -7,7 +7,7 @@ use crate::text;
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// ares listens on IPv6 unless told otherwise.
 const DEFAULTS: [&str; 2] = ["[::1]:9123", "127.0.0.1:9123"];
@@ -22,7 +22,16 @@ pub fn connect(address: &str) -> Result<Rdram> {
     for address in if address.is_empty() { DEFAULTS.to_vec() } else { vec![address] } {
         places.extend(address.to_socket_addrs().context("expected HOST:PORT")?);
     }
-    let Some(stream) = places.iter().find_map(|place| TcpStream::connect_timeout(place, PATIENCE).ok()) else {
+    // ares stops listening for a moment after each client.
+    let start = Instant::now();
+    let attempt = || {
+        places.iter().find_map(|place| TcpStream::connect_timeout(place, PATIENCE).ok()).or_else(|| {
+            std::thread::sleep(Duration::from_millis(20));
+            None
+        })
+    };
+    let Some(stream) = std::iter::from_fn(|| (start.elapsed() < Duration::from_secs(1)).then(attempt)).flatten().next()
+    else {
         bail!(
             NoEmulator,
             "nothing listens. In ares, turn on the debug server under Settings > Debug, and load the ROM"

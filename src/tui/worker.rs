@@ -182,7 +182,7 @@ impl Worker {
         let mark = self.bookmarks.get(&(chain.layout.engine.game(), chain.scene_id));
         let Some(mark) = mark.filter(|mark| mark.has_edits()).cloned() else { return false };
         let reloaded = sight.pulse.entered || (self.is_new(sight) && self.went_back(&mark));
- if !reloaded {
+        if !reloaded {
             return false;
         }
         let restored =

@@ -189,6 +189,7 @@ fn debug_server(game: &Shared, old: bool) -> String {
 fn the_debug_server_is_halted_for_a_fix_and_an_undo() {
     for old in [false, true] {
         let game = running("oot-courtyard-broken");
-        fix_and_undo(&Sandbox::new(), &game, &debug_server(&game, old));
+        let source = debug_server(&game, old);
+        fix_and_undo(&Sandbox::new(), &game, &source);
     }
 }

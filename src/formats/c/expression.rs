@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
     }
 
     fn peek(&self, ahead: usize) -> &'a [u8] {
-        self.tokens.get(self.at + ahead).map_or(&[], |token| self.unit.sources.text(token.text))
+        self.tokens.get(self.at + ahead).map_or(&[], |token| self.unit.sources.text(token.text()))
     }
 
     fn eat(&mut self, text: &[u8]) -> bool {
@@ -158,17 +158,17 @@ impl<'a> Parser<'a> {
             Some(token) if token.kind == Kind::Missing => {
                 let why = format!(
                     "cannot find the file of `{}`, here or in a folder above",
-                    self.unit.sources.quote(token.text)
+                    self.unit.sources.quote(token.text())
                 );
-                self.unit.sources.fail(token.site, why)
+                self.unit.sources.fail(self.unit.sources.site(token), why)
             }
-            Some(token) => self.unit.sources.fail(token.site, why),
+            Some(token) => self.unit.sources.fail(self.unit.sources.site(token), why),
             None => error!("{why}"),
         }
     }
 
     fn unexpected(&self, wanted: &str) -> Error {
-        let found = self.tokens.get(self.at).map(|token| self.unit.sources.quote(token.text));
+        let found = self.tokens.get(self.at).map(|token| self.unit.sources.quote(token.text()));
         self.fail(format!("expected {wanted}, found `{}`", found.unwrap_or_default()))
     }
 
@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
                 }
             } else {
                 let value = self.expression(0)?;
-                let (first, last) = (self.tokens[start].site, self.tokens[self.at - 1].site);
+                let [first, last] = [start, self.at - 1].map(|k| self.unit.sources.site(&self.tokens[k]));
                 let end = if last.source == first.source { last.end.max(first.end) } else { first.end };
                 values.push(Scalar { value, site: Span { end, ..first } });
             }
@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
         // Counting braces, and not values, keeps one array's errors and cycles out of another's.
         let mut depth = 0;
         let records = array.body.iter().filter(|token| {
-            let text = self.unit.sources.text(token.text);
+            let text = self.unit.sources.text(token.text());
             depth += i32::from(text == b"{") - i32::from(text == b"}");
             text == b"{" && depth == 2
         });
@@ -284,7 +284,7 @@ impl<'a> Parser<'a> {
                 (_, value) => Ok(Value::Int((self.number(value)? == 0.0).into())),
             },
             b"(" => self.bracketed(),
-            _ => self.named(token.text),
+            _ => self.named(token.text()),
         }
     }
 
@@ -315,9 +315,12 @@ impl<'a> Parser<'a> {
             // `&array[0]` is the array. Any other element matters only to cameras, which are not read.
             let index = self.expression(0)?;
             self.expect("]")?;
-            let end =
-                if matches!(index, Value::Int(0)) { span.end } else { self.tokens[self.at - 1].text.end.max(span.end) };
-            let same_source = self.tokens[self.at - 1].text.source == span.source;
+            let end = if matches!(index, Value::Int(0)) {
+                span.end
+            } else {
+                self.tokens[self.at - 1].text().end.max(span.end)
+            };
+            let same_source = self.tokens[self.at - 1].text().source == span.source;
             return Ok(Value::Name(if same_source { Span { end, ..span } } else { span }));
         }
         if !self.eat(b"(") {

@@ -26,12 +26,25 @@ pub struct Span {
     pub end: u32,
 }
 
+/// There are millions of these, so it is packed.
 #[derive(Debug, Clone, Copy)]
 pub struct Token {
     pub kind: Kind,
-    pub text: Span,
-    /// Where it is used, which for the body of a `#define` is elsewhere.
-    pub site: Span,
+    source: u16,
+    start: u32,
+    end: u32,
+    /// For a token from the body of a `#define`: which of [`Sources::uses`] put it here, counting from 1.
+    pub expansion: u32,
+}
+
+impl Token {
+    pub fn new(kind: Kind, Span { source, start, end }: Span) -> Self {
+        Self { kind, source, start, end, expansion: 0 }
+    }
+
+    pub fn text(&self) -> Span {
+        Span { source: self.source, start: self.start, end: self.end }
+    }
 }
 
 pub struct Source {
@@ -44,20 +57,29 @@ pub struct Source {
 }
 
 #[derive(Default)]
-pub struct Sources(pub Vec<Source>);
+pub struct Sources {
+    pub files: Vec<Source>,
+    /// Each place where a `#define` was used.
+    pub uses: Vec<Span>,
+}
 
 impl Sources {
     /// Adds a source and returns the span of all of it.
     pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>, included_at: Option<Span>) -> Span {
         let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
         let line_starts = memchr::memchr_iter(ending, &bytes).map(|at| at as u32 + 1).collect();
-        let span = Span { source: self.0.len() as u16, start: 0, end: bytes.len() as u32 };
-        self.0.push(Source { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
+        let span = Span { source: self.files.len() as u16, start: 0, end: bytes.len() as u32 };
+        self.files.push(Source { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
         span
     }
 
     pub fn text(&self, span: Span) -> &[u8] {
-        &self.0[usize::from(span.source)].bytes[span.start as usize..span.end as usize]
+        &self.files[usize::from(span.source)].bytes[span.start as usize..span.end as usize]
+    }
+
+    /// Where a token is used, which for the body of a `#define` is not where its text is.
+    pub fn site(&self, token: &Token) -> Span {
+        token.expansion.checked_sub(1).map_or(token.text(), |k| self.uses[k as usize])
     }
 
     /// The text for a message: short, and on one line.
@@ -66,7 +88,7 @@ impl Sources {
     }
 
     pub fn place(&self, span: Span) -> Place {
-        let source = &self.0[usize::from(span.source)];
+        let source = &self.files[usize::from(span.source)];
         Place { file: source.name.clone(), line: source.line_starts.partition_point(|&start| start <= span.start) + 1 }
     }
 
@@ -76,6 +98,7 @@ impl Sources {
     }
 
     /// Takes the next token off the front of `rest`.
+    #[inline]
     pub fn next(&self, rest: &mut Span) -> Result<Option<Token>> {
         loop {
             let text = self.text(*rest);
@@ -101,7 +124,7 @@ impl Sources {
             let span = Span { end: rest.start + length as u32, ..*rest };
             rest.start = span.end;
             if let Some(kind) = kind {
-                return Ok(Some(Token { kind, text: span, site: span }));
+                return Ok(Some(Token::new(kind, span)));
             }
         }
     }

@@ -94,8 +94,21 @@ impl Preprocessor {
     fn file(&mut self, mut rest: Span, nesting: usize) -> Result<()> {
         let mut expanded = Vec::new();
         while let Some(token) = self.unit.sources.next(&mut rest)? {
-            if token.kind == Kind::Directive {
-                self.directive(token.text, nesting)?;
+            // Nearly every token is a plain one within an initialiser.
+            let is_plain = match token.kind {
+                Kind::Name => self.defines.is_empty(),
+                Kind::Mark => !matches!(self.unit.sources.text(token.text()), b"{" | b"}"),
+                kind => kind == Kind::Number,
+            };
+            if let Some(open) = &mut self.open
+                && is_plain
+                && self.conditions.is_empty()
+                && self.tokens < MOST_TOKENS
+            {
+                self.tokens += 1;
+                open.body.push(token);
+            } else if token.kind == Kind::Directive {
+                self.directive(token.text(), nesting)?;
             } else if self.live() && self.open.is_some() {
                 self.expand(token, 0, &mut expanded)?;
                 expanded.drain(..).for_each(|token| self.take(token));
@@ -110,22 +123,26 @@ impl Preprocessor {
         self.tokens += 1;
         if self.tokens > MOST_TOKENS || nesting > MACRO_DEPTH {
             let why = format!("past the limit of {MOST_TOKENS} tokens, or of {MACRO_DEPTH} macros within each other");
-            return Err(self.unit.sources.fail(token.site, why));
+            return Err(self.unit.sources.fail(self.unit.sources.site(&token), why));
         }
-        let text = self.unit.sources.text(token.text);
+        let text = self.unit.sources.text(token.text());
         let body = (token.kind == Kind::Name && !self.defines.is_empty()).then(|| self.defines.get(text)).flatten();
         let Some(mut body) = body.copied() else {
             out.push(token);
             return Ok(());
         };
-        while let Some(inner) = self.unit.sources.next(&mut body)? {
-            self.expand(Token { site: token.site, ..inner }, nesting + 1, out)?;
+        let uses = &mut self.unit.sources.uses;
+        uses.extend((token.expansion == 0).then(|| token.text()));
+        let expansion = if token.expansion == 0 { uses.len() as u32 } else { token.expansion };
+        while let Some(mut inner) = self.unit.sources.next(&mut body)? {
+            inner.expansion = expansion;
+            self.expand(inner, nesting + 1, out)?;
         }
         Ok(())
     }
 
     fn take(&mut self, token: Token) {
-        let text = self.unit.sources.text(token.text);
+        let text = self.unit.sources.text(token.text());
         match (text, self.depth) {
             (b"{", _) => {
                 if let (0, (Some(kind), Some(name), true)) = (self.depth, self.head) {
@@ -139,7 +156,7 @@ impl Preprocessor {
             (b"=", _) => self.head.2 = true,
             _ => match Type::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
                 Some(kind) => self.head = (Some(kind), None, false),
-                None if token.kind == Kind::Name && text != b"const" => drop(self.head.1.get_or_insert(token.text)),
+                None if token.kind == Kind::Name && text != b"const" => drop(self.head.1.get_or_insert(token.text())),
                 None => {}
             },
         }
@@ -165,7 +182,7 @@ impl Preprocessor {
     fn directive(&mut self, line: Span, nesting: usize) -> Result<()> {
         let mut rest = Span { start: line.start + 1, ..line };
         let Some(word) = self.unit.sources.next(&mut rest)? else { return Ok(()) };
-        let word = self.unit.sources.text(word.text).to_vec();
+        let word = self.unit.sources.text(word.text()).to_vec();
         match &word[..] {
             b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" => {
                 if word.starts_with(b"if") {
@@ -190,7 +207,7 @@ impl Preprocessor {
             b"endif" => drop(self.conditions.pop()),
             b"define" | b"undef" if self.live() => {
                 let Some(name) = self.unit.sources.next(&mut rest)? else { return Ok(()) };
-                let name = self.unit.sources.text(name.text).to_vec();
+                let name = self.unit.sources.text(name.text()).to_vec();
                 let takes_arguments = self.unit.sources.text(rest).starts_with(b"(");
                 self.defines.remove(&name);
                 if word == b"define" && !takes_arguments && names::constant(&name).is_none() {
@@ -208,7 +225,7 @@ impl Preprocessor {
         let mut tokens = Vec::new();
         let mut asking = word.ends_with(b"def");
         while let Some(token) = self.unit.sources.next(&mut rest)? {
-            let is_defined = self.unit.sources.text(token.text) == b"defined";
+            let is_defined = self.unit.sources.text(token.text()) == b"defined";
             if asking {
                 tokens.push(token)
             } else {
@@ -217,7 +234,7 @@ impl Preprocessor {
             asking = is_defined || (asking && token.kind != Kind::Name);
         }
         let defined = |name: &[u8]| self.defines.contains_key(name);
-        let named = tokens.first().is_some_and(|token| defined(self.unit.sources.text(token.text)));
+        let named = tokens.first().is_some_and(|token| defined(self.unit.sources.text(token.text())));
         Ok(match word {
             b"else" => (true, false),
             b"ifdef" => (named, !named),
@@ -229,12 +246,12 @@ impl Preprocessor {
     fn include(&mut self, line: Span, mut rest: Span, nesting: usize) -> Result<()> {
         let sources = &self.unit.sources;
         let quoted =
-            sources.next(&mut rest)?.map(|token| String::from_utf8_lossy(sources.text(token.text)).into_owned());
+            sources.next(&mut rest)?.map(|token| String::from_utf8_lossy(sources.text(token.text())).into_owned());
         let name = quoted
             .as_deref()
             .and_then(|name| name.strip_prefix('"')?.strip_suffix('"'))
             .map(|name| name.replace('\\', "/"));
-        let from = &sources.0[usize::from(line.source)].path;
+        let from = &sources.files[usize::from(line.source)].path;
         // Outside an initialiser only the author's own files matter, and the game's headers are left unread.
         let found = match (&name, &self.open) {
             (Some(name), Some(_)) => resolve(from, name, true),
@@ -242,13 +259,13 @@ impl Preprocessor {
             _ => Ok(None),
         };
         let Some(path) = found.map_err(|why| sources.fail(line, why))? else {
-            self.open.iter_mut().for_each(|open| open.body.push(Token { kind: Kind::Missing, text: line, site: line }));
+            self.open.iter_mut().for_each(|open| open.body.push(Token::new(Kind::Missing, line)));
             return Ok(());
         };
-        if self.open.is_none() && sources.0.iter().any(|source| source.path == path) {
+        if self.open.is_none() && sources.files.iter().any(|source| source.path == path) {
             return Ok(());
         }
-        if nesting >= INCLUDE_DEPTH || sources.0.len() >= MOST_SOURCES {
+        if nesting >= INCLUDE_DEPTH || sources.files.len() >= MOST_SOURCES {
             let why = format!("includes nest more than {INCLUDE_DEPTH} deep, or number more than {MOST_SOURCES}");
             return Err(sources.fail(line, why));
         }
@@ -259,7 +276,7 @@ impl Preprocessor {
                 sources.fail(line, format!("with its includes the text is past the limit of {} MiB", TEXT_LIMIT >> 20))
             );
         }
-        let whole = self.unit.sources.add(path, Encoding::decode(&bytes).1, Some(line));
+        let whole = self.unit.sources.add(path, Encoding::decode(&bytes).1.into_owned(), Some(line));
         self.file(whole, nesting + 1)
     }
 }

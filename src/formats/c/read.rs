@@ -19,11 +19,11 @@ pub(super) type Scalars = [Vec<Scalar>; 5];
 impl CFile {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
         let (encoding, text) = Encoding::decode(bytes);
-        Ok(Self { unit: preprocess::run(path, text)?, encoding })
+        Ok(Self { unit: preprocess::run(path, text.into_owned())?, encoding })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.unit.sources.0.iter().map(|source| source.path.clone()).collect()
+        self.unit.sources.files.iter().map(|source| source.path.clone()).collect()
     }
 
     fn header(&self, name: Option<&str>) -> Result<&Declaration> {
@@ -31,7 +31,7 @@ impl CFile {
         let headers: Vec<&Declaration> =
             self.unit.declarations.iter().filter(|found| found.kind == Type::Header).collect();
         let (file, names) =
-            (&sources.0[0].name, text::join(headers.iter().take(40).map(|found| sources.quote(found.name)), ", "));
+            (&sources.files[0].name, text::join(headers.iter().take(40).map(|found| sources.quote(found.name)), ", "));
         match (name, &headers[..]) {
             (_, []) => bail!(
                 "{file} has neither a CollisionHeader nor OBJ vertices; fast64 puts collision in a file that ends in _col.c"

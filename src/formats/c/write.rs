@@ -69,7 +69,7 @@ impl CFile {
         }
         let mut text = Vec::new();
         // An included file comes after its includer, so going backwards folds each into the one above.
-        for (number, source) in sources.0.iter().enumerate().rev() {
+        for (number, source) in sources.files.iter().enumerate().rev() {
             let mut own: Vec<_> = changes.extract_if(.., |change| usize::from(change.0.source) == number).collect();
             own.sort();
             text.clear();
@@ -82,7 +82,7 @@ impl CFile {
             changes.extend(source.included_at.filter(|_| !own.is_empty()).map(|line| (line, text.clone())));
         }
         let bytes = self.encoding.encode(text);
-        if !Self::parse(&sources.0[0].path, &bytes)
+        if !Self::parse(&sources.files[0].path, &bytes)
             .and_then(|file| file.read(name))
             .is_ok_and(|file| file.mesh == *mesh)
         {
