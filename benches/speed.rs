@@ -5,7 +5,7 @@
 mod support;
 
 use plumb64::collision::diff::Diff;
-use plumb64::demo::{garden, tower};
+use plumb64::demo::{Console, Habitat, Level, garden, tower};
 use plumb64::formats::{Document, MeshFile};
 use plumb64::game::{Link, Profiles, Source, attach};
 use plumb64::patch::{Edit, Editor, last_hold};
@@ -28,11 +28,12 @@ fn main() {
         ["--part", "hold"] => holding(&sandbox),
         ["--part", "scaling"] => scaling(&sandbox),
         ["--part", "draw"] => drawing(),
+        ["--part", "table"] => table(),
         ["--part", "files"] => files(&sandbox),
         ["--part", "record"] => recording(&sandbox),
         ref chosen => {
             println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
-            let parts = ["attach", "dashboard", "hold", "scaling", "draw", "files", "record"];
+            let parts = ["attach", "dashboard", "hold", "scaling", "draw", "table", "files", "record"];
             // Each part is a process of its own, with its own memory and its own journal.
             for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
                 assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());
@@ -259,6 +260,36 @@ fn drawing() {
             time < 8.0,
         );
     }
+}
+
+fn table() {
+    use crossterm::event::{Event, KeyCode};
+    use plumb64::game::{Known, Pulse, Sight};
+    use plumb64::tui::{Message, State, update, view};
+    let [small, large] = [300, 30000].map(|triangles| {
+        let habitat = Habitat::new(Default::default()).unwrap();
+        let console = Console::new(habitat.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
+        let link = Link { ram: habitat.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
+        let known = Known::of(&link, link.scene().unwrap(), &Profiles::default()).into();
+        let pulse = Pulse { frames: 1, entered: true, still: Duration::ZERO };
+        let mut state = State::new(Default::default(), 160, 48);
+        update(&mut state, Message::Sight(Sight { pulse, known, pools: Default::default(), player: None }.into()));
+        let mut slowest = 0.0f64;
+        for code in "3jjsss/grass".chars().map(KeyCode::Char).chain([KeyCode::Enter, KeyCode::End, KeyCode::PageUp]) {
+            slowest = slowest.max(milliseconds(1, || {
+                update(&mut state, Message::Input(Event::Key(code.into())));
+                view(&state, &mut ratatui::buffer::Buffer::empty(ratatui::layout::Rect::new(0, 0, 160, 48)));
+            }));
+        }
+        slowest
+    });
+    row(
+        "slowest key in a table of 30,000: scroll, sort, filter",
+        (large, "ms"),
+        (small, "of 300"),
+        "under 16 ms",
+        large < 16.0,
+    );
 }
 
 /// As fast64 writes it, which is the slowest dialect to read.

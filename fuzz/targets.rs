@@ -40,7 +40,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
     let scene = link.scene()?;
     let (pools, player) = link.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
-    player.map(|player| player.actors(&link.ram.view(), scene.engine().game())).transpose()?;
+    player.map(|player| player.actors(&link.ram.view(), plumb64::collision::Game::Oot)).transpose()?;
     if scene.mesh.triangles.len() < 100 {
         scene.check();
     }

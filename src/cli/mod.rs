@@ -43,6 +43,9 @@ fn run(arguments: &Arguments) -> Result<Output> {
     let Some(command) = &arguments.command else {
         return session::dashboard(common, &arguments.dashboard, common.source(), None);
     };
+    if arguments.dashboard.watch.is_some() || arguments.dashboard.no_reapply {
+        bail!("--watch and --no-reapply go after the command that they are for");
+    }
     match command {
         Command::Demo { headless: true, options, .. } => crate::demo::serve(options).map(|()| Output::default()),
         Command::Demo { options, dashboard, .. } => session::demo(common, dashboard, options),

@@ -110,9 +110,7 @@ pub fn watch(common: &Common, path: &Path, fix: bool, writing: &Writing) -> Resu
 pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Output> {
     let (mut tracker, (sender, typed)) = (Tracker::new(follower(common)?), until_ended()?);
     let mut recorder = Recorder::create(path)?;
-    std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(std::result::Result::ok).try_for_each(|line| sender.send(Some(line)))
-    });
+    os::forward_lines(move |line| sender.send(Some(line)).is_ok());
     note(&format!("recording to {}; type a note and Enter to mark a place, Ctrl-C to stop", path.display()));
     let (start, mut waiting, mut incidents) = (Instant::now(), None, Vec::new());
     while seconds.is_none_or(|seconds| start.elapsed().as_secs() < seconds.into()) {

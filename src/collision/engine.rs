@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Game {
+    #[serde(alias = "OoT", alias = "OOT")]
     Oot,
+    #[serde(alias = "MM")]
     Mm,
 }
 

@@ -17,6 +17,8 @@ const PARALLEL: f64 = 0.9;
 const BUCKET: f64 = 128.0;
 /// Open edges kept in one square. Only a pile of thousands of loose triangles has more.
 const CROWD: usize = 256;
+/// The search ends after this many pairs of edges, which only such a pile has.
+const MOST_PAIRS: usize = 50_000_000;
 
 pub struct Gap {
     pub triangles: Vec<usize>,
@@ -38,9 +40,14 @@ pub fn find(world: &World) -> Vec<Gap> {
     let mut tried_with = vec![u32::MAX; edges.len()];
     let mut gaps: Vec<Gap> = Vec::new();
     let mut gap_at: FxHashMap<Vertex, usize> = FxHashMap::default();
+    let mut pairs = 0;
     for (number, edge) in (0u32..).zip(&edges) {
         for square in edge.squares() {
             let bucket = buckets.entry(square).or_default();
+            pairs += bucket.len();
+            if pairs > MOST_PAIRS {
+                return gaps;
+            }
             for other in bucket.iter().map(|&other| other as usize) {
                 if std::mem::replace(&mut tried_with[other], number) == number {
                     continue;

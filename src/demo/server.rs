@@ -49,9 +49,7 @@ pub fn serve(options: &Options) -> Result<()> {
 
     let (sender, orders) = mpsc::channel();
     let _stay_open = (!options.with_parent).then(|| sender.clone());
-    std::thread::spawn(move || {
-        std::io::stdin().lines().map_while(std::result::Result::ok).try_for_each(|line| sender.send(line))
-    });
+    os::forward_lines(move |line| sender.send(line).is_ok());
     let (mut mode, mut due, mut state) = (Mode::Running, Instant::now(), None);
     loop {
         let order = match orders.recv_timeout(due.saturating_duration_since(Instant::now())) {

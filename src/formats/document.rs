@@ -119,6 +119,11 @@ impl Document {
         if !is_text {
             let hint = match bytes.len() {
                 0x40_0000 | 0x80_0000 => "it has the size of a RAM dump, but lacks the console's exception vectors",
+                _ if bytes.iter().filter(|&&byte| byte == 0).count() * 20 < bytes.len()
+                    && std::str::from_utf8(bytes).is_ok() =>
+                {
+                    "it has NUL bytes, which text does not; save it again as plain text"
+                }
                 _ => {
                     "it is not a scene, an object with collision, a ROM, a RAM dump or a save state that plumb64 knows"
                 }

@@ -127,7 +127,16 @@ impl Follower {
         }
         // A debug server takes one client at a time.
         self.link.take_if(|link| link.ram.medium == Medium::Network);
-        let found = attach::attach(&self.source, &self.profiles, None);
+        // While this emulator is only between scenes, another one's game must not take its place.
+        let same = self
+            .link
+            .as_ref()
+            .and_then(|link| link.origin.pid)
+            .map(|pid| attach::attach(&Source::Pid(pid), &self.profiles, None));
+        let has_game = |found: &Result<Link>| {
+            found.as_ref().err().is_none_or(|failure| matches!(failure.kind(), Kind::NoScene | Kind::Later))
+        };
+        let found = same.filter(has_game).unwrap_or_else(|| attach::attach(&self.source, &self.profiles, None));
         self.search_at = Instant::now() + SEARCH_EVERY.max(start.elapsed() * 4);
         match (&found, &self.source, &self.bystanders) {
             (Ok(_), Source::Pid(_) | Source::Family(_), None) => {

@@ -56,6 +56,16 @@ fn extend(ranges: &mut Vec<Range<u64>>, next: Range<u64>) {
     }
 }
 
+/// The lines of standard input, passed on from a thread. A job in the background gets none, instead of being stopped.
+pub fn forward_lines(mut take: impl FnMut(String) -> bool + Send + 'static) {
+    // SAFETY: ignoring a signal installs no handler.
+    #[cfg(unix)]
+    unsafe {
+        libc::signal(libc::SIGTTIN, libc::SIG_IGN)
+    };
+    std::thread::spawn(move || io::stdin().lines().map_while(Result::ok).all(&mut take));
+}
+
 /// Whether this is Linux inside Windows, from where no Windows process can be seen.
 pub fn is_wsl() -> bool {
     let kernel = || std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap_or_default().to_lowercase();

@@ -259,8 +259,8 @@ impl Editor {
             }
             Ok(plan)
         });
-        if outcome.is_err() && saved {
-            // The step did not happen. If this fails too, memory still decides where the game is.
+        // The step did not happen, unless the game was lost from sight: then it stays, and memory will tell.
+        if saved && outcome.as_ref().is_err_and(|failure| failure.kind() != Kind::Lost) {
             let _ = self.journal.clone().unwrap_or_else(|| Journal::new(&self.shelf, &self.mesh, false)).save();
         }
         outcome?;

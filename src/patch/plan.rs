@@ -99,7 +99,9 @@ impl Plan {
             if old.iter().zip(new).zip(found).any(|((old, new), found)| old != new && old != found) {
                 bail!(Changed, "the collision changed while the edit was planned; nothing was written");
             }
-            writes.extend(draft.change(*at, old, new));
+            // A context with half a grid could not be found again, and so not be rolled back.
+            let change = if *at == scene.chain.context { Snapshot::change_at_once } else { Snapshot::change };
+            writes.extend(change(&mut draft, *at, old, new));
         }
         Ok(Self { writes, digest: new.digest(), rewind: Some(Rewind::between(&old, &new)), ..Self::guarding(scene) })
     }

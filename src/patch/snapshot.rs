@@ -81,6 +81,15 @@ impl Snapshot {
 
     /// Changes the bytes in which `new` differs from `old`, and returns the fewest writes that do the same.
     pub fn change(&mut self, at: Addr, old: &[u8], new: &[u8]) -> Vec<Write> {
+        self.change_bridging(at, old, new, BRIDGE)
+    }
+
+    /// The same in a single write, for a record that must never be seen half-changed.
+    pub fn change_at_once(&mut self, at: Addr, old: &[u8], new: &[u8]) -> Vec<Write> {
+        self.change_bridging(at, old, new, new.len())
+    }
+
+    fn change_bridging(&mut self, at: Addr, old: &[u8], new: &[u8], bridge: usize) -> Vec<Write> {
         let (length, lead) = (old.len().min(new.len()), at.offset() % 4);
         if old[..length] == new[..length] {
             return Vec::new();
@@ -92,7 +101,7 @@ impl Snapshot {
             words[lead + k] = new[k];
             let word = (lead + k) / 4 * 4;
             match runs.last_mut() {
-                Some(last) if word <= last.1 + BRIDGE => last.1 = word + 4,
+                Some(last) if word <= last.1 + bridge => last.1 = word + 4,
                 _ => runs.push((word, word + 4)),
             }
         }

@@ -17,7 +17,8 @@ impl State {
     pub(super) fn fit(&mut self) {
         let Some(extent) = self.known().map(|known| known.scene.mesh.extent()) else { return };
         let whole = MapView::fitting(extent, self.map_size());
-        (self.centre, self.scale) = (whole.centre, whole.scale);
+        self.whole = (whole.centre, whole.scale);
+        (self.centre, self.scale) = self.whole;
         self.orbit.focus = [whole.centre[0], self.ground, whole.centre[1]];
     }
 
@@ -27,7 +28,10 @@ impl State {
         let [x, y, z] = player.position;
         self.ground = if player.on_ground { y } else { self.ground.max(y) };
         let [width, height] = self.map_size().map(|pixels| pixels * self.scale * 0.38);
-        if (x - self.centre[0]).abs() > width || (z - self.centre[1]).abs() > height {
+        let is_near = |k: usize, at: f32, reach: f32| (at - self.whole.0[k]).abs() <= reach * 1.3;
+        if self.scale >= self.whole.1 && is_near(0, x, width) && is_near(1, z, height) {
+            self.centre = self.whole.0;
+        } else if (x - self.centre[0]).abs() > width || (z - self.centre[1]).abs() > height {
             self.centre = [x, z];
         }
         if glam::Vec3::from(self.orbit.focus).distance([x, self.ground, z].into()) > self.orbit.radius * 0.35 {

@@ -102,6 +102,8 @@ pub struct State {
     /// The height that he last stood at; the storeys above it are cut away.
     pub(super) ground: f32,
     pub(super) scale: f32,
+    /// The middle and the scale at which the map holds the whole scene.
+    pub(super) whole: ([f32; 2], f32),
     pub(super) orbit: Orbit,
     pub(super) colouring: Colouring,
     pub(super) inks: Inks,

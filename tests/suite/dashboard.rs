@@ -77,6 +77,20 @@ fn the_dashboard_loads_a_watched_file_and_shows_its_errors() {
 }
 
 #[test]
+fn a_second_emulator_does_not_take_over_between_scenes() {
+    let sandbox = Sandbox::new();
+    let mut first = sandbox.stand_in("");
+    let mut terminal = Terminal::open(&sandbox, "", (80, 24), &[]);
+    terminal.shows("Broken Garden");
+    let mut second = sandbox.stand_in("");
+    first.order("menu");
+    terminal.shows("Waiting for a scene");
+    second.run_frames(40);
+    first.order("next");
+    terminal.shows("Tower Yard").shows(&format!("pid {}", first.pid));
+}
+
+#[test]
 fn nothing_is_drawn_while_nothing_changes() {
     let sandbox = Sandbox::new();
     let mut game = sandbox.stand_in("");

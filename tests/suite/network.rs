@@ -17,6 +17,8 @@ struct Game {
     abuses: Vec<String>,
     /// Put back at each frame, as run-ahead or a dirty cache line does.
     reverts: Option<(usize, Vec<u8>)>,
+    /// The debug server hangs up instead of taking more writes than this.
+    writes_left: Option<usize>,
 }
 
 type Shared = Arc<Mutex<Game>>;
@@ -166,7 +168,9 @@ fn debug_server(game: &Shared, old: bool) -> String {
                 let span = || (hex(fields[0]) & 0xFF_FFFF & if hex(fields[1]) == 8 { !7 } else { !0 }, hex(fields[1]));
                 let reply = match &body[..1] {
                     "m" => game.ram[span().0..][..span().1].iter().map(|byte| format!("{byte:02x}")).collect(),
+                    "M" if game.writes_left == Some(0) => break,
                     "M" => {
+                        game.writes_left = game.writes_left.map(|left| left - 1);
                         game.abuses.extend((!game.paused).then(|| "a write with no halt".into()));
                         (0..if old && span().1 > 8 { 1 } else { span().1 })
                             .for_each(|k| game.ram[span().0 + k] = hex(&fields[2][2 * k..][..2]) as u8);
@@ -192,4 +196,44 @@ fn the_debug_server_is_halted_for_a_fix_and_an_undo() {
         let source = debug_server(&game, old);
         fix_and_undo(&Sandbox::new(), &game, &source);
     }
+}
+
+/// A kill seldom lands between two writes, so here the connection is cut after each in turn.
+#[test]
+fn an_edit_cut_off_after_any_write_is_safe_and_the_next_run_makes_it_whole() {
+    let mut rolled_back = 0;
+    for edit in ["flip 13,58", "move-vertex 40 2600 0 -20", "load small.zscene", "undo"] {
+        for cut in 0.. {
+            let (sandbox, game) = (Sandbox::new(), running("oot-gc-room"));
+            let (source, now) = (debug_server(&game, false), || game.lock().unwrap().ram.clone());
+            sandbox.save("small.zscene", &hills(3));
+            if edit.starts_with("load") || edit == "undo" {
+                sandbox.ok(&format!("load @scenes/courtyard-grown.zscene {source}"));
+            }
+            game.lock().unwrap().writes_left = Some(cut);
+            let finished = sandbox.run(&format!("{edit} {source}")).code == 0;
+            game.lock().unwrap().writes_left = None;
+            // Only between the header's bounds and the context's grid is there no scene to read, and the lists are empty.
+            if let Ok(scene) = link_of(&now()).scene() {
+                let walls = (0..8).flat_map(|cell| scene.lists.get(cell, plumb64::Class::Wall));
+                assert!(
+                    walls
+                        .into_iter()
+                        .all(|&i| scene.mesh.triangles[usize::from(i)].plane.class() == plumb64::Class::Wall),
+                    "{edit}: {cut}"
+                );
+            } else {
+                assert!(edit.starts_with("move-vertex"), "{edit}: {cut}");
+            }
+            rolled_back += usize::from(sandbox.ok(&format!("undo --all {source}")).err.contains("rolled back"));
+            let original = ram("oot-gc-room");
+            assert!(scene_of(&now()) == scene_of(&original), "{edit}: {cut}");
+            assert_eq!(crate::loading::heap_of(&now()), crate::loading::heap_of(&original), "{edit}: {cut}");
+            if finished {
+                break;
+            }
+        }
+    }
+    println!("{rolled_back} cuts were rolled back");
+    assert!(rolled_back > 10);
 }

@@ -210,5 +210,7 @@ fn points_come_from_any_table_and_a_bad_row_is_named() {
         assert_eq!(read(table), Ok(vec![[1.0, 2.5, -3.0]]), "{table}");
     }
     assert!(read("1;2;3\n1;2,5;3").unwrap_err().to_string().starts_with("line 2"));
-    assert!(read("x y z\n1 2").is_err() && read("1 2 nan").is_err());
+    for misleading in ["x y z\n1 2", "1 2 nan", "\t1\t2\t3", "1\t2\t3\n#N/A\t2\t3", "id\tx\ty\tz\n7\t1\t2\t3"] {
+        assert!(read(misleading).is_err(), "{misleading}");
+    }
 }

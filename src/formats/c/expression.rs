@@ -225,21 +225,13 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&self, value: Value) -> Result<f64> {
-        Self::number_in(self.unit, self.measured(value)?, None)
+        Self::number_in(self.unit, self.measured(value), None)
     }
 
     /// Turns `ARRAY_COUNT(x)` into a number, once arithmetic needs one.
-    fn measured(&self, value: Value) -> Result<Value> {
-        let Value::Count(name) = value else { return Ok(value) };
-        let Some(array) = self.unit.find(name) else { return Ok(value) };
-        // Counting braces, and not values, keeps one array's errors and cycles out of another's.
-        let mut depth = 0;
-        let records = array.body.iter().filter(|token| {
-            let text = self.unit.sources.text(token.text());
-            depth += i32::from(text == b"{") - i32::from(text == b"}");
-            text == b"{" && depth == 2
-        });
-        Ok(Value::Int(records.count() as i64))
+    fn measured(&self, value: Value) -> Value {
+        let Value::Count(name) = value else { return value };
+        self.unit.find(name).map_or(value, |array| Value::Int(array.records as i64))
     }
 
     fn expression(&mut self, least: u8) -> Result<Value> {
@@ -248,7 +240,7 @@ impl<'a> Parser<'a> {
             let operator = self.peek(0);
             self.at += 1;
             let right = self.expression(level)?;
-            let result = match (self.measured(left)?, self.measured(right)?) {
+            let result = match (self.measured(left), self.measured(right)) {
                 (Value::Int(a), Value::Int(b)) => integer(operator, a, b).map(Value::Int),
                 (a, b) => real(operator, self.number(a)?, self.number(b)?).map(Value::Float),
             };
@@ -355,11 +347,5 @@ impl<'a> Parser<'a> {
             Some(kind) => Ok(Value::Int(self.number(Value::Count(name))? as i64 * kind.size() as i64)),
             None => Ok(Value::Count(name)),
         }
-    }
-}
-
-impl Unit {
-    pub fn find(&self, name: Span) -> Option<&Declaration> {
-        self.declarations.iter().find(|declaration| self.sources.text(declaration.name) == self.sources.text(name))
     }
 }

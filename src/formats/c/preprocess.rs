@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use std::path::{Path, PathBuf};
 
 const INCLUDE_DEPTH: usize = 16;
-const MOST_SOURCES: usize = 1024;
+const MOST_INCLUDES: usize = 1024;
+const MOST_NOTES: usize = 10;
 const MACRO_DEPTH: usize = 32;
 /// Tokens kept or expanded. The largest mesh in the wordiest dialect has two and a half million.
 const MOST_TOKENS: usize = 4 << 20;
@@ -45,13 +46,23 @@ pub struct Declaration {
     pub name: Span,
     /// The initialiser, with its outer braces.
     pub body: Vec<Token>,
+    /// The braced items in it.
+    pub records: usize,
 }
 
 #[derive(Default)]
 pub struct Unit {
     pub sources: Sources,
     pub declarations: Vec<Declaration>,
+    /// The first declaration of each name.
+    named: FxHashMap<Vec<u8>, usize>,
     pub notes: Vec<String>,
+}
+
+impl Unit {
+    pub fn find(&self, name: Span) -> Option<&Declaration> {
+        self.named.get(self.sources.text(name)).map(|&k| &self.declarations[k])
+    }
 }
 
 /// An open `#if`.
@@ -73,6 +84,7 @@ struct Preprocessor {
     head: (Option<Type>, Option<Span>, bool),
     open: Option<Declaration>,
     tokens: usize,
+    includes: usize,
     bytes: usize,
 }
 
@@ -146,8 +158,9 @@ impl Preprocessor {
         match (text, self.depth) {
             (b"{", _) => {
                 if let (0, (Some(kind), Some(name), true)) = (self.depth, self.head) {
-                    self.open = Some(Declaration { kind, name, body: Vec::new() });
+                    self.open = Some(Declaration { kind, name, body: Vec::new(), records: 0 });
                 }
+                self.open.iter_mut().for_each(|open| open.records += usize::from(self.depth == 1));
                 self.depth += 1;
             }
             (b"}", _) => self.depth = self.depth.saturating_sub(1),
@@ -162,16 +175,21 @@ impl Preprocessor {
         }
         let Some(open) = &mut self.open else { return };
         open.body.push(token);
+        let name = open.name;
         if let Some(guess) = self.conditions.iter_mut().find_map(|condition| condition.guess.take()) {
             self.note_guess(guess);
         }
         if self.depth == 0 {
+            self.unit.named.entry(self.unit.sources.text(name).to_vec()).or_insert(self.unit.declarations.len());
             self.unit.declarations.extend(self.open.take());
             self.head = Default::default();
         }
     }
 
     fn note_guess(&mut self, line: Span) {
+        if self.unit.notes.len() == MOST_NOTES {
+            return;
+        }
         let why = format!(
             "`{}` depends on the build; names not defined here count as undefined",
             self.unit.sources.quote(line)
@@ -252,6 +270,11 @@ impl Preprocessor {
             .and_then(|name| name.strip_prefix('"')?.strip_suffix('"'))
             .map(|name| name.replace('\\', "/"));
         let from = &sources.files[usize::from(line.source)].path;
+        self.includes += usize::from(self.open.is_some() || self.depth == 0);
+        if nesting >= INCLUDE_DEPTH || self.includes > MOST_INCLUDES {
+            let why = format!("includes nest more than {INCLUDE_DEPTH} deep, or number more than {MOST_INCLUDES}");
+            return Err(sources.fail(line, why));
+        }
         // Outside an initialiser only the author's own files matter, and the game's headers are left unread.
         let found = match (&name, &self.open) {
             (Some(name), Some(_)) => resolve(from, name, true),
@@ -264,10 +287,6 @@ impl Preprocessor {
         };
         if self.open.is_none() && sources.files.iter().any(|source| source.path == path) {
             return Ok(());
-        }
-        if nesting >= INCLUDE_DEPTH || sources.files.len() >= MOST_SOURCES {
-            let why = format!("includes nest more than {INCLUDE_DEPTH} deep, or number more than {MOST_SOURCES}");
-            return Err(sources.fail(line, why));
         }
         let bytes = files::read(&path, TEXT_LIMIT).map_err(|why| sources.fail(line, why))?;
         self.bytes += bytes.len();

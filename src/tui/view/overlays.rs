@@ -28,8 +28,17 @@ pub fn waiting(state: &State, area: Rect, screen: &mut Buffer) {
         Some(_) => ("Cannot attach", "Press p to pick a process. `plumb64 doctor` shows each step."),
     };
     let why = state.waiting.as_ref().map_or("looking for the game".into(), |why| why.to_string());
-    let inner = framed(&format!(" {title} "), true, area.centered(Max(72), Max(13)), screen).inner(Margin::new(1, 1));
-    let why = why.lines().map(|line| foreign(&format!("{line}."), Style::new()));
+    let inner = framed(&format!(" {title} "), true, area.centered(Max(72), Max(12)), screen).inner(Margin::new(1, 1));
+    let why = why.lines().map(|line| {
+        let (first, rest) = line.split_at(line.ceil_char_boundary(1));
+        // An emulator's name keeps its own case.
+        let first = if rest.split(' ').nth(1).is_some_and(|word| word.starts_with('(')) {
+            first.into()
+        } else {
+            first.to_uppercase()
+        };
+        foreign(&format!("{first}{rest}."), Style::new())
+    });
     wrapped(why.chain([Line::default(), Line::styled(next, BOLD)]).collect(), inner, screen);
 }
 

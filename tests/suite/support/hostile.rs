@@ -7,7 +7,8 @@ use plumb64::formats::image;
 pub fn files(sandbox: &Sandbox) -> Vec<(&'static str, &'static str)> {
     std::fs::File::create(sandbox.path("huge")).unwrap().set_len(1 << 30).unwrap();
     let doubling: String = (0..30).map(|n| format!("#define M{n} M{0}, M{0}\n", n + 1)).collect();
-    let files: [(&str, Vec<u8>, &str); 9] = [
+    let files: [(&str, Vec<u8>, &str); 10] = [
+        ("includes.c", "#include \"none.c\"\n".repeat(1 << 20).into(), "number more than 1024"),
         ("bomb.gz", image::gzip(&[0; 1 << 20]).repeat(1024), "limit of 128 MiB"),
         ("long.c", vec![b' '; 33 << 20], "limit of 32 MiB"),
         ("brackets.c", C.replace("-20", &"(".repeat(100_000)).into(), "nests more than 64"),
