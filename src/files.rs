@@ -80,3 +80,8 @@ fn user_dir(variable: &str, state: bool) -> Result<PathBuf> {
     let root = if state { base.state_dir().unwrap_or_else(|| base.data_dir()) } else { base.config_dir() };
     Ok(root.join("plumb64"))
 }
+
+/// The time that stored files are stamped with: seconds since 1970.
+pub fn now() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}

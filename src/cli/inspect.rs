@@ -11,7 +11,7 @@ use crate::error::{Context, Result};
 use crate::formats::{encoding, points};
 use crate::game::Profiles;
 use crate::memory::Addr;
-use crate::text;
+use crate::{files, text};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -189,7 +189,7 @@ pub fn history(common: &Common) -> Result<Output> {
     let editor = Subject::open(common)?.reader()?;
     let entries =
         editor.journal().map(|journal| journal.entries()).inspect_err(|why| note(&why.to_string())).unwrap_or_default();
-    let now = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+    let now = files::now();
     let (mut lines, mut edits) = (String::new(), Vec::new());
     for (entry, step) in entries.iter().zip(1..) {
         let minutes = now.saturating_sub(entry.time) / 60;

@@ -1,6 +1,6 @@
 //! Two meshes compared by geometry, since exporters renumber vertices and triangles.
 
-use super::{Mesh, Vertex};
+use super::Mesh;
 use crate::text::count;
 use rustc_hash::FxBuildHasher;
 use std::hash::{BuildHasher, Hash};
@@ -23,7 +23,7 @@ impl Diff {
         diff.added = (0..new.triangles.len()).collect();
         // Exact twins pair off first, so that a two-sided wall is not taken for two changed ones.
         diff.pair(|i| whole(old, i), |i| whole(new, i));
-        diff.changed = diff.pair(|i| place(old, i), |i| place(new, i));
+        diff.changed = diff.pair(|i| old.place(i), |i| new.place(i));
         diff.removed = (0..old.triangles.len()).filter(|&i| diff.successor[i].is_none()).collect();
         diff
     }
@@ -67,12 +67,6 @@ impl Diff {
             self.changed.len()
         )
     }
-}
-
-fn place(mesh: &Mesh, i: usize) -> Option<[Vertex; 3]> {
-    let mut corners = mesh.corners(i)?;
-    corners.sort_unstable();
-    Some(corners)
 }
 
 /// Everything about a triangle but its numbers and which corner comes first.

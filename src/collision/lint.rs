@@ -218,6 +218,11 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
     Some((Rule::OffPlane, Severity::error_if(grave), message))
 }
 
+/// Whether a triangle's own plane or indices are an error.
+pub fn is_error(mesh: &Mesh, i: usize, engine: Engine) -> bool {
+    plane_fault(mesh, i, engine).is_some_and(|fault| fault.1 == Severity::Error)
+}
+
 pub fn is_opposed(plane: &Plane, corners: [Vertex; 3]) -> bool {
     vector(plane.normal).dot(cross(corners)) < 0.0
 }

@@ -144,6 +144,13 @@ impl Mesh {
         self.surfaces.get(usize::from(self.triangles.get(triangle)?.surface)).copied()
     }
 
+    /// A triangle's corners in a fixed order, which is the same however a mesh numbers or winds it.
+    pub(crate) fn place(&self, triangle: usize) -> Option<[Vertex; 3]> {
+        let mut corners = self.corners(triangle)?;
+        corners.sort_unstable();
+        Some(corners)
+    }
+
     /// Each triangle whose corners exist, with its index and corners.
     pub(crate) fn whole(&self) -> impl Iterator<Item = (usize, &Triangle, [Vertex; 3])> {
         self.triangles.iter().enumerate().filter_map(|(i, triangle)| Some((i, triangle, self.corners(i)?)))

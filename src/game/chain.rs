@@ -2,6 +2,7 @@
 
 use super::{Context, Layout, Tag, locate};
 use crate::Result;
+use crate::collision::Game;
 use crate::formats::records::Fields;
 use crate::formats::zscene;
 use crate::memory::{Addr, View};
@@ -112,6 +113,11 @@ impl Chain {
             bail!(NoScene, "the scene has changed");
         }
         frames_of(&state)
+    }
+
+    /// Which scene this is, wherever it lies.
+    pub fn key(&self) -> (Game, u16) {
+        (self.layout.engine.game(), self.scene_id)
     }
 
     pub fn frames_at(&self) -> Addr {

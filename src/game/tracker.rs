@@ -45,6 +45,11 @@ impl Known {
         Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
     }
 
+    /// A triangle's findings, the gravest first.
+    pub fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
+    }
+
     pub fn title(&self) -> String {
         let id = self.scene.chain.scene_id;
         self.scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"))

@@ -1,6 +1,6 @@
 //! The edits, as functions from a mesh to a mesh.
 
-use crate::collision::lint::{self, Severity};
+use crate::collision::lint;
 use crate::collision::surface::{FIELDS, Field, MATERIAL, MATERIALS};
 use crate::collision::{Engine, Flag, Mesh, NoPlane, Plane, Vertex};
 use crate::{Result, text};
@@ -113,9 +113,7 @@ impl Edit {
         let mut edited = Edited { mesh: mesh.clone(), ..Edited::default() };
         match self {
             Self::FixErrors => {
-                let is_error =
-                    |&i: &usize| lint::plane_fault(mesh, i, engine).is_some_and(|fault| fault.1 == Severity::Error);
-                edited.recompute((0..count).filter(is_error));
+                edited.recompute((0..count).filter(|&i| lint::is_error(mesh, i, engine)));
             }
             Self::FixAll => edited.recompute(0..count),
             Self::Fix(triangles) => edited.recompute(triangles.iter().copied()),

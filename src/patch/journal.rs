@@ -264,7 +264,7 @@ impl Journal {
         self.stored.steps.push(Step {
             parent: self.position,
             label,
-            time: std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
+            time: files::now(),
             triangles,
             before: self.fingerprint_at(self.position).into(),
             after: fingerprint(new),

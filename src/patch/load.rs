@@ -2,7 +2,7 @@
 
 use super::Edited;
 use crate::collision::diff::Diff;
-use crate::collision::lint::{self, Severity};
+use crate::collision::lint;
 use crate::collision::raycast::{Moving, World};
 use crate::collision::surface::{CAMERA, EXIT, Field};
 use crate::collision::{Class, Engine, Grid, Lists, Mesh, NoPlane, Surface};
@@ -22,7 +22,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
     let (mut skipped, mut notes) = (Vec::new(), file.notes.clone());
     let (mut deadly, mut faulty, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
     for i in 0..mesh.triangles.len() {
-        let is_error = lint::plane_fault(&mesh, i, engine).is_some_and(|fault| fault.1 == Severity::Error);
+        let is_error = lint::is_error(&mesh, i, engine);
         match mesh.computed_plane(i) {
             _ if !is_error => {}
             Ok(plane) if fix => {

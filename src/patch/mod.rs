@@ -9,6 +9,7 @@ mod journal;
 mod load;
 mod plan;
 mod rehouse;
+mod report;
 mod rewind;
 mod shelf;
 mod snapshot;
@@ -17,6 +18,7 @@ mod watch;
 
 pub use commit::{last_hold, unfinished};
 pub use edit::{Assignment, Edit, Edited};
-pub use editor::{Editor, Report};
+pub use editor::Editor;
 pub use journal::{Bookmark, Entry, Journal};
+pub use report::Report;
 pub use watch::Watch;

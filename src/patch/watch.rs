@@ -104,11 +104,11 @@ impl Watch {
         if let Err(failure) = self.read() {
             return Some(Err(failure));
         }
-        let here = follower.link().map(|link| (link.chain.layout.engine.game(), link.chain.scene_id))?;
+        let here = follower.link().map(|link| link.chain.key())?;
         let file = self.good.as_ref().filter(|_| *self.scene.get_or_insert(here) == here)?;
         self.owed.take_if(|at| *at <= Instant::now())?;
         let loaded = follower.link_for_writing().and_then(|link| {
-            if (link.chain.layout.engine.game(), link.chain.scene_id) != here {
+            if link.chain.key() != here {
                 bail!(Changed, "the scene has changed");
             }
             Editor::on_game(&link, false)?.load(file, &self.path.display().to_string(), self.fix)

@@ -62,7 +62,7 @@ impl Writer {
             created => created.context(format_args!("cannot create {name}"))?,
         };
         let mut writer = Self { file, name };
-        let time = std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs());
+        let time = files::now();
         writer.append(&Record::Start { format: FORMAT.into(), version: VERSION, time })?;
         Ok(writer)
     }

@@ -39,12 +39,6 @@ pub struct Summary {
     pub notes: Vec<String>,
 }
 
-fn place(mesh: &Mesh, triangle: usize) -> Option<[Vertex; 3]> {
-    let mut corners = mesh.corners(triangle)?;
-    corners.sort_unstable();
-    Some(corners)
-}
-
 fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
     glam::Vec3::from(a).distance(b.into())
 }
@@ -55,7 +49,7 @@ impl SceneSummary {
     }
 
     pub fn was_visited(&self, triangle: usize) -> bool {
-        place(&self.mesh, triangle).is_some_and(|corners| self.visited.contains(&corners))
+        self.mesh.place(triangle).is_some_and(|corners| self.visited.contains(&corners))
     }
 
     /// How many floors were stood on, and how many there are.
@@ -82,7 +76,7 @@ impl SceneSummary {
         self.frames += rows.len() as u64;
         for &[x, y, z, floor, _, on_ground] in rows {
             self.visited.extend(
-                usize::try_from(floor).ok().filter(|_| on_ground == 1).and_then(|floor| place(&self.mesh, floor)),
+                usize::try_from(floor).ok().filter(|_| on_ground == 1).and_then(|floor| self.mesh.place(floor)),
             );
             let p = [x, y, z].map(|v| v as f32 / 10.0);
             match self.paths.last().and_then(|path| path.last()).map(|&last| apart(last, p)) {

@@ -83,6 +83,7 @@ impl MapView {
                 let raised = (((a.y + b.y + c.y) / 3.0 - low) / height).clamp(0.0, 1.0);
                 let light =
                     0.8 + 0.3 * raised + 0.3 * (stored.x + stored.z) + triangle.map_or(0.0, |i| (i % 2) as f32 * 0.05);
+                let light = if normal.y.abs() < 0.5 { light * 0.55 } else { light };
                 draw(Shape {
                     form: Form::Face(points),
                     ink: if ink.is_alarm() { ink } else { ink.shaded(light) },

@@ -2,7 +2,7 @@
 
 use super::ink::{self, Ink};
 use super::svg::{self, SIZE};
-use crate::collision::Class;
+use crate::collision::{Class, Engine, lint};
 use crate::playtest::{Incident, SceneSummary, Summary};
 use crate::text::{self, markup};
 
@@ -38,7 +38,9 @@ fn section(number: usize, scene: &SceneSummary) -> String {
         Class::Floor => ink::UNVISITED,
         _ => ink::WALL,
     };
-    let inks: Vec<Ink> = (0..scene.mesh.triangles.len()).map(of).collect();
+    let is_faulty = |i: usize| lint::is_error(&scene.mesh, i, Engine::default());
+    let inks: Vec<Ink> =
+        (0..scene.mesh.triangles.len()).map(|i| if is_faulty(i) { ink::ERROR.shaded(0.6) } else { of(i) }).collect();
     let (mut map, view) = svg::elements(&scene.mesh, &inks, &Default::default(), None);
     let line = |class: &str, path: &[[f32; 3]]| {
         format!(
@@ -58,13 +60,14 @@ fn section(number: usize, scene: &SceneSummary) -> String {
         );
         let rows: String = place.iter().map(|(log, incident)| row(log, incident)).collect();
         let (n, at) = (text::count(place.len(), "incident"), text::point(place[0].1.position.map(f32::round)));
-        list += &format!("<article data-place=\"{id}\"><h3>{pin}. {n} near {at}</h3><ul>{rows}</ul></article>\n");
+        list += &format!("<article data-place=\"{id}\"><h3>Pin {pin}: {n} near {at}</h3><ul>{rows}</ul></article>\n");
     }
     let key =
         |ink: Ink, name: &str| format!("<span><i style=\"background:{}\"></i>{name}</span>", svg::colour(ink.rgb));
     let legend = [
         key(ink::FLOOR, "visited"),
         key(ink::UNVISITED, "never visited"),
+        key(ink::ERROR.shaded(0.6), "bad plane"),
         key(ink::TRAIL, "path"),
         key(ink::ERROR, "incidents"),
     ]

@@ -2,10 +2,12 @@
 //! requests for the worker; `view` only draws.
 
 mod draft;
+mod editing;
 mod keys;
 mod layout;
 mod message;
 mod navigate;
+mod observe;
 mod state;
 mod tables;
 mod terminal;

@@ -1,6 +1,7 @@
 //! Colour at each depth. Text uses the terminal's own colours, so it reads on light and dark backgrounds alike;
 //! pictures bring their own backdrop.
 
+use crate::collision::lint::Severity;
 use crate::render::ink::Rgb;
 use ratatui::style::{Color, Modifier, Style};
 
@@ -20,6 +21,10 @@ pub const BAD: Style = BOLD.fg(Color::Red);
 pub const DOUBTFUL: Style = Style::new().fg(Color::Magenta);
 pub const GOOD: Style = Style::new().fg(Color::Green);
 pub const ACCENT: Style = BOLD.fg(Color::Cyan);
+
+pub fn of_severity(severity: Severity) -> Style {
+    if severity == Severity::Error { BAD } else { DOUBTFUL }
+}
 
 impl Palette {
     pub fn from_environment() -> Self {

@@ -2,19 +2,12 @@
 
 use super::draft::Draft;
 use super::keys::{self, Action};
-use super::state::{Asking, Inks, Mode, State, Tab};
+use super::state::{Asking, Mode, State, Tab};
 use super::{Message, Request, tables};
-use crate::collision::lint::{Rule, Severity};
-use crate::collision::raycast::Touch;
-use crate::game::Sight;
 use crate::os::ProcessInfo;
-use crate::patch::{Edit, warp};
-use crate::render::ink;
+use crate::patch::Edit;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
-use std::sync::Arc;
-
-const TRAIL: usize = 48;
 
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
@@ -22,9 +15,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         Message::Sight(sight) => state.see(*sight),
         Message::Waiting(why) => {
             (state.sight, state.waiting) = (None, Some(why));
-            if matches!(state.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
-                state.mode = Mode::Normal;
-            }
+            state.drop_draft();
         }
         Message::History(entries, redoable) => {
             state.history = (entries, redoable);
@@ -59,53 +50,6 @@ pub fn picked<'a>(processes: &'a [ProcessInfo], typed: &str) -> Vec<&'a ProcessI
 }
 
 impl State {
-    fn see(&mut self, sight: Sight) {
-        let (known, position) = (sight.known.clone(), sight.player.map(|player| player.position));
-        let old = self.sight.replace(sight).map(|old| old.known);
-        self.waiting = None;
-        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &known)) {
-            let shape = |known: &crate::game::Known| (known.scene.chain.scene_id, known.scene.mesh.triangles.len());
-            if old.as_ref().is_none_or(|old| shape(old) != shape(&known)) {
-                self.select(None);
-                self.focus = None;
-                if matches!(self.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
-                    self.mode = Mode::Normal;
-                }
-            }
-            if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != known.scene.chain.scene_id) {
-                self.ground = position.map_or(0.0, |p| p[1]);
-                self.fit();
-                // A whole field at once shows nothing, so a large scene starts around the player.
-                self.scale = if position.is_some() { self.scale.min(48.0) } else { self.scale };
-            }
-            self.study(old.is_none_or(|old| old.findings != known.findings));
-        }
-        if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
-            let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
-            self.trail.drain(..if jumped { self.trail.len() } else { self.trail.len().saturating_sub(TRAIL) });
-            self.trail.push(p);
-        }
-        self.follow();
-    }
-
-    /// Works out all that depends on the scene.
-    fn study(&mut self, findings_changed: bool) {
-        let Some(known) = self.sight.as_ref().map(|sight| sight.known.clone()) else { return };
-        let each = self.colouring.inks(&known.scene.mesh, known.scene.engine().game(), &known.findings);
-        (self.inks, self.backdrops) = (Inks { legend: ink::legend(&each), each }, Default::default());
-        self.finding = self.finding.filter(|_| !findings_changed);
-        let has_errors = known.findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_stale = known.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
-        self.remedy = has_errors
-            .then(|| Draft::new(&known, Edit::FixErrors, 0, 0))
-            .filter(|draft| is_stale || !draft.changed.is_empty());
-        if let Mode::Draft(draft) = &mut self.mode {
-            **draft = Draft::new(&known, draft.edit.clone(), draft.triangle, draft.cursor);
-        }
-        tables::refresh(self, Tab::Triangles);
-        tables::refresh(self, Tab::Findings);
-    }
-
     fn key(&mut self, key: KeyEvent) -> Option<Request> {
         // AltGr, which types `\` on many keyboards, arrives on Windows as Control and Alt.
         if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
@@ -172,10 +116,6 @@ impl State {
             }
         }
         None
-    }
-
-    fn write(&mut self, edit: Edit) -> Option<Request> {
-        Some(Request::Edit(edit, self.known()?.fingerprint.clone()))
     }
 
     fn act(&mut self, action: Action, code: KeyCode) -> Option<Request> {
@@ -249,74 +189,6 @@ impl State {
             _ => return self.change(action),
         }
         None
-    }
-
-    /// The actions that write to the game.
-    fn change(&mut self, action: Action) -> Option<Request> {
-        // In a table, the row under the cursor is meant even before the cursor has moved.
-        if !self.tab.is_picture()
-            && self.selection.is_none()
-            && !matches!(action, Action::Undo | Action::Redo | Action::FixErrors)
-        {
-            self.select_row(self.tab);
-        }
-        let known = self.sight.as_ref()?.known.clone();
-        let fixes_errors = action == Action::FixErrors || (action == Action::Fix && self.selection.is_none());
-        let draft = match (action, self.target()) {
-            (Action::Undo, _) => return Some(Request::Undo),
-            (Action::Redo, _) => return Some(Request::Redo),
-            (Action::KeepEdits, _) => {
-                self.settings.keep_edits ^= true;
-                return Some(Request::KeepEdits(self.settings.keep_edits));
-            }
-            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, known.scene.chain.scene_id)),
-            // The side pane is already showing what this does.
-            _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
-            _ if fixes_errors && self.remedy.is_some() => Draft::new(&known, Edit::FixErrors, 0, 0),
-            _ if fixes_errors => {
-                return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
-            }
-            (_, None) => return self.refuse("Select a triangle first: click one, or press n."),
-            (_, Some(Touch::Moving { .. })) => {
-                return self.refuse("Moving collision cannot be edited: its actor rebuilds it every frame.");
-            }
-            (_, Some(Touch::Scene(i))) => {
-                self.selection = Some(i);
-                match action {
-                    Action::Flip => Draft::new(&known, Edit::Flip(vec![i]), i, 0),
-                    Action::Tilt => Draft::tilt(&known, i),
-                    Action::Nudge => Draft::nudge(&known, i, 0),
-                    Action::Surface => {
-                        Draft::new(&known, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
-                    }
-                    Action::TypeNormal => {
-                        self.mode = Mode::Prompt(Asking::Normal(i), String::new());
-                        return None;
-                    }
-                    _ => Draft::new(&known, Edit::Fix(vec![i]), i, 0),
-                }
-            }
-        };
-        self.mode = Mode::Draft(draft.into());
-        None
-    }
-
-    fn refuse<T>(&mut self, why: &str) -> Option<T> {
-        self.complain(why);
-        None
-    }
-
-    fn warp_point(&mut self) -> Option<[f32; 3]> {
-        let gap = self
-            .finding
-            .and_then(|k| self.findings().get(k))
-            .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
-        let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
-        match (point, self.selection.map(|i| Some(warp::spot(&self.known()?.scene, i)))) {
-            (Some(point), _) | (_, Some(Some(Ok(point)))) => Some(point),
-            (_, Some(Some(Err(why)))) => self.refuse(&why.to_string()),
-            _ => self.refuse("Select a triangle, a finding or an incident to warp to."),
-        }
     }
 }
 

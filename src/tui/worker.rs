@@ -150,7 +150,7 @@ impl Worker {
             }));
             // A reload that the next poll will notice must not pass for an undo.
             if let Some(journal) = journal.filter(|_| link.frames().is_ok_and(|frames| frames >= sight.pulse.frames)) {
-                self.bookmarks.insert((link.chain.layout.engine.game(), link.chain.scene_id), journal.bookmark());
+                self.bookmarks.insert(link.chain.key(), journal.bookmark());
             }
         }
         if is_new_scene || self.heap.1.is_none_or(|read| read.elapsed() >= HEAP_EVERY) {
@@ -179,7 +179,7 @@ impl Worker {
     /// Puts a scene's edits back after it has loaded again. `true` if it did.
     fn restore(&mut self, sight: &Sight) -> bool {
         let chain = sight.known.scene.chain;
-        let mark = self.bookmarks.get(&(chain.layout.engine.game(), chain.scene_id));
+        let mark = self.bookmarks.get(&chain.key());
         let Some(mark) = mark.filter(|mark| mark.has_edits()).cloned() else { return false };
         let reloaded = sight.pulse.entered || (self.is_new(sight) && self.went_back(&mark));
         if !reloaded {

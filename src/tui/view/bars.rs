@@ -57,13 +57,8 @@ fn touch(sight: &Sight, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
         }
         Touch::Scene(i) => {
             let mut spans = vec![Span::styled(format!("#{i}"), BOLD)];
-            if let Some(finding) =
-                sight.known.findings.iter().find(|finding| finding.triangles.binary_search(&i).is_ok())
-            {
-                spans.push(Span::styled(
-                    format!(" {}", finding.rule.name()),
-                    if finding.severity == Severity::Error { BAD } else { DOUBTFUL },
-                ));
+            if let Some(finding) = sight.known.findings_on(i).next() {
+                spans.push(Span::styled(format!(" {}", finding.rule.name()), of_severity(finding.severity)));
             }
             let slope = mesh.triangles[i].plane.slope().map(|degrees| format!("{degrees:.0}°"));
             let words =

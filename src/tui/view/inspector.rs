@@ -1,7 +1,6 @@
 //! Everything about one triangle.
 
 use super::{fact, framed, wrapped};
-use crate::collision::lint::Severity;
 use crate::collision::raycast::Touch;
 use crate::collision::{Flag, Game, Mesh, Surface, surface};
 use crate::formats::records::{TRIANGLE, encode};
@@ -24,8 +23,8 @@ pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
             let sharing = scene.mesh.triangles.iter().filter(|triangle| triangle.surface == index).count();
             lines.push(fact("surface", format!("type {index}, on {}", text::count(sharing, "triangle"))));
             lines.push(behaviour(&scene.mesh, i, scene.mesh.surface(i), game));
-            for finding in sight.known.findings.iter().filter(|finding| finding.triangles.binary_search(&i).is_ok()) {
-                let style = if finding.severity == Severity::Error { BAD } else { DOUBTFUL };
+            for finding in sight.known.findings_on(i) {
+                let style = of_severity(finding.severity);
                 lines.push(Line::styled(format!("{}: {}", finding.severity.name(), finding.rule.name()), style));
                 lines.push(finding.message.clone().into());
             }

@@ -59,11 +59,7 @@ fn planes(known: &Known, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line
     let mut lines = Vec::new();
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
-        let rule = known
-            .findings
-            .iter()
-            .find(|finding| finding.triangles.binary_search(&i).is_ok())
-            .map_or("", |finding| finding.rule.name());
+        let rule = known.findings_on(i).next().map_or("", |finding| finding.rule.name());
         let class = match old.class() == new.class() {
             true => Span::raw(format!(" {} ", old.class())),
             false => Span::styled(format!(" {} → {} ", old.class(), new.class()), ACCENT),

@@ -1,7 +1,7 @@
 //! The tables of triangles, findings, edits and incidents.
 
 use super::{foreign, framed, lines, wrapped};
-use crate::collision::lint::{Finding, Severity};
+use crate::collision::lint::Finding;
 use crate::game::Known;
 use crate::text;
 use crate::tui::state::{State, Tab};
@@ -13,14 +13,14 @@ use ratatui::style::Style;
 use ratatui::text::Line;
 
 fn style_of(finding: Option<&Finding>) -> Style {
-    finding.map_or(Style::new(), |finding| if finding.severity == Severity::Error { BAD } else { DOUBTFUL })
+    finding.map_or(Style::new(), |finding| of_severity(finding.severity))
 }
 
 fn row(state: &State, known: &Known, tab: Tab, k: usize) -> (String, Style) {
     match tab {
         Tab::Triangles => {
             let (mesh, plane) = (&known.scene.mesh, known.scene.mesh.triangles[k].plane);
-            let finding = known.findings.iter().find(|finding| finding.triangles.binary_search(&k).is_ok());
+            let finding = known.findings_on(k).next();
             let computed = mesh
                 .computed_plane(k)
                 .map_or("none".into(), |computed| if computed == plane { "=".into() } else { computed.to_string() });

@@ -1,0 +1,89 @@
+//! The keys that lead to a write: each opens a draft, or asks the worker.
+
+use super::Request;
+use super::draft::Draft;
+use super::keys::Action;
+use super::state::{Asking, Mode, State};
+use crate::collision::lint::Rule;
+use crate::collision::raycast::Touch;
+use crate::patch::{Edit, warp};
+
+impl State {
+    pub(super) fn write(&self, edit: Edit) -> Option<Request> {
+        Some(Request::Edit(edit, self.known()?.fingerprint.clone()))
+    }
+
+    /// Drops an edit in the making, whose triangle may be gone.
+    pub(super) fn drop_draft(&mut self) {
+        if matches!(self.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
+            self.mode = Mode::Normal;
+        }
+    }
+
+    pub(super) fn change(&mut self, action: Action) -> Option<Request> {
+        // In a table, the row under the cursor is meant even before the cursor has moved.
+        if !self.tab.is_picture()
+            && self.selection.is_none()
+            && !matches!(action, Action::Undo | Action::Redo | Action::FixErrors)
+        {
+            self.select_row(self.tab);
+        }
+        let known = self.sight.as_ref()?.known.clone();
+        let fixes_errors = action == Action::FixErrors || (action == Action::Fix && self.selection.is_none());
+        let draft = match (action, self.target()) {
+            (Action::Undo, _) => return Some(Request::Undo),
+            (Action::Redo, _) => return Some(Request::Redo),
+            (Action::KeepEdits, _) => {
+                self.settings.keep_edits ^= true;
+                return Some(Request::KeepEdits(self.settings.keep_edits));
+            }
+            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, known.scene.chain.scene_id)),
+            // The side pane is already showing what this does.
+            _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
+            _ if fixes_errors && self.remedy.is_some() => Draft::new(&known, Edit::FixErrors, 0, 0),
+            _ if fixes_errors => {
+                return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
+            }
+            (_, None) => return self.refuse("Select a triangle first: click one, or press n."),
+            (_, Some(Touch::Moving { .. })) => {
+                return self.refuse("Moving collision cannot be edited: its actor rebuilds it every frame.");
+            }
+            (_, Some(Touch::Scene(i))) => {
+                self.selection = Some(i);
+                match action {
+                    Action::Flip => Draft::new(&known, Edit::Flip(vec![i]), i, 0),
+                    Action::Tilt => Draft::tilt(&known, i),
+                    Action::Nudge => Draft::nudge(&known, i, 0),
+                    Action::Surface => {
+                        Draft::new(&known, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
+                    }
+                    Action::TypeNormal => {
+                        self.mode = Mode::Prompt(Asking::Normal(i), String::new());
+                        return None;
+                    }
+                    _ => Draft::new(&known, Edit::Fix(vec![i]), i, 0),
+                }
+            }
+        };
+        self.mode = Mode::Draft(draft.into());
+        None
+    }
+
+    fn refuse<T>(&mut self, why: &str) -> Option<T> {
+        self.complain(why);
+        None
+    }
+
+    fn warp_point(&mut self) -> Option<[f32; 3]> {
+        let gap = self
+            .finding
+            .and_then(|k| self.findings().get(k))
+            .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
+        let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
+        match (point, self.selection.map(|i| Some(warp::spot(&self.known()?.scene, i)))) {
+            (Some(point), _) | (_, Some(Some(Ok(point)))) => Some(point),
+            (_, Some(Some(Err(why)))) => self.refuse(&why.to_string()),
+            _ => self.refuse("Select a triangle, a finding or an incident to warp to."),
+        }
+    }
+}
