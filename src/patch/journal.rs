@@ -152,7 +152,9 @@ impl Journal {
         positions.sort_by_key(|&p| (!is_sure(p), p.abs_diff(self.stored.cursor), usize::MAX - p));
         let mut best: Option<((usize, bool), usize)> = None;
         for p in positions.iter().copied().take(32).chain(positions.contains(&0).then_some(0)) {
-            let doubt = (distance(mesh, &self.mesh_at(p)?), !is_sure(p));
+            // A sole position whose very lookup is in memory needs no closer look.
+            let is_settled = positions.len() == 1 && p > 0 && is_sure(p);
+            let doubt = (if is_settled { 0 } else { distance(mesh, &self.mesh_at(p)?) }, !is_sure(p));
             best = best.filter(|best| best.0 <= doubt).or(Some((doubt, p)));
             if doubt.0 == 0 {
                 break;

@@ -89,6 +89,9 @@ fn real(operator: &[u8], a: f64, b: f64) -> Option<f64> {
 }
 
 fn literal(text: &[u8]) -> Option<Value> {
+    if (1..10).contains(&text.len()) && (text[0] != b'0' || text.len() == 1) && text.iter().all(u8::is_ascii_digit) {
+        return Some(Value::Int(text.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))));
+    }
     let text = std::str::from_utf8(text).ok()?;
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     if let Some(hex) = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
@@ -235,6 +238,15 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self, least: u8) -> Result<Value> {
+        // Nearly every expression is one number.
+        if let [token, next, ..] = &self.tokens[self.at.min(self.tokens.len())..]
+            && token.kind == Kind::Number
+            && matches!(self.unit.sources.text(next.text()), b"," | b")" | b"}")
+            && let Some(value) = literal(self.peek(0))
+        {
+            self.at += 1;
+            return Ok(value);
+        }
         let mut left = self.nested(Self::operand)?;
         while let Some(level) = precedence(self.peek(0)).filter(|&level| level > least) {
             let operator = self.peek(0);
@@ -321,16 +333,19 @@ impl<'a> Parser<'a> {
         if matches!(name, b"ARRAY_COUNT" | b"ARRAY_COUNTU" | b"sizeof") {
             return self.size(name == b"sizeof");
         }
-        let (start, mut arguments) = (self.at, Vec::with_capacity(8));
-        loop {
+        let (start, mut arguments) = (self.at, [0.0; 9]);
+        let mut count = 0;
+        // No macro has more than eight.
+        while count < arguments.len() {
             let value = self.expression(0)?;
-            arguments.push(self.number(value)?);
+            arguments[count] = self.number(value)?;
+            count += 1;
             if !self.eat(b",") {
                 break;
             }
         }
         self.expect(")")?;
-        names::call(name, &arguments).map(Value::Int).map_err(|why| {
+        names::call(name, &arguments[..count]).map(Value::Int).map_err(|why| {
             self.at = start;
             self.fail(why)
         })

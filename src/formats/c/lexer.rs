@@ -98,14 +98,14 @@ impl Sources {
     }
 
     /// Takes the next token off the front of `rest`.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, rest: &mut Span) -> Result<Option<Token>> {
         loop {
             let text = self.text(*rest);
-            let run = |keep: fn(&u8) -> bool| text.iter().take_while(|byte| keep(byte)).count();
+            let until = |end: Option<usize>| end.unwrap_or(text.len());
             let (kind, length) = match text {
                 [] => return Ok(None),
-                [..=b' ', ..] => (None, run(|&byte| byte <= b' ')),
+                [..=b' ', ..] => (None, until(text.iter().position(|&byte| byte > b' '))),
                 [b'\\', b'\r' | b'\n', ..] => (None, 1),
                 // A no-break space, as pasted from a web page.
                 [0xC2, 0xA0, ..] => (None, 2),
@@ -114,7 +114,7 @@ impl Sources {
                 [b'#', ..] => (Some(Kind::Directive), directive(text)),
                 [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Some(Kind::Number), number(text)),
                 [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
-                    (Some(Kind::Name), run(|&byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80))
+                    (Some(Kind::Name), until(text.iter().position(|&byte| !IN_NAME[usize::from(byte)])))
                 }
                 [b'"' | b'\'', ..] => (Some(Kind::Mark), quoted(text)),
                 [b'<', b'<' | b'=', ..] | [b'>', b'>' | b'=', ..] | [b'=' | b'!', b'=', ..] => (Some(Kind::Mark), 2),
@@ -129,6 +129,15 @@ impl Sources {
         }
     }
 }
+
+const IN_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([true; 256], 0u8);
+    while byte < 0x80 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
 
 fn comment(text: &[u8]) -> Option<usize> {
     memchr::memmem::find(&text[2..], b"*/").map(|at| at + 4)

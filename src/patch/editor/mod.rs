@@ -10,7 +10,7 @@ use super::{Edit, Edited, Report, load};
 use crate::Result;
 use crate::collision::delta::{changed_triangles, fingerprint};
 use crate::collision::diff::Diff;
-use crate::collision::{Engine, Mesh};
+use crate::collision::{Engine, Grid, Lists, Mesh};
 use crate::formats::MeshFile;
 use crate::formats::patch_file::Patch;
 use crate::game::{Link, Scene};
@@ -25,6 +25,8 @@ pub struct Editor {
     journal: Option<Journal>,
     dry_run: bool,
     report: Report,
+    /// The grid and lists of the mesh that is being loaded, which its warnings and its plan both need.
+    prepared: Option<(Grid, Lists)>,
 }
 
 /// Where a mesh is to be put.
@@ -48,7 +50,7 @@ impl Editor {
         let scene = link.scene()?;
         let (mesh, engine) = (scene.mesh.clone(), scene.engine());
         let journal = Journal::find(&shelf, &mesh, Some(&scene))?;
-        Ok(Self { game: Some((link.clone(), scene)), mesh, engine, shelf, journal, dry_run, report })
+        Ok(Self { game: Some((link.clone(), scene)), mesh, engine, shelf, journal, dry_run, report, prepared: None })
     }
 
     pub fn on_file(file: &MeshFile, dry_run: bool) -> Result<Self> {
@@ -69,6 +71,7 @@ impl Editor {
             journal,
             dry_run: !locked,
             report,
+            prepared: None,
         })
     }
 
@@ -119,7 +122,9 @@ impl Editor {
         let mut vetted = load::vet(file, &self.mesh, self.engine, cells, fix)?;
         let diff = Diff::between(&self.mesh, &vetted.mesh);
         if let Some((link, scene)) = &self.game {
-            vetted.notes.extend(load::warnings(link, scene, &vetted.mesh, &plan::fresh(scene, &vetted.mesh).1, &diff)?);
+            let (grid, lists) = plan::fresh(scene, &vetted.mesh);
+            vetted.notes.extend(load::warnings(link, scene, &vetted.mesh, &lists, &diff)?);
+            self.prepared = (vetted.mesh != self.mesh).then_some((grid, lists));
         }
         let housing = if vetted.mesh == self.mesh { Housing::InPlace } else { Housing::NewBlock };
         self.report.diff = Some(diff);

@@ -71,7 +71,7 @@ impl Editor {
 
     fn plan(&mut self, mesh: &Mesh, housing: Housing, rewinds: &[Rewind]) -> Result<Option<Plan>> {
         let Some((link, scene)) = &self.game else { return Ok(None) };
-        let (grid, lists) = plan::fresh(scene, mesh);
+        let (grid, lists) = self.prepared.take().unwrap_or_else(|| plan::fresh(scene, mesh));
         let has_nodes = scene.tag.is_none() || lists.entries() <= usize::from(scene.context.capacity);
         if housing == Housing::InPlace && scene.header.has_room(&scene.mesh, mesh) && has_nodes {
             let exact = if rewinds.is_empty() {
