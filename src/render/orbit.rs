@@ -7,6 +7,8 @@ use glam::Vec3;
 
 /// Sound normals are shown only for this many of the nearest triangles, and wrong ones for this many.
 const ARROWS: usize = 12;
+/// From lit to dark.
+const SHADES: [char; 6] = ['.', '·', ':', '-', '=', '#'];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Orbit {
@@ -82,7 +84,13 @@ impl Orbit {
             let light = 0.4
                 + 0.6 * (b - a).cross(c - b).normalize_or_zero().dot(sun).abs()
                 + triangle.map_or(0.0, |i| (i % 2) as f32 * 0.06);
-            let ink = ink.shaded(light * (1.0 - 0.35 * distance / reach));
+            // Without colour, the glyph is all the shading there is.
+            let glyph = if ink.is_alarm() || triangle.is_none() {
+                ink.glyph
+            } else {
+                SHADES[(((1.0 - light) * 10.0) as usize).min(SHADES.len() - 1)]
+            };
+            let ink = Ink { glyph, ..ink.shaded(light * (1.0 - 0.35 * distance / reach)) };
             draw(Shape { form: Form::Face([a, b, c].map(|p| project(p.into()))), ink, triangle });
             shown.extend(triangle.map(|i| (focus.distance((a + b + c) / 3.0), i)));
         }
