@@ -12,6 +12,11 @@ use std::time::{Duration, Instant};
 /// This long without a frame means that the game is paused.
 pub const PAUSED_AFTER: Duration = Duration::from_millis(250);
 
+/// Whether a frame counter has only counted on, if at all, between two readings close together.
+pub fn is_next_frame(old: u32, new: u32) -> bool {
+    new.wrapping_sub(old) < 16
+}
+
 /// Where RDRAM came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Origin {
@@ -53,13 +58,17 @@ impl Link {
 
     /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
     pub fn wait_for_tick(&self) -> Result<bool> {
-        let (first, deadline) = (self.frames()?, Instant::now() + PAUSED_AFTER);
+        let (mut first, mut deadline, mut jumps) = (self.frames()?, Instant::now() + PAUSED_AFTER, 0);
         loop {
             // The clock is read first, so that a stall of plumb64's own is not taken for a pause.
             let gives_up = self.ram.medium == Medium::File || Instant::now() > deadline;
-            let ticked = self.frames()? != first;
-            if ticked || gives_up {
-                return Ok(ticked);
+            let frames = self.frames()?;
+            // A jump is a state that is being loaded, and only the frame after it shows that all of it is there.
+            // Jump after jump is fast-forward.
+            if !is_next_frame(first, frames) && jumps < 3 {
+                (first, deadline, jumps) = (frames, Instant::now() + PAUSED_AFTER, jumps + 1);
+            } else if frames != first || gives_up {
+                return Ok(frames != first);
             }
             std::thread::sleep(Duration::from_micros(400));
         }

@@ -20,7 +20,7 @@ pub use chain::Chain;
 pub use context::{Context, Layout};
 pub use follow::{Follower, Pulse};
 pub use heap::Heap;
-pub use link::{Link, Origin, PAUSED_AFTER};
+pub use link::{Link, Origin, PAUSED_AFTER, is_next_frame};
 pub use player::Player;
 pub use profile::{Emulator, Profiles};
 pub use scene::Scene;

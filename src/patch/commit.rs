@@ -7,7 +7,7 @@ use super::snapshot::{Snapshot, Write};
 use crate::Result;
 use crate::collision::Engine;
 use crate::formats::records::parse_all;
-use crate::game::Link;
+use crate::game::{Link, is_next_frame};
 use crate::memory::{Addr, Medium};
 use crate::os::Hold;
 use serde::{Deserialize, Serialize};
@@ -113,7 +113,8 @@ impl<'a> Moment<'a> {
                     .zip(old_words)
                     .any(|(&new, &old)| old > 0 && new <= frames.saturating_add(1) && new.wrapping_sub(old) == gain)
             };
-            if !running || tries_left == 0 || !(started(&before) || started(&after)) {
+            let is_busy = started(&before) || started(&after) || !is_next_frame(after.1, frames);
+            if !running || tries_left == 0 || !is_busy {
                 return Ok(Self { _hold: hold, running, since });
             }
         }
