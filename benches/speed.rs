@@ -5,9 +5,9 @@
 mod support;
 
 use plumb64::collision::diff::Diff;
-use plumb64::demo::{Console, Habitat, Level, garden, tower};
+use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
 use plumb64::formats::{Document, MeshFile};
-use plumb64::game::{Link, Profiles, Source, attach};
+use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::patch::{Edit, Editor, last_hold};
 use plumb64::render::{Subject, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
@@ -77,14 +77,14 @@ fn status(pid: u32, field: &str) -> f64 {
     text.split(field).nth(1).unwrap().split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
-fn link(pid: u32) -> Link {
+fn attach_to(pid: u32) -> AttachedGame {
     attach::attach(&Source::Pid(pid), &Profiles::load().unwrap(), None).unwrap()
 }
 
 fn attaching(sandbox: &Sandbox) {
     let game = Mupen::boot(sandbox, "hack-hills", &[], "");
     let info = timed(41, &mut sandbox.command(&format!("info {}", game.source)));
-    let base = link(game.pid).origin.base.unwrap();
+    let base = attach_to(game.pid).origin.base.unwrap();
     let dd = timed(
         41,
         sandbox
@@ -154,10 +154,10 @@ fn dashboard(sandbox: &Sandbox) {
 
 fn holding(sandbox: &Sandbox) {
     let game = Mupen::boot(sandbox, "hack-hills", &[], "");
-    let link = link(game.pid);
+    let attached = attach_to(game.pid);
     let held = |work: &dyn Fn(&mut Editor, usize)| {
         let once = |round: usize| {
-            work(&mut Editor::on_game(&link, false).unwrap(), round);
+            work(&mut Editor::on_game(&attached, false).unwrap(), round);
             last_hold().as_secs_f64() * 1e3
         };
         median((0..31).map(once).collect())
@@ -192,7 +192,10 @@ fn scaled(what: &str, triangles: usize) {
         "check" => drop(plumb64::check_mesh(&read("a").mesh, Engine::Oot, None)),
         "diff" => drop(Diff::between(&read("a").mesh, &read("b").mesh)),
         _ => drop(
-            Editor::on_game(&link(game.pid), false).unwrap().load(&read(names.next().unwrap()), "mesh", false).unwrap(),
+            Editor::on_game(&attach_to(game.pid), false)
+                .unwrap()
+                .load(&read(names.next().unwrap()), "mesh", false)
+                .unwrap(),
         ),
     });
     println!("{time} {}", status(pid, "VmHWM:") - before);
@@ -264,16 +267,20 @@ fn drawing() {
 
 fn table() {
     use crossterm::event::{Event, KeyCode};
-    use plumb64::game::{Known, Pulse, Sight};
+    use plumb64::game::{CheckedScene, FrameStatus, GameSnapshot};
     use plumb64::tui::{Message, State, update, view};
     let [small, large] = [300, 30000].map(|triangles| {
-        let habitat = Habitat::new(Default::default()).unwrap();
-        let console = Console::new(habitat.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
-        let link = Link { ram: habitat.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
-        let known = Known::of(&link, link.scene().unwrap(), &Profiles::default()).into();
-        let pulse = Pulse { frames: 1, entered: true, still: Duration::ZERO };
+        let memory = EmulatorMemory::new(Default::default()).unwrap();
+        let console = Console::new(memory.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
+        let attached =
+            AttachedGame { ram: memory.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
+        let checked = CheckedScene::of(&attached, attached.scene().unwrap(), &Profiles::default()).into();
+        let frame_status = FrameStatus { frames: 1, entered: true, still: Duration::ZERO };
         let mut state = State::new(Default::default(), 160, 48);
-        update(&mut state, Message::Sight(Sight { pulse, known, pools: Default::default(), player: None }.into()));
+        update(
+            &mut state,
+            Message::Snapshot(GameSnapshot { frame_status, checked, pools: Default::default(), player: None }.into()),
+        );
         let mut slowest = 0.0f64;
         for code in "3jjsss/grass".chars().map(KeyCode::Char).chain([KeyCode::Enter, KeyCode::End, KeyCode::PageUp]) {
             slowest = slowest.max(milliseconds(1, || {

@@ -6,7 +6,7 @@ use plumb64::formats::image::{self, Image};
 use plumb64::formats::patch_file::Patch;
 use plumb64::formats::rom::Rom;
 use plumb64::formats::{ByteOrder, Document, encoding, obj, points, yaz0};
-use plumb64::game::{Link, Profiles};
+use plumb64::game::{AttachedGame, Profiles};
 use plumb64::patch::Edit;
 use plumb64::playtest::Summary;
 use plumb64::{Choice, Engine, Mesh};
@@ -36,15 +36,15 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
         let at = PLACES[usize::from(poke[0]) % PLACES.len()] + 4 * usize::from(poke[1]);
         bytes[at..at + 4].copy_from_slice(&poke[2..]);
     }
-    let link = Link::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: "dump" }, &Profiles::default())?;
-    let scene = link.scene()?;
-    let (pools, player) = link.actors(&scene)?;
+    let attached = AttachedGame::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: "dump" }, &Profiles::default())?;
+    let scene = attached.scene()?;
+    let (pools, player) = attached.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
-    player.map(|player| player.actors(&link.ram.view(), plumb64::collision::Game::Oot)).transpose()?;
+    player.map(|player| player.actors(&attached.ram.view(), plumb64::collision::Game::Oot)).transpose()?;
     if scene.mesh.triangles.len() < 100 {
         scene.check();
     }
-    link.heap(&link.ram.view()).map(drop)
+    attached.heap(&attached.ram.view()).map(drop)
 }
 
 fn run(data: &[u8]) -> plumb64::Result<()> {

@@ -69,12 +69,12 @@ pub fn load(common: &Common, writing: &Writing, path: &Path, fix: bool) -> Resul
 pub fn warp(common: &Common, point: &[f32], triangle: Option<&Selection>) -> Result<Output> {
     common.may_write()?;
     let subject = Subject::open(common)?;
-    let Subject::Game(link, scene) = &subject else { bail!("warp needs a running game") };
+    let Subject::Game(game, scene) = &subject else { bail!("warp needs a running game") };
     let to = match triangle {
         Some(triangle) => patch::warp::spot(scene, triangle.one(&subject)?)?,
         None => point.try_into().map_err(|_| error!("a point is X Y Z"))?,
     };
-    let bytes = patch::warp::warp(link, scene, to)?;
+    let bytes = patch::warp::warp(game, scene, to)?;
     Ok(Output::new(
         format!("warped to {}", text::point(to)),
         json!({"position": output::point(to), "bytes_written": bytes}),
@@ -94,18 +94,18 @@ fn run(common: &Common, writing: &Writing, every_scene: bool, action: Action) ->
     }
     let (document, profiles) = (subject::document(common)?, Profiles::load()?);
     let output = writing.output.as_deref().filter(|_| !writing.dry_run);
-    if let Some(link) = subject::link(common, document.as_ref(), &profiles)? {
+    if let Some(game) = subject::game(common, document.as_ref(), &profiles)? {
         if let Some(state) =
             document.as_ref().and_then(Document::image).filter(|image| image.kind != "dump" && output.is_some())
         {
             bail!("plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game", state.kind);
         }
-        let mut editor = Editor::on_game(&link, writing.dry_run)?;
-        let subject = Subject::Game(link.clone(), Box::new(editor.scene().cloned().ok_or_else(|| error!("no scene"))?));
+        let mut editor = Editor::on_game(&game, writing.dry_run)?;
+        let subject = Subject::Game(game.clone(), Box::new(editor.scene().cloned().ok_or_else(|| error!("no scene"))?));
         let report = action(&mut editor, &subject)?;
         if let (Some(document), Some(output)) = (&document, output) {
             let edited =
-                link.ram.port.contents().filter(|bytes| document.image().is_some_and(|image| image.bytes != *bytes));
+                game.ram.port.contents().filter(|bytes| document.image().is_some_and(|image| image.bytes != *bytes));
             files::write(output, &edited.map_or_else(|| document.rewrite(&[]), |bytes| document.wrap(bytes))?)?;
         }
         return Ok(tell(&report, subject.mesh(), &editor.mesh, writing.dry_run));

@@ -19,32 +19,32 @@ pub fn info(common: &Common) -> Result<Output> {
     let profiles = Profiles::load()?;
     let subject = Subject::of(common, subject::document(common)?.as_ref(), &common.choice(), &profiles)?;
     let (game, file) = match &subject {
-        Subject::Game(link, scene) => (Some((link, scene)), None),
+        Subject::Game(game, scene) => (Some((game, scene)), None),
         Subject::File(file) => (None, Some(file)),
     };
-    let (link, scene, mesh) = (game.map(|game| game.0), game.map(|game| game.1), subject.mesh());
-    let (profile, scene_name) = link.map(|link| profiles.identify(&link.ram, &link.chain)).unwrap_or_default();
+    let (game, scene, mesh) = (game.map(|game| game.0), game.map(|game| game.1), subject.mesh());
+    let (profile, scene_name) = game.map(|game| profiles.identify(&game.ram, &game.chain)).unwrap_or_default();
     let (pools, player) = subject.actors()?;
     let engine = scene.map(|scene| scene.engine()).or(file.and_then(|file| file.engine));
     let facts = json!({
         "source": {
-            "kind": link.map_or("file", |link| link.origin.kind),
-            "pid": link.and_then(|link| link.origin.pid),
-            "emulator": link.and_then(|link| link.origin.emulator.clone()),
-            "byte_order": link.map(|link| link.ram.order.name()),
+            "kind": game.map_or("file", |game| game.origin.kind),
+            "pid": game.and_then(|game| game.origin.pid),
+            "emulator": game.and_then(|game| game.origin.emulator.clone()),
+            "byte_order": game.map(|game| game.ram.order.name()),
             "path": common.file.first().map(|path| path.display().to_string()),
             "format": file.map(|file| file.kind),
         },
         "game": engine.map(|engine| engine.game().id()),
         "engine": engine,
         "profile": profile,
-        "rdram_size": link.map(|link| link.ram.size),
-        "segment_table": link.map(|link| link.chain.segment_table.to_string()),
-        "play_state": link.map(|link| link.chain.play.to_string()),
-        "collision_context": link.map(|link| link.chain.context.to_string()),
+        "rdram_size": game.map(|game| game.ram.size),
+        "segment_table": game.map(|game| game.chain.segment_table.to_string()),
+        "play_state": game.map(|game| game.chain.play.to_string()),
+        "collision_context": game.map(|game| game.chain.context.to_string()),
         "scene_id": subject.scene_id(),
         "scene_name": scene_name,
-        "scene_base": link.map(|link| link.chain.scene_base.to_string()),
+        "scene_base": game.map(|game| game.chain.scene_base.to_string()),
         "header": scene.map(|scene| scene.context.header).or(file.and_then(|file| file.header.map(Addr))).map(|at| at.to_string()),
         "vertices": mesh.vertices.len(),
         "triangles": mesh.triangles.len(),

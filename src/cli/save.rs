@@ -74,7 +74,7 @@ pub fn dump(common: &Common, path: &Path) -> Result<Output> {
             let profiles = Profiles::load()?;
             let mut search = Search::run(&common.source(), &profiles);
             match (search.choose(None), &search.found[..]) {
-                (Ok(link), _) => link.ram,
+                (Ok(game), _) => game.ram,
                 (Err(_), [only]) => only.ram.clone(),
                 (Err(failure), _) => return Err(failure),
             }

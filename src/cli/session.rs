@@ -4,7 +4,7 @@ use super::args::{Common, Dashboard, Writing};
 use super::output::{Output, note};
 use super::{edit, save};
 use crate::error::{Context, Error, Kind, Result};
-use crate::game::{Follower, Profiles, Source, Tracker};
+use crate::game::{Connection, Profiles, SceneMonitor, Source};
 use crate::patch::Watch;
 use crate::playtest::Recorder;
 use crate::tui::{self, Palette, Settings, Setup};
@@ -71,12 +71,12 @@ fn until_ended() -> Result<(Sender<Typed>, Receiver<Typed>)> {
 }
 
 /// Follows the source. At the start, only what time may mend is waited out.
-fn follower(common: &Common) -> Result<Follower> {
-    let mut follower = Follower::new(common.source(), Profiles::load()?);
-    match follower.poll() {
+fn connection(common: &Common) -> Result<Connection> {
+    let mut connection = Connection::new(common.source(), Profiles::load()?);
+    match connection.poll() {
         Err(failure) if matches!(failure.kind(), Kind::Denied | Kind::Other) => Err(failure),
         Err(failure) if failure.kind() == Kind::NoEmulator && common.pid.is_some() => Err(failure),
-        _ => Ok(follower),
+        _ => Ok(connection),
     }
 }
 
@@ -89,13 +89,14 @@ fn say_once(last: &mut Option<Error>, failure: Option<Error>) {
 }
 
 pub fn watch(common: &Common, path: &Path, fix: bool, writing: &Writing) -> Result<Output> {
-    let (mut watch, mut follower, (_sender, ended)) = (watcher(common, path, fix)?, follower(common)?, until_ended()?);
+    let (mut watch, mut connection, (_sender, ended)) =
+        (watcher(common, path, fix)?, connection(common)?, until_ended()?);
     note(&format!("watching {}; Ctrl-C stops", path.display()));
     let mut waiting = None;
     while ended.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-        let pulse = follower.poll();
-        say_once(&mut waiting, pulse.clone().err());
-        match watch.step(&mut follower, pulse.ok()) {
+        let frame_status = connection.poll();
+        say_once(&mut waiting, frame_status.clone().err());
+        match watch.step(&mut connection, frame_status.ok()) {
             Some(Ok(report)) => edit::report(&report, writing.dry_run).print(common.json)?,
             Some(Err(failure)) => {
                 note(&format!("{failure}. The game keeps the mesh that it has"));
@@ -108,16 +109,16 @@ pub fn watch(common: &Common, path: &Path, fix: bool, writing: &Writing) -> Resu
 }
 
 pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Output> {
-    let (mut tracker, (sender, typed)) = (Tracker::new(follower(common)?), until_ended()?);
+    let (mut monitor, (sender, typed)) = (SceneMonitor::new(connection(common)?), until_ended()?);
     let mut recorder = Recorder::create(path)?;
     os::forward_lines(move |line| sender.send(Some(line)).is_ok());
     note(&format!("recording to {}; type a note and Enter to mark a place, Ctrl-C to stop", path.display()));
     let (start, mut waiting, mut incidents) = (Instant::now(), None, Vec::new());
     while seconds.is_none_or(|seconds| start.elapsed().as_secs() < seconds.into()) {
-        let sight = tracker.poll();
-        say_once(&mut waiting, sight.as_ref().err().cloned());
-        let seen = match (sight, tracker.follower.link()) {
-            (Ok(sight), Some(link)) => recorder.observe(&sight, link)?,
+        let snapshot = monitor.poll();
+        say_once(&mut waiting, snapshot.as_ref().err().cloned());
+        let seen = match (snapshot, monitor.connection.game()) {
+            (Ok(snapshot), Some(game)) => recorder.observe(&snapshot, game)?,
             _ => recorder.flush().map(|()| None)?,
         };
         let marked = match typed.recv_timeout(Recorder::INTERVAL) {

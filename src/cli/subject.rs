@@ -7,12 +7,12 @@ use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::{Choice, Document, MeshFile};
 use crate::game::moving::Pools;
-use crate::game::{Link, Player, Profiles, Scene, attach};
+use crate::game::{AttachedGame, Player, Profiles, Scene, attach};
 use crate::patch::{self, Editor};
 use std::path::Path;
 
 pub enum Subject {
-    Game(Link, Box<Scene>),
+    Game(AttachedGame, Box<Scene>),
     File(Box<MeshFile>),
 }
 
@@ -22,12 +22,13 @@ pub fn document(common: &Common) -> Result<Option<Document>> {
 }
 
 /// The game in the source; `None` if that is a file with no game in it.
-pub fn link(common: &Common, document: Option<&Document>, profiles: &Profiles) -> Result<Option<Link>> {
+pub fn game(common: &Common, document: Option<&Document>, profiles: &Profiles) -> Result<Option<AttachedGame>> {
     match document {
         None => attach::attach(&common.source(), profiles, None).map(Some),
-        Some(document) => {
-            document.image().map(|image| Link::of_image(image, profiles).context(document.path.display())).transpose()
-        }
+        Some(document) => document
+            .image()
+            .map(|image| AttachedGame::of_image(image, profiles).context(document.path.display()))
+            .transpose(),
     }
 }
 
@@ -37,18 +38,18 @@ impl Subject {
     }
 
     pub fn of(common: &Common, document: Option<&Document>, choice: &Choice, profiles: &Profiles) -> Result<Self> {
-        let Some(link) = link(common, document, profiles)? else {
+        let Some(game) = game(common, document, profiles)? else {
             let file = document.map(|document| document.mesh(choice)).transpose()?.unwrap_or_default();
             file.notes.iter().for_each(|words| note(words));
             return Ok(Self::File(Box::new(MeshFile { engine: common.game.or(file.engine), ..file })));
         };
-        if patch::unfinished(&link) {
+        if patch::unfinished(&game) {
             note(
                 "an earlier edit was cut off and is unfinished; the next editing command, such as `fix`, rolls it back",
             );
         }
-        let scene = link.scene()?;
-        Ok(Self::Game(link, Box::new(scene)))
+        let scene = game.scene()?;
+        Ok(Self::Game(game, Box::new(scene)))
     }
 
     /// The second file of `load` or `diff`. From a ROM, it is the subject's own scene unless `--scene` says otherwise.
@@ -57,7 +58,10 @@ impl Subject {
         match document.image() {
             Some(image) => Ok(MeshFile::new(
                 "dump",
-                Link::of_image(image, &Profiles::default()).and_then(|link| link.scene()).context(path.display())?.mesh,
+                AttachedGame::of_image(image, &Profiles::default())
+                    .and_then(|game| game.scene())
+                    .context(path.display())?
+                    .mesh,
             )),
             None => document.mesh(&Choice { scene: common.scene.or(scene), ..common.choice() }),
         }
@@ -79,14 +83,14 @@ impl Subject {
 
     pub fn scene_id(&self) -> Option<u16> {
         match self {
-            Self::Game(link, _) => Some(link.chain.scene_id),
+            Self::Game(game, _) => Some(game.chain.scene_id),
             Self::File(file) => file.scene_id,
         }
     }
 
     pub fn actors(&self) -> Result<(Pools, Option<Player>)> {
         match self {
-            Self::Game(link, scene) => link.actors(scene),
+            Self::Game(game, scene) => game.actors(scene),
             Self::File(_) => Ok(Default::default()),
         }
     }
@@ -101,7 +105,7 @@ impl Subject {
     /// An editor that writes nothing, for the journal.
     pub fn reader(&self) -> Result<Editor> {
         match self {
-            Self::Game(link, _) => Editor::on_game(link, true),
+            Self::Game(game, _) => Editor::on_game(game, true),
             Self::File(file) => Editor::on_file(file, true),
         }
     }

@@ -5,7 +5,7 @@ use super::walker::Walker;
 use super::{Level, judge};
 use crate::Result;
 use crate::formats::records::words;
-use crate::game::{Chain, Context, Heap, Scene, moving};
+use crate::game::{Chain, CollisionContext, Heap, Scene, moving};
 use crate::memory::{Addr, Rdram};
 use std::rc::Rc;
 
@@ -94,7 +94,7 @@ impl Console {
 
     /// After a pause in mid-update, what the first half fetched must still be there to walk.
     pub fn check_still_there(&mut self, scene: &Scene) {
-        let all_nodes = Context { used: scene.context.capacity, ..scene.context };
+        let all_nodes = CollisionContext { used: scene.context.capacity, ..scene.context };
         let found = Scene::read_through(&self.ram.view(), &scene.chain, all_nodes).and_then(|now| {
             if now.header == scene.header {
                 Ok(())

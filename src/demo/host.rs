@@ -56,13 +56,13 @@ impl Port for Window {
 }
 
 /// RDRAM, and whatever else such an emulator has that looks like it.
-pub struct Habitat {
+pub struct EmulatorMemory {
     pub ram: Rc<Rdram>,
     copies: Vec<Window>,
     mirror: Option<Pages>,
 }
 
-impl Habitat {
+impl EmulatorMemory {
     pub fn new(layout: HostLayout) -> Result<Self> {
         // The size of the mapping, then RDRAM's place and the copies' places from its first aligned address.
         let (size, place, copies): (usize, usize, &[usize]) = match layout {

@@ -10,6 +10,6 @@ mod setup;
 mod walker;
 
 pub use console::Console;
-pub use host::{Habitat, HostLayout};
+pub use host::{EmulatorMemory, HostLayout};
 pub use scenes::{Builder, Level, garden, hills, tower};
 pub use server::{Child, Options, serve};

@@ -1,6 +1,6 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, Habitat, HostLayout, garden, tower};
+use super::{Console, EmulatorMemory, HostLayout, garden, tower};
 use crate::error::{Context, Result};
 use crate::game::Scene;
 use crate::os;
@@ -27,7 +27,7 @@ pub struct Options {
     label: Option<String>,
 }
 
-enum Mode {
+enum RunState {
     Running,
     /// Paused, or in a menu.
     Stopped,
@@ -40,23 +40,23 @@ pub fn serve(options: &Options) -> Result<()> {
         .map(|_| os::Pages::private(1 << 30))
         .collect::<std::io::Result<Vec<_>>>()
         .context("--reserve")?;
-    let mut habitats = vec![Habitat::new(options.layout)?];
-    let mut console = Console::new(habitats[0].ram.clone(), garden())?;
+    let mut memories = vec![EmulatorMemory::new(options.layout)?];
+    let mut console = Console::new(memories[0].ram.clone(), garden())?;
     console.frame()?;
-    habitats[0].leave_copies()?;
+    memories[0].leave_copies()?;
     let say = |line: String| drop(writeln!(std::io::stdout(), "{line}"));
     say(format!("pid {}", std::process::id()));
 
     let (sender, orders) = mpsc::channel();
     let _stay_open = (!options.with_parent).then(|| sender.clone());
     os::forward_lines(move |line| sender.send(line).is_ok());
-    let (mut mode, mut due, mut state) = (Mode::Running, Instant::now(), None);
+    let (mut mode, mut due, mut state) = (RunState::Running, Instant::now(), None);
     loop {
         let order = match orders.recv_timeout(due.saturating_duration_since(Instant::now())) {
             Ok(order) => order,
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
             Err(RecvTimeoutError::Timeout) => {
-                if matches!(mode, Mode::Running) {
+                if matches!(mode, RunState::Running) {
                     console.frame()?;
                 }
                 due = due.max(Instant::now() - Duration::from_millis(1)) + Duration::from_secs(1) / options.fps;
@@ -65,16 +65,16 @@ pub fn serve(options: &Options) -> Result<()> {
         };
         let order = order.trim();
         if order != "status"
-            && let Mode::MidUpdate(scene) = std::mem::replace(&mut mode, Mode::Running)
+            && let RunState::MidUpdate(scene) = std::mem::replace(&mut mode, RunState::Running)
         {
             scene.iter().for_each(|scene| console.check_still_there(scene));
             console.finish(*scene)?;
         }
         match order {
             "status" | "resume" => {}
-            "pause" => mode = Mode::Stopped,
-            "pause-mid" => mode = Mode::MidUpdate(Box::new(console.begin()?)),
-            "menu" => mode = console.leave().map(|()| Mode::Stopped)?,
+            "pause" => mode = RunState::Stopped,
+            "pause-mid" => mode = RunState::MidUpdate(Box::new(console.begin()?)),
+            "menu" => mode = console.leave().map(|()| RunState::Stopped)?,
             "reload" => console.reload()?,
             "next" => {
                 console.level = if console.level.id == tower().id { garden() } else { tower() };
@@ -84,10 +84,10 @@ pub fn serve(options: &Options) -> Result<()> {
             "load" => state.iter().try_for_each(|state| console.restore(state))?,
             // The ROM is opened again in new memory; the old is freed, or lingers.
             "remap" | "remap-and-keep" => {
-                let habitat = Habitat::new(options.layout)?;
-                console = Console::new(habitat.ram.clone(), garden())?;
-                habitats.retain(|_| order != "remap");
-                habitats.push(habitat);
+                let memory = EmulatorMemory::new(options.layout)?;
+                console = Console::new(memory.ram.clone(), garden())?;
+                memories.retain(|_| order != "remap");
+                memories.push(memory);
             }
             _ => {
                 say("orders: status, next, reload, pause, pause-mid, resume, menu, save, load, remap, remap-and-keep"

@@ -7,7 +7,7 @@ use crate::formats::image::{JUMP, VECTORS};
 use crate::formats::records::{Fields, HEADER, Header, Record, encode, encode_lookup, floats, halves, words};
 use crate::formats::zscene;
 use crate::game::player::{BG_IDS, FLOOR};
-use crate::game::{Context, Layout};
+use crate::game::{CollisionContext, Layout};
 use crate::memory::{Addr, Rdram};
 
 pub const SEGMENTS: Addr = Addr(0x8006_4640);
@@ -69,8 +69,15 @@ pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
     let capacity = (lookup.nodes.len() * 5 / 4).clamp(8000, 0xFFFF);
     let (cells, [heads, nodes]) = (NODES + 4 * capacity, encode_lookup(&lookup));
     let (capacity, used) = (capacity as u16, lookup.nodes.len() as u16);
-    let context =
-        Context { header: SCENE + header_at, grid, cells, capacity, used, nodes: NODES, check_table: NODES - 0x8000 };
+    let context = CollisionContext {
+        header: SCENE + header_at,
+        grid,
+        cells,
+        capacity,
+        used,
+        nodes: NODES,
+        check_table: NODES - 0x8000,
+    };
     put(ram, NODES, &nodes)?;
     put(ram, cells, &heads)?;
     put(ram, CONTEXT, &context.to_bytes())?;

@@ -1,6 +1,6 @@
 //! From a source to the one live game in it, with an account of each step for `doctor`.
 
-use super::{Chain, Emulator, Link, Origin, PAUSED_AFTER, Profiles, locate};
+use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, locate};
 use crate::error::{Context, Error, Kind, Result};
 use crate::memory::find::{self, ALIGNMENT};
 use crate::memory::{Rdram, gdb, process, retroarch};
@@ -24,7 +24,7 @@ pub enum Source {
 
 /// One thing that was tried.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Step {
+pub struct AttachStep {
     pub name: &'static str,
     pub ok: bool,
     pub detail: String,
@@ -41,7 +41,7 @@ pub struct Found {
 
 pub struct Search<'a> {
     profiles: &'a Profiles,
-    pub steps: Vec<Step>,
+    pub steps: Vec<AttachStep>,
     pub found: Vec<Found>,
     failures: Vec<Error>,
 }
@@ -63,7 +63,7 @@ fn family(root: u32) -> Vec<ProcessInfo> {
     all.iter().filter(descends).cloned().collect()
 }
 
-pub fn attach(source: &Source, profiles: &Profiles, previous: Option<&Origin>) -> Result<Link> {
+pub fn attach(source: &Source, profiles: &Profiles, previous: Option<&Origin>) -> Result<AttachedGame> {
     Search::run(source, profiles).choose(previous)
 }
 
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
     }
 
     fn note(&mut self, name: &'static str, ok: bool, detail: String) {
-        self.steps.push(Step { name, ok, detail });
+        self.steps.push(AttachStep { name, ok, detail });
     }
 
     fn fail(&mut self, name: &'static str, failure: Error) {
@@ -196,35 +196,36 @@ impl<'a> Search<'a> {
     }
 
     /// The live game. Among paused copies, the one that was live before wins.
-    pub fn choose(&mut self, previous: Option<&Origin>) -> Result<Link> {
-        let mut links: Vec<(Link, bool)> = Vec::new();
+    pub fn choose(&mut self, previous: Option<&Origin>) -> Result<AttachedGame> {
+        let mut games: Vec<(AttachedGame, bool)> = Vec::new();
         for found in &self.found {
-            let link = |chain: &Chain| {
-                (Link { ram: found.ram.clone(), origin: found.origin.clone(), chain: *chain }, found.misplaced)
+            let game = |chain: &Chain| {
+                (AttachedGame { ram: found.ram.clone(), origin: found.origin.clone(), chain: *chain }, found.misplaced)
             };
-            links.extend(found.chains.iter().flatten().map(link));
+            games.extend(found.chains.iter().flatten().map(game));
         }
-        if !matches!(&links[..], [] | [(_, false)]) {
-            let moving = sample(&links);
-            let is_previous =
-                |link: &Link| previous.is_some_and(|old| (old.pid, old.base) == (link.origin.pid, link.origin.base));
+        if !matches!(&games[..], [] | [(_, false)]) {
+            let moving = sample(&games);
+            let is_previous = |game: &AttachedGame| {
+                previous.is_some_and(|old| (old.pid, old.base) == (game.origin.pid, game.origin.base))
+            };
             if !moving.is_empty() {
-                links = moving.into_iter().map(|k| links[k].clone()).collect();
-                links.dedup_by_key(|(link, _)| link.origin.pid);
-            } else if links.iter().any(|(link, _)| is_previous(link)) {
-                links.retain(|(link, _)| is_previous(link));
+                games = moving.into_iter().map(|k| games[k].clone()).collect();
+                games.dedup_by_key(|(game, _)| game.origin.pid);
+            } else if games.iter().any(|(game, _)| is_previous(game)) {
+                games.retain(|(game, _)| is_previous(game));
             } else {
-                links.retain(|(_, misplaced)| !misplaced);
+                games.retain(|(_, misplaced)| !misplaced);
             }
-            links.dedup_by(|a, b| Rc::ptr_eq(&a.0.ram, &b.0.ram));
+            games.dedup_by(|a, b| Rc::ptr_eq(&a.0.ram, &b.0.ram));
             self.note(
                 "sampling",
-                links.len() == 1,
-                format!("{} left after watching the frame counters", text::count(links.len(), "candidate")),
+                games.len() == 1,
+                format!("{} left after watching the frame counters", text::count(games.len(), "candidate")),
             );
         }
-        match &links[..] {
-            [(link, _)] => Ok(link.clone()),
+        match &games[..] {
+            [(game, _)] => Ok(game.clone()),
             [] => {
                 let in_rdram = self.found.iter().filter_map(|found| found.chains.clone().err());
                 let rank = |failure: &Error| {
@@ -236,17 +237,17 @@ impl<'a> Search<'a> {
                     in_rdram.chain(self.failures.clone()).min_by_key(|failure| rank(failure).unwrap_or(usize::MAX));
                 Err(best.unwrap_or_else(|| error!(NoScene, "only stale copies of RDRAM hold a scene")))
             }
-            [(first, _), ..] if links.iter().all(|(link, _)| link.origin.pid == first.origin.pid) => bail!(
+            [(first, _), ..] if games.iter().all(|(game, _)| game.origin.pid == first.origin.pid) => bail!(
                 Later,
                 "{} holds {} copies of RDRAM and none is running, so the live one is ambiguous. Unpause the game for a moment",
                 first.origin.describe(),
-                links.len()
+                games.len()
             ),
             _ => {
-                links.dedup_by_key(|(link, _)| link.origin.pid);
-                let games = links
+                games.dedup_by_key(|(game, _)| game.origin.pid);
+                let games = games
                     .iter()
-                    .map(|(link, _)| format!("{} in scene {:#04X}", link.origin.describe(), link.chain.scene_id));
+                    .map(|(game, _)| format!("{} in scene {:#04X}", game.origin.describe(), game.chain.scene_id));
                 bail!("several games are running: {}. Choose one with --pid", text::join(games, ", "))
             }
         }
@@ -254,20 +255,20 @@ impl<'a> Search<'a> {
 }
 
 /// Which of the links' frame counters move. It ends early once more waiting could not change the choice.
-fn sample(links: &[(Link, bool)]) -> Vec<usize> {
+fn sample(games: &[(AttachedGame, bool)]) -> Vec<usize> {
     let (start, first): (Instant, Vec<_>) =
-        (Instant::now(), links.iter().map(|(link, _)| link.frames().ok()).collect());
-    let mut moved = vec![false; links.len()];
+        (Instant::now(), games.iter().map(|(game, _)| game.frames().ok()).collect());
+    let mut moved = vec![false; games.len()];
     loop {
         std::thread::sleep(Duration::from_millis(1));
         let late = start.elapsed() > PAUSED_AFTER;
         // A rewind buffer that is overwritten jumps; a game counts.
         let counts = |k: usize| {
-            Some(links[k].0.frames().ok()?.wrapping_sub(first[k]?)).filter(|&step| step > 0 && (step < 16 || late))
+            Some(games[k].0.frames().ok()?.wrapping_sub(first[k]?)).filter(|&step| step > 0 && (step < 16 || late))
         };
-        (0..links.len()).for_each(|k| moved[k] |= counts(k).is_some());
-        let moving: Vec<usize> = (0..links.len()).filter(|&k| moved[k]).collect();
-        let settled = links.iter().all(|(link, _)| moving.iter().any(|&k| links[k].0.origin.pid == link.origin.pid));
+        (0..games.len()).for_each(|k| moved[k] |= counts(k).is_some());
+        let moving: Vec<usize> = (0..games.len()).filter(|&k| moved[k]).collect();
+        let settled = games.iter().all(|(game, _)| moving.iter().any(|&k| games[k].0.origin.pid == game.origin.pid));
         if late || settled {
             return moving;
         }

@@ -1,6 +1,6 @@
 //! The tag at the start of a heap block that plumb64 took. The block's collision header follows it.
 
-use super::Context;
+use super::CollisionContext;
 use crate::Result;
 use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, View};
@@ -14,22 +14,22 @@ pub struct Tag {
     /// Where the tag is: the start of the block's data.
     pub at: Addr,
     /// The context as it was before the first block, pointing at the scene file's own collision.
-    pub home: Context,
+    pub home: CollisionContext,
 }
 
 impl Tag {
-    pub const SIZE: usize = 16 + Context::SIZE;
+    pub const SIZE: usize = 16 + CollisionContext::SIZE;
 
     pub fn read(view: &View, at: Addr) -> Result<Option<Self>> {
         let bytes = view.up_to(at, Self::SIZE)?;
         let is_tag = bytes.len() == Self::SIZE
             && bytes.starts_with(MAGIC)
             && [bytes.u32_at(8), bytes.u32_at(12)] == [VERSION, at.0];
-        Ok(is_tag.then(|| Self { at, home: Context::parse(&bytes[16..]) }))
+        Ok(is_tag.then(|| Self { at, home: CollisionContext::parse(&bytes[16..]) }))
     }
 
     /// The tag of the block that a context's header lies in.
-    pub fn of(view: &View, context: &Context) -> Result<Option<Self>> {
+    pub fn of(view: &View, context: &CollisionContext) -> Result<Option<Self>> {
         Self::read(view, context.header - Self::SIZE)
     }
 

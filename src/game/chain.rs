@@ -1,6 +1,6 @@
 //! The chain from segment table to collision context, accepted only when every link agrees.
 
-use super::{Context, Layout, Tag, locate};
+use super::{CollisionContext, Layout, Tag, locate};
 use crate::Result;
 use crate::collision::Game;
 use crate::formats::records::Fields;
@@ -55,7 +55,7 @@ fn in_scene(scene: Addr, pointer: u32) -> Addr {
 impl Chain {
     /// Follows the links from a context at `at`. The segment table is searched for unless it is at `table`.
     pub fn confirm(view: &View, at: Addr, table: Option<Addr>) -> Result<Self> {
-        let context = Context::parse(&view.bytes(at, Context::SIZE)?);
+        let context = CollisionContext::parse(&view.bytes(at, CollisionContext::SIZE)?);
         if !context.grid.is_consistent() {
             return Err(no_play());
         }

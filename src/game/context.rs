@@ -7,7 +7,7 @@ use crate::memory::{Addr, View};
 
 /// The start of the context, which says where the scene's collision is.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Context {
+pub struct CollisionContext {
     pub header: Addr,
     pub grid: Grid,
     pub cells: Addr,
@@ -18,7 +18,7 @@ pub struct Context {
     pub check_table: Addr,
 }
 
-impl Context {
+impl CollisionContext {
     pub const SIZE: usize = 0x50;
     pub const CELLS: usize = 0x40;
 
@@ -76,13 +76,13 @@ impl Layout {
             && tail.u32_at(nodes + 8) == maxima[0]
     }
 
-    /// How much of [`Context`] belongs to the scene's collision.
+    /// How much of [`CollisionContext`] belongs to the scene's collision.
     pub fn head(&self) -> usize {
         self.slots_at - 4
     }
 
     pub fn has_check_table(&self) -> bool {
-        self.head() == Context::SIZE && self.engine != Engine::Z64rom
+        self.head() == CollisionContext::SIZE && self.engine != Engine::Z64rom
     }
 
     pub fn flags_at(&self) -> usize {

@@ -10,7 +10,7 @@ const MAGIC: u16 = 0x7373;
 const ALIGN: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Node {
+pub struct ArenaNode {
     pub at: Addr,
     pub free: bool,
     pub size: usize,
@@ -23,10 +23,10 @@ pub struct Heap {
     /// The bytes before each block's data: 0x10 or 0x30.
     pub header: usize,
     /// In address order.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<ArenaNode>,
 }
 
-impl Node {
+impl ArenaNode {
     fn read(view: &View, at: Addr, header: usize) -> Option<Self> {
         let bytes = view.bytes(at, 16).ok()?;
         let [size, next, prev] = [4, 8, 12].map(|k| bytes.u32_at(k));
@@ -52,14 +52,14 @@ impl Heap {
     /// The heap that holds the block at `data`, which is the player.
     pub fn around(view: &View, data: Addr) -> Result<Self> {
         let broken = |at: Addr| error!(Changed, "the game's actor heap has no valid node at {at}");
-        let (mut node, header) = Node::of_block(view, data).ok_or_else(|| broken(data))?;
+        let (mut node, header) = ArenaNode::of_block(view, data).ok_or_else(|| broken(data))?;
         while node.prev.0 != 0 {
-            node = Node::read(view, node.prev, header).ok_or_else(|| broken(node.prev))?;
+            node = ArenaNode::read(view, node.prev, header).ok_or_else(|| broken(node.prev))?;
         }
         // Only the forward links are trusted: a write that was cut off may have left a backward one behind.
         let mut nodes = vec![node];
         while node.next.0 != 0 {
-            node = Node::read(view, node.next, header).ok_or_else(|| broken(node.next))?;
+            node = ArenaNode::read(view, node.next, header).ok_or_else(|| broken(node.next))?;
             nodes.push(node);
         }
         Ok(Self { header, nodes })
@@ -75,12 +75,12 @@ impl Heap {
     }
 
     /// From a node's header to the end of its data.
-    pub fn span(&self, node: &Node) -> Range<Addr> {
+    pub fn span(&self, node: &ArenaNode) -> Range<Addr> {
         node.at..node.at + self.header + node.size
     }
 
     /// The node of the block whose data starts at `data`.
-    pub fn block(&self, data: Addr) -> Option<Node> {
+    pub fn block(&self, data: Addr) -> Option<ArenaNode> {
         self.nodes.iter().copied().find(|node| !node.free && node.at + self.header == data)
     }
 
@@ -117,9 +117,10 @@ impl Heap {
             self.nodes.iter().position(|node| node.free && node.at + self.header < at && end <= self.span(node).end)?;
         let (free, rest) = (self.nodes[k], self.span(&self.nodes[k]).end.since(end));
         self.nodes[k].size = at.since(free.at) - self.header;
-        let spare = rest.checked_sub(self.header).filter(|&size| size > 0).map(|size| Node { at: end, size, ..free });
+        let spare =
+            rest.checked_sub(self.header).filter(|&size| size > 0).map(|size| ArenaNode { at: end, size, ..free });
         let size = end.since(data) + if spare.is_some() { 0 } else { rest };
-        self.nodes.splice(k + 1..k + 1, std::iter::once(Node { at, free: false, size, ..free }).chain(spare));
+        self.nodes.splice(k + 1..k + 1, std::iter::once(ArenaNode { at, free: false, size, ..free }).chain(spare));
         Some(())
     }
 

@@ -1,6 +1,6 @@
 //! Searching RDRAM by structure for collision contexts and the segment table.
 
-use super::{Chain, Context, Profiles};
+use super::{Chain, CollisionContext, Profiles};
 use crate::error::{Error, Kind, Result};
 use crate::formats::ByteOrder;
 use crate::formats::records::Fields;
@@ -35,8 +35,8 @@ fn contexts_in(chunk: &[u8], order: ByteOrder) -> impl Iterator<Item = usize> {
     let hits = triples.filter(move |(_, words)| (0x37..=0x3B).contains(&words[first])).map(|(n, _)| 12 * n);
     hits.flat_map(|at| [8, 4, 0].map(|back| at.checked_sub(INVERSES + back))).flatten().filter(move |&at| {
         let small = |bytes: &[u8]| bytes[0x1C + first] == 0 && bytes[0x24 + first] == 0;
-        let bytes = chunk.get(at..at + Context::SIZE).filter(|bytes| at < CHUNK && small(bytes));
-        bytes.is_some_and(|bytes| Context::parse(&order.swapped(bytes)).grid.is_consistent())
+        let bytes = chunk.get(at..at + CollisionContext::SIZE).filter(|bytes| at < CHUNK && small(bytes));
+        bytes.is_some_and(|bytes| CollisionContext::parse(&order.swapped(bytes)).grid.is_consistent())
     })
 }
 

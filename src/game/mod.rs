@@ -1,27 +1,27 @@
 //! The running game: from RDRAM to the scene, the player, moving collision and the heap.
 
 pub mod attach;
+mod attached;
 mod block;
 mod chain;
+mod connection;
 mod context;
-mod follow;
 pub mod heap;
-mod link;
 mod locate;
+mod monitor;
 pub mod moving;
 pub mod player;
 mod profile;
 mod scene;
-mod tracker;
 
 pub use attach::Source;
+pub use attached::{AttachedGame, Origin, PAUSED_AFTER, is_next_frame};
 pub use block::Tag;
 pub use chain::Chain;
-pub use context::{Context, Layout};
-pub use follow::{Follower, Pulse};
+pub use connection::{Connection, FrameStatus};
+pub use context::{CollisionContext, Layout};
 pub use heap::Heap;
-pub use link::{Link, Origin, PAUSED_AFTER, is_next_frame};
+pub use monitor::{CheckedScene, GameSnapshot, SceneMonitor};
 pub use player::Player;
 pub use profile::{Emulator, Profiles};
 pub use scene::Scene;
-pub use tracker::{Known, Sight, Tracker};

@@ -1,6 +1,6 @@
 //! The player and the other actors, found by structure.
 
-use super::heap::Node;
+use super::heap::ArenaNode;
 use super::moving::Pools;
 use super::{Chain, Scene};
 use crate::Result;
@@ -72,7 +72,7 @@ pub fn find(view: &View, chain: &Chain) -> Result<Option<(Addr, Addr)>> {
         let named = view
             .bytes(actor, 4)
             .is_ok_and(|head| [0, kafei].contains(&head.u16_at(0)) && usize::from(head[2]) == CATEGORY);
-        named && Node::of_block(view, actor).is_some()
+        named && ArenaNode::of_block(view, actor).is_some()
     };
     let entries = (0..after.len().saturating_sub(4)).step_by(4).filter(|&k| matches!(after.u32_at(k), 1 | 2));
     Ok(entries
@@ -83,7 +83,7 @@ pub fn find(view: &View, chain: &Chain) -> Result<Option<(Addr, Addr)>> {
 impl Player {
     pub fn read(view: &View, scene: &Scene, pools: &Pools) -> Result<Option<Self>> {
         let Some((list, at)) = find(view, &scene.chain)? else { return Ok(None) };
-        let Some((node, header)) = Node::of_block(view, at) else { return Ok(None) };
+        let Some((node, header)) = ArenaNode::of_block(view, at) else { return Ok(None) };
         let mut bytes = view.bytes(at, node.size.min(0x1000))?;
         bytes.resize(0x1000, 0);
         let mm = scene.engine().game() == Game::Mm;
@@ -129,7 +129,7 @@ impl Player {
             let entry = self.list - CATEGORY * stride + category * stride;
             let (count, mut actor) = (view.word(entry)?.min(1024), Addr(view.word(entry + 4)?));
             for _ in 0..count {
-                if !view.ram.holds(actor, NEXT + self.shift + 4) || Node::of_block(view, actor).is_none() {
+                if !view.ram.holds(actor, NEXT + self.shift + 4) || ArenaNode::of_block(view, actor).is_none() {
                     break;
                 }
                 actors.push(actor);

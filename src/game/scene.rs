@@ -1,6 +1,6 @@
 //! The scene's collision as it stands in memory.
 
-use super::{Chain, Context, Tag};
+use super::{Chain, CollisionContext, Tag};
 use crate::collision::lint::{self, Finding, Setting};
 use crate::collision::raycast::World;
 use crate::collision::{Engine, Lists, Lookup, Mesh};
@@ -11,7 +11,7 @@ use crate::memory::{Addr, View};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Scene {
     pub chain: Chain,
-    pub context: Context,
+    pub context: CollisionContext,
     /// With its pointers resolved.
     pub header: Header,
     pub mesh: Mesh,
@@ -33,8 +33,8 @@ pub fn read_header(view: &View, chain: &Chain, at: Addr) -> Result<Header> {
 impl Scene {
     pub fn read(view: &View, chain: &Chain) -> Result<Self> {
         let mut bytes = view.bytes(chain.context, chain.layout.head())?;
-        bytes.resize(Context::SIZE, 0);
-        Self::read_through(view, chain, Context::parse(&bytes))
+        bytes.resize(CollisionContext::SIZE, 0);
+        Self::read_through(view, chain, CollisionContext::parse(&bytes))
     }
 
     /// The scene file's own collision, which a block leaves as it was.
@@ -42,7 +42,7 @@ impl Scene {
         self.tag.map_or_else(|| Ok(self.clone()), |tag| Self::read_through(view, &self.chain, tag.home))
     }
 
-    pub fn read_through(view: &View, chain: &Chain, context: Context) -> Result<Self> {
+    pub fn read_through(view: &View, chain: &Chain, context: CollisionContext) -> Result<Self> {
         const REMEDY: &str = "The game's collision is damaged; leave the scene and enter it again";
         let damaged = |failure: crate::Error| match failure.kind() {
             crate::error::Kind::Other => error!("{failure}. {REMEDY}"),

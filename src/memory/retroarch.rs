@@ -28,7 +28,7 @@ struct RetroArch {
 }
 
 /// A datagram, and how the reply that settles it starts and how many bytes it carries.
-struct Request {
+struct Datagram {
     text: String,
     reply: String,
     length: usize,
@@ -72,9 +72,9 @@ impl RetroArch {
         }
     }
 
-    fn read_request(&self, offset: usize, length: usize) -> Request {
+    fn read_request(&self, offset: usize, length: usize) -> Datagram {
         let head = self.head("READ", offset);
-        Request { text: format!("{head} {length}\n"), reply: format!("{head} "), length }
+        Datagram { text: format!("{head} {length}\n"), reply: format!("{head} "), length }
     }
 
     /// The only maker of write lines. Each byte brings its own leading space and two digits, a line has at least one
@@ -123,7 +123,7 @@ impl RetroArch {
     }
 
     /// Sends until each request has its reply. With `in_order`, a request is never sent again without those after it.
-    fn exchange(&self, requests: &[Request], in_order: bool) -> Result<Vec<Vec<u8>>> {
+    fn exchange(&self, requests: &[Datagram], in_order: bool) -> Result<Vec<Vec<u8>>> {
         let mut answers: Vec<Option<Vec<u8>>> = vec![None; requests.len()];
         let mut fruitless = 0;
         while let Some(first) = answers.iter().position(Option::is_none) {
@@ -178,7 +178,8 @@ impl Port for RetroArch {
         let step = READ * self.window;
         for (batch, offset) in buffer.chunks_mut(step).zip((offset..).step_by(step)) {
             let pieces = batch.chunks(READ).zip((offset..).step_by(READ));
-            let requests: Vec<Request> = pieces.map(|(piece, offset)| self.read_request(offset, piece.len())).collect();
+            let requests: Vec<Datagram> =
+                pieces.map(|(piece, offset)| self.read_request(offset, piece.len())).collect();
             batch.copy_from_slice(&self.exchange(&requests, false)?.concat());
         }
         Ok(())
@@ -189,7 +190,7 @@ impl Port for RetroArch {
             // A `_RAM` write has no reply, so each datagram ends with a read at an address of its own, as a receipt.
             let with_receipt = |lines: &String| {
                 let receipt = self.read_request(4 * (self.receipts.replace(self.receipts.get() + 1) % 1024), 4);
-                Request { text: format!("{lines}{}", receipt.text), ..receipt }
+                Datagram { text: format!("{lines}{}", receipt.text), ..receipt }
             };
             self.exchange(&burst.iter().map(with_receipt).collect::<Vec<_>>(), true)?;
         }

@@ -5,7 +5,7 @@ use crate::Result;
 use crate::collision::{Lookup, Mesh, Packing};
 use crate::formats::cheats::Code;
 use crate::formats::records::{Fields, encode_lookup};
-use crate::game::{Context, Scene};
+use crate::game::{CollisionContext, Scene};
 
 const MOST_WRITES: usize = 2000;
 
@@ -21,8 +21,9 @@ pub fn codes(home: &Scene, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> 
     let old = Lookup::fresh(&old_lists);
     let new = old.spliced(&lists, Packing::Loose);
     let ([old_heads, old_nodes], [heads, nodes]) = (encode_lookup(&old), encode_lookup(&new));
-    let head =
-        |grid, lookup: &Lookup| context_bytes(home, Context { grid, used: lookup.nodes.len() as u16, ..context });
+    let head = |grid, lookup: &Lookup| {
+        context_bytes(home, CollisionContext { grid, used: lookup.nodes.len() as u16, ..context })
+    };
     let arrays = home.header.arrays(original).into_iter().zip(home.header.arrays(edited));
     let areas = arrays.map(|((at, old), (_, new))| (at, old, new)).chain([
         (context.header.0, bounds_bytes(original), bounds_bytes(edited)),

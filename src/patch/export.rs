@@ -87,17 +87,17 @@ fn cheat_file(
     name: &str,
     notes: &mut Vec<String>,
 ) -> Result<Vec<u8>> {
-    let (Some(link), Some(scene)) = (editor.link(), editor.scene()) else {
+    let (Some(game), Some(scene)) = (editor.game(), editor.scene()) else {
         bail!("a cheat needs the scene's addresses, which only a running game, a dump or a save state has");
     };
-    let codes = cheat::codes(&scene.home(&link.ram.view())?, &original, &edited)?;
+    let codes = cheat::codes(&scene.home(&game.ram.view())?, &original, &edited)?;
     if codes.is_empty() {
         bail!("no edits are applied, so there is nothing to make a cheat of; `fix` first");
     }
     if codes.len() > 128 {
         notes.push(format!("the cheat has {} lines, and RetroArch's mupen64plus-next takes only 128", codes.len()));
     }
-    let rom = rom.or_else(|| link.origin.rom.clone()).unwrap_or_else(|| {
+    let rom = rom.or_else(|| game.origin.rom.clone()).unwrap_or_else(|| {
         notes.extend(
             (style != Style::GameShark)
                 .then(|| "the ROM's checksum is not known, so the key is zero; give --rom".into()),

@@ -7,7 +7,7 @@ use crate::collision::raycast::{Moving, World};
 use crate::collision::surface::{CAMERA, EXIT, Field};
 use crate::collision::{Class, Engine, Grid, Lists, Mesh, NoPlane, Surface};
 use crate::formats::{MeshFile, zscene};
-use crate::game::{Link, Scene};
+use crate::game::{AttachedGame, Scene};
 use crate::{Result, text};
 
 /// A bad index, or a wall with no nx and nz, by whose length the game's wall check divides.
@@ -82,8 +82,8 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
 }
 
 /// What the author should know about `new`, whose lists are `lists`, before relying on it.
-pub fn warnings(link: &Link, scene: &Scene, new: &Mesh, lists: &Lists, diff: &Diff) -> Result<Vec<String>> {
-    let view = link.ram.view();
+pub fn warnings(game: &AttachedGame, scene: &Scene, new: &Mesh, lists: &Lists, diff: &Diff) -> Result<Vec<String>> {
+    let view = game.ram.view();
     let home = scene.home(&view)?;
     let mut warnings = Vec::new();
 
@@ -118,7 +118,7 @@ pub fn warnings(link: &Link, scene: &Scene, new: &Mesh, lists: &Lists, diff: &Di
         warnings.push(format!("the mesh looks like {guess}: hardly a triangle is the same; {sizes}"));
     }
 
-    let (pools, player) = link.actors(scene)?;
+    let (pools, player) = game.actors(scene)?;
     let world =
         World { mesh: new, grid: &Grid::new(new.bounds, scene.context.grid.cells), lists, engine: scene.engine() };
     let has_floor = |[x, y, z]: [f32; 3], moving: &Moving| world.floor([x, y + 50.0, z], moving).is_some();

@@ -6,7 +6,7 @@ use super::snapshot::{Snapshot, Write};
 use crate::Result;
 use crate::collision::{END, Grid, Lists, Lookup, Mesh, Packing};
 use crate::formats::records::{encode, encode_lookup};
-use crate::game::{Context, Link, Scene};
+use crate::game::{AttachedGame, CollisionContext, Scene};
 use crate::memory::Addr;
 
 #[derive(Default)]
@@ -29,7 +29,7 @@ pub fn fresh(scene: &Scene, mesh: &Mesh) -> (Grid, Lists) {
     (grid, Lists::build(mesh, &grid, scene.engine()))
 }
 
-pub fn context_bytes(scene: &Scene, context: Context) -> Vec<u8> {
+pub fn context_bytes(scene: &Scene, context: CollisionContext) -> Vec<u8> {
     context.to_bytes()[..scene.chain.layout.head()].to_vec()
 }
 
@@ -58,14 +58,14 @@ impl Plan {
     /// Writes `mesh` over the scene's own arrays. Only the lists that it touches are re-linked: they are emptied
     /// first and filled last. `exact` is the lookup to end with, where an undo knows it.
     pub fn in_place(
-        link: &Link,
+        game: &AttachedGame,
         scene: &Scene,
         mesh: &Mesh,
         grid: Grid,
         lists: &Lists,
         exact: Option<Table>,
     ) -> Result<Self> {
-        let (old, context) = (Table::read(link, scene)?, scene.context);
+        let (old, context) = (Table::read(game, scene)?, scene.context);
         let new = match exact {
             Some(table) => table,
             None if lists.entries() <= old.nodes.len() => old.with(scene.lookup.spliced(lists, Packing::Tight)),
@@ -78,7 +78,7 @@ impl Plan {
         let lookup = new.lookup();
         let emptied = encode(&emptied(scene, mesh, &lookup));
         let ([old_heads, _], [new_heads, _]) = (encode_lookup(&scene.lookup), encode_lookup(&lookup));
-        let with_used = |used: usize| context_bytes(scene, Context { grid, used: used as u16, ..context });
+        let with_used = |used: usize| context_bytes(scene, CollisionContext { grid, used: used as u16, ..context });
         let widest = with_used(old.used.max(new.used));
 
         let mut changes = vec![(context.cells, old_heads, emptied.clone())];
@@ -92,7 +92,7 @@ impl Plan {
             (scene.chain.context, widest, with_used(new.used)),
         ]);
         changes.retain(|(_, old, new)| old != new);
-        let mut draft = Snapshot::read(&link.ram, changes.iter().map(|(at, old, _)| (*at, old.len())))?;
+        let mut draft = Snapshot::read(&game.ram, changes.iter().map(|(at, old, _)| (*at, old.len())))?;
         let mut writes = Vec::new();
         for (at, old, new) in &changes {
             let found = draft.at(*at, old.len());

@@ -10,7 +10,7 @@ use crate::collision::{END, Engine, Grid, Lists, Lookup, MAX_NODES, Mesh, Node};
 use crate::formats::records::{Fields, HEADER, Header, TRIANGLE, encode, words};
 use crate::game::moving::Pools;
 use crate::game::player::{FLOOR, POSITION, WALL};
-use crate::game::{Context, Heap, Link, Player, Scene, Tag};
+use crate::game::{AttachedGame, CollisionContext, Heap, Player, Scene, Tag};
 use crate::memory::{Addr, View};
 use std::ops::Range;
 
@@ -49,7 +49,7 @@ fn lay_out(
     mesh: &Mesh,
     grid: Grid,
     lookup: &Lookup,
-) -> (Block, Context, Header) {
+) -> (Block, CollisionContext, Header) {
     let mut bytes = Tag { at, home: home.context }.to_bytes();
     bytes.resize(Tag::SIZE + HEADER.next_multiple_of(16), 0);
     let mut place = |data: Vec<u8>| {
@@ -82,7 +82,7 @@ fn lay_out(
     let scratch = if has_table { mesh.triangles.len().max(scene.mesh.triangles.len()).max(room[0]) } else { 0 };
     let check_table = if has_table { at + bytes.len() } else { Addr(0) };
     let (capacity, used) = (capacity as u16, lookup.nodes.len() as u16);
-    let context = Context { header: at + Tag::SIZE, grid, cells, capacity, used, nodes, check_table };
+    let context = CollisionContext { header: at + Tag::SIZE, grid, cells, capacity, used, nodes, check_table };
     (Block { at, size: (bytes.len() + scratch).next_multiple_of(16), bytes }, context, header)
 }
 
@@ -91,8 +91,13 @@ fn empty_cells(block: Addr) -> Addr {
     block + Tag::SIZE + HEADER.next_multiple_of(16)
 }
 
-fn switch(scene: &Scene, to: Context, empty: Addr) -> Vec<Write> {
-    let states = [scene.context, Context { cells: empty, ..scene.context }, Context { cells: empty, ..to }, to];
+fn switch(scene: &Scene, to: CollisionContext, empty: Addr) -> Vec<Write> {
+    let states = [
+        scene.context,
+        CollisionContext { cells: empty, ..scene.context },
+        CollisionContext { cells: empty, ..to },
+        to,
+    ];
     let states = states.map(|context| context_bytes(scene, context));
     states
         .windows(2)
@@ -112,7 +117,7 @@ pub enum InTheWay {
 impl Plan {
     /// Builds `mesh` in a new block clear of `avoid`, and points the context at it.
     pub fn to_block(
-        link: &Link,
+        game: &AttachedGame,
         scene: &Scene,
         mesh: &Mesh,
         grid: Grid,
@@ -125,8 +130,8 @@ impl Plan {
                 lists.entries()
             );
         }
-        let view = link.ram.view();
-        let (home, heap, lookup) = (scene.home(&view)?, link.heap(&view)?, Lookup::fresh(&lists));
+        let view = game.ram.view();
+        let (home, heap, lookup) = (scene.home(&view)?, game.heap(&view)?, Lookup::fresh(&lists));
         let size = lay_out(Addr::BASE, scene, &home, mesh, grid, &lookup).0.size;
         let mut without = heap.clone();
         scene.tag.iter().for_each(|tag| without.free(tag.at));
@@ -152,8 +157,8 @@ impl Plan {
     }
 
     /// Points the context back at the scene file's own collision, from the block with this tag.
-    pub fn to_home(link: &Link, scene: &Scene, tag: Tag) -> Result<Self> {
-        let home = scene.home(&link.ram.view())?;
+    pub fn to_home(game: &AttachedGame, scene: &Scene, tag: Tag) -> Result<Self> {
+        let home = scene.home(&game.ram.view())?;
         let relocation = Move::new(scene, &home.mesh, home.context.grid, home.lists, &home.header);
         let writes = switch(scene, tag.home, empty_cells(tag.at));
         Ok(Self { writes, relocation: Some(relocation), digest: digest(&home.lookup), ..Self::guarding(scene) })
@@ -172,9 +177,9 @@ impl Move {
         Self { keep: scene.tag.map(|tag| tag.at), ..stay }
     }
 
-    pub fn writes(&self, link: &Link) -> Result<Around> {
-        let view = link.ram.view();
-        let found = link.heap(&view)?;
+    pub fn writes(&self, game: &AttachedGame) -> Result<Around> {
+        let view = game.ram.view();
+        let found = game.heap(&view)?;
         let (mut heap, mut before) = (found.clone(), Vec::new());
         if let Some(block) = &self.block {
             heap.take(block.at, block.size)

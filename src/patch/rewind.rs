@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::collision::{Lookup, Node};
 use crate::formats::records::{encode_lookup, parse_all};
-use crate::game::{Link, Scene};
+use crate::game::{AttachedGame, Scene};
 use serde::{Deserialize, Serialize};
 
 /// A lookup with the whole of its node array, leftovers included.
@@ -33,9 +33,9 @@ pub fn digest(lookup: &Lookup) -> u32 {
 }
 
 impl Table {
-    pub fn read(link: &Link, scene: &Scene) -> Result<Self> {
+    pub fn read(game: &AttachedGame, scene: &Scene) -> Result<Self> {
         let (used, capacity) = (scene.lookup.nodes.len(), usize::from(scene.context.capacity));
-        let leftovers: Vec<Node> = parse_all(&link.ram.read(scene.context.nodes + 4 * used, 4 * (capacity - used))?);
+        let leftovers: Vec<Node> = parse_all(&game.ram.read(scene.context.nodes + 4 * used, 4 * (capacity - used))?);
         Ok(Self { heads: scene.lookup.heads.clone(), nodes: [&scene.lookup.nodes[..], &leftovers].concat(), used })
     }
 

@@ -7,7 +7,7 @@ use crate::collision::raycast::{Touch, widen};
 use crate::collision::{centre, cross};
 use crate::formats::records::{Fields, floats, words};
 use crate::game::player::{BG_FLAGS, BG_IDS, FLOOR, HOME, ON_GROUND, POSITION, PREVIOUS, VELOCITY};
-use crate::game::{Link, Scene};
+use crate::game::{AttachedGame, Scene};
 
 /// Where to put the player to try a triangle: just above a floor, or on the ground before a wall or under a ceiling.
 pub fn spot(scene: &Scene, triangle: usize) -> Result<[f32; 3]> {
@@ -30,12 +30,12 @@ pub fn spot(scene: &Scene, triangle: usize) -> Result<[f32; 3]> {
 }
 
 /// Returns the number of bytes written.
-pub fn warp(link: &Link, scene: &Scene, to: [f32; 3]) -> Result<usize> {
+pub fn warp(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<usize> {
     if !to.iter().all(|v| v.abs() <= 32760.0) {
         bail!("the game stops at a position outside -32760..32760");
     }
-    let _moment = Moment::wait(link)?;
-    let (pools, player) = link.actors(scene)?;
+    let _moment = Moment::wait(game)?;
+    let (pools, player) = game.actors(scene)?;
     let player = player.ok_or_else(|| error!("the player was not found in this scene"))?;
     let moved = |field: usize| field + player.shift;
     // The update copies home into the previous position, and the wall check runs from there.
@@ -46,7 +46,7 @@ pub fn warp(link: &Link, scene: &Scene, to: [f32; 3]) -> Result<usize> {
         (moved(VELOCITY), vec![0; 16]),
     ];
     fields.push((moved(BG_IDS) + 1, vec![scene.chain.layout.slots as u8]));
-    let flags = link.ram.read(player.at + moved(BG_FLAGS), 2)?.u16_at(0);
+    let flags = game.ram.read(player.at + moved(BG_FLAGS), 2)?.u16_at(0);
     fields.push((moved(BG_FLAGS), (flags & !ON_GROUND).to_be_bytes().into()));
     if let Some(Touch::Scene(floor)) =
         scene.world().floor([to[0], to[1] + 50.0, to[2]], &pools.moving).map(|hit| hit.touch)
@@ -56,12 +56,12 @@ pub fn warp(link: &Link, scene: &Scene, to: [f32; 3]) -> Result<usize> {
     if let Some(own) = player.own {
         fields.extend([(own.speed, vec![0; 4]), (own.fall_start, (to[1] as i16).to_be_bytes().into())]);
     }
-    let mut memory = Snapshot::read(&link.ram, fields.iter().map(|(field, bytes)| (player.at + *field, bytes.len())))?;
+    let mut memory = Snapshot::read(&game.ram, fields.iter().map(|(field, bytes)| (player.at + *field, bytes.len())))?;
     let mut writes = Vec::new();
     for (field, new) in fields {
         let old = memory.at(player.at + field, new.len()).to_vec();
         writes.extend(memory.change(player.at + field, &old, &new));
     }
-    link.ram.write(writes.iter().map(|write| write.forward()))?;
+    game.ram.write(writes.iter().map(|write| write.forward()))?;
     Ok(writes.iter().map(|write| write.new.len()).sum())
 }

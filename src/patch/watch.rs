@@ -4,7 +4,7 @@ use super::{Editor, Report};
 use crate::collision::Game;
 use crate::error::{Kind, Result};
 use crate::formats::{Choice, Document, MeshFile};
-use crate::game::{Follower, Pulse};
+use crate::game::{Connection, FrameStatus};
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -97,21 +97,21 @@ impl Watch {
     }
 
     /// Does what is due, and says so if it did anything. `pulse.entered` asks for the mesh to be loaded again.
-    pub fn step(&mut self, follower: &mut Follower, pulse: Option<Pulse>) -> Option<Result<Report>> {
-        if pulse.is_some_and(|pulse| pulse.entered) {
+    pub fn step(&mut self, connection: &mut Connection, frame_status: Option<FrameStatus>) -> Option<Result<Report>> {
+        if frame_status.is_some_and(|frame_status| frame_status.entered) {
             (self.owed, self.last_failure) = (Some(Instant::now()), None);
         }
         if let Err(failure) = self.read() {
             return Some(Err(failure));
         }
-        let here = follower.link().map(|link| link.chain.key())?;
+        let here = connection.game().map(|game| game.chain.key())?;
         let file = self.good.as_ref().filter(|_| *self.scene.get_or_insert(here) == here)?;
         self.owed.take_if(|at| *at <= Instant::now())?;
-        let loaded = follower.link_for_writing().and_then(|link| {
-            if link.chain.key() != here {
+        let loaded = connection.game_for_writing().and_then(|game| {
+            if game.chain.key() != here {
                 bail!(Changed, "the scene has changed");
             }
-            Editor::on_game(&link, false)?.load(file, &self.path.display().to_string(), self.fix)
+            Editor::on_game(&game, false)?.load(file, &self.path.display().to_string(), self.fix)
         });
         match loaded {
             Err(failure) if matches!(failure.kind(), Kind::Later | Kind::Changed) => {

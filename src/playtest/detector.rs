@@ -5,7 +5,7 @@ use crate::collision::raycast::{crossing, widen};
 use crate::collision::surface::{Special, WALL_TYPE};
 use crate::collision::{Bounds, Flag, Game, cross, vector};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
-use crate::game::{Known, Player};
+use crate::game::{CheckedScene, Player};
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashSet, VecDeque};
@@ -108,14 +108,19 @@ impl Detector {
     }
 
     /// An incident at the last frame seen. With no `triangles`, it has the last ones that he touched.
-    pub fn incident(&self, known: &Known, kind: IncidentKind, triangles: Option<Vec<usize>>) -> Option<Incident> {
+    pub fn incident(
+        &self,
+        checked: &CheckedScene,
+        kind: IncidentKind,
+        triangles: Option<Vec<usize>>,
+    ) -> Option<Incident> {
         let &(frame, player) = self.recent.back()?;
         let touched =
             |pick: fn(&Player) -> Option<usize>| self.recent.iter().rev().take(20).find_map(|seen| pick(&seen.1));
         let last_floor = touched(|p| p.floor?.scene()).or_else(|| self.last_ground?.floor?.scene());
         let triangles =
             triangles.unwrap_or_else(|| last_floor.into_iter().chain(touched(|p| p.wall?.scene())).collect());
-        let blamed = known.findings.iter().filter(|finding| finding.triangles.iter().any(|i| triangles.contains(i)));
+        let blamed = checked.findings.iter().filter(|finding| finding.triangles.iter().any(|i| triangles.contains(i)));
         let harmless = [Rule::Duplicate, Rule::ZeroArea];
         let cause = blamed
             .filter(|finding| !harmless.contains(&finding.rule))
@@ -126,8 +131,8 @@ impl Detector {
         let rounded = |p: [f32; 3]| p.map(|v| (v * 10.0).round() / 10.0);
         Some(Incident {
             kind,
-            game: known.scene.engine().game(),
-            scene_id: known.scene.chain.scene_id,
+            game: checked.scene.engine().game(),
+            scene_id: checked.scene.chain.scene_id,
             frame,
             position: rounded(player.position),
             triangles,
@@ -139,7 +144,7 @@ impl Detector {
     }
 
     /// Takes the next frame that was seen.
-    pub fn judge(&mut self, known: &Known, frame: u32, now: Player) -> Option<Incident> {
+    pub fn judge(&mut self, checked: &CheckedScene, frame: u32, now: Player) -> Option<Incident> {
         let last = self.recent.back().copied();
         let follows = last.is_some_and(|(last_frame, _)| frame == last_frame.wrapping_add(1));
         // The game's own previous position is where he was, unless something has put him elsewhere.
@@ -164,21 +169,21 @@ impl Detector {
             suspect.plane.1.dot(widen(lifted(now.position, suspect.plane.2)) - suspect.plane.0) <= 0.0
         };
         let confirmed = suspect.filter(is_behind).map(|suspect| suspect.incident);
-        self.suspect = if confirmed.is_none() { self.crossed(known, from, &now) } else { None };
-        let incident = confirmed.or_else(|| self.stranded(known, &now)).or_else(|| self.on_finding(known, &now));
+        self.suspect = if confirmed.is_none() { self.crossed(checked, from, &now) } else { None };
+        let incident = confirmed.or_else(|| self.stranded(checked, &now)).or_else(|| self.on_finding(checked, &now));
         self.adrift |= incident.as_ref().is_some_and(|incident| incident.kind != IncidentKind::OnFinding);
-        if now.on_ground && incident.is_none() && known.scene.context.grid.reaches(now.position) {
+        if now.on_ground && incident.is_none() && checked.scene.context.grid.reaches(now.position) {
             (self.adrift, self.last_ground) = (false, Some(now));
         }
         incident
     }
 
     /// The triangle that the move passes through, by its corners: neither the stored plane nor the lists are trusted.
-    fn crossed(&mut self, known: &Known, from: [f32; 3], now: &Player) -> Option<Suspect> {
-        let (mesh, game) = (&known.scene.mesh, known.scene.engine().game());
-        if self.boxes.0 != known.fingerprint {
+    fn crossed(&mut self, checked: &CheckedScene, from: [f32; 3], now: &Player) -> Option<Suspect> {
+        let (mesh, game) = (&checked.scene.mesh, checked.scene.engine().game());
+        if self.boxes.0 != checked.fingerprint {
             let boxes = (0..mesh.triangles.len()).map(|i| Bounds::around(mesh.corners(i).into_iter().flatten()));
-            self.boxes = (known.fingerprint.clone(), boxes.collect());
+            self.boxes = (checked.fingerprint.clone(), boxes.collect());
         }
         let swept = Bounds::around(
             [from, now.position].into_iter().flat_map(|p| [p.map(|v| v as i16), lifted(p, CHEST).map(|v| v as i16)]),
@@ -201,28 +206,29 @@ impl Detector {
                 || Special::of(surface, game) == Some(Special::Void)
                 || (game == Game::Oot && matches!(WALL_TYPE.get(surface), 5 | 6))
                 || (now.on_ground && now.floor.and_then(|floor| floor.scene()) == Some(i));
-            let incident = (is_solid_side && !lets_through).then(|| self.incident(known, kind, Some(vec![i])))??;
+            let incident = (is_solid_side && !lets_through).then(|| self.incident(checked, kind, Some(vec![i])))??;
             Some(Suspect { incident, plane: (vector(corners[0]), side, height) })
         })
     }
 
-    fn stranded(&self, known: &Known, now: &Player) -> Option<Incident> {
+    fn stranded(&self, checked: &CheckedScene, now: &Player) -> Option<Incident> {
         let ground = self.last_ground.filter(|_| !self.adrift && self.suspect.is_none())?;
-        let (grid, [x, y, z]) = (&known.scene.context.grid, now.position);
+        let (grid, [x, y, z]) = (&checked.scene.context.grid, now.position);
         // Above the grid the game still finds floors, and whoever is below it has fallen.
         if !grid.reaches([x, grid.min[1], z]) {
-            return self.incident(known, IncidentKind::OutOfBounds, None);
+            return self.incident(checked, IncidentKind::OutOfBounds, None);
         }
-        (!now.has_floor && y < ground.position[1] - FALL).then(|| self.incident(known, IncidentKind::NoFloor, None))?
+        (!now.has_floor && y < ground.position[1] - FALL)
+            .then(|| self.incident(checked, IncidentKind::NoFloor, None))?
     }
 
-    fn on_finding(&mut self, known: &Known, now: &Player) -> Option<Incident> {
+    fn on_finding(&mut self, checked: &CheckedScene, now: &Player) -> Option<Incident> {
         let floor = now.floor?.scene().filter(|&floor| now.on_ground && self.stood_on.insert(floor))?;
-        let faults = known
+        let faults = checked
             .findings
             .iter()
             .filter(|finding| finding.severity == Severity::Error || finding.rule == Rule::OffPlane);
         faults.into_iter().find(|finding| finding.triangles.contains(&floor))?;
-        self.incident(known, IncidentKind::OnFinding, Some(vec![floor]))
+        self.incident(checked, IncidentKind::OnFinding, Some(vec![floor]))
     }
 }

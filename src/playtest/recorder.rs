@@ -5,7 +5,7 @@ use super::log::{Record, Row, Writer};
 use super::{Incident, IncidentKind};
 use crate::collision::raycast::Touch;
 use crate::formats::zscene;
-use crate::game::{Known, Link, Sight};
+use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
 use crate::{Result, text};
 use std::collections::HashSet;
 use std::path::Path;
@@ -20,7 +20,7 @@ pub struct Recorder {
     log: Writer,
     detector: Detector,
     meshes: HashSet<String>,
-    known: Option<Arc<Known>>,
+    checked: Option<Arc<CheckedScene>>,
     last_frame: Option<u32>,
     /// The frames not yet written: the first one's number, how many were missed before it, and the rows.
     batch: (u32, u32, Vec<Row>),
@@ -38,7 +38,7 @@ impl Recorder {
             log: Writer::create(path)?,
             detector: Detector::default(),
             meshes: HashSet::new(),
-            known: None,
+            checked: None,
             last_frame: None,
             batch: Default::default(),
             asked_if_frozen: false,
@@ -52,69 +52,73 @@ impl Recorder {
         if rows.is_empty() { Ok(()) } else { self.log.append(&Record::Frames { first, missed, rows }) }
     }
 
-    fn enter(&mut self, known: &Arc<Known>) -> Result<()> {
+    fn enter(&mut self, checked: &Arc<CheckedScene>) -> Result<()> {
         self.flush()?;
-        let (mesh, chain) = (known.fingerprint.clone(), known.scene.chain);
+        let (mesh, chain) = (checked.fingerprint.clone(), checked.scene.chain);
         if self.meshes.insert(mesh.clone()) {
             self.log
-                .append(&Record::Mesh { id: mesh.clone(), zscene: text::hex(&zscene::write(&known.scene.mesh)) })?;
+                .append(&Record::Mesh { id: mesh.clone(), zscene: text::hex(&zscene::write(&checked.scene.mesh)) })?;
         }
         self.log.append(&Record::Scene {
             game: chain.layout.engine.game(),
             scene_id: chain.scene_id,
-            name: known.scene_name.clone(),
+            name: checked.scene_name.clone(),
             mesh,
         })
     }
 
     /// Takes one poll, which is mostly of a frame that it has seen already.
-    pub fn observe(&mut self, sight: &Sight, link: &Link) -> Result<Option<Incident>> {
-        let Sight { pulse, known, .. } = sight;
-        if pulse.entered {
+    pub fn observe(&mut self, snapshot: &GameSnapshot, game: &AttachedGame) -> Result<Option<Incident>> {
+        let GameSnapshot { frame_status, checked, .. } = snapshot;
+        if frame_status.entered {
             self.detector.reset();
             self.last_frame = None;
         }
-        if pulse.entered || self.known.as_ref().is_none_or(|old| old.fingerprint != known.fingerprint) {
-            self.enter(known)?;
+        if frame_status.entered || self.checked.as_ref().is_none_or(|old| old.fingerprint != checked.fingerprint) {
+            self.enter(checked)?;
         }
-        self.known = Some(known.clone());
-        if self.last_frame == Some(pulse.frames) {
-            return if pulse.still > FROZEN_AFTER { self.stands_still(link) } else { Ok(None) };
+        self.checked = Some(checked.clone());
+        if self.last_frame == Some(frame_status.frames) {
+            return if frame_status.still > FROZEN_AFTER { self.stands_still(game) } else { Ok(None) };
         }
-        let Some(player) = sight.player else { return Ok(None) };
-        let missed =
-            self.last_frame.replace(pulse.frames).map_or(0, |last| pulse.frames.saturating_sub(last).saturating_sub(1));
+        let Some(player) = snapshot.player else { return Ok(None) };
+        let missed = self
+            .last_frame
+            .replace(frame_status.frames)
+            .map_or(0, |last| frame_status.frames.saturating_sub(last).saturating_sub(1));
         if missed > 0 || self.batch.2.len() == BATCH {
             self.flush()?;
         }
         if self.batch.2.is_empty() {
-            (self.batch.0, self.batch.1) = (pulse.frames, missed);
+            (self.batch.0, self.batch.1) = (frame_status.frames, missed);
         }
         let code = |touch: Option<Touch>| touch.map_or(-1, |touch| touch.scene().map_or(-2, |i| i as i32));
         let [x, y, z] = player.position.map(|v| (v * 10.0).round() as i32);
         self.batch.2.push([x, y, z, code(player.floor), code(player.wall), player.on_ground.into()]);
         (self.frames, self.missed, self.asked_if_frozen) = (self.frames + 1, self.missed + u64::from(missed), false);
         // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
-        let incident = self.detector.judge(known, pulse.frames, player);
-        self.keep(incident.filter(|_| link.scene().is_ok_and(|scene| scene.mesh.vertices == known.scene.mesh.vertices)))
+        let incident = self.detector.judge(checked, frame_status.frames, player);
+        self.keep(
+            incident.filter(|_| game.scene().is_ok_and(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)),
+        )
     }
 
     /// A pause and a freeze look alike in memory, so only an emulator that says it is running shows a freeze.
-    fn stands_still(&mut self, link: &Link) -> Result<Option<Incident>> {
+    fn stands_still(&mut self, game: &AttachedGame) -> Result<Option<Incident>> {
         self.flush()?;
-        let frozen = !std::mem::replace(&mut self.asked_if_frozen, true) && link.ram.port.is_playing() == Some(true);
-        let frozen = frozen && link.wait_for_tick() == Ok(false);
+        let frozen = !std::mem::replace(&mut self.asked_if_frozen, true) && game.ram.port.is_playing() == Some(true);
+        let frozen = frozen && game.wait_for_tick() == Ok(false);
         self.keep(
-            self.known
+            self.checked
                 .as_ref()
                 .filter(|_| frozen)
-                .and_then(|known| self.detector.incident(known, IncidentKind::Freeze, None)),
+                .and_then(|checked| self.detector.incident(checked, IncidentKind::Freeze, None)),
         )
     }
 
     /// The tester's own mark, where the player is.
     pub fn mark(&mut self, note: &str) -> Result<Incident> {
-        let mark = self.known.as_ref().and_then(|known| self.detector.incident(known, IncidentKind::Mark, None));
+        let mark = self.checked.as_ref().and_then(|checked| self.detector.incident(checked, IncidentKind::Mark, None));
         let mark = mark.map(|mark| Incident { note: Some(note.chars().take(2000).collect()), ..mark });
         self.keep(mark)?.ok_or_else(|| error!("the player has not been seen yet, so there is no place to mark"))
     }

@@ -10,7 +10,7 @@ use crate::patch::{Edit, warp};
 
 impl State {
     pub(super) fn write(&self, edit: Edit) -> Option<Request> {
-        Some(Request::Edit(edit, self.known()?.fingerprint.clone()))
+        Some(Request::Edit(edit, self.checked()?.fingerprint.clone()))
     }
 
     /// Drops an edit in the making, whose triangle may be gone.
@@ -28,7 +28,7 @@ impl State {
         {
             self.select_row(self.tab);
         }
-        let known = self.sight.as_ref()?.known.clone();
+        let checked = self.snapshot.as_ref()?.checked.clone();
         let fixes_errors = action == Action::FixErrors || (action == Action::Fix && self.selection.is_none());
         let draft = match (action, self.target()) {
             (Action::Undo, _) => return Some(Request::Undo),
@@ -37,10 +37,10 @@ impl State {
                 self.settings.keep_edits ^= true;
                 return Some(Request::KeepEdits(self.settings.keep_edits));
             }
-            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, known.scene.chain.scene_id)),
+            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, checked.scene.chain.scene_id)),
             // The side pane is already showing what this does.
             _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
-            _ if fixes_errors && self.remedy.is_some() => Draft::new(&known, Edit::FixErrors, 0, 0),
+            _ if fixes_errors && self.remedy.is_some() => Draft::new(&checked, Edit::FixErrors, 0, 0),
             _ if fixes_errors => {
                 return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
             }
@@ -51,17 +51,17 @@ impl State {
             (_, Some(Touch::Scene(i))) => {
                 self.selection = Some(i);
                 match action {
-                    Action::Flip => Draft::new(&known, Edit::Flip(vec![i]), i, 0),
-                    Action::Tilt => Draft::tilt(&known, i),
-                    Action::Nudge => Draft::nudge(&known, i, 0),
+                    Action::Flip => Draft::new(&checked, Edit::Flip(vec![i]), i, 0),
+                    Action::Tilt => Draft::tilt(&checked, i),
+                    Action::Nudge => Draft::nudge(&checked, i, 0),
                     Action::Surface => {
-                        Draft::new(&known, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
+                        Draft::new(&checked, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
                     }
                     Action::TypeNormal => {
                         self.mode = Mode::Prompt(Asking::Normal(i), String::new());
                         return None;
                     }
-                    _ => Draft::new(&known, Edit::Fix(vec![i]), i, 0),
+                    _ => Draft::new(&checked, Edit::Fix(vec![i]), i, 0),
                 }
             }
         };
@@ -80,7 +80,7 @@ impl State {
             .and_then(|k| self.findings().get(k))
             .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
         let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
-        match (point, self.selection.map(|i| Some(warp::spot(&self.known()?.scene, i)))) {
+        match (point, self.selection.map(|i| Some(warp::spot(&self.checked()?.scene, i)))) {
             (Some(point), _) | (_, Some(Some(Ok(point)))) => Some(point),
             (_, Some(Some(Err(why)))) => self.refuse(&why.to_string()),
             _ => self.refuse("Select a triangle, a finding or an incident to warp to."),

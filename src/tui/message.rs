@@ -1,7 +1,7 @@
 //! What reaches the dashboard, and what it asks of the worker.
 
 use crate::Error;
-use crate::game::Sight;
+use crate::game::GameSnapshot;
 use crate::os::ProcessInfo;
 use crate::patch::{Edit, Entry};
 use crate::playtest::Incident;
@@ -11,7 +11,7 @@ use std::path::PathBuf;
 #[derive(Debug)]
 pub enum Message {
     Input(Event),
-    Sight(Box<Sight>),
+    Snapshot(Box<GameSnapshot>),
     /// There is no scene, and why.
     Waiting(Error),
     /// The edits now applied, and the one that redo would make.

@@ -15,7 +15,7 @@ impl State {
     }
 
     pub(super) fn fit(&mut self) {
-        let Some(extent) = self.known().map(|known| known.scene.mesh.extent()) else { return };
+        let Some(extent) = self.checked().map(|checked| checked.scene.mesh.extent()) else { return };
         let whole = MapView::fitting(extent, self.map_size());
         self.whole = (whole.centre, whole.scale);
         (self.centre, self.scale) = self.whole;
@@ -45,7 +45,7 @@ impl State {
 
     pub(super) fn select(&mut self, triangle: Option<usize>) {
         (self.selection, self.finding, self.incident) = (triangle, None, None);
-        if let Some(corners) = triangle.and_then(|i| self.known()?.scene.mesh.corners(i)) {
+        if let Some(corners) = triangle.and_then(|i| self.checked()?.scene.mesh.corners(i)) {
             self.look_at(centre(corners));
         }
     }
@@ -66,13 +66,13 @@ impl State {
     /// Selects what the cursor of a table is on.
     pub(super) fn select_row(&mut self, tab: Tab) {
         let Some(row) = self.tables[tab as usize].chosen() else { return };
-        let count = self.known().map_or(0, |known| known.scene.mesh.triangles.len());
+        let count = self.checked().map_or(0, |checked| checked.scene.mesh.triangles.len());
         match tab {
             Tab::Findings => self.select_finding(row),
             Tab::History => self.select(self.history.0[row].triangles.first().copied().filter(|&i| i < count)),
             Tab::Incidents => {
                 let incident = self.incidents[row].clone();
-                if self.known().is_none_or(|known| known.scene.chain.scene_id != incident.scene_id) {
+                if self.checked().is_none_or(|checked| checked.scene.chain.scene_id != incident.scene_id) {
                     self.select(None);
                     return self.complain(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
                 }

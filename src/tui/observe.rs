@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::state::{Inks, Mode, State, Tab};
 use super::tables;
 use crate::collision::lint::{Rule, Severity};
-use crate::game::{Known, Sight};
+use crate::game::{CheckedScene, GameSnapshot};
 use crate::patch::Edit;
 use crate::render::ink;
 use std::sync::Arc;
@@ -12,24 +12,24 @@ use std::sync::Arc;
 const TRAIL: usize = 48;
 
 impl State {
-    pub(super) fn see(&mut self, sight: Sight) {
-        let (known, position) = (sight.known.clone(), sight.player.map(|player| player.position));
-        let old = self.sight.replace(sight).map(|old| old.known);
+    pub(super) fn see(&mut self, snapshot: GameSnapshot) {
+        let (checked, position) = (snapshot.checked.clone(), snapshot.player.map(|player| player.position));
+        let old = self.snapshot.replace(snapshot).map(|old| old.checked);
         self.waiting = None;
-        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &known)) {
-            let shape = |known: &Known| (known.scene.chain.scene_id, known.scene.mesh.triangles.len());
-            if old.as_ref().is_none_or(|old| shape(old) != shape(&known)) {
+        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &checked)) {
+            let shape = |checked: &CheckedScene| (checked.scene.chain.scene_id, checked.scene.mesh.triangles.len());
+            if old.as_ref().is_none_or(|old| shape(old) != shape(&checked)) {
                 self.select(None);
                 self.focus = None;
                 self.drop_draft();
             }
-            if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != known.scene.chain.scene_id) {
+            if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != checked.scene.chain.scene_id) {
                 self.ground = position.map_or(0.0, |p| p[1]);
                 self.fit();
                 // A whole field at once shows nothing, so a large scene starts around the player.
                 self.scale = if position.is_some() { self.scale.min(48.0) } else { self.scale };
             }
-            self.study(old.is_none_or(|old| old.findings != known.findings));
+            self.study(old.is_none_or(|old| old.findings != checked.findings));
         }
         if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
             let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
@@ -41,17 +41,17 @@ impl State {
 
     /// Works out all that depends on the scene.
     pub(super) fn study(&mut self, findings_changed: bool) {
-        let Some(known) = self.sight.as_ref().map(|sight| sight.known.clone()) else { return };
-        let each = self.colouring.inks(&known.scene.mesh, known.scene.engine().game(), &known.findings);
+        let Some(checked) = self.snapshot.as_ref().map(|snapshot| snapshot.checked.clone()) else { return };
+        let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings);
         (self.inks, self.backdrops) = (Inks { legend: ink::legend(&each), each }, Default::default());
         self.finding = self.finding.filter(|_| !findings_changed);
-        let has_errors = known.findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_stale = known.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
+        let has_errors = checked.findings.iter().any(|finding| finding.severity == Severity::Error);
+        let is_stale = checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
-            .then(|| Draft::new(&known, Edit::FixErrors, 0, 0))
+            .then(|| Draft::new(&checked, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
         if let Mode::Draft(draft) = &mut self.mode {
-            **draft = Draft::new(&known, draft.edit.clone(), draft.triangle, draft.cursor);
+            **draft = Draft::new(&checked, draft.edit.clone(), draft.triangle, draft.cursor);
         }
         tables::refresh(self, Tab::Triangles);
         tables::refresh(self, Tab::Findings);

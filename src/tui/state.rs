@@ -7,7 +7,7 @@ use super::theme::Palette;
 use crate::Error;
 use crate::collision::lint::Finding;
 use crate::collision::raycast::Touch;
-use crate::game::{Known, Player, Sight};
+use crate::game::{CheckedScene, GameSnapshot, Player};
 use crate::os::ProcessInfo;
 use crate::patch::Entry;
 use crate::playtest::Incident;
@@ -86,7 +86,7 @@ pub struct Inks {
 pub struct State {
     pub(super) settings: Settings,
     pub(super) screen: Rect,
-    pub(super) sight: Option<Sight>,
+    pub(super) snapshot: Option<GameSnapshot>,
     pub(super) waiting: Option<Error>,
     /// While the screen is frozen: the latest word from the worker.
     pub(super) frozen: Option<Option<super::Message>>,
@@ -141,20 +141,20 @@ impl State {
         Self { settings, screen: Rect::new(0, 0, columns, rows), scale: 16.0, ..Self::default() }
     }
 
-    pub(super) fn known(&self) -> Option<&Known> {
-        self.sight.as_ref().map(|sight| &*sight.known)
+    pub(super) fn checked(&self) -> Option<&CheckedScene> {
+        self.snapshot.as_ref().map(|snapshot| &*snapshot.checked)
     }
 
     pub(super) fn findings(&self) -> &[Finding] {
-        self.known().map_or(&[], |known| &known.findings)
+        self.checked().map_or(&[], |checked| &checked.findings)
     }
 
     pub(super) fn player(&self) -> Option<&Player> {
-        self.sight.as_ref()?.player.as_ref()
+        self.snapshot.as_ref()?.player.as_ref()
     }
 
     pub(super) fn is_demo(&self) -> bool {
-        self.known().is_some_and(|known| known.profile.as_deref() == Some("plumb64-demo"))
+        self.checked().is_some_and(|checked| checked.profile.as_deref() == Some("plumb64-demo"))
     }
 
     /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.
@@ -187,22 +187,22 @@ impl State {
 
     pub(super) fn map_view(&self) -> MapView {
         let level = self.focus.map(|focus| focus[1]).or(self.player().map(|_| self.ground));
-        let grid = self.known().filter(|_| self.show_grid).map(|known| known.scene.context.grid);
+        let grid = self.checked().filter(|_| self.show_grid).map(|checked| checked.scene.context.grid);
         let cut = level.map_or(f32::MAX, |y| (y / 20.0).ceil() * 20.0 + 120.0);
         MapView { centre: self.centre, scale: self.scale, cut, water: !self.hide_water, grid }
     }
 
     /// A picture at the size of `canvas`. A draft is drawn as it would be.
     pub(super) fn picture(&self, tab: Tab, canvas: Rect) -> Raster {
-        let Some(sight) = &self.sight else { return Raster::new(canvas.width, canvas.height) };
+        let Some(snapshot) = &self.snapshot else { return Raster::new(canvas.width, canvas.height) };
         let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
         let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
         let subject = Subject {
-            mesh: drafted.unwrap_or(&sight.known.scene.mesh),
+            mesh: drafted.unwrap_or(&snapshot.checked.scene.mesh),
             inks: &self.inks.each,
-            moving: &sight.pools.moving,
+            moving: &snapshot.pools.moving,
             selection: self.selection,
-            player: sight.player.map(|player| (player.position, player.facing)),
+            player: snapshot.player.map(|player| (player.position, player.facing)),
             trail: path.unwrap_or(&self.trail),
         };
         let (map, size) = (self.map_view(), [f32::from(canvas.width), 2.0 * f32::from(canvas.height)]);

@@ -112,9 +112,9 @@ fn findings(findings: &[Finding], table: &Table) -> Vec<usize> {
 /// Works out a table's rows again, keeping the cursor on its row where that is still there.
 pub fn refresh(state: &mut State, tab: Tab) {
     let table = &state.tables[tab as usize];
-    let rows = match (tab, state.known()) {
-        (Tab::Triangles, Some(known)) => {
-            triangles(&known.scene.mesh, known.scene.engine().game(), &known.findings, table)
+    let rows = match (tab, state.checked()) {
+        (Tab::Triangles, Some(checked)) => {
+            triangles(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings, table)
         }
         (Tab::Findings, _) => findings(state.findings(), table),
         (Tab::History, _) => (0..state.history.0.len()).rev().collect(),

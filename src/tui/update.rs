@@ -11,10 +11,12 @@ use ratatui::layout::Rect;
 
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
-        news @ (Message::Sight(_) | Message::Waiting(_)) if state.frozen.is_some() => state.frozen = Some(Some(news)),
-        Message::Sight(sight) => state.see(*sight),
+        news @ (Message::Snapshot(_) | Message::Waiting(_)) if state.frozen.is_some() => {
+            state.frozen = Some(Some(news))
+        }
+        Message::Snapshot(snapshot) => state.see(*snapshot),
         Message::Waiting(why) => {
-            (state.sight, state.waiting) = (None, Some(why));
+            (state.snapshot, state.waiting) = (None, Some(why));
             state.drop_draft();
         }
         Message::History(entries, redoable) => {
@@ -65,7 +67,7 @@ impl State {
             (Mode::Help, _) | (_, KeyCode::Esc) | (Mode::Draft(_), KeyCode::Char('q')) => {}
             (Mode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
             (Mode::Draft(draft), _) => {
-                self.mode = Mode::Draft(draft.adjusted(self.known()?, key).map_or(draft, Box::new))
+                self.mode = Mode::Draft(draft.adjusted(self.checked()?, key).map_or(draft, Box::new))
             }
             (Mode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.trim()),
             (Mode::Prompt(asking, mut typed), code) => {
@@ -108,7 +110,7 @@ impl State {
                 match (direction(), words.get(3).map(|dist| dist.parse()).transpose()) {
                     (Some(direction), Ok(dist)) if words.len() <= 4 => {
                         self.mode = Mode::Draft(
-                            Draft::new(self.known()?, Edit::Normal { triangle, direction, dist }, triangle, 0).into(),
+                            Draft::new(self.checked()?, Edit::Normal { triangle, direction, dist }, triangle, 0).into(),
                         );
                     }
                     _ => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
@@ -128,7 +130,7 @@ impl State {
             Action::Record if self.recording => return Some(Request::Record(None)),
             Action::Record => self.mode = Mode::Prompt(Asking::Record, "playtest.plog".into()),
             Action::DemoScene => return Some(Request::NextDemoScene),
-            _ if self.sight.is_none() => {}
+            _ if self.snapshot.is_none() => {}
             Action::NextTab => self.tab = turn(1),
             Action::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
             Action::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],

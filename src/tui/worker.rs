@@ -3,7 +3,7 @@
 use super::{Message, Request};
 use crate::collision::Game;
 use crate::error::{Error, Result};
-use crate::game::{Follower, PAUSED_AFTER, Profiles, Sight, Source, Tracker};
+use crate::game::{Connection, GameSnapshot, PAUSED_AFTER, Profiles, SceneMonitor, Source};
 use crate::patch::export::{self, Format};
 use crate::patch::{Bookmark, Editor, Report, Watch, warp};
 use crate::playtest::Recorder;
@@ -26,7 +26,7 @@ pub struct Setup {
 }
 
 struct Worker {
-    tracker: Tracker,
+    monitor: SceneMonitor,
     out: Sender<Message>,
     watch: Option<Watch>,
     demo: Option<demo::Child>,
@@ -34,17 +34,17 @@ struct Worker {
     keep_edits: bool,
     /// For each scene, the edits that it was last seen with.
     bookmarks: HashMap<(Game, u16), Bookmark>,
-    shown: Option<Result<Sight>>,
+    shown: Option<Result<GameSnapshot>>,
     shown_at: Instant,
     heap: (Option<(usize, usize)>, Option<Instant>),
 }
 
 pub fn work(setup: Setup, keep_edits: bool, requests: &Receiver<Request>, out: Sender<Message>) {
     let Setup { source, profiles, watch, demo } = setup;
-    let (tracker, bookmarks, shown_at) =
-        (Tracker::new(Follower::new(source, profiles)), HashMap::new(), Instant::now());
+    let (monitor, bookmarks, shown_at) =
+        (SceneMonitor::new(Connection::new(source, profiles)), HashMap::new(), Instant::now());
     let mut worker = Worker {
-        tracker,
+        monitor,
         out,
         watch,
         demo,
@@ -88,7 +88,7 @@ impl Worker {
     }
 
     fn tell(&mut self, outcome: Result<String>) {
-        self.tracker.expire();
+        self.monitor.expire();
         self.heap.1 = None;
         match outcome {
             Ok(words) if words.is_empty() => {}
@@ -98,28 +98,28 @@ impl Worker {
     }
 
     fn editor(&mut self) -> Result<Editor> {
-        Editor::on_game(&self.tracker.follower.link_for_writing()?, false)
+        Editor::on_game(&self.monitor.connection.game_for_writing()?, false)
     }
 
     fn poll(&mut self) {
-        let mut seen = self.tracker.poll();
-        let mut pulse = seen.as_ref().ok().map(|sight| sight.pulse);
-        if let Ok(sight) = &seen {
-            self.record(sight);
-            if self.restore(sight) {
+        let mut seen = self.monitor.poll();
+        let mut frame_status = seen.as_ref().ok().map(|snapshot| snapshot.frame_status);
+        if let Ok(snapshot) = &seen {
+            self.record(snapshot);
+            if self.restore(snapshot) {
                 // The edits that went back in include the watched file's last load.
-                pulse = None;
-                seen = self.tracker.poll();
+                frame_status = None;
+                seen = self.monitor.poll();
             }
         }
         if let Some(watch) = &mut self.watch
-            && let Some(loaded) = watch.step(&mut self.tracker.follower, pulse)
+            && let Some(loaded) = watch.step(&mut self.monitor.connection, frame_status)
         {
             let name = watch.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             self.tell(loaded.map(|report| in_words(&format!("Loaded {name}"), &report)));
         }
         match seen {
-            Ok(sight) => self.show(sight),
+            Ok(snapshot) => self.show(snapshot),
             Err(failure) => self.wait(failure),
         }
     }
@@ -132,30 +132,34 @@ impl Worker {
     }
 
     /// Sends only what has changed, so that nothing is drawn while nothing does.
-    fn show(&mut self, sight: Sight) {
-        let Some(link) = self.tracker.follower.link().cloned() else { return };
+    fn show(&mut self, snapshot: GameSnapshot) {
+        let Some(game) = self.monitor.connection.game().cloned() else { return };
         let old = self.shown.as_ref().and_then(|shown| shown.as_ref().ok());
-        let is_new_scene = self.is_new(&sight);
-        let looks = |sight: &Sight| (sight.player, sight.pools.clone(), sight.pulse.still > PAUSED_AFTER);
+        let is_new_scene = self.is_new(&snapshot);
+        let looks = |snapshot: &GameSnapshot| {
+            (snapshot.player, snapshot.pools.clone(), snapshot.frame_status.still > PAUSED_AFTER)
+        };
         let is_due = self.shown_at.elapsed() >= WHILE_MOVING * 9 / 10;
-        if is_new_scene || (is_due && old.is_some_and(|old| looks(old) != looks(&sight))) {
-            self.send(Message::Sight(Box::new(sight.clone())));
-            (self.shown, self.shown_at) = (Some(Ok(sight.clone())), Instant::now());
+        if is_new_scene || (is_due && old.is_some_and(|old| looks(old) != looks(&snapshot))) {
+            self.send(Message::Snapshot(Box::new(snapshot.clone())));
+            (self.shown, self.shown_at) = (Some(Ok(snapshot.clone())), Instant::now());
         }
         if is_new_scene {
-            let editor = Editor::on_game(&link, true);
+            let editor = Editor::on_game(&game, true);
             let journal = editor.as_ref().ok().and_then(|editor| editor.journal().ok());
             self.send(journal.map_or(Message::History(Vec::new(), None), |journal| {
                 Message::History(journal.entries(), journal.redoable())
             }));
             // A reload that the next poll will notice must not pass for an undo.
-            if let Some(journal) = journal.filter(|_| link.frames().is_ok_and(|frames| frames >= sight.pulse.frames)) {
-                self.bookmarks.insert(link.chain.key(), journal.bookmark());
+            if let Some(journal) =
+                journal.filter(|_| game.frames().is_ok_and(|frames| frames >= snapshot.frame_status.frames))
+            {
+                self.bookmarks.insert(game.chain.key(), journal.bookmark());
             }
         }
         if is_new_scene || self.heap.1.is_none_or(|read| read.elapsed() >= HEAP_EVERY) {
-            let heap = link
-                .heap(&link.ram.view())
+            let heap = game
+                .heap(&game.ram.view())
                 .ok()
                 .map(|heap| (heap.free_bytes(), heap.nodes.iter().map(|node| node.size).sum()));
             if std::mem::replace(&mut self.heap, (heap, Some(Instant::now()))).0 != heap {
@@ -164,24 +168,24 @@ impl Worker {
         }
     }
 
-    fn is_new(&self, sight: &Sight) -> bool {
-        !matches!(&self.shown, Some(Ok(old)) if Arc::ptr_eq(&old.known, &sight.known))
+    fn is_new(&self, snapshot: &GameSnapshot) -> bool {
+        !matches!(&self.shown, Some(Ok(old)) if Arc::ptr_eq(&old.checked, &snapshot.checked))
     }
 
     /// A state of nearly the same age loads with no jump in the frame counter. It shows as a mesh that has left
     /// `mark` though no command has. Taking the lock waits for one that is under way.
     fn went_back(&mut self, mark: &Bookmark) -> bool {
-        let editor = self.tracker.follower.link().map(|link| Editor::on_game(link, !self.keep_edits));
+        let editor = self.monitor.connection.game().map(|game| Editor::on_game(game, !self.keep_edits));
         let Some(Ok(editor)) = editor else { return false };
         editor.journal().is_ok_and(|journal| journal.was_left_at(mark) && journal.bookmark() != *mark)
     }
 
     /// Puts a scene's edits back after it has loaded again. `true` if it did.
-    fn restore(&mut self, sight: &Sight) -> bool {
-        let chain = sight.known.scene.chain;
+    fn restore(&mut self, snapshot: &GameSnapshot) -> bool {
+        let chain = snapshot.checked.scene.chain;
         let mark = self.bookmarks.get(&chain.key());
         let Some(mark) = mark.filter(|mark| mark.has_edits()).cloned() else { return false };
-        let reloaded = sight.pulse.entered || (self.is_new(sight) && self.went_back(&mark));
+        let reloaded = snapshot.frame_status.entered || (self.is_new(snapshot) && self.went_back(&mark));
         if !reloaded {
             return false;
         }
@@ -192,7 +196,7 @@ impl Worker {
             .map_err(|failure| error!("The scene's edits could not go back in: {failure}"))
             .map(|report| match report {
                 Some(report) => in_words("The scene loaded again, and its edits went back in", report),
-                None if mark.after == sight.known.fingerprint => String::new(),
+                None if mark.after == snapshot.checked.fingerprint => String::new(),
                 None if self.keep_edits => "The scene loaded again with another mesh, so its edits stayed out.".into(),
                 None => "The scene loaded again without its edits; U redoes them, K keeps them from now on.".into(),
             });
@@ -200,9 +204,9 @@ impl Worker {
         matches!(restored, Ok(Some(_)))
     }
 
-    fn record(&mut self, sight: &Sight) {
-        let (Some(recorder), Some(link)) = (&mut self.recorder, self.tracker.follower.link()) else { return };
-        match recorder.observe(sight, link) {
+    fn record(&mut self, snapshot: &GameSnapshot) {
+        let (Some(recorder), Some(game)) = (&mut self.recorder, self.monitor.connection.game()) else { return };
+        match recorder.observe(snapshot, game) {
             Ok(incident) => incident.into_iter().for_each(|incident| self.send(Message::Incident(incident))),
             Err(failure) => {
                 self.recorder = None;
@@ -224,19 +228,19 @@ impl Worker {
             Request::Undo => in_words("undo", &self.editor()?.undo(false)?),
             Request::Redo => in_words("redo", &self.editor()?.redo()?),
             Request::Warp(to, scene_id) => {
-                let link = self.tracker.follower.link_for_writing()?;
-                if link.chain.scene_id != scene_id {
+                let game = self.monitor.connection.game_for_writing()?;
+                if game.chain.scene_id != scene_id {
                     bail!("The scene has changed; the player was not moved.");
                 }
-                warp::warp(&link, &link.scene()?, to)?;
+                warp::warp(&game, &game.scene()?, to)?;
                 format!("Warped to {}.", text::point(to))
             }
             Request::Export(path) => {
-                let link = self.tracker.follower.link().ok_or_else(|| error!("No scene is in play."))?;
+                let game = self.monitor.connection.game().ok_or_else(|| error!("No scene is in play."))?;
                 if path.exists() {
                     bail!("{} exists; name another file, or overwrite it with `plumb64 export`.", path.display());
                 }
-                let (_, notes) = export::export(&Editor::on_game(link, true)?, &path, Format::of(&path)?, None)?;
+                let (_, notes) = export::export(&Editor::on_game(game, true)?, &path, Format::of(&path)?, None)?;
                 text::join(std::iter::once(format!("Wrote {}", path.display())).chain(notes), "; ")
             }
             Request::Record(path) => {
@@ -267,7 +271,7 @@ impl Worker {
                 String::new()
             }
             Request::Attach(pid) => {
-                self.tracker.follower.set_source(Source::Pid(pid));
+                self.monitor.connection.set_source(Source::Pid(pid));
                 String::new()
             }
             Request::NextDemoScene => {

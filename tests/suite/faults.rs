@@ -27,7 +27,7 @@ fn start(sandbox: &Sandbox, line: &str) -> Owned {
 
 #[track_caller]
 fn assert_whole(game: &mut StandIn) {
-    let scene = game.link().scene().unwrap();
+    let scene = game.attach().scene().unwrap();
     assert!(
         scene.lists == Lists::build(&scene.mesh, &scene.context.grid, scene.engine()),
         "the lists are not a fresh load's"
@@ -38,24 +38,24 @@ fn assert_whole(game: &mut StandIn) {
 #[test]
 fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
     let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(6));
-    let (source, link, free) = (game.source.clone(), game.link(), game.count("heap_free"));
-    let (original, pending) = (link.scene().unwrap(), sandbox.path("state/journal/oot-00d0/pending.json"));
+    let (source, attached, free) = (game.source.clone(), game.attach(), game.count("heap_free"));
+    let (original, pending) = (attached.scene().unwrap(), sandbox.path("state/journal/oot-00d0/pending.json"));
     let (mut in_commit, mut rolled_back) = (0, 0);
     for round in 0..1000 {
         let (before, mut victim) = (
-            link.ram.read(original.chain.context, 0x50).unwrap(),
+            attached.ram.read(original.chain.context, 0x50).unwrap(),
             start(&sandbox, &format!("{} {source}", edit(round))),
         );
-        let cells = link.scene().unwrap().context.cells;
-        let heads = link.ram.read(cells, 6144).unwrap();
+        let cells = attached.scene().unwrap().context.cells;
+        let heads = attached.ram.read(cells, 6144).unwrap();
         // A third die at any time, a third within the commit, and a third as soon as memory changes.
         let (born, life) = (Instant::now(), Duration::from_micros(random.u64(..20_000)));
         let is_time = || match round % 3 {
             0 => born.elapsed() > life,
             1 => pending.exists(),
             _ => {
-                link.ram.read(original.chain.context, 0x50).unwrap() != before
-                    || link.ram.read(cells, 6144).unwrap() != heads
+                attached.ram.read(original.chain.context, 0x50).unwrap() != before
+                    || attached.ram.read(cells, 6144).unwrap() != heads
             }
         };
         while !is_time() && victim.0.try_wait().unwrap().is_none() {
@@ -69,7 +69,7 @@ fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
         assert_whole(&mut game);
     }
     sandbox.ok(&format!("undo --all {source}"));
-    assert!(link.scene().unwrap().mesh == original.mesh && game.count("heap_free") == free);
+    assert!(attached.scene().unwrap().mesh == original.mesh && game.count("heap_free") == free);
     println!("{in_commit} kills came within a commit, and {rolled_back} between its writes");
     assert!(in_commit > 0);
 }
@@ -119,7 +119,7 @@ fn two_at_once_take_turns() {
 #[test]
 fn without_a_journal_nothing_is_written() {
     let (sandbox, game) = prepared("--fps 200");
-    let (fix, before) = (format!("fix {}", game.source), game.link().scene().unwrap());
+    let (fix, before) = (format!("fix {}", game.source), game.attach().scene().unwrap());
     // A file where the folder should be stops root too, which a read-only folder does not.
     sandbox.write("state", "");
     sandbox.refuses(&fix, "nothing was changed");
@@ -132,7 +132,7 @@ fn without_a_journal_nothing_is_written() {
             ran(sandbox.tool("sh").args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec '{PROGRAM}' {fix}")]));
         assert!(full.code == 2 && full.err.contains("nothing was changed"), "{full:?}");
     }
-    assert!(game.link().scene().unwrap() == before);
+    assert!(game.attach().scene().unwrap() == before);
     sandbox.ok(&fix);
     let folder = std::fs::read_dir(sandbox.path("state/journal/oot-00d0"))
         .unwrap()

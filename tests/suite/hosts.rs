@@ -6,7 +6,7 @@ use plumb64::Kind;
 use plumb64::demo::HostLayout;
 use plumb64::formats::ByteOrder;
 use plumb64::game::attach::Search;
-use plumb64::game::{Follower, Link, Profiles, Source};
+use plumb64::game::{AttachedGame, Connection, Profiles, Source};
 use plumb64::os::{Hold, Host, ProcessInfo, Region};
 use std::io;
 use std::ops::Range;
@@ -95,7 +95,7 @@ impl Host for Fake {
     }
 }
 
-fn attach_to(fakes: Vec<Fake>) -> plumb64::Result<Link> {
+fn attach_to(fakes: Vec<Fake>) -> plumb64::Result<AttachedGame> {
     let profiles = Profiles::with_folder(None).unwrap();
     let mut search = Search::new(&profiles);
     for (fake, pid) in fakes.into_iter().zip(u32::MAX - 9..) {
@@ -173,13 +173,15 @@ fn fault_20_rdram_that_moves_is_found_again_and_the_old_place_is_left() {
     for order in ["remap", "remap-and-keep"] {
         let sandbox = Sandbox::new();
         let mut game = sandbox.stand_in("--fps 100");
-        let mut follower = Follower::new(Source::Pid(game.pid), Profiles::default());
+        let mut connection = Connection::new(Source::Pid(game.pid), Profiles::default());
         sandbox.ok(&format!("fix {}", game.source));
-        follower.poll().unwrap();
-        let old = follower.link().unwrap().clone();
+        connection.poll().unwrap();
+        let old = connection.game().unwrap().clone();
         let before = old.scene().unwrap();
         game.order(order);
-        until("the new place", || follower.poll().is_ok() && follower.link().unwrap().origin.base != old.origin.base);
+        until("the new place", || {
+            connection.poll().is_ok() && connection.game().unwrap().origin.base != old.origin.base
+        });
         assert_eq!(sandbox.json(&format!("undo {}", game.source))["bytes_written"], 0);
         assert_eq!(old.scene().ok(), (order != "remap").then_some(before));
     }

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use plumb64::game::{Known, Pulse, Sight};
+use plumb64::game::{CheckedScene, FrameStatus, GameSnapshot};
 use plumb64::patch::{Edit, Entry};
 use plumb64::tui::{Message, Palette, Request, Settings, State, update, view};
 use plumb64::{Error, Kind};
@@ -16,23 +16,23 @@ pub struct Screen {
     requests: Vec<Request>,
 }
 
-pub fn sight(ram: &[u8]) -> Sight {
-    let link = link_of(ram);
-    let scene = link.scene().unwrap();
-    let (pools, player) = link.actors(&scene).unwrap();
+pub fn snapshot(ram: &[u8]) -> GameSnapshot {
+    let attached = game_of(ram);
+    let scene = attached.scene().unwrap();
+    let (pools, player) = attached.actors(&scene).unwrap();
     let (fingerprint, findings, memory) = ("print".into(), scene.check(), "4 MiB, big-endian".into());
-    let known = Known {
+    let checked = CheckedScene {
         scene,
         fingerprint,
         findings,
-        origin: link.origin,
+        origin: attached.origin,
         memory,
         profile: None,
         scene_name: Some("Courtyard".into()),
     };
-    Sight {
-        pulse: Pulse { frames: 5, entered: true, still: Default::default() },
-        known: Arc::new(known),
+    GameSnapshot {
+        frame_status: FrameStatus { frames: 5, entered: true, still: Default::default() },
+        checked: Arc::new(checked),
         pools: Arc::new(pools),
         player,
     }
@@ -45,7 +45,7 @@ impl Screen {
 
     pub fn of_image(ram: &[u8], size: (u16, u16)) -> Self {
         Self::new(Settings { palette: Palette::None, keep_edits: true, ..Settings::default() }, size)
-            .tell(Message::Sight(sight(ram).into()))
+            .tell(Message::Snapshot(snapshot(ram).into()))
     }
 
     fn tell(mut self, message: Message) -> Self {
@@ -165,7 +165,7 @@ fn an_edit_is_requested_only_once_it_has_been_shown() {
 #[test]
 fn read_only_and_moving_collision_say_why_they_refuse() {
     let read_only = Screen::new(Settings { read_only: true, ..Settings::default() }, (80, 24));
-    let read_only = read_only.tell(Message::Sight(sight(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
+    let read_only = read_only.tell(Message::Snapshot(snapshot(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
     assert!(read_only.requests.is_empty() && read_only.text().contains("read-only"));
     assert!(
         Screen::of_image(&ram("mm-courtyard"), (80, 24))
@@ -203,7 +203,7 @@ fn a_click_selects_the_triangle_under_it_and_a_drag_does_not() {
 
 #[test]
 fn a_held_screen_keeps_its_scene_until_it_is_released() {
-    let held = broken((80, 24)).press(" ").tell(Message::Sight(sight(&ram("oot-courtyard")).into()));
+    let held = broken((80, 24)).press(" ").tell(Message::Snapshot(snapshot(&ram("oot-courtyard")).into()));
     assert!(held.text().contains("4 errors") && held.press(" ").text().contains("clean"));
 }
 
@@ -212,7 +212,7 @@ fn each_palette_uses_only_its_own_colours() {
     use ratatui::style::Color;
     for (palette, deepest) in [(Palette::None, 0), (Palette::Sixteen, 1), (Palette::Indexed, 2), (Palette::True, 3)] {
         let screen = Screen::new(Settings { palette, ..Settings::default() }, (160, 48))
-            .tell(Message::Sight(sight(&ram("oot-courtyard-broken")).into()));
+            .tell(Message::Snapshot(snapshot(&ram("oot-courtyard-broken")).into()));
         let depth = |colour| match colour {
             Color::Reset => 0,
             Color::Indexed(_) => 2,
@@ -230,7 +230,7 @@ fn each_palette_uses_only_its_own_colours() {
 fn no_keys_sizes_or_scene_changes_make_it_panic() {
     let mut random = fastrand::Rng::with_seed(4);
     let sights = ["oot-courtyard-broken", "oot-jumble", "mm-courtyard", "oot-courtyard-grown", "oot-courtyard-blank"]
-        .map(|name| sight(&ram(name)));
+        .map(|name| snapshot(&ram(name)));
     let (keys, mut screen) =
         ("\t\n\n\x1b\x1b1234567n/sfFxuwc+-zhjkletvSKRmgb ?0 E".chars().collect::<Vec<_>>(), broken((80, 24)));
     for _ in 0..6000 {
@@ -244,7 +244,7 @@ fn no_keys_sizes_or_scene_changes_make_it_panic() {
         screen = match random.u8(..60) {
             0 => Screen { area: Rect::new(0, 0, column + 1, row), ..screen }
                 .tell(Message::Input(Event::Resize(column + 1, row))),
-            1 => screen.tell(Message::Sight(random.choice(&sights).unwrap().clone().into())),
+            1 => screen.tell(Message::Snapshot(random.choice(&sights).unwrap().clone().into())),
             2 => screen.tell(incident()),
             3 => screen.tell(Message::Failed("a long message ".repeat(random.usize(..99)))),
             4..12 => screen.mouse(random.choice(kinds).unwrap(), column, row),

@@ -13,11 +13,11 @@ use crate::collision::diff::Diff;
 use crate::collision::{Engine, Grid, Lists, Mesh};
 use crate::formats::MeshFile;
 use crate::formats::patch_file::Patch;
-use crate::game::{Link, Scene};
+use crate::game::{AttachedGame, Scene};
 
 pub struct Editor {
     /// `None` for a file's mesh.
-    game: Option<(Link, Scene)>,
+    game: Option<(AttachedGame, Scene)>,
     pub mesh: Mesh,
     engine: Engine,
     shelf: Shelf,
@@ -39,18 +39,18 @@ enum Housing {
 
 impl Editor {
     /// Without `dry_run`, this takes the scene's lock and first rolls back an unfinished edit.
-    pub fn on_game(link: &Link, dry_run: bool) -> Result<Self> {
-        let (mut shelf, mut report) = (Shelf::of_scene(&link.chain)?, Report::default());
+    pub fn on_game(game: &AttachedGame, dry_run: bool) -> Result<Self> {
+        let (mut shelf, mut report) = (Shelf::of_scene(&game.chain)?, Report::default());
         if !dry_run {
             shelf.lock()?;
             report.notes.extend(
-                recover(link, &shelf)?.then(|| "rolled back an edit that an earlier run left unfinished".to_owned()),
+                recover(game, &shelf)?.then(|| "rolled back an edit that an earlier run left unfinished".to_owned()),
             );
         }
-        let scene = link.scene()?;
+        let scene = game.scene()?;
         let (mesh, engine) = (scene.mesh.clone(), scene.engine());
         let journal = Journal::find(&shelf, &mesh, Some(&scene))?;
-        Ok(Self { game: Some((link.clone(), scene)), mesh, engine, shelf, journal, dry_run, report, prepared: None })
+        Ok(Self { game: Some((game.clone(), scene)), mesh, engine, shelf, journal, dry_run, report, prepared: None })
     }
 
     pub fn on_file(file: &MeshFile, dry_run: bool) -> Result<Self> {
@@ -79,7 +79,7 @@ impl Editor {
         self.game.as_ref().map(|game| &game.1)
     }
 
-    pub fn link(&self) -> Option<&Link> {
+    pub fn game(&self) -> Option<&AttachedGame> {
         self.game.as_ref().map(|game| &game.0)
     }
 
@@ -121,9 +121,9 @@ impl Editor {
         let cells = self.scene().map_or([16, 4, 16], |scene| scene.context.grid.cells);
         let mut vetted = load::vet(file, &self.mesh, self.engine, cells, fix)?;
         let diff = Diff::between(&self.mesh, &vetted.mesh);
-        if let Some((link, scene)) = &self.game {
+        if let Some((game, scene)) = &self.game {
             let (grid, lists) = plan::fresh(scene, &vetted.mesh);
-            vetted.notes.extend(load::warnings(link, scene, &vetted.mesh, &lists, &diff)?);
+            vetted.notes.extend(load::warnings(game, scene, &vetted.mesh, &lists, &diff)?);
             self.prepared = (vetted.mesh != self.mesh).then_some((grid, lists));
         }
         let housing = if vetted.mesh == self.mesh { Housing::InPlace } else { Housing::NewBlock };

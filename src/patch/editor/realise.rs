@@ -54,11 +54,11 @@ impl Editor {
     fn with_retries(&mut self, mut make: impl FnMut(&mut Self) -> Result<Option<Plan>>) -> Result<()> {
         for tries_left in (0..5).rev() {
             let outcome = make(self).and_then(|plan| plan.map_or(Ok(()), |plan| self.carry_out(&plan)));
-            let (Err(failure), Some((link, scene))) = (&outcome, &mut self.game) else { return outcome };
+            let (Err(failure), Some((game, scene))) = (&outcome, &mut self.game) else { return outcome };
             if failure.kind() != Kind::Changed || tries_left == 0 {
                 return outcome;
             }
-            let now = link.scene()?;
+            let now = game.scene()?;
             if (now.context, &now.lookup, fingerprint(&now.mesh))
                 != (scene.context, &scene.lookup, fingerprint(&scene.mesh))
             {
@@ -70,23 +70,23 @@ impl Editor {
     }
 
     fn plan(&mut self, mesh: &Mesh, housing: Housing, rewinds: &[Rewind]) -> Result<Option<Plan>> {
-        let Some((link, scene)) = &self.game else { return Ok(None) };
+        let Some((game, scene)) = &self.game else { return Ok(None) };
         let (grid, lists) = self.prepared.take().unwrap_or_else(|| plan::fresh(scene, mesh));
         let has_nodes = scene.tag.is_none() || lists.entries() <= usize::from(scene.context.capacity);
         if housing == Housing::InPlace && scene.header.has_room(&scene.mesh, mesh) && has_nodes {
             let exact = if rewinds.is_empty() {
                 None
             } else {
-                rewinds.iter().try_fold(Table::read(link, scene)?, |table, rewind| rewind.apply(table))
+                rewinds.iter().try_fold(Table::read(game, scene)?, |table, rewind| rewind.apply(table))
             };
             let exact = exact.filter(|table| table.lookup().lists(mesh.triangles.len()).is_ok());
-            return Plan::in_place(link, scene, mesh, grid, &lists, exact).map(Some);
+            return Plan::in_place(game, scene, mesh, grid, &lists, exact).map(Some);
         }
-        let in_the_way = match Plan::to_block(link, scene, mesh, grid, lists, &self.last_in_use()?)? {
+        let in_the_way = match Plan::to_block(game, scene, mesh, grid, lists, &self.last_in_use()?)? {
             Ok(plan) => return Ok(Some(plan)),
             Err(in_the_way) => in_the_way,
         };
-        if in_the_way == InTheWay::LastInUse && !link.wait_for_tick()? {
+        if in_the_way == InTheWay::LastInUse && !game.wait_for_tick()? {
             bail!(
                 Later,
                 "the new mesh fits only where the old one lies, and the paused game may be reading that; unpause it"
@@ -106,14 +106,14 @@ impl Editor {
     /// block, so the memory is not written again before the next frame, even once it is free.
     fn last_in_use(&self) -> Result<Range<Addr>> {
         let nothing = Addr(0)..Addr(0);
-        let Some((link, scene)) = self.game.as_ref().filter(|game| game.0.ram.medium != Medium::File) else {
+        let Some((game, scene)) = self.game.as_ref().filter(|game| game.0.ram.medium != Medium::File) else {
             return Ok(nothing);
         };
-        let frames = link.frames()?;
+        let frames = game.frames()?;
         if let Some((_, span)) = self.shelf.get::<(u32, Range<Addr>)>(RETIRED)?.filter(|retired| retired.0 == frames) {
             return Ok(span);
         }
-        let heap = link.heap(&link.ram.view())?;
+        let heap = game.heap(&game.ram.view())?;
         let span = scene.tag.and_then(|tag| heap.block(tag.at)).map_or(nothing, |node| heap.span(&node));
         if !self.dry_run {
             self.shelf.put(RETIRED, &(frames, &span))?;
@@ -126,17 +126,17 @@ impl Editor {
         let Some(tag) = self.scene().and_then(|scene| scene.tag) else { return Ok(false) };
         self.last_in_use()?;
         self.with_retries(|editor| {
-            editor.game.as_ref().map(|(link, scene)| Plan::to_home(link, scene, tag)).transpose()
+            editor.game.as_ref().map(|(game, scene)| Plan::to_home(game, scene, tag)).transpose()
         })?;
         self.mesh = self.scene().map(|scene| scene.mesh.clone()).unwrap_or_default();
         Ok(true)
     }
 
     fn carry_out(&mut self, plan: &Plan) -> Result<()> {
-        if let Some((link, scene)) = self.game.as_mut().filter(|_| !self.dry_run) {
-            commit(link, plan, &self.shelf)?;
+        if let Some((game, scene)) = self.game.as_mut().filter(|_| !self.dry_run) {
+            commit(game, plan, &self.shelf)?;
             // The edit is in; a scene that ends right now does not undo that.
-            *scene = link.scene().unwrap_or_else(|_| scene.clone());
+            *scene = game.scene().unwrap_or_else(|_| scene.clone());
         }
         self.report.bytes_written += plan.bytes();
         Ok(())

@@ -4,7 +4,7 @@ use super::{foreign, lines, wrapped};
 use crate::collision::lint::Severity;
 use crate::collision::raycast::Touch;
 use crate::collision::surface;
-use crate::game::{PAUSED_AFTER, Sight};
+use crate::game::{GameSnapshot, PAUSED_AFTER};
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
@@ -18,11 +18,11 @@ use ratatui::widgets::{Clear, Widget};
 
 pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let mut left = vec![Span::styled(" plumb64 ", CHOSEN.patch(BOLD))];
-    if let Some(known) = state.known() {
-        let game = if state.is_demo() { "the stand-in" } else { &format!("{} in", known.scene.engine().title()) };
+    if let Some(checked) = state.checked() {
+        let game = if state.is_demo() { "the stand-in" } else { &format!("{} in", checked.scene.engine().title()) };
         left.extend([
-            Span::styled(format!(" {}", known.title()), BOLD),
-            Span::raw(format!("  {game} {}", known.origin.describe())),
+            Span::styled(format!(" {}", checked.title()), BOLD),
+            Span::raw(format!("  {game} {}", checked.origin.describe())),
         ]);
     }
     Line::from(left).render(row, screen);
@@ -31,7 +31,11 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         (state.settings.read_only, "READ-ONLY", ACCENT),
         (state.recording, "REC", BAD),
         (state.frozen.is_some(), "SCREEN HELD", DOUBTFUL),
-        (state.sight.as_ref().is_some_and(|sight| sight.pulse.still > PAUSED_AFTER), "PAUSED", DOUBTFUL),
+        (
+            state.snapshot.as_ref().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER),
+            "PAUSED",
+            DOUBTFUL,
+        ),
     ];
     let shown = badges
         .into_iter()
@@ -41,11 +45,11 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
 }
 
 /// A triangle in a few words, with its gravest finding if it has one.
-fn touch(sight: &Sight, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
-    let (mesh, game) = (&sight.known.scene.mesh, sight.known.scene.engine().game());
+fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
+    let (mesh, game) = (&snapshot.checked.scene.mesh, snapshot.checked.scene.engine().game());
     match touch {
         Touch::Moving { slot, triangle } => {
-            let actor = sight
+            let actor = snapshot
                 .pools
                 .moving
                 .platforms
@@ -57,7 +61,7 @@ fn touch(sight: &Sight, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
         }
         Touch::Scene(i) => {
             let mut spans = vec![Span::styled(format!("#{i}"), BOLD)];
-            if let Some(finding) = sight.known.findings_on(i).next() {
+            if let Some(finding) = snapshot.checked.findings_on(i).next() {
                 spans.push(Span::styled(format!(" {}", finding.rule.name()), of_severity(finding.severity)));
             }
             let slope = mesh.triangles[i].plane.slope().map(|degrees| format!("{degrees:.0}°"));
@@ -69,22 +73,22 @@ fn touch(sight: &Sight, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
     }
 }
 
-pub fn underfoot(sight: &Sight, area: Rect, screen: &mut Buffer) {
-    let Some(player) = sight.player else {
+pub fn underfoot(snapshot: &GameSnapshot, area: Rect, screen: &mut Buffer) {
+    let Some(player) = snapshot.player else {
         return lines(vec![Line::styled(" The player was not found in this scene.", DIM)], area, screen);
     };
     let labelled = |label: &'static str, spans: Option<Vec<Span<'static>>>, otherwise: Span<'static>| {
         std::iter::once(Span::styled(label, DIM)).chain(spans.unwrap_or(vec![otherwise])).collect::<Vec<_>>()
     };
     let [x, y, z] = player.position;
-    let ceiling = sight.known.scene.world().ceiling([x, y + 10.0, z]);
-    let ceiling =
-        ceiling.map(|hit| [touch(sight, hit.touch, false), vec![Span::raw(format!(" {:.0} up", hit.y - y))]].concat());
+    let ceiling = snapshot.checked.scene.world().ceiling([x, y + 10.0, z]);
+    let ceiling = ceiling
+        .map(|hit| [touch(snapshot, hit.touch, false), vec![Span::raw(format!(" {:.0} up", hit.y - y))]].concat());
     let no_floor =
         if player.has_floor { Span::raw("unknown") } else { Span::styled("NONE: the player is falling", BAD) };
-    let mut floor = labelled(" Floor ", player.floor.map(|floor| touch(sight, floor, true)), no_floor);
+    let mut floor = labelled(" Floor ", player.floor.map(|floor| touch(snapshot, floor, true)), no_floor);
     floor.extend((player.has_floor && !player.on_ground).then(|| Span::raw(" (in the air)")));
-    let wall = labelled(" Wall  ", player.wall.map(|wall| touch(sight, wall, false)), "none".into());
+    let wall = labelled(" Wall  ", player.wall.map(|wall| touch(snapshot, wall, false)), "none".into());
     lines(vec![floor.into(), [wall, labelled("   Ceiling ", ceiling, "none".into())].concat().into()], area, screen);
     let at = Line::from(vec![
         Span::styled(" at ", DIM),
@@ -137,7 +141,7 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
 }
 
 pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {
-    let offered = |bar: Bar| match (bar, state.sight.is_some()) {
+    let offered = |bar: Bar| match (bar, state.snapshot.is_some()) {
         (Bar::Always, _) | (Bar::Waiting, false) | (Bar::Scene, true) => true,
         (Bar::Picture, true) => state.tab.is_picture(),
         (Bar::Table, true) => !state.tab.is_picture(),

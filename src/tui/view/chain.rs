@@ -2,7 +2,7 @@
 
 use super::{framed, lines};
 use crate::collision::MAX_VERTICES;
-use crate::game::Sight;
+use crate::game::GameSnapshot;
 use crate::text;
 use crate::tui::state::{State, Tab};
 use crate::tui::theme::*;
@@ -10,25 +10,25 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buffer) {
     let inner = framed(" Chain ", state.tab == Tab::Chain, pane, screen);
-    let (known, scene) = (&sight.known, &sight.known.scene);
+    let (checked, scene) = (&snapshot.checked, &snapshot.checked.scene);
     let (chain, mesh) = (scene.chain, &scene.mesh);
     let home = if scene.tag.is_some() { ", in a heap block of plumb64's" } else { "" };
     let counts =
         [(mesh.vertices.len(), "vertex"), (mesh.triangles.len(), "triangle"), (mesh.water_boxes.len(), "water box")];
     let facts = [
-        ("source", format!("{}; {}", known.origin.describe(), known.memory)),
+        ("source", format!("{}; {}", checked.origin.describe(), checked.memory)),
         (
             "game",
             format!(
                 "{}; {}",
                 scene.engine().title(),
-                known.profile.as_deref().unwrap_or("no profile, found by structure")
+                checked.profile.as_deref().unwrap_or("no profile, found by structure")
             ),
         ),
         ("segment table", chain.segment_table.to_string()),
-        ("scene", format!("{}, {}", chain.scene_base, known.title())),
+        ("scene", format!("{}, {}", chain.scene_base, checked.title())),
         ("header", format!("{}{home}", scene.context.header)),
         ("mesh", text::join(counts.map(|(n, what)| text::count(n, what)), ", ")),
         ("PlayState", chain.play.to_string()),
@@ -39,12 +39,12 @@ pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
         .map(|(label, value)| vec![Span::styled(format!("{label:<15}"), DIM), value.into()].into())
         .collect();
     all.push(Line::default());
-    all.extend(gauges(state, sight, inner.width.min(60)));
+    all.extend(gauges(state, snapshot, inner.width.min(60)));
     lines(all, inner, screen);
 }
 
-pub fn gauges(state: &State, sight: &Sight, width: u16) -> Vec<Line<'static>> {
-    let (scene, pools) = (&sight.known.scene, &sight.pools);
+pub fn gauges(state: &State, snapshot: &GameSnapshot, width: u16) -> Vec<Line<'static>> {
+    let (scene, pools) = (&snapshot.checked.scene, &snapshot.pools);
     let room = usize::from(width).saturating_sub(29);
     let gauge = |label: &str, (used, most): (usize, usize), figure: String| {
         let filled = (used * room).div_ceil(most.max(1)).min(room);

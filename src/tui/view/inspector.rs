@@ -4,7 +4,7 @@ use super::{fact, framed, wrapped};
 use crate::collision::raycast::Touch;
 use crate::collision::{Flag, Game, Mesh, Surface, surface};
 use crate::formats::records::{TRIANGLE, encode};
-use crate::game::Sight;
+use crate::game::GameSnapshot;
 use crate::memory::Addr;
 use crate::text;
 use crate::tui::state::State;
@@ -13,8 +13,8 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
-    let (scene, game) = (&sight.known.scene, sight.known.scene.engine().game());
+pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buffer) {
+    let (scene, game) = (&snapshot.checked.scene, snapshot.checked.scene.engine().game());
     let (title, lines) = match state.target() {
         None => (" Inspector ".into(), vec![Line::styled("Click a triangle, or press n for the next finding.", DIM)]),
         Some(Touch::Scene(i)) => {
@@ -23,7 +23,7 @@ pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
             let sharing = scene.mesh.triangles.iter().filter(|triangle| triangle.surface == index).count();
             lines.push(fact("surface", format!("type {index}, on {}", text::count(sharing, "triangle"))));
             lines.push(behaviour(&scene.mesh, i, scene.mesh.surface(i), game));
-            for finding in sight.known.findings_on(i) {
+            for finding in snapshot.checked.findings_on(i) {
                 let style = of_severity(finding.severity);
                 lines.push(Line::styled(format!("{}: {}", finding.severity.name(), finding.rule.name()), style));
                 lines.push(finding.message.clone().into());
@@ -31,11 +31,11 @@ pub fn draw(state: &State, sight: &Sight, pane: Rect, screen: &mut Buffer) {
             (format!(" Triangle {i}{} ", if state.selection.is_none() { ", underfoot" } else { "" }), lines)
         }
         Some(Touch::Moving { slot, triangle: i }) => {
-            let moving = &sight.pools.moving;
+            let moving = &snapshot.pools.moving;
             let mut lines = vec![Line::styled("Not editable: its actor rebuilds it every frame.", DOUBTFUL)];
             if let Some(record) = moving.pool.triangles.get(i) {
                 let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
-                lines.extend(geometry(&moving.pool, i, sight.pools.triangles_at + TRIANGLE * i));
+                lines.extend(geometry(&moving.pool, i, snapshot.pools.triangles_at + TRIANGLE * i));
                 lines.push(behaviour(
                     &moving.pool,
                     i,

@@ -32,8 +32,9 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
             target.set_style(BOLD);
         }
     }
-    let has_platform = state.sight.as_ref().is_some_and(|sight| !sight.pools.moving.platforms.is_empty());
-    let has_water = !state.hide_water && state.known().is_some_and(|known| !known.scene.mesh.water_boxes.is_empty());
+    let has_platform = state.snapshot.as_ref().is_some_and(|snapshot| !snapshot.pools.moving.platforms.is_empty());
+    let has_water =
+        !state.hide_water && state.checked().is_some_and(|checked| !checked.scene.mesh.water_boxes.is_empty());
     let legend: Vec<Ink> = match tab {
         Tab::Map => state
             .inks

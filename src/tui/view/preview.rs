@@ -3,7 +3,7 @@
 use super::{fact, framed, wrapped};
 use crate::collision::Mesh;
 use crate::collision::lint::Rule;
-use crate::game::Known;
+use crate::game::CheckedScene;
 use crate::patch::{Assignment, Edit};
 use crate::text;
 use crate::tui::draft::{Draft, surface_rows};
@@ -14,20 +14,20 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-pub fn draw(state: &State, known: &Known, draft: &Draft, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, checked: &CheckedScene, draft: &Draft, pane: Rect, screen: &mut Buffer) {
     let title = match (&draft.edit, state.draft()) {
         (_, None) => " Press f to mend these ".into(),
         (Edit::Surface { .. }, _) => format!(" Surface of triangle {} ", draft.triangle),
         (edit, _) => format!(" {edit} "),
     };
     let inner = framed(&title, true, pane, screen);
-    let (old, height) = (&known.scene.mesh, usize::from(inner.height));
+    let (old, height) = (&checked.scene.mesh, usize::from(inner.height));
     let lines = match (&draft.outcome, &draft.edit) {
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
-        (Ok(edited), Edit::Surface { .. }) => surface(known, &edited.mesh, draft, height),
+        (Ok(edited), Edit::Surface { .. }) => surface(checked, &edited.mesh, draft, height),
         (Ok(edited), _) => {
             let mut lines = planes(
-                known,
+                checked,
                 &edited.mesh,
                 &draft.changed,
                 height.saturating_sub(if draft.changed.len() * 3 <= height && draft.hint().is_empty() { 0 } else { 3 })
@@ -40,7 +40,7 @@ pub fn draw(state: &State, known: &Known, draft: &Draft, pane: Rect, screen: &mu
                 );
                 lines.extend((old.bounds != edited.mesh.bounds).then(|| "The bounds and the grid widen.".into()));
             }
-            let stale = known.findings.iter().find(|finding| finding.rule == Rule::StaleLookup);
+            let stale = checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup);
             lines.extend(stale.map(|stale| format!("Re-links {}.", text::triangles(&stale.triangles)).into()));
             lines.extend(
                 edited.skipped.iter().take(2).map(|(i, why)| Line::styled(format!("Skips #{i}: {why}."), DOUBTFUL)),
@@ -52,14 +52,14 @@ pub fn draw(state: &State, known: &Known, draft: &Draft, pane: Rect, screen: &mu
     wrapped(lines, inner, screen);
 }
 
-fn planes(known: &Known, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
-    let planes = |i: usize| (known.scene.mesh.triangles[i].plane, new.triangles[i].plane);
+fn planes(checked: &CheckedScene, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
+    let planes = |i: usize| (checked.scene.mesh.triangles[i].plane, new.triangles[i].plane);
     let (reclassed, others): (Vec<usize>, Vec<usize>) =
         changed.iter().partition(|&&i| planes(i).0.class() != planes(i).1.class());
     let mut lines = Vec::new();
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
-        let rule = known.findings_on(i).next().map_or("", |finding| finding.rule.name());
+        let rule = checked.findings_on(i).next().map_or("", |finding| finding.rule.name());
         let class = match old.class() == new.class() {
             true => Span::raw(format!(" {} ", old.class())),
             false => Span::styled(format!(" {} → {} ", old.class(), new.class()), ACCENT),
@@ -74,8 +74,8 @@ fn planes(known: &Known, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line
     lines
 }
 
-fn surface(known: &Known, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
-    let (old, game) = (&known.scene.mesh, known.scene.engine().game());
+fn surface(checked: &CheckedScene, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+    let (old, game) = (&checked.scene.mesh, checked.scene.engine().game());
     let index = old.triangles[draft.triangle].surface;
     let others = old.triangles.iter().filter(|triangle| triangle.surface == index).count() - 1;
     let parts = |row: Assignment| match row {

@@ -2,7 +2,7 @@
 
 use super::{foreign, framed, lines, wrapped};
 use crate::collision::lint::Finding;
-use crate::game::Known;
+use crate::game::CheckedScene;
 use crate::text;
 use crate::tui::state::{State, Tab};
 use crate::tui::theme::*;
@@ -16,11 +16,11 @@ fn style_of(finding: Option<&Finding>) -> Style {
     finding.map_or(Style::new(), |finding| of_severity(finding.severity))
 }
 
-fn row(state: &State, known: &Known, tab: Tab, k: usize) -> (String, Style) {
+fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, Style) {
     match tab {
         Tab::Triangles => {
-            let (mesh, plane) = (&known.scene.mesh, known.scene.mesh.triangles[k].plane);
-            let finding = known.findings_on(k).next();
+            let (mesh, plane) = (&checked.scene.mesh, checked.scene.mesh.triangles[k].plane);
+            let finding = checked.findings_on(k).next();
             let computed = mesh
                 .computed_plane(k)
                 .map_or("none".into(), |computed| if computed == plane { "=".into() } else { computed.to_string() });
@@ -28,7 +28,7 @@ fn row(state: &State, known: &Known, tab: Tab, k: usize) -> (String, Style) {
             (format!("{k:>5} {:<7} {plane:<25} {computed:<24} {rule}", plane.class()), style_of(finding))
         }
         Tab::Findings => {
-            let finding = &known.findings[k];
+            let finding = &checked.findings[k];
             let (severity, rule, at) =
                 (finding.severity.name(), finding.rule.name(), text::point(finding.position.map(f32::round)));
             let triangles = text::join(finding.triangles.iter().take(12), " ");
@@ -42,7 +42,7 @@ fn row(state: &State, known: &Known, tab: Tab, k: usize) -> (String, Style) {
     }
 }
 
-pub fn draw(state: &State, known: &Known, tab: Tab, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen: &mut Buffer) {
     let (table, area) = (&state.tables[tab as usize], layout::rows(pane, tab));
     let filter = if table.filter.is_empty() { String::new() } else { format!(" /{}", text::one_line(&table.filter)) };
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
@@ -76,7 +76,7 @@ pub fn draw(state: &State, known: &Known, tab: Tab, pane: Rect, screen: &mut Buf
     lines(vec![Line::styled(format!(" {heading}"), DIM)], inner, screen);
     let shown = table.rows.iter().enumerate().skip(table.first_shown(area.height.into())).take(area.height.into());
     let shown = shown.map(|(place, &k)| {
-        let ((words, style), here) = (row(state, known, tab, k), place == table.cursor);
+        let ((words, style), here) = (row(state, checked, tab, k), place == table.cursor);
         foreign(
             &format!("{}{words}", if here { '>' } else { ' ' }),
             if here && state.tab == tab { style.patch(CHOSEN) } else { style },
@@ -84,7 +84,7 @@ pub fn draw(state: &State, known: &Known, tab: Tab, pane: Rect, screen: &mut Buf
     });
     lines(shown.chain(table.rows.is_empty().then(|| Line::raw(format!(" {empty}")))).collect(), area, screen);
     let detail = match (tab, table.chosen()) {
-        (Tab::Findings, Some(k)) => known.findings[k].message.clone(),
+        (Tab::Findings, Some(k)) => checked.findings[k].message.clone(),
         (Tab::Incidents, Some(k)) => state.incidents[k].summary(),
         _ => return,
     };

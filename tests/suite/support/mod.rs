@@ -6,7 +6,7 @@ pub mod play;
 pub mod terminal;
 
 use plumb64::formats::image::{self, Image};
-use plumb64::game::{Link, Profiles, Scene};
+use plumb64::game::{AttachedGame, Profiles, Scene};
 use plumb64::{Bounds, Choice, Format, Mesh, Plane, Surface, Triangle, Vertex};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Write};
@@ -217,7 +217,7 @@ impl StandIn {
     }
 
     /// Its memory, for playing the part of a cheat or another tool.
-    pub fn link(&self) -> Link {
+    pub fn attach(&self) -> AttachedGame {
         plumb64::game::attach::attach(&plumb64::game::Source::Pid(self.pid), &Profiles::default(), None).unwrap()
     }
 }
@@ -248,12 +248,12 @@ pub fn ram(name: &str) -> Vec<u8> {
     image::gunzip(&std::fs::read(golden(&format!("{name}.ram.gz"))).unwrap()).unwrap()
 }
 
-pub fn link_of(ram: &[u8]) -> Link {
-    Link::of_image(&Image::parse(ram).unwrap().unwrap(), &Profiles::default()).unwrap()
+pub fn game_of(ram: &[u8]) -> AttachedGame {
+    AttachedGame::of_image(&Image::parse(ram).unwrap().unwrap(), &Profiles::default()).unwrap()
 }
 
 pub fn scene_of(ram: &[u8]) -> Scene {
-    link_of(ram).scene().unwrap()
+    game_of(ram).scene().unwrap()
 }
 
 pub fn poke(ram: &mut [u8], at: usize, bytes: &[u8]) {

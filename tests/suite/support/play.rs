@@ -1,43 +1,52 @@
 //! The stand-in's game and a recorder, stepped frame by frame in this process.
 
 use super::Sandbox;
-use plumb64::demo::{Console, Habitat, HostLayout, Level};
-use plumb64::game::{Known, Link, Origin, Profiles, Pulse, Sight};
+use plumb64::demo::{Console, EmulatorMemory, HostLayout, Level};
+use plumb64::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot, Origin, Profiles};
 use plumb64::playtest::{Incident, Recorder};
 use std::sync::Arc;
 
 pub struct Play {
     pub console: Console,
     recorder: Recorder,
-    known: Option<Arc<Known>>,
+    checked: Option<Arc<CheckedScene>>,
     pub incidents: Vec<Incident>,
-    _habitat: Habitat,
+    _memory: EmulatorMemory,
 }
 
 impl Play {
     pub fn new(sandbox: &Sandbox, name: &str, level: Level) -> Self {
-        let habitat = Habitat::new(HostLayout::Ares).unwrap();
+        let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
         let (console, recorder) =
-            (Console::new(habitat.ram.clone(), level).unwrap(), Recorder::create(&sandbox.path(name)).unwrap());
-        Self { console, recorder, known: None, incidents: Vec::new(), _habitat: habitat }
+            (Console::new(memory.ram.clone(), level).unwrap(), Recorder::create(&sandbox.path(name)).unwrap());
+        Self { console, recorder, checked: None, incidents: Vec::new(), _memory: memory }
     }
 
     pub fn run(&mut self, frames: usize) {
-        let link =
-            Link { ram: self.console.ram.clone(), origin: Origin::default(), chain: self.console.chain().unwrap() };
+        let attached = AttachedGame {
+            ram: self.console.ram.clone(),
+            origin: Origin::default(),
+            chain: self.console.chain().unwrap(),
+        };
         for _ in 0..frames {
             self.console.frame().unwrap();
-            let pulse =
-                Pulse { frames: link.frames().unwrap(), entered: self.known.is_none(), still: Default::default() };
-            let known = self
-                .known
+            let frame_status = FrameStatus {
+                frames: attached.frames().unwrap(),
+                entered: self.checked.is_none(),
+                still: Default::default(),
+            };
+            let checked = self
+                .checked
                 .get_or_insert_with(|| {
-                    Known::of(&link, link.scene().unwrap(), &Profiles::with_folder(None).unwrap()).into()
+                    CheckedScene::of(&attached, attached.scene().unwrap(), &Profiles::with_folder(None).unwrap()).into()
                 })
                 .clone();
-            let (pools, player) = link.actors(&known.scene).unwrap();
-            self.incidents
-                .extend(self.recorder.observe(&Sight { pulse, known, pools: pools.into(), player }, &link).unwrap());
+            let (pools, player) = attached.actors(&checked.scene).unwrap();
+            self.incidents.extend(
+                self.recorder
+                    .observe(&GameSnapshot { frame_status, checked, pools: pools.into(), player }, &attached)
+                    .unwrap(),
+            );
         }
     }
 
@@ -48,7 +57,7 @@ impl Play {
     }
 
     pub fn enter(&mut self, level: Level) {
-        (self.console.level, self.known) = (level, None);
+        (self.console.level, self.checked) = (level, None);
         self.console.reload().unwrap();
     }
 

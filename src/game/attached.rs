@@ -39,13 +39,13 @@ impl Origin {
 }
 
 #[derive(Clone)]
-pub struct Link {
+pub struct AttachedGame {
     pub ram: Rc<Rdram>,
     pub origin: Origin,
     pub chain: Chain,
 }
 
-impl Link {
+impl AttachedGame {
     pub fn of_image(image: &Image, profiles: &Profiles) -> Result<Self> {
         let ram = Rdram::of_image(image);
         let chain = locate::chains(&ram, profiles)?[0];

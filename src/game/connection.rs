@@ -1,7 +1,7 @@
 //! Staying attached: through scene changes, loaded states, a closed ROM and a restarted emulator.
 
 use super::attach::{self, Source};
-use super::{Chain, Link, PAUSED_AFTER, Profiles};
+use super::{AttachedGame, Chain, PAUSED_AFTER, Profiles};
 use crate::error::{Error, Kind, Result};
 use crate::memory::Medium;
 use std::time::{Duration, Instant};
@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 const SEARCH_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Pulse {
+pub struct FrameStatus {
     pub frames: u32,
     /// A scene was entered, or a state loaded, since the last poll.
     pub entered: bool,
@@ -17,10 +17,10 @@ pub struct Pulse {
     pub still: Duration,
 }
 
-pub struct Follower {
+pub struct Connection {
     source: Source,
     pub profiles: Profiles,
-    link: Option<Link>,
+    game: Option<AttachedGame>,
     /// Why there is no scene, while there is none.
     failure: Option<Error>,
     frames: u32,
@@ -31,13 +31,13 @@ pub struct Follower {
     bystanders: Option<Vec<u32>>,
 }
 
-impl Follower {
+impl Connection {
     pub fn new(source: Source, profiles: Profiles) -> Self {
         let (now, failure) = (Instant::now(), Some(error!(NoEmulator, "looking for the game")));
         Self {
             source,
             profiles,
-            link: None,
+            game: None,
             failure,
             frames: 0,
             ticked: now,
@@ -52,21 +52,21 @@ impl Follower {
     }
 
     /// The game, while a scene is in play.
-    pub fn link(&self) -> Option<&Link> {
-        self.link.as_ref().filter(|_| self.failure.is_none())
+    pub fn game(&self) -> Option<&AttachedGame> {
+        self.game.as_ref().filter(|_| self.failure.is_none())
     }
 
     /// The game, for writing. A still game may be the remains of a closed ROM, so the search is made again first.
-    pub fn link_for_writing(&mut self) -> Result<Link> {
+    pub fn game_for_writing(&mut self) -> Result<AttachedGame> {
         if self.poll()?.still > PAUSED_AFTER && self.look_again() {
             bail!(Changed, "the game has moved to other memory; nothing was written");
         }
-        self.link().cloned().ok_or_else(|| error!(NoScene, "no scene is in play"))
+        self.game().cloned().ok_or_else(|| error!(NoScene, "no scene is in play"))
     }
 
-    pub fn poll(&mut self) -> Result<Pulse> {
+    pub fn poll(&mut self) -> Result<FrameStatus> {
         let fresh = self.failure.is_some();
-        let frames = match self.link().map(Link::frames) {
+        let frames = match self.game().map(AttachedGame::frames) {
             Some(Ok(frames)) => Ok((frames, false)),
             Some(Err(failure)) => self.recover(failure).map(|frames| (frames, true)),
             None => self
@@ -85,12 +85,12 @@ impl Follower {
         } else if self.polled >= self.search_at && self.look_again() {
             return self.poll();
         }
-        Ok(Pulse { frames, entered, still: self.ticked.elapsed() })
+        Ok(FrameStatus { frames, entered, still: self.ticked.elapsed() })
     }
 
     /// Searches the same process for a copy of RDRAM that runs. `true` if the game turns out to be there.
     fn look_again(&mut self) -> bool {
-        let Some((old, pid)) = self.link.as_ref().and_then(|link| Some((link.origin.clone(), link.origin.pid?))) else {
+        let Some((old, pid)) = self.game.as_ref().and_then(|game| Some((game.origin.clone(), game.origin.pid?))) else {
             return false;
         };
         let start = Instant::now();
@@ -98,24 +98,24 @@ impl Follower {
         // The longer a pause lasts, and the more a search costs, the rarer the searches.
         self.search_at = Instant::now() + (start.elapsed() * 2500).min(self.ticked.elapsed() * 4).max(2 * SEARCH_EVERY);
         let moved = match found {
-            Ok(link) if link.origin.base != old.base => Some(link),
+            Ok(game) if game.origin.base != old.base => Some(game),
             Err(failure) if failure.kind() == Kind::NoRom => None,
             _ => return false,
         };
-        (self.link, self.failure) = (moved, Some(error!(NoScene, "the game has moved to other memory")));
+        (self.game, self.failure) = (moved, Some(error!(NoScene, "the game has moved to other memory")));
         true
     }
 
     fn recover(&mut self, failure: Error) -> Result<u32> {
         // The next scene's PlayState is nearly always where the last one's was.
-        if let Some(link) = &mut self.link {
-            match Chain::confirm(&link.ram.view(), link.chain.context, Some(link.chain.segment_table)) {
+        if let Some(game) = &mut self.game {
+            match Chain::confirm(&game.ram.view(), game.chain.context, Some(game.chain.segment_table)) {
                 Ok(chain) => {
-                    link.chain = chain;
-                    return link.frames();
+                    game.chain = chain;
+                    return game.frames();
                 }
                 Err(lost) if lost.kind() == Kind::Lost => {
-                    (self.link, self.search_at) = (None, Instant::now() + SEARCH_EVERY);
+                    (self.game, self.search_at) = (None, Instant::now() + SEARCH_EVERY);
                     return Err(lost);
                 }
                 Err(_) => {}
@@ -126,14 +126,14 @@ impl Follower {
             return Err(failure);
         }
         // A debug server takes one client at a time.
-        self.link.take_if(|link| link.ram.medium == Medium::Network);
+        self.game.take_if(|game| game.ram.medium == Medium::Network);
         // While this emulator is only between scenes, another one's game must not take its place.
         let same = self
-            .link
+            .game
             .as_ref()
-            .and_then(|link| link.origin.pid)
+            .and_then(|game| game.origin.pid)
             .map(|pid| attach::attach(&Source::Pid(pid), &self.profiles, None));
-        let has_game = |found: &Result<Link>| {
+        let has_game = |found: &Result<AttachedGame>| {
             found.as_ref().err().is_none_or(|failure| matches!(failure.kind(), Kind::NoScene | Kind::Later))
         };
         let found = same.filter(has_game).unwrap_or_else(|| attach::attach(&self.source, &self.profiles, None));
@@ -148,9 +148,9 @@ impl Follower {
             _ => {}
         }
         // "The emulator has closed" stays on the screen until another is seen.
-        let link = found.map_err(|new| {
+        let game = found.map_err(|new| {
             if (failure.kind(), new.kind()) == (Kind::Lost, Kind::NoEmulator) { failure } else { new }
         })?;
-        self.link.insert(link).frames()
+        self.game.insert(game).frames()
     }
 }

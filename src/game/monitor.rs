@@ -1,7 +1,7 @@
 //! What a follower sees, kept current at little cost: the scene with its findings, and the actors in it.
 
 use super::moving::Pools;
-use super::{Follower, Link, Origin, Player, Profiles, Pulse, Scene};
+use super::{AttachedGame, Connection, FrameStatus, Origin, Player, Profiles, Scene};
 use crate::Result;
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 const REREAD: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Known {
+pub struct CheckedScene {
     pub scene: Scene,
     pub fingerprint: String,
     pub findings: Vec<Finding>,
@@ -24,24 +24,24 @@ pub struct Known {
 }
 
 #[derive(Debug, Clone)]
-pub struct Sight {
-    pub pulse: Pulse,
-    pub known: Arc<Known>,
+pub struct GameSnapshot {
+    pub frame_status: FrameStatus,
+    pub checked: Arc<CheckedScene>,
     pub pools: Arc<Pools>,
     pub player: Option<Player>,
 }
 
-pub struct Tracker {
-    pub follower: Follower,
-    last: Option<Sight>,
+pub struct SceneMonitor {
+    pub connection: Connection,
+    last: Option<GameSnapshot>,
     read_at: Option<Instant>,
 }
 
-impl Known {
-    pub fn of(link: &Link, scene: Scene, profiles: &Profiles) -> Self {
-        let (profile, scene_name) = profiles.identify(&link.ram, &link.chain);
-        let memory = format!("{} MiB, {}", link.ram.size >> 20, link.ram.order.name());
-        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), link.origin.clone());
+impl CheckedScene {
+    pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
+        let (profile, scene_name) = profiles.identify(&game.ram, &game.chain);
+        let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
+        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
         Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
     }
 
@@ -56,9 +56,9 @@ impl Known {
     }
 }
 
-impl Tracker {
-    pub fn new(follower: Follower) -> Self {
-        Self { follower, last: None, read_at: None }
+impl SceneMonitor {
+    pub fn new(connection: Connection) -> Self {
+        Self { connection, last: None, read_at: None }
     }
 
     /// Has the next poll read the scene again.
@@ -66,37 +66,38 @@ impl Tracker {
         self.read_at = None;
     }
 
-    pub fn poll(&mut self) -> Result<Sight> {
+    pub fn poll(&mut self) -> Result<GameSnapshot> {
         let last = self.last.take();
-        let mut pulse = self.follower.poll()?;
+        let mut frame_status = self.connection.poll()?;
         // After a failed reading, nothing is known of what happened meanwhile.
-        pulse.entered |= last.is_none();
-        let last = last.filter(|_| !pulse.entered);
-        let link = self.follower.link().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
+        frame_status.entered |= last.is_none();
+        let last = last.filter(|_| !frame_status.entered);
+        let game = self.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
         let is_due = self.read_at.is_none_or(|at| at.elapsed() >= REREAD);
-        if let Some(last) = last.clone().filter(|last| !is_due && last.pulse.frames == pulse.frames) {
-            return Ok(self.last.insert(Sight { pulse, ..last }).clone());
+        if let Some(last) = last.clone().filter(|last| !is_due && last.frame_status.frames == frame_status.frames) {
+            return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
-        let known = match last.map(|last| last.known) {
-            Some(known) if !is_due && link.ram.view().word(link.chain.context)? == known.scene.context.header.0 => {
-                known
+        let checked = match last.map(|last| last.checked) {
+            Some(checked) if !is_due && game.ram.view().word(game.chain.context)? == checked.scene.context.header.0 => {
+                checked
             }
             old => {
                 self.read_at = Some(Instant::now());
-                self.study(link.scene()?, old)?
+                self.study(game.scene()?, old)?
             }
         };
-        let (pools, player) = link.actors(&known.scene)?;
+        let (pools, player) = game.actors(&checked.scene)?;
         // Had a frame ended during the reading, the player would be of one and the counter of another.
-        let frames = link.frames()?;
-        self.last = Some(Sight { pulse, known, pools: Arc::new(pools), player });
-        if frames == pulse.frames.wrapping_add(1) && link.ram.medium == Medium::Process && !pulse.entered {
+        let frames = game.frames()?;
+        self.last = Some(GameSnapshot { frame_status, checked, pools: Arc::new(pools), player });
+        if frames == frame_status.frames.wrapping_add(1) && game.ram.medium == Medium::Process && !frame_status.entered
+        {
             return self.poll();
         }
         self.last.clone().ok_or_else(|| error!(NoScene, "no scene is in play"))
     }
 
-    fn study(&self, scene: Scene, old: Option<Arc<Known>>) -> Result<Arc<Known>> {
+    fn study(&self, scene: Scene, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
         match old {
             Some(old) if old.scene == scene => return Ok(old),
             // Water and surfaces change in play, and no finding depends on them.
@@ -104,11 +105,11 @@ impl Tracker {
                 if (&old.scene.lookup, &old.scene.mesh.triangles, &old.scene.mesh.vertices, old.scene.context)
                     == (&scene.lookup, &scene.mesh.triangles, &scene.mesh.vertices, scene.context) =>
             {
-                return Ok(Arc::new(Known { scene, ..Known::clone(&old) }));
+                return Ok(Arc::new(CheckedScene { scene, ..CheckedScene::clone(&old) }));
             }
             _ => {}
         }
-        let link = self.follower.link().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
-        Ok(Arc::new(Known::of(link, scene, &self.follower.profiles)))
+        let game = self.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
+        Ok(Arc::new(CheckedScene::of(game, scene, &self.connection.profiles)))
     }
 }
