@@ -18,8 +18,11 @@ fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let ended = ran(sandbox.command("list --file @scenes/hills.zscene").stdout(writer));
-    assert_eq!((ended.code, &ended.err[..]), (0, ""));
+    let errors = std::fs::File::create(sandbox.path("errors")).unwrap();
+    let mut list = sandbox.command("list --file @scenes/hills.zscene");
+    let mut list = Owned(list.stdout(writer).stderr(errors).spawn().unwrap());
+    assert_eq!(list.exit_code(), 0);
+    assert_eq!(sandbox.text("errors"), "");
 }
 
 #[cfg(unix)]

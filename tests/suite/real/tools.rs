@@ -37,7 +37,7 @@ fn exported_c_compiles_to_the_original_bytes() {
             [(scene.context.header.0, encode(&[[0i16; 3]; 2]))].into_iter().chain(scene.header.arrays(&scene.mesh));
         let original: Vec<u8> =
             arrays.flat_map(|(at, bytes)| image[at as usize & 0xFF_FFFF..][..bytes.len()].to_vec()).collect();
-        assert!(sandbox.tool(sandbox.path("print")).output().unwrap().stdout == original, "{name}");
+        assert!(output(&mut sandbox.tool(sandbox.path("print"))).stdout == original, "{name}");
     }
 }
 

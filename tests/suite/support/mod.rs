@@ -4,15 +4,17 @@ pub mod cartridge;
 pub mod hostile;
 pub mod play;
 pub mod terminal;
+mod waiting;
+
+pub use waiting::*;
 
 use plumb64::formats::image::{self, Image};
 use plumb64::game::{AttachedGame, Profiles, Scene};
 use plumb64::{Bounds, Choice, Format, Mesh, Plane, Surface, Triangle, Vertex};
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_plumb64");
 
@@ -160,25 +162,16 @@ impl Sandbox {
     }
 }
 
+#[track_caller]
 pub fn ran(command: &mut Command) -> Ran {
-    let output = command.output().unwrap_or_else(|why| panic!("{command:?}: {why}"));
+    let output = output(command);
     let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
     Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
 }
 
-/// A process that ends with the test.
-pub struct Owned(pub Child);
-
-impl Drop for Owned {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 pub struct StandIn {
     pub child: Owned,
-    answers: BufReader<ChildStdout>,
+    answers: Lines,
     pub pid: u32,
     /// `--pid N`.
     pub source: String,
@@ -187,17 +180,17 @@ pub struct StandIn {
 impl StandIn {
     pub fn start(mut command: Command) -> Self {
         let mut child = Owned(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
-        let (mut answers, mut ready) = (BufReader::new(child.0.stdout.take().unwrap()), String::new());
-        answers.read_line(&mut ready).unwrap();
+        let mut answers = Lines::of(child.0.stdout.take().unwrap());
+        let ready = answers.next();
         let pid = ready.trim().strip_prefix("pid ").expect("the ready line").parse().unwrap();
         Self { child, answers, pid, source: format!("--pid {pid}") }
     }
 
     /// Returns its status after the order.
+    #[track_caller]
     pub fn order(&mut self, order: &str) -> Value {
         writeln!(self.child.0.stdin.as_mut().unwrap(), "{order}").unwrap();
-        let mut answer = String::new();
-        self.answers.read_line(&mut answer).unwrap();
+        let answer = self.answers.next();
         serde_json::from_str(&answer).unwrap_or_else(|_| panic!("{order}: {answer:?}"))
     }
 
@@ -219,15 +212,6 @@ impl StandIn {
     /// Its memory, for playing the part of a cheat or another tool.
     pub fn attach(&self) -> AttachedGame {
         plumb64::game::attach::attach(&plumb64::game::Source::Pid(self.pid), &Profiles::default(), None).unwrap()
-    }
-}
-
-#[track_caller]
-pub fn until(what: &str, mut holds: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(10));
     }
 }
 
