@@ -6,7 +6,7 @@ mod support;
 
 use plumb64::collision::diff::Diff;
 use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
-use plumb64::formats::{Document, MeshFile};
+use plumb64::formats::{Document, FileKind, MeshFile};
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::patch::{Edit, Editor, last_hold};
 use plumb64::render::{Subject, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
@@ -164,7 +164,7 @@ fn holding(sandbox: &Sandbox) {
     };
     let edit = held(&|editor, round| drop(editor.edit(&Edit::Flip(vec![100 * round])).unwrap()));
     row("emulator held: one flip in 8,384 triangles", (edit, "ms"), (50.0, "a frame"), "under 1 ms", edit < 1.0);
-    let meshes = [70, 71].map(|side| MeshFile::new("zscene", hills(side)));
+    let meshes = [70, 71].map(|side| MeshFile::new(FileKind::Zscene, hills(side)));
     let load = held(&|editor, round| drop(editor.load(&meshes[round % 2], "hills", false).unwrap()));
     row("emulator held: a `load` of 10,000", (load, "ms"), (50.0, "a frame"), "under 5 ms", load < 5.0);
 }

@@ -2,7 +2,7 @@
 #![no_main]
 
 use plumb64::formats::c::CFile;
-use plumb64::formats::image::{self, Image};
+use plumb64::formats::image::{self, Image, ImageKind};
 use plumb64::formats::patch_file::Patch;
 use plumb64::formats::rom::Rom;
 use plumb64::formats::{ByteOrder, Document, encoding, obj, points, yaz0};
@@ -36,7 +36,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
         let at = PLACES[usize::from(poke[0]) % PLACES.len()] + 4 * usize::from(poke[1]);
         bytes[at..at + 4].copy_from_slice(&poke[2..]);
     }
-    let attached = AttachedGame::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: "dump" }, &Profiles::default())?;
+    let attached = AttachedGame::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: ImageKind::Dump }, &Profiles::default())?;
     let scene = attached.scene()?;
     let (pools, player) = attached.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);

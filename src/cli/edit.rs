@@ -95,8 +95,10 @@ fn run(common: &Common, writing: &Writing, every_scene: bool, action: Action) ->
     let (document, profiles) = (subject::document(common)?, Profiles::load()?);
     let output = writing.output.as_deref().filter(|_| !writing.dry_run);
     if let Some(game) = subject::game(common, document.as_ref(), &profiles)? {
-        if let Some(state) =
-            document.as_ref().and_then(Document::image).filter(|image| image.kind != "dump" && output.is_some())
+        if let Some(state) = document
+            .as_ref()
+            .and_then(Document::image)
+            .filter(|image| image.kind != crate::formats::image::ImageKind::Dump && output.is_some())
         {
             bail!("plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game", state.kind);
         }

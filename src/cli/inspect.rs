@@ -174,7 +174,8 @@ pub fn diff(common: &Common, path: &Path) -> Result<Output> {
         diff.added.iter().take(SHOWN).map(|&j| format!("+ the file's triangle {j} at {} is new\n", at(new, j))),
     );
     // An OBJ holds neither, and a running game moves its own water.
-    let holds_more = file.kind != "obj" && !matches!(&subject, Subject::File(own) if own.kind == "obj");
+    let holds_more = file.kind != crate::formats::FileKind::Obj
+        && !matches!(&subject, Subject::File(own) if own.kind == crate::formats::FileKind::Obj);
     let (bounds, water) = (holds_more && old.bounds != new.bounds, holds_more && old.water_boxes != new.water_boxes);
     lines += if bounds { "~ the bounds differ\n" } else { "" };
     lines += if water { "~ the water boxes differ\n" } else { "" };

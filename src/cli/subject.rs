@@ -57,7 +57,7 @@ impl Subject {
         let document = Document::open(path)?;
         match document.image() {
             Some(image) => Ok(MeshFile::new(
-                "dump",
+                crate::formats::FileKind::Dump,
                 AttachedGame::of_image(image, &Profiles::default())
                     .and_then(|game| game.scene())
                     .context(path.display())?

@@ -9,6 +9,8 @@ use crate::collision::lint::Setting;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
+use serde::Serialize;
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,10 +33,45 @@ pub struct Place {
     pub line: usize,
 }
 
+/// The kind of file that a mesh came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+pub enum FileKind {
+    #[default]
+    Zscene,
+    Object,
+    Rom,
+    C,
+    Obj,
+    /// A dump or a save state.
+    Dump,
+    Patch,
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Zscene => "zscene",
+            Self::Object => "object",
+            Self::Rom => "rom",
+            Self::C => "c",
+            Self::Obj => "obj",
+            Self::Dump => "dump",
+            Self::Patch => "patch",
+        })
+    }
+}
+
+impl From<FileKind> for String {
+    fn from(kind: FileKind) -> Self {
+        kind.to_string()
+    }
+}
+
 /// A mesh with what its file says about it.
 #[derive(Debug, Clone, Default)]
 pub struct MeshFile {
-    pub kind: &'static str,
+    pub kind: FileKind,
     pub mesh: Mesh,
     /// One for each triangle of a text file.
     pub places: Vec<Place>,
@@ -47,7 +84,7 @@ pub struct MeshFile {
 }
 
 impl MeshFile {
-    pub fn new(kind: &'static str, mesh: Mesh) -> Self {
+    pub fn new(kind: FileKind, mesh: Mesh) -> Self {
         Self { kind, mesh, ..Self::default() }
     }
 
@@ -168,7 +205,7 @@ impl Document {
             Content::Obj(text) => obj::read(text, &path.to_string(), choice.scale.unwrap_or(1.0))?,
         };
         file.mesh.within_limits().context(path)?;
-        if file.kind != "obj" && choice.scale.is_some_and(|scale| scale != 1.0) {
+        if file.kind != FileKind::Obj && choice.scale.is_some_and(|scale| scale != 1.0) {
             file.notes.push("--scale is for OBJ files; this file's numbers are already the game's".into());
         }
         Ok(file)

@@ -4,6 +4,7 @@ use super::ByteOrder;
 use super::records::Fields;
 use crate::Result;
 use crate::files::{self, MIB};
+use std::fmt;
 use std::io::{Cursor, Write};
 
 /// How much of the start of RDRAM [`recognise`] looks at.
@@ -43,22 +44,41 @@ pub struct Image {
     pub bytes: Vec<u8>,
     pub order: ByteOrder,
     pub size: usize,
-    /// `dump`, or the emulator whose save state it is.
-    pub kind: &'static str,
+    pub kind: ImageKind,
+}
+
+/// A raw dump, or the emulator whose save state it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImageKind {
+    Dump,
+    Mupen64plusState,
+    Project64State,
+    Mupen64RrState,
+}
+
+impl fmt::Display for ImageKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Dump => "dump",
+            Self::Mupen64plusState => "mupen64plus state",
+            Self::Project64State => "Project64 state",
+            Self::Mupen64RrState => "Mupen64-rr state",
+        })
+    }
 }
 
 impl Image {
     /// `Ok(None)` if `file` is neither a dump nor a state.
     pub fn parse(file: &[u8]) -> Result<Option<Self>> {
         let (kind, start, length) = if file.starts_with(b"M64+SAVE") {
-            ("mupen64plus state", Some(0x1BC), 8 * MIB)
+            (ImageKind::Mupen64plusState, Some(0x1BC), 8 * MIB)
         } else if is_project64(file) && file.len() >= 8 {
             let length = file.u32_at(4).swap_bytes() as usize;
-            ("Project64 state", file.len().checked_sub(length.saturating_add(0x2000)), length)
+            (ImageKind::Project64State, file.len().checked_sub(length.saturating_add(0x2000)), length)
         } else if recognise(file, usize::MAX).is_some() {
-            ("dump", Some(0), file.len().clamp(4 * MIB, 8 * MIB))
+            (ImageKind::Dump, Some(0), file.len().clamp(4 * MIB, 8 * MIB))
         } else if file.get(0x1B0..).is_some_and(|rest| recognise(rest, rest.len()).is_some()) {
-            ("Mupen64-rr state", Some(0x1B0), (file.len() - 0x1B0).min(8 * MIB))
+            (ImageKind::Mupen64RrState, Some(0x1B0), (file.len() - 0x1B0).min(8 * MIB))
         } else {
             return Ok(None);
         };
@@ -68,7 +88,7 @@ impl Image {
         let Some((order, size)) = recognise(bytes, length) else {
             bail!(NoRom, "this {kind} holds no running game: RDRAM lacks the console's exception vectors");
         };
-        if kind == "dump" && file.len() != 4 * MIB && file.len() != 8 * MIB {
+        if kind == ImageKind::Dump && file.len() != 4 * MIB && file.len() != 8 * MIB {
             bail!("this dump has {} bytes, but RDRAM has exactly 4 or 8 MiB", file.len());
         }
         Ok(Some(Self { bytes: bytes.to_vec(), order, size, kind }))

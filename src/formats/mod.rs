@@ -15,5 +15,5 @@ mod rom_tables;
 pub mod yaz0;
 pub mod zscene;
 
-pub use document::{Choice, Document, MeshFile, Place};
+pub use document::{Choice, Document, FileKind, MeshFile, Place};
 pub use order::ByteOrder;

@@ -1,6 +1,6 @@
 //! Wavefront OBJ, plain or with SharpOcarina's tags in group names.
 
-use super::{MeshFile, Place};
+use super::{FileKind, MeshFile, Place};
 use crate::collision::surface::*;
 use crate::collision::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, Vertex, cross, vector};
 use crate::error::{Context, Result};
@@ -213,7 +213,7 @@ impl Reader {
             record.plane = crate::Plane::through(corners).or_else(|_| direction()).unwrap_or_default();
             mesh.triangles.push(record);
         }
-        let mut file = MeshFile::new("obj", mesh);
+        let mut file = MeshFile::new(FileKind::Obj, mesh);
         let name: std::sync::Arc<str> = name.into();
         file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.2 }).collect();
         let notes = [

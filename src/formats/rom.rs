@@ -3,7 +3,7 @@
 use super::records::{Fields, words};
 use super::rom_tables::{self, File, SceneTable};
 use super::zscene::{self, Binary};
-use super::{ByteOrder, MeshFile, image, yaz0};
+use super::{ByteOrder, FileKind, MeshFile, image, yaz0};
 use crate::collision::Mesh;
 use crate::error::{Context, Result};
 use crate::files::MIB;
@@ -132,7 +132,7 @@ impl Rom {
     pub fn read(&self, id: Option<u16>, name: Option<&str>) -> Result<MeshFile> {
         let (id, _, scene) = self.open(id)?;
         let file = scene.read(name).context(format_args!("scene {id:#04X}"))?;
-        Ok(MeshFile { kind: "rom", scene_id: Some(id), engine: Some(self.table.engine), ..file })
+        Ok(MeshFile { kind: FileKind::Rom, scene_id: Some(id), engine: Some(self.table.engine), ..file })
     }
 
     /// The ROM with these scenes' meshes replaced, in its own byte order and with its checksum made good.

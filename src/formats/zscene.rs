@@ -1,7 +1,7 @@
 //! Scene files and object files.
 
 use super::records::{Fields, HEADER, Header, Record, encode, words};
-use super::{ByteOrder, MeshFile};
+use super::{ByteOrder, FileKind, MeshFile};
 use crate::collision::{Mesh, surface};
 use crate::{Result, text};
 
@@ -135,7 +135,8 @@ impl Binary {
 
     pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
         let at = self.choose(name)?;
-        let mut file = MeshFile::new(if self.is_scene { "zscene" } else { "object" }, self.header(at)?.1);
+        let kind = if self.is_scene { FileKind::Zscene } else { FileKind::Object };
+        let mut file = MeshFile::new(kind, self.header(at)?.1);
         file.header = Some(at);
         file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
         if name.is_none() && self.headers.len() > 1 {

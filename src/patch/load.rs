@@ -29,7 +29,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
                 mesh.triangles[i].plane = plane;
                 fixed.push(i);
             }
-            Err(why) if fix || (file.kind == "obj" && why == NoPlane::NoArea) => {
+            Err(why) if fix || (file.kind == crate::formats::FileKind::Obj && why == NoPlane::NoArea) => {
                 skipped.push((i, format!("dropped: {why}")))
             }
             _ if would_crash(&mesh, i) => deadly.push(i),
@@ -75,7 +75,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
         bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
     }
     mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
-    if file.kind == "obj" {
+    if file.kind == crate::formats::FileKind::Obj {
         mesh.water_boxes.clone_from(&running.water_boxes);
     }
     Ok(Edited { mesh, skipped, notes })

@@ -3,8 +3,8 @@
 use super::expression::{Parser, Scalar, Value};
 use super::preprocess::{self, Declaration, Type, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
-use crate::formats::MeshFile;
 use crate::formats::encoding::Encoding;
+use crate::formats::{FileKind, MeshFile};
 use crate::{Result, text};
 use std::path::{Path, PathBuf};
 
@@ -149,6 +149,6 @@ impl CFile {
             water_boxes: water.chunks(6).map(water_box).collect::<Result<_>>()?,
         };
         let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
-        Ok(MeshFile { places, notes: self.unit.notes.clone(), ..MeshFile::new("c", mesh) })
+        Ok(MeshFile { places, notes: self.unit.notes.clone(), ..MeshFile::new(FileKind::C, mesh) })
     }
 }

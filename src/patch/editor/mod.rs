@@ -94,7 +94,7 @@ impl Editor {
     }
 
     pub fn apply(&mut self, patch: &Patch, name: &str) -> Result<Report> {
-        let patched = MeshFile::new("patch", patch.apply(&self.mesh)?);
+        let patched = MeshFile::new(crate::formats::FileKind::Patch, patch.apply(&self.mesh)?);
         patched.mesh.within_limits()?;
         let label = format!("apply {name}");
         if (patched.mesh.vertices.len(), patched.mesh.triangles.len())
