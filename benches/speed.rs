@@ -9,7 +9,7 @@ use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
 use plumb64::formats::{Document, FileKind, MeshFile};
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::patch::{Edit, Editor, last_hold};
-use plumb64::render::{Subject, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
+use plumb64::render::{Drawing, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
 use std::hint::black_box;
 use std::process::{Command, Stdio};
@@ -229,7 +229,7 @@ fn scaling(sandbox: &Sandbox) {
 fn drawing() {
     let mesh = hills(71);
     let inks = Colouring::Material.inks(&mesh, plumb64::collision::Game::Oot, &[]);
-    let subject = Subject {
+    let drawing = Drawing {
         mesh: &mesh,
         inks: &inks,
         moving: &Default::default(),
@@ -249,10 +249,10 @@ fn drawing() {
     };
     let (size, blank) = ([200.0, 100.0], picture(&|_| ()));
     let map = picture(&|raster| {
-        MapView::fitting(mesh.bounds, size).draw_scene(&subject, size, 1.6, &mut |shape| raster.draw(shape))
+        MapView::fitting(mesh.bounds, size).draw_scene(&drawing, size, 1.6, &mut |shape| raster.draw(shape))
     });
     let orbit = picture(&|raster| {
-        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(&subject, size, &mut |shape| raster.draw(shape))
+        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(&drawing, size, &mut |shape| raster.draw(shape))
     });
     for (what, time) in [("map", map), ("3D view", orbit)] {
         row(

@@ -20,7 +20,7 @@ pub type Row = [i32; 6];
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Record {
+pub enum LogRecord {
     Start {
         format: String,
         version: u32,
@@ -63,18 +63,18 @@ impl Writer {
         };
         let mut writer = Self { file, name };
         let time = files::now();
-        writer.append(&Record::Start { format: FORMAT.into(), version: VERSION, time })?;
+        writer.append(&LogRecord::Start { format: FORMAT.into(), version: VERSION, time })?;
         Ok(writer)
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<()> {
+    pub fn append(&mut self, record: &LogRecord) -> Result<()> {
         let line = serde_json::to_string(record).map_err(|why| error!("{}: {why}", self.name))? + "\n";
         self.file.write_all(&image::gzip(line.as_bytes())).context(format_args!("cannot write {}", self.name))
     }
 }
 
 /// Passes each whole record to `take`. Returns how many bytes at the end are no whole record.
-pub fn read(mut bytes: &[u8], mut take: impl FnMut(Record) -> Result<()>) -> Result<usize> {
+pub fn read(mut bytes: &[u8], mut take: impl FnMut(LogRecord) -> Result<()>) -> Result<usize> {
     const NOT_A_LOG: &str = "this is not a playtest log; `plumb64 record` makes one";
     if !bytes.iter().zip([0x1F, 0x8B]).all(|(found, magic)| *found == magic) {
         bail!("{NOT_A_LOG}");
@@ -93,10 +93,10 @@ pub fn read(mut bytes: &[u8], mut take: impl FnMut(Record) -> Result<()>) -> Res
             .checked_sub(lines.len())
             .ok_or_else(|| error!("it unpacks to more than 40 times its size, which no log does"))?;
         match (started, serde_json::from_slice(&lines)) {
-            (false, Ok(Record::Start { format, version, .. })) if format == FORMAT && version > VERSION => {
+            (false, Ok(LogRecord::Start { format, version, .. })) if format == FORMAT && version > VERSION => {
                 bail!("this log has version {version}; upgrade plumb64")
             }
-            (false, Ok(Record::Start { format, .. })) if format == FORMAT => started = true,
+            (false, Ok(LogRecord::Start { format, .. })) if format == FORMAT => started = true,
             (false, _) => bail!("{NOT_A_LOG}"),
             (true, Ok(record)) => take(record)?,
             (true, Err(why)) => bail!("a record is damaged: {why}"),

@@ -1,7 +1,7 @@
 //! Following the player frame by frame, read-only, into a log.
 
 use super::detector::Detector;
-use super::log::{Record, Row, Writer};
+use super::log::{LogRecord, Row, Writer};
 use super::{Incident, IncidentKind};
 use crate::collision::raycast::Touch;
 use crate::formats::zscene;
@@ -49,17 +49,19 @@ impl Recorder {
 
     pub fn flush(&mut self) -> Result<()> {
         let (first, missed, rows) = std::mem::take(&mut self.batch);
-        if rows.is_empty() { Ok(()) } else { self.log.append(&Record::Frames { first, missed, rows }) }
+        if rows.is_empty() { Ok(()) } else { self.log.append(&LogRecord::Frames { first, missed, rows }) }
     }
 
     fn enter(&mut self, checked: &Arc<CheckedScene>) -> Result<()> {
         self.flush()?;
         let (mesh, chain) = (checked.fingerprint.clone(), checked.scene.chain);
         if self.meshes.insert(mesh.clone()) {
-            self.log
-                .append(&Record::Mesh { id: mesh.clone(), zscene: text::hex(&zscene::write(&checked.scene.mesh)) })?;
+            self.log.append(&LogRecord::Mesh {
+                id: mesh.clone(),
+                zscene: text::hex(&zscene::write(&checked.scene.mesh)),
+            })?;
         }
-        self.log.append(&Record::Scene {
+        self.log.append(&LogRecord::Scene {
             game: chain.layout.engine.game(),
             scene_id: chain.scene_id,
             name: checked.scene_name.clone(),
@@ -126,7 +128,7 @@ impl Recorder {
     fn keep(&mut self, incident: Option<Incident>) -> Result<Option<Incident>> {
         if let Some(incident) = &incident {
             self.flush()?;
-            self.log.append(&Record::Incident(incident.clone()))?;
+            self.log.append(&LogRecord::Incident(incident.clone()))?;
         }
         Ok(incident)
     }

@@ -1,7 +1,7 @@
 //! Several testers' logs, merged by scene.
 
 use super::Incident;
-use super::log::{self, Record, Row};
+use super::log::{self, LogRecord, Row};
 use crate::collision::{Game, Mesh, Vertex};
 use crate::formats::zscene::Binary;
 use crate::{Result, text};
@@ -96,7 +96,7 @@ impl Summary {
         let mut current = None;
         let cut = log::read(bytes, |record| {
             match (record, current.map(|k: usize| &mut self.scenes[k])) {
-                (Record::Mesh { id, zscene }, _) => {
+                (LogRecord::Mesh { id, zscene }, _) => {
                     let file = text::unhex(zscene.as_bytes()).and_then(|bytes| Binary::scene(&bytes)?.read(None).ok());
                     let mesh = file.ok_or_else(|| error!("a mesh in it is damaged"))?.mesh;
                     triangles +=
@@ -106,16 +106,16 @@ impl Summary {
                     }
                     meshes.insert(id, Rc::new(mesh));
                 }
-                (Record::Scene { game, scene_id, name, mesh }, _) => {
+                (LogRecord::Scene { game, scene_id, name, mesh }, _) => {
                     let mesh =
                         meshes.get(&mesh).ok_or_else(|| error!("a scene in it names a mesh that it does not hold"))?;
                     current = Some(self.scene(game, scene_id, name, mesh));
                 }
-                (Record::Frames { missed, rows, .. }, Some(scene)) => {
+                (LogRecord::Frames { missed, rows, .. }, Some(scene)) => {
                     scene.walk(&rows);
                     self.missed += u64::from(missed);
                 }
-                (Record::Incident(incident), Some(scene)) => scene.incidents.push((label.clone(), incident)),
+                (LogRecord::Incident(incident), Some(scene)) => scene.incidents.push((label.clone(), incident)),
                 _ => bail!("its records are out of order"),
             }
             Ok(())

@@ -1,7 +1,7 @@
 //! The scene from above: x to the right, z down.
 
 use super::ink::{self, Ink};
-use super::{Facet, Form, Point, Shape, Subject, on_top};
+use super::{Drawing, Facet, Form, ScreenPoint, Shape, on_top};
 use crate::collision::{Bounds, Grid, Vertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -30,14 +30,14 @@ impl MapView {
         }
     }
 
-    pub fn project(&self, [width, height]: [f32; 2], [x, y, z]: [f32; 3]) -> Point {
+    pub fn project(&self, [width, height]: [f32; 2], [x, y, z]: [f32; 3]) -> ScreenPoint {
         [(x - self.centre[0]) / self.scale + width / 2.0, (z - self.centre[1]) / self.scale + height / 2.0, y]
     }
 
     /// The shapes of the scene in a picture of `size` pixels, in which a wall's tick is `tick` long. Faces come first.
-    pub fn draw_scene(&self, subject: &Subject, size: [f32; 2], tick: f32, draw: &mut impl FnMut(Shape)) {
-        let mut lines = self.faces(subject, subject.triangles(), size, tick, draw);
-        self.guides(subject, &|p| self.project(size, p), draw);
+    pub fn draw_scene(&self, drawing: &Drawing, size: [f32; 2], tick: f32, draw: &mut impl FnMut(Shape)) {
+        let mut lines = self.faces(drawing, drawing.triangles(), size, tick, draw);
+        self.guides(drawing, &|p| self.project(size, p), draw);
         lines.sort_by_key(|line| line.ink.is_alarm());
         for line in lines {
             draw(line);
@@ -50,21 +50,21 @@ impl MapView {
     }
 
     /// The shapes of what moves, and the selection.
-    pub fn draw_actors(&self, subject: &Subject, size: [f32; 2], tick: f32, draw: &mut impl FnMut(Shape)) {
-        self.faces(subject, subject.platforms(), size, tick, draw).into_iter().for_each(&mut *draw);
-        subject.overlay(&|p| self.project(size, p), draw);
+    pub fn draw_actors(&self, drawing: &Drawing, size: [f32; 2], tick: f32, draw: &mut impl FnMut(Shape)) {
+        self.faces(drawing, drawing.platforms(), size, tick, draw).into_iter().for_each(&mut *draw);
+        drawing.overlay(&|p| self.project(size, p), draw);
     }
 
     /// Draws the triangles that have an area from above, and returns the lines of those that have little.
     fn faces(
         &self,
-        subject: &Subject,
+        drawing: &Drawing,
         facets: impl Iterator<Item = Facet>,
         size: [f32; 2],
         tick: f32,
         draw: &mut impl FnMut(Shape),
     ) -> Vec<Shape> {
-        let bounds = subject.mesh.bounds;
+        let bounds = drawing.mesh.bounds;
         let (low, height) = (f32::from(bounds.min[1]), bounds.size()[1].max(1) as f32);
         let half = size.map(|pixels| (pixels / 2.0 + tick) * self.scale);
         let window = [-1.0, 1.0].map(|side| [0, 1].map(|k| (self.centre[k] + side * half[k]) as i16));
@@ -105,7 +105,7 @@ impl MapView {
         lines
     }
 
-    fn guides(&self, subject: &Subject, project: &impl Fn([f32; 3]) -> Point, draw: &mut impl FnMut(Shape)) {
+    fn guides(&self, drawing: &Drawing, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
         let mut line = |ends: [[f32; 2]; 2], ink: Ink| {
             draw(Shape { form: Form::Line(ends.map(|[x, z]| on_top(project([x, 0.0, z])))), ink, triangle: None });
         };
@@ -117,7 +117,7 @@ impl MapView {
                 .map(|n| min[2] + n as f32 * length[2])
                 .for_each(|z| line([[min[0], z], [max[0], z]], ink::GRID));
         }
-        let waters = subject.mesh.water_boxes.iter().filter(|_| self.water).map(|water| {
+        let waters = drawing.mesh.water_boxes.iter().filter(|_| self.water).map(|water| {
             let ([x, _, z], [dx, dz]) = (water.corner.map(f32::from), water.size.map(f32::from));
             [[x, z], [x + dx, z], [x + dx, z + dz], [x, z + dz]]
         });
@@ -133,7 +133,7 @@ impl MapView {
 }
 
 /// A wall is its longest side from above, at the height of its top, with a tick on the side that it faces.
-fn wall(points: [Point; 3], tick: Vec2, mut line: impl FnMut([Point; 2])) {
+fn wall(points: [ScreenPoint; 3], tick: Vec2, mut line: impl FnMut([ScreenPoint; 2])) {
     let top = points[0][2].max(points[1][2]).max(points[2][2]);
     let [a, b, c] = points.map(|p| Vec2::new(p[0], p[1]));
     let longest = |best: [Vec2; 2], side: [Vec2; 2]| {

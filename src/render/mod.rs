@@ -12,14 +12,14 @@ use crate::collision::raycast::Moving;
 use ink::Ink;
 
 /// x to the right, y down, and a depth that grows towards the viewer.
-pub type Point = [f32; 3];
+pub type ScreenPoint = [f32; 3];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Form {
-    Face([Point; 3]),
-    Line([Point; 2]),
+    Face([ScreenPoint; 3]),
+    Line([ScreenPoint; 2]),
     /// A glyph on top of everything.
-    Mark(Point),
+    Mark(ScreenPoint),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Shape {
 type Facet = ([crate::Vertex; 3], glam::Vec3, Ink, Option<usize>);
 
 /// What both views show.
-pub struct Subject<'a> {
+pub struct Drawing<'a> {
     pub mesh: &'a Mesh,
     /// One for each triangle.
     pub inks: &'a [Ink],
@@ -48,7 +48,7 @@ pub struct Subject<'a> {
 /// The depth of what nothing hides.
 const ON_TOP: f32 = 1e9;
 
-fn on_top([x, y, _]: Point) -> Point {
+fn on_top([x, y, _]: ScreenPoint) -> ScreenPoint {
     [x, y, ON_TOP]
 }
 
@@ -58,7 +58,7 @@ fn arrow(dx: f32, dy: f32) -> char {
     ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][eighth.rem_euclid(8) as usize]
 }
 
-impl Subject<'_> {
+impl Drawing<'_> {
     fn triangles(&self) -> impl Iterator<Item = Facet> {
         self.mesh.whole().map(|(i, record, corners)| (corners, record.plane.floats().into(), self.inks[i], Some(i)))
     }
@@ -72,7 +72,7 @@ impl Subject<'_> {
     }
 
     /// The selection's outline, the trail and the player.
-    fn overlay(&self, project: &impl Fn([f32; 3]) -> Point, draw: &mut impl FnMut(Shape)) {
+    fn overlay(&self, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
         let mut put = |form: Form, ink: Ink| draw(Shape { form, ink, triangle: None });
         for pair in self.trail.windows(2) {
             put(Form::Line([pair[0], pair[1]].map(|p| on_top(project(p)))), ink::TRAIL);

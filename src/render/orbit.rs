@@ -1,7 +1,7 @@
 //! The neighbourhood of a point in 3D, with normals as arrows.
 
 use super::ink::{self, Ink};
-use super::{Facet, Form, Point, Shape, Subject, arrow, on_top};
+use super::{Drawing, Facet, Form, ScreenPoint, Shape, arrow, on_top};
 use crate::collision::centre;
 use glam::Vec3;
 
@@ -32,7 +32,7 @@ impl Orbit {
         Vec3::new(self.yaw.sin() * self.pitch.cos(), self.pitch.sin(), self.yaw.cos() * self.pitch.cos())
     }
 
-    fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> Point + use<> {
+    fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> ScreenPoint + use<> {
         let (right, toward, focus) =
             (Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin()), self.toward(), Vec3::from(self.focus));
         let (up, zoom) = (toward.cross(right), width.min(height * 1.5) / (2.0 * self.radius));
@@ -42,30 +42,30 @@ impl Orbit {
         }
     }
 
-    pub fn draw_scene(&self, subject: &Subject, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
-        let shown = self.faces(subject, subject.triangles(), size, draw);
-        let (alarms, sound): (Vec<_>, Vec<_>) = shown.into_iter().partition(|&(_, i)| subject.inks[i].is_alarm());
+    pub fn draw_scene(&self, drawing: &Drawing, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
+        let shown = self.faces(drawing, drawing.triangles(), size, draw);
+        let (alarms, sound): (Vec<_>, Vec<_>) = shown.into_iter().partition(|&(_, i)| drawing.inks[i].is_alarm());
         let nearest = |mut all: Vec<(f32, usize)>| {
             if all.len() > ARROWS {
                 all.select_nth_unstable_by(ARROWS, |a, b| a.0.total_cmp(&b.0));
             }
             all.into_iter().take(ARROWS).map(|entry| entry.1)
         };
-        for i in nearest(sound).chain(nearest(alarms)).chain(subject.selection) {
-            normals(subject, i, self.radius * 0.4, &self.projection(size), draw);
+        for i in nearest(sound).chain(nearest(alarms)).chain(drawing.selection) {
+            normals(drawing, i, self.radius * 0.4, &self.projection(size), draw);
         }
     }
 
     /// The shapes of what moves, and the selection.
-    pub fn draw_actors(&self, subject: &Subject, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
-        self.faces(subject, subject.platforms(), size, draw);
-        subject.overlay(&self.projection(size), draw);
+    pub fn draw_actors(&self, drawing: &Drawing, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
+        self.faces(drawing, drawing.platforms(), size, draw);
+        drawing.overlay(&self.projection(size), draw);
     }
 
     /// Draws the triangles in reach, and returns the scene's among them with their distance from the focus.
     fn faces(
         &self,
-        subject: &Subject,
+        drawing: &Drawing,
         facets: impl Iterator<Item = Facet>,
         size: [f32; 2],
         draw: &mut impl FnMut(Shape),
@@ -77,7 +77,7 @@ impl Orbit {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.map(f32::from)));
             let distance = focus.distance(focus.clamp(a.min(b).min(c), a.max(b).max(c)));
             // The backs of sound triangles are left out, so that one can look into a room.
-            let is_selected = triangle.is_some() && triangle == subject.selection;
+            let is_selected = triangle.is_some() && triangle == drawing.selection;
             if distance > reach || !(stored.dot(toward) > 0.0 || ink.is_alarm() || is_selected) {
                 continue;
             }
@@ -100,16 +100,16 @@ impl Orbit {
 
 /// The stored normal stands on the stored plane, so that a wrong `dist` shows as well as a wrong direction or length.
 fn normals(
-    subject: &Subject,
+    drawing: &Drawing,
     i: usize,
     length: f32,
-    project: &impl Fn([f32; 3]) -> Point,
+    project: &impl Fn([f32; 3]) -> ScreenPoint,
     draw: &mut impl FnMut(Shape),
 ) {
-    let Some(corners) = subject.mesh.corners(i) else { return };
-    let (plane, middle) = (subject.mesh.triangles[i].plane, Vec3::from(centre(corners)));
-    let (stored, is_alarm) = (plane.direction().as_vec3(), subject.inks[i].is_alarm());
-    let stands_out = is_alarm || subject.selection == Some(i);
+    let Some(corners) = drawing.mesh.corners(i) else { return };
+    let (plane, middle) = (drawing.mesh.triangles[i].plane, Vec3::from(centre(corners)));
+    let (stored, is_alarm) = (plane.direction().as_vec3(), drawing.inks[i].is_alarm());
+    let stands_out = is_alarm || drawing.selection == Some(i);
     let length = if stands_out { length } else { length * 0.55 };
     let foot = middle
         - stored.normalize_or_zero() * (plane.distance(middle.as_dvec3()) as f32).clamp(-length / 2.0, length / 2.0);
@@ -121,7 +121,7 @@ fn normals(
         draw(Shape { form: Form::Line(ends), ink, triangle: Some(i) });
         draw(Shape { form: Form::Mark(ends[1]), ink: Ink { glyph, ..ink }, triangle: Some(i) });
     };
-    let computed = subject.mesh.computed_plane(i).ok().map(|plane| plane.direction().as_vec3());
+    let computed = drawing.mesh.computed_plane(i).ok().map(|plane| plane.direction().as_vec3());
     if let Some(computed) = computed.filter(|computed| computed.distance(stored) > 0.05 || foot.distance(middle) > 3.0)
     {
         shaft(middle, computed, ink::COMPUTED, Some(ink::COMPUTED.glyph));

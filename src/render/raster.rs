@@ -1,7 +1,7 @@
 //! Shapes as terminal cells. A cell is two pixels, one above the other; lines use its eight Braille dots.
 
 use super::ink::{BACKDROP, Ink, Rgb, shade};
-use super::{Form, Point, Shape};
+use super::{Form, ScreenPoint, Shape};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
@@ -74,7 +74,7 @@ impl Raster {
         inside.then(|| (row * self.columns + column, row / 2 * self.columns + column))
     }
 
-    fn fill(&mut self, [a, b, c]: [Point; 3], spot: Spot) {
+    fn fill(&mut self, [a, b, c]: [ScreenPoint; 3], spot: Spot) {
         let area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
         // The pixels whose middles lie in the triangle's box.
         let span = |k: usize, most: usize| {
@@ -88,7 +88,8 @@ impl Raster {
         for row in rows {
             for column in columns.clone() {
                 let (x, y) = (column as f32 + 0.5, row as f32 + 0.5);
-                let weight = |p: Point, q: Point| ((p[0] - x) * (q[1] - y) - (p[1] - y) * (q[0] - x)) * per_area;
+                let weight =
+                    |p: ScreenPoint, q: ScreenPoint| ((p[0] - x) * (q[1] - y) - (p[1] - y) * (q[0] - x)) * per_area;
                 let (u, v) = (weight(b, c), weight(c, a));
                 let (depth, at) = (u * a[2] + v * b[2] + (1.0 - u - v) * c[2], row * self.columns + column);
                 if u.min(v).min(1.0 - u - v) >= -1e-4 && depth > self.depths[at] {
@@ -98,7 +99,7 @@ impl Raster {
         }
     }
 
-    fn line(&mut self, [a, b]: [Point; 2], spot: Spot) {
+    fn line(&mut self, [a, b]: [ScreenPoint; 2], spot: Spot) {
         const DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         // Only the part within the picture is walked, however long the line.
         let (mut from, mut to) = (0f32, 1f32);

@@ -2,7 +2,7 @@
 
 use super::ink::{self, Colouring, Ink, Rgb};
 use super::map::MapView;
-use super::{Form, Shape, Subject};
+use super::{Drawing, Form, Shape};
 use crate::collision::lint::{Finding, Severity};
 use crate::collision::raycast::Moving;
 use crate::collision::{Game, Mesh};
@@ -22,9 +22,9 @@ pub fn points(points: impl IntoIterator<Item = [f32; 3]>) -> String {
 pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<([f32; 3], i16)>) -> (String, MapView) {
     let view = MapView::fitting(mesh.extent(), SIZE);
     let mut shapes: Vec<Shape> = Vec::new();
-    let subject = Subject { mesh, inks, moving, selection: None, player, trail: &[] };
-    view.draw_scene(&subject, SIZE, 6.0, &mut |shape| shapes.push(shape));
-    view.draw_actors(&subject, SIZE, 6.0, &mut |shape| shapes.push(shape));
+    let drawing = Drawing { mesh, inks, moving, selection: None, player, trail: &[] };
+    view.draw_scene(&drawing, SIZE, 6.0, &mut |shape| shapes.push(shape));
+    view.draw_actors(&drawing, SIZE, 6.0, &mut |shape| shapes.push(shape));
     let height = |shape: &Shape| match shape.form {
         Form::Face([a, b, c]) => (a[2] + b[2] + c[2]) / 3.0,
         Form::Line([a, _]) => a[2] + 1.0,

@@ -2,8 +2,8 @@
 
 use super::Request;
 use super::draft::Draft;
-use super::keys::Action;
-use super::state::{Asking, Mode, State};
+use super::keys::KeyAction;
+use super::state::{Asking, InputMode, State};
 use crate::collision::lint::Rule;
 use crate::collision::raycast::Touch;
 use crate::patch::{Edit, warp};
@@ -15,29 +15,29 @@ impl State {
 
     /// Drops an edit in the making, whose triangle may be gone.
     pub(super) fn drop_draft(&mut self) {
-        if matches!(self.mode, Mode::Draft(_) | Mode::Prompt(Asking::Normal(_), _)) {
-            self.mode = Mode::Normal;
+        if matches!(self.mode, InputMode::Draft(_) | InputMode::Prompt(Asking::Normal(_), _)) {
+            self.mode = InputMode::Normal;
         }
     }
 
-    pub(super) fn change(&mut self, action: Action) -> Option<Request> {
+    pub(super) fn change(&mut self, action: KeyAction) -> Option<Request> {
         // In a table, the row under the cursor is meant even before the cursor has moved.
         if !self.tab.is_picture()
             && self.selection.is_none()
-            && !matches!(action, Action::Undo | Action::Redo | Action::FixErrors)
+            && !matches!(action, KeyAction::Undo | KeyAction::Redo | KeyAction::FixErrors)
         {
             self.select_row(self.tab);
         }
         let checked = self.snapshot.as_ref()?.checked.clone();
-        let fixes_errors = action == Action::FixErrors || (action == Action::Fix && self.selection.is_none());
+        let fixes_errors = action == KeyAction::FixErrors || (action == KeyAction::Fix && self.selection.is_none());
         let draft = match (action, self.target()) {
-            (Action::Undo, _) => return Some(Request::Undo),
-            (Action::Redo, _) => return Some(Request::Redo),
-            (Action::KeepEdits, _) => {
+            (KeyAction::Undo, _) => return Some(Request::Undo),
+            (KeyAction::Redo, _) => return Some(Request::Redo),
+            (KeyAction::KeepEdits, _) => {
                 self.settings.keep_edits ^= true;
                 return Some(Request::KeepEdits(self.settings.keep_edits));
             }
-            (Action::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, checked.scene.chain.scene_id)),
+            (KeyAction::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, checked.scene.chain.scene_id)),
             // The side pane is already showing what this does.
             _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
             _ if fixes_errors && self.remedy.is_some() => Draft::new(&checked, Edit::FixErrors, 0, 0),
@@ -51,21 +51,21 @@ impl State {
             (_, Some(Touch::Scene(i))) => {
                 self.selection = Some(i);
                 match action {
-                    Action::Flip => Draft::new(&checked, Edit::Flip(vec![i]), i, 0),
-                    Action::Tilt => Draft::tilt(&checked, i),
-                    Action::Nudge => Draft::nudge(&checked, i, 0),
-                    Action::Surface => {
+                    KeyAction::Flip => Draft::new(&checked, Edit::Flip(vec![i]), i, 0),
+                    KeyAction::Tilt => Draft::tilt(&checked, i),
+                    KeyAction::Nudge => Draft::nudge(&checked, i, 0),
+                    KeyAction::Surface => {
                         Draft::new(&checked, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
                     }
-                    Action::TypeNormal => {
-                        self.mode = Mode::Prompt(Asking::Normal(i), String::new());
+                    KeyAction::TypeNormal => {
+                        self.mode = InputMode::Prompt(Asking::Normal(i), String::new());
                         return None;
                     }
                     _ => Draft::new(&checked, Edit::Fix(vec![i]), i, 0),
                 }
             }
         };
-        self.mode = Mode::Draft(draft.into());
+        self.mode = InputMode::Draft(draft.into());
         None
     }
 

@@ -3,7 +3,7 @@
 use crossterm::event::KeyCode::{self, *};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Action {
+pub enum KeyAction {
     Quit,
     Help,
     NextTab,
@@ -55,7 +55,7 @@ pub enum Bar {
 pub struct Key {
     pub codes: &'static [KeyCode],
     pub label: &'static str,
-    pub action: Action,
+    pub action: KeyAction,
     pub short: &'static str,
     pub help: &'static str,
     pub bar: Bar,
@@ -64,7 +64,7 @@ pub struct Key {
 const fn key(
     codes: &'static [KeyCode],
     label: &'static str,
-    action: Action,
+    action: KeyAction,
     bar: Bar,
     short: &'static str,
     help: &'static str,
@@ -78,44 +78,44 @@ const DIGITS: &[KeyCode] = &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5
 /// In the order of the key bar.
 #[rustfmt::skip]
 pub const KEYS: [Key; 35] = [
-    key(&[Char('?'), F(1)], "?", Action::Help, Bar::Always, "help", "this help"),
-    key(&[Char('q')], "q", Action::Quit, Bar::Always, "quit", "quit"),
-    key(&[Tab], "Tab", Action::NextTab, Bar::Scene, "view", "next view"),
-    key(&[BackTab], "S-Tab", Action::PreviousTab, Bar::Never, "", "previous view"),
-    key(DIGITS, "1-7", Action::GoToTab, Bar::Never, "", "go to a view"),
-    key(&[Char('n')], "n", Action::NextFinding, Bar::Picture, "finding", "select the next finding"),
-    key(&[Enter], "Enter", Action::Show, Bar::Table, "show", "show the row on the map"),
-    key(&[Char('/')], "/", Action::Filter, Bar::Table, "filter", "filter: wall, exit, error, 18"),
-    key(&[Char('s')], "s", Action::Sort, Bar::Table, "sort", "sort by the next column"),
-    key(&[Char('f')], "f", Action::Fix, Bar::Scene, "fix", "fix the selection, or errors"),
-    key(&[Char('F')], "F", Action::FixErrors, Bar::Never, "", "fix all errors"),
-    key(&[Char('x')], "x", Action::Flip, Bar::Scene, "flip", "flip the triangle"),
-    key(&[Char('u')], "u", Action::Undo, Bar::Scene, "undo", "undo"),
-    key(&[Char('U')], "U", Action::Redo, Bar::Never, "", "redo"),
-    key(&[Char('w')], "w", Action::Warp, Bar::Scene, "warp", "warp the player there"),
-    key(&[Char('c')], "c", Action::Colour, Bar::Picture, "colour", "colour by something else"),
-    key(&[Char('+'), Char('=')], "+", Action::ZoomIn, Bar::Picture, "in", "zoom in (or the wheel)"),
-    key(&[Char('-')], "-", Action::ZoomOut, Bar::Picture, "out", "zoom out"),
-    key(&[Char('z')], "z", Action::Fit, Bar::Picture, "fit", "fit the whole scene"),
-    key(ARROWS, "hjkl", Action::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
-    key(&[PageUp, PageDown, Home, End], "PgUp", Action::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
-    key(&[Esc], "Esc", Action::Back, Bar::Picture, "follow", "deselect, follow the player"),
-    key(&[Char('e')], "e", Action::TypeNormal, Bar::Scene, "normal", "type a normal"),
-    key(&[Char('t')], "t", Action::Tilt, Bar::Scene, "tilt", "tilt the normal by keys"),
-    key(&[Char('v')], "v", Action::Nudge, Bar::Scene, "vertex", "nudge a vertex"),
-    key(&[Char('S')], "S", Action::Surface, Bar::Scene, "surface", "edit flags and surface"),
-    key(&[Char('E')], "E", Action::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
-    key(&[Char('K')], "K", Action::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
-    key(&[Char('R')], "R", Action::Record, Bar::Scene, "record", "start or stop recording"),
-    key(&[Char('m')], "m", Action::Mark, Bar::Never, "", "mark this place in the log"),
-    key(&[Char('g')], "g", Action::Grid, Bar::Never, "", "show the lookup grid"),
-    key(&[Char('b')], "b", Action::Water, Bar::Never, "", "show water boxes"),
-    key(&[Char(' ')], "Space", Action::Freeze, Bar::Never, "", "freeze the screen"),
-    key(&[Char('p')], "p", Action::Pick, Bar::Waiting, "pick a process", "pick a process to attach to"),
-    key(&[Char('N')], "N", Action::DemoScene, Bar::Never, "", "demo only: change scene"),
+    key(&[Char('?'), F(1)], "?", KeyAction::Help, Bar::Always, "help", "this help"),
+    key(&[Char('q')], "q", KeyAction::Quit, Bar::Always, "quit", "quit"),
+    key(&[Tab], "Tab", KeyAction::NextTab, Bar::Scene, "view", "next view"),
+    key(&[BackTab], "S-Tab", KeyAction::PreviousTab, Bar::Never, "", "previous view"),
+    key(DIGITS, "1-7", KeyAction::GoToTab, Bar::Never, "", "go to a view"),
+    key(&[Char('n')], "n", KeyAction::NextFinding, Bar::Picture, "finding", "select the next finding"),
+    key(&[Enter], "Enter", KeyAction::Show, Bar::Table, "show", "show the row on the map"),
+    key(&[Char('/')], "/", KeyAction::Filter, Bar::Table, "filter", "filter: wall, exit, error, 18"),
+    key(&[Char('s')], "s", KeyAction::Sort, Bar::Table, "sort", "sort by the next column"),
+    key(&[Char('f')], "f", KeyAction::Fix, Bar::Scene, "fix", "fix the selection, or errors"),
+    key(&[Char('F')], "F", KeyAction::FixErrors, Bar::Never, "", "fix all errors"),
+    key(&[Char('x')], "x", KeyAction::Flip, Bar::Scene, "flip", "flip the triangle"),
+    key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo"),
+    key(&[Char('U')], "U", KeyAction::Redo, Bar::Never, "", "redo"),
+    key(&[Char('w')], "w", KeyAction::Warp, Bar::Scene, "warp", "warp the player there"),
+    key(&[Char('c')], "c", KeyAction::Colour, Bar::Picture, "colour", "colour by something else"),
+    key(&[Char('+'), Char('=')], "+", KeyAction::ZoomIn, Bar::Picture, "in", "zoom in (or the wheel)"),
+    key(&[Char('-')], "-", KeyAction::ZoomOut, Bar::Picture, "out", "zoom out"),
+    key(&[Char('z')], "z", KeyAction::Fit, Bar::Picture, "fit", "fit the whole scene"),
+    key(ARROWS, "hjkl", KeyAction::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
+    key(&[PageUp, PageDown, Home, End], "PgUp", KeyAction::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
+    key(&[Esc], "Esc", KeyAction::Back, Bar::Picture, "follow", "deselect, follow the player"),
+    key(&[Char('e')], "e", KeyAction::TypeNormal, Bar::Scene, "normal", "type a normal"),
+    key(&[Char('t')], "t", KeyAction::Tilt, Bar::Scene, "tilt", "tilt the normal by keys"),
+    key(&[Char('v')], "v", KeyAction::Nudge, Bar::Scene, "vertex", "nudge a vertex"),
+    key(&[Char('S')], "S", KeyAction::Surface, Bar::Scene, "surface", "edit flags and surface"),
+    key(&[Char('E')], "E", KeyAction::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
+    key(&[Char('K')], "K", KeyAction::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
+    key(&[Char('R')], "R", KeyAction::Record, Bar::Scene, "record", "start or stop recording"),
+    key(&[Char('m')], "m", KeyAction::Mark, Bar::Never, "", "mark this place in the log"),
+    key(&[Char('g')], "g", KeyAction::Grid, Bar::Never, "", "show the lookup grid"),
+    key(&[Char('b')], "b", KeyAction::Water, Bar::Never, "", "show water boxes"),
+    key(&[Char(' ')], "Space", KeyAction::Freeze, Bar::Never, "", "freeze the screen"),
+    key(&[Char('p')], "p", KeyAction::Pick, Bar::Waiting, "pick a process", "pick a process to attach to"),
+    key(&[Char('N')], "N", KeyAction::DemoScene, Bar::Never, "", "demo only: change scene"),
 ];
 
-pub fn action(code: KeyCode) -> Option<Action> {
+pub fn action(code: KeyCode) -> Option<KeyAction> {
     KEYS.iter().find(|key| key.codes.contains(&code)).map(|key| key.action)
 }
 

@@ -1,7 +1,7 @@
 //! Taking in what the worker has seen, and working out what depends on it.
 
 use super::draft::Draft;
-use super::state::{Inks, Mode, State, Tab};
+use super::state::{Inks, InputMode, State, Tab};
 use super::tables;
 use crate::collision::lint::{Rule, Severity};
 use crate::game::{CheckedScene, GameSnapshot};
@@ -50,7 +50,7 @@ impl State {
         self.remedy = has_errors
             .then(|| Draft::new(&checked, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
-        if let Mode::Draft(draft) = &mut self.mode {
+        if let InputMode::Draft(draft) = &mut self.mode {
             **draft = Draft::new(&checked, draft.edit.clone(), draft.triangle, draft.cursor);
         }
         tables::refresh(self, Tab::Triangles);

@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::layout::{self, Panes};
-use super::tables::Table;
+use super::tables::TableView;
 use super::theme::Palette;
 use crate::Error;
 use crate::collision::lint::Finding;
@@ -11,7 +11,7 @@ use crate::game::{CheckedScene, GameSnapshot, Player};
 use crate::os::ProcessInfo;
 use crate::patch::Entry;
 use crate::playtest::Incident;
-use crate::render::Subject;
+use crate::render::Drawing;
 use crate::render::ink::{Colouring, Ink};
 use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
@@ -54,7 +54,7 @@ pub enum Asking {
 }
 
 #[derive(Default)]
-pub enum Mode {
+pub enum InputMode {
     #[default]
     Normal,
     Help,
@@ -91,7 +91,7 @@ pub struct State {
     /// While the screen is frozen: the latest word from the worker.
     pub(super) frozen: Option<Option<super::Message>>,
     pub(super) tab: Tab,
-    pub(super) mode: Mode,
+    pub(super) mode: InputMode,
     pub(super) selection: Option<usize>,
     /// The finding that the selection came from.
     pub(super) finding: Option<usize>,
@@ -112,7 +112,7 @@ pub struct State {
     pub(super) trail: Vec<[f32; 3]>,
     /// The incident whose path is shown instead of the trail.
     pub(super) incident: Option<usize>,
-    pub(super) tables: [Table; 7],
+    pub(super) tables: [TableView; 7],
     /// What fixing every error would do.
     pub(super) remedy: Option<Draft>,
     pub(super) history: (Vec<Entry>, Option<String>),
@@ -163,7 +163,7 @@ impl State {
     }
 
     pub(super) fn draft(&self) -> Option<&Draft> {
-        if let Mode::Draft(draft) = &self.mode { Some(draft) } else { None }
+        if let InputMode::Draft(draft) = &self.mode { Some(draft) } else { None }
     }
 
     pub(super) fn panes(&self) -> Panes {
@@ -197,7 +197,7 @@ impl State {
         let Some(snapshot) = &self.snapshot else { return Raster::new(canvas.width, canvas.height) };
         let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
         let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
-        let subject = Subject {
+        let drawing = Drawing {
             mesh: drafted.unwrap_or(&snapshot.checked.scene.mesh),
             inks: &self.inks.each,
             moving: &snapshot.pools.moving,
@@ -217,9 +217,9 @@ impl State {
                 let mut raster = Raster::new(canvas.width, canvas.height);
                 let draw = &mut |shape| raster.draw(shape);
                 if tab == Tab::Map {
-                    map.draw_scene(&subject, size, 1.6, draw)
+                    map.draw_scene(&drawing, size, 1.6, draw)
                 } else {
-                    self.orbit.draw_scene(&subject, size, draw)
+                    self.orbit.draw_scene(&drawing, size, draw)
                 }
                 raster
             });
@@ -227,9 +227,9 @@ impl State {
         *slot = drafted.is_none().then_some((key, still));
         let draw = &mut |shape| raster.draw(shape);
         if tab == Tab::Map {
-            map.draw_actors(&subject, size, 1.6, draw)
+            map.draw_actors(&drawing, size, 1.6, draw)
         } else {
-            self.orbit.draw_actors(&subject, size, draw)
+            self.orbit.draw_actors(&drawing, size, draw)
         }
         raster
     }

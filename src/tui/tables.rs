@@ -7,7 +7,7 @@ use crate::collision::{Flag, Game, Mesh, Surface};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Default)]
-pub struct Table {
+pub struct TableView {
     /// Indices of triangles, findings, edits or incidents.
     pub rows: Vec<usize>,
     pub cursor: usize,
@@ -24,7 +24,7 @@ pub fn sorts(tab: Tab) -> &'static [&'static str] {
     }
 }
 
-impl Table {
+impl TableView {
     pub fn chosen(&self) -> Option<usize> {
         self.rows.get(self.cursor).copied()
     }
@@ -53,7 +53,7 @@ fn describes(word: &str, finding: &Finding) -> bool {
     finding.rule.name().starts_with(word) || finding.severity.name().starts_with(word)
 }
 
-fn triangles(mesh: &Mesh, game: Game, findings: &[Finding], table: &Table) -> Vec<usize> {
+fn triangles(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..mesh.triangles.len()).collect();
     let worst = worst(findings, rows.len());
     for word in table.filter.to_lowercase().split_whitespace() {
@@ -93,7 +93,7 @@ fn triangles(mesh: &Mesh, game: Game, findings: &[Finding], table: &Table) -> Ve
     rows
 }
 
-fn findings(findings: &[Finding], table: &Table) -> Vec<usize> {
+fn findings(findings: &[Finding], table: &TableView) -> Vec<usize> {
     let filter = table.filter.to_lowercase();
     let fits = |finding: &Finding| {
         filter

@@ -1,8 +1,8 @@
 //! How a message changes the state. No I/O happens here: what is needed comes back as a request.
 
 use super::draft::Draft;
-use super::keys::{self, Action};
-use super::state::{Asking, Mode, State, Tab};
+use super::keys::{self, KeyAction};
+use super::state::{Asking, InputMode, State, Tab};
 use super::{Message, Request, tables};
 use crate::os::ProcessInfo;
 use crate::patch::Edit;
@@ -32,10 +32,10 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
             state.incidents.push(incident);
             tables::refresh(state, Tab::Incidents);
         }
-        Message::Processes(processes) => state.mode = Mode::Picker { processes, typed: String::new(), cursor: 0 },
+        Message::Processes(processes) => state.mode = InputMode::Picker { processes, typed: String::new(), cursor: 0 },
         Message::Quit => return Some(Request::Quit),
         Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
-        Message::Input(Event::Mouse(event)) if matches!(state.mode, Mode::Normal) => state.mouse(event),
+        Message::Input(Event::Mouse(event)) if matches!(state.mode, InputMode::Normal) => state.mouse(event),
         Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => return state.key(key),
         Message::Input(_) => {}
     }
@@ -62,30 +62,30 @@ impl State {
             self.say("");
         }
         match (std::mem::take(&mut self.mode), key.code) {
-            (Mode::Normal, code) => return self.act(keys::action(code)?, code),
-            (Mode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
-            (Mode::Help, _) | (_, KeyCode::Esc) | (Mode::Draft(_), KeyCode::Char('q')) => {}
-            (Mode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
-            (Mode::Draft(draft), _) => {
-                self.mode = Mode::Draft(draft.adjusted(self.checked()?, key).map_or(draft, Box::new))
+            (InputMode::Normal, code) => return self.act(keys::action(code)?, code),
+            (InputMode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
+            (InputMode::Help, _) | (_, KeyCode::Esc) | (InputMode::Draft(_), KeyCode::Char('q')) => {}
+            (InputMode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
+            (InputMode::Draft(draft), _) => {
+                self.mode = InputMode::Draft(draft.adjusted(self.checked()?, key).map_or(draft, Box::new))
             }
-            (Mode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.trim()),
-            (Mode::Prompt(asking, mut typed), code) => {
+            (InputMode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.trim()),
+            (InputMode::Prompt(asking, mut typed), code) => {
                 edit_text(&mut typed, code);
                 if asking == Asking::Filter {
                     self.set_filter(typed.clone());
                 }
-                self.mode = Mode::Prompt(asking, typed);
+                self.mode = InputMode::Prompt(asking, typed);
             }
-            (Mode::Picker { processes, typed, cursor }, KeyCode::Enter) => {
+            (InputMode::Picker { processes, typed, cursor }, KeyCode::Enter) => {
                 return Some(Request::Attach(picked(&processes, &typed).get(cursor)?.pid));
             }
-            (Mode::Picker { processes, mut typed, cursor }, code) => {
+            (InputMode::Picker { processes, mut typed, cursor }, code) => {
                 edit_text(&mut typed, code);
                 let cursor =
                     (cursor + usize::from(code == KeyCode::Down)).saturating_sub(usize::from(code == KeyCode::Up));
                 let cursor = cursor.min(picked(&processes, &typed).len().saturating_sub(1));
-                self.mode = Mode::Picker { processes, typed, cursor };
+                self.mode = InputMode::Picker { processes, typed, cursor };
             }
         }
         None
@@ -109,7 +109,7 @@ impl State {
                     || Some([words.first()?.parse().ok()?, words.get(1)?.parse().ok()?, words.get(2)?.parse().ok()?]);
                 match (direction(), words.get(3).map(|dist| dist.parse()).transpose()) {
                     (Some(direction), Ok(dist)) if words.len() <= 4 => {
-                        self.mode = Mode::Draft(
+                        self.mode = InputMode::Draft(
                             Draft::new(self.checked()?, Edit::Normal { triangle, direction, dist }, triangle, 0).into(),
                         );
                     }
@@ -120,71 +120,71 @@ impl State {
         None
     }
 
-    fn act(&mut self, action: Action, code: KeyCode) -> Option<Request> {
+    fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Request> {
         let tab = self.tab;
         let turn = |by: usize| Tab::ALL[(tab as usize + by) % Tab::ALL.len()];
         match action {
-            Action::Quit => return Some(Request::Quit),
-            Action::Help => self.mode = Mode::Help,
-            Action::Pick => return Some(Request::ListProcesses),
-            Action::Record if self.recording => return Some(Request::Record(None)),
-            Action::Record => self.mode = Mode::Prompt(Asking::Record, "playtest.plog".into()),
-            Action::DemoScene => return Some(Request::NextDemoScene),
+            KeyAction::Quit => return Some(Request::Quit),
+            KeyAction::Help => self.mode = InputMode::Help,
+            KeyAction::Pick => return Some(Request::ListProcesses),
+            KeyAction::Record if self.recording => return Some(Request::Record(None)),
+            KeyAction::Record => self.mode = InputMode::Prompt(Asking::Record, "playtest.plog".into()),
+            KeyAction::DemoScene => return Some(Request::NextDemoScene),
             _ if self.snapshot.is_none() => {}
-            Action::NextTab => self.tab = turn(1),
-            Action::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
-            Action::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
-            Action::Move => {
+            KeyAction::NextTab => self.tab = turn(1),
+            KeyAction::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
+            KeyAction::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
+            KeyAction::Move => {
                 let ((right, down), step) = (keys::direction(code)?, if tab.is_picture() { 5 } else { 1 });
                 self.shift(tab, right * step, down * step);
             }
-            Action::Page if tab.is_picture() => {}
-            Action::Page => {
+            KeyAction::Page if tab.is_picture() => {}
+            KeyAction::Page => {
                 let far = if matches!(code, KeyCode::Home | KeyCode::End) { 1 << 20 } else { 15 };
                 self.shift(tab, 0, if matches!(code, KeyCode::Home | KeyCode::PageUp) { -far } else { far });
             }
-            Action::ZoomIn => self.zoom(tab, 0.7),
-            Action::ZoomOut => self.zoom(tab, 1.0 / 0.7),
-            Action::Fit => {
+            KeyAction::ZoomIn => self.zoom(tab, 0.7),
+            KeyAction::ZoomOut => self.zoom(tab, 1.0 / 0.7),
+            KeyAction::Fit => {
                 self.fit();
                 self.focus = Some(self.orbit.focus).filter(|_| self.focus.is_some() || self.player().is_none());
             }
-            Action::Back => {
+            KeyAction::Back => {
                 self.select(None);
                 self.focus = None;
                 self.set_filter(String::new());
                 self.say("");
                 self.follow();
             }
-            Action::Show => {
+            KeyAction::Show => {
                 self.select_row(self.panes().table_tab);
                 self.tab = if tab.is_picture() { tab } else { Tab::Map };
             }
-            Action::NextFinding => {
+            KeyAction::NextFinding => {
                 self.select_finding(self.finding.map_or(0, |k| k + 1) % self.findings().len().max(1))
             }
-            Action::Filter => {
+            KeyAction::Filter => {
                 self.tab = if tables::sorts(tab).is_empty() { Tab::Triangles } else { tab };
-                self.mode = Mode::Prompt(Asking::Filter, String::new());
+                self.mode = InputMode::Prompt(Asking::Filter, String::new());
             }
-            Action::Sort => {
+            KeyAction::Sort => {
                 let table = &mut self.tables[tab as usize];
                 (table.sort, table.cursor) = ((table.sort + 1).checked_rem(tables::sorts(tab).len())?, 0);
                 tables::refresh(self, tab);
             }
-            Action::Colour => {
+            KeyAction::Colour => {
                 self.colouring = self.colouring.next();
                 self.study(false);
             }
-            Action::Grid => self.show_grid ^= true,
-            Action::Water => self.hide_water ^= true,
-            Action::Freeze => match self.frozen.take() {
+            KeyAction::Grid => self.show_grid ^= true,
+            KeyAction::Water => self.hide_water ^= true,
+            KeyAction::Freeze => match self.frozen.take() {
                 Some(news) => return update(self, news?),
                 None => self.frozen = Some(None),
             },
-            Action::Export => self.mode = Mode::Prompt(Asking::Export, "collision.patch".into()),
-            Action::Mark if self.recording => self.mode = Mode::Prompt(Asking::Mark, String::new()),
-            Action::Mark => self.complain("A mark goes into a recording; R starts one."),
+            KeyAction::Export => self.mode = InputMode::Prompt(Asking::Export, "collision.patch".into()),
+            KeyAction::Mark if self.recording => self.mode = InputMode::Prompt(Asking::Mark, String::new()),
+            KeyAction::Mark => self.complain("A mark goes into a recording; R starts one."),
             _ if self.settings.read_only => {
                 self.complain("This dashboard is read-only; start it without --read-only to edit.")
             }

@@ -1,8 +1,8 @@
 //! Constant expressions and brace initialisers.
 
-use super::lexer::{Kind, Span, Token};
+use super::lexer::{Span, Token, TokenKind};
 use super::names;
-use super::preprocess::{Declaration, Type, Unit};
+use super::preprocess::{Declaration, RecordType, Unit};
 use crate::error::{Error, Result};
 
 const NESTING: usize = 64;
@@ -138,8 +138,8 @@ impl<'a> Parser<'a> {
     pub fn initialiser(unit: &'a Unit, declaration: &'a Declaration) -> Result<Vec<Scalar>> {
         let (mut parser, mut values) = (Self::new(unit, &declaration.body), Vec::new());
         let kind = declaration.kind;
-        parser.list(&mut values, (kind != Type::Header).then_some(kind))?;
-        if values.len() % kind.width() != 0 || (kind == Type::Header && values.len() != kind.width()) {
+        parser.list(&mut values, (kind != RecordType::Header).then_some(kind))?;
+        if values.len() % kind.width() != 0 || (kind == RecordType::Header && values.len() != kind.width()) {
             let why = format!("a {} has {} values, and here are {}", kind.name(), kind.width(), values.len());
             return Err(unit.sources.fail(declaration.name, why));
         }
@@ -158,7 +158,7 @@ impl<'a> Parser<'a> {
 
     fn fail(&self, why: impl std::fmt::Display) -> Error {
         match self.tokens.get(self.at).or(self.tokens.last()) {
-            Some(token) if token.kind == Kind::Missing => {
+            Some(token) if token.kind == TokenKind::Missing => {
                 let why = format!(
                     "cannot find the file of `{}`, here or in a folder above",
                     self.unit.sources.quote(token.text())
@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A braced list. If it is an array of `records`, each braced item must be one whole record.
-    fn list(&mut self, values: &mut Vec<Scalar>, records: Option<Type>) -> Result<()> {
+    fn list(&mut self, values: &mut Vec<Scalar>, records: Option<RecordType>) -> Result<()> {
         self.expect("{")?;
         while !self.eat(b"}") {
             let (start, before) = (self.at, values.len());
@@ -240,7 +240,7 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, least: u8) -> Result<Value> {
         // Nearly every expression is one number.
         if let [token, next, ..] = &self.tokens[self.at.min(self.tokens.len())..]
-            && token.kind == Kind::Number
+            && token.kind == TokenKind::Number
             && matches!(self.unit.sources.text(next.text()), b"," | b")" | b"}")
             && let Some(value) = literal(self.peek(0))
         {
@@ -270,12 +270,12 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Result<Value> {
         let Some(&token) = self.tokens.get(self.at) else { return Err(self.unexpected("a value")) };
         let text = self.peek(0);
-        if token.kind == Kind::Number {
+        if token.kind == TokenKind::Number {
             let value = literal(text).ok_or_else(|| self.unexpected("a number"))?;
             self.at += 1;
             return Ok(value);
         }
-        if token.kind != Kind::Name && !matches!(text, b"-" | b"+" | b"~" | b"!" | b"&" | b"(") {
+        if token.kind != TokenKind::Name && !matches!(text, b"-" | b"+" | b"~" | b"!" | b"&" | b"(") {
             return Err(self.unexpected("a value"));
         }
         self.at += 1;
@@ -356,7 +356,8 @@ impl<'a> Parser<'a> {
         let Value::Name(name) = self.expression(0)? else { return Err(self.fail("expected the name of an array")) };
         let one_record = self.at > start + 1;
         self.expect(")")?;
-        let named_type = Type::ALL.into_iter().find(|kind| kind.name().as_bytes() == self.unit.sources.text(name));
+        let named_type =
+            RecordType::ALL.into_iter().find(|kind| kind.name().as_bytes() == self.unit.sources.text(name));
         match named_type.or(self.unit.find(name).map(|array| array.kind)).filter(|_| in_bytes) {
             Some(kind) if one_record || named_type.is_some() => Ok(Value::Int(kind.size() as i64)),
             Some(kind) => Ok(Value::Int(self.number(Value::Count(name))? as i64 * kind.size() as i64)),

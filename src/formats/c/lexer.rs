@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Number,
     /// An operator, a bracket, a string, or anything else.
@@ -29,7 +29,7 @@ pub struct Span {
 /// There are millions of these, so it is packed.
 #[derive(Debug, Clone, Copy)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     source: u16,
     start: u32,
     end: u32,
@@ -38,7 +38,7 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn new(kind: Kind, Span { source, start, end }: Span) -> Self {
+    pub fn new(kind: TokenKind, Span { source, start, end }: Span) -> Self {
         Self { kind, source, start, end, expansion: 0 }
     }
 
@@ -47,7 +47,7 @@ impl Token {
     }
 }
 
-pub struct Source {
+pub struct SourceFile {
     pub path: PathBuf,
     pub name: Arc<str>,
     pub bytes: Vec<u8>,
@@ -58,7 +58,7 @@ pub struct Source {
 
 #[derive(Default)]
 pub struct Sources {
-    pub files: Vec<Source>,
+    pub files: Vec<SourceFile>,
     /// Each place where a `#define` was used.
     pub uses: Vec<Span>,
 }
@@ -69,7 +69,7 @@ impl Sources {
         let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
         let line_starts = memchr::memchr_iter(ending, &bytes).map(|at| at as u32 + 1).collect();
         let span = Span { source: self.files.len() as u16, start: 0, end: bytes.len() as u32 };
-        self.files.push(Source { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
+        self.files.push(SourceFile { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
         span
     }
 
@@ -111,15 +111,17 @@ impl Sources {
                 [0xC2, 0xA0, ..] => (None, 2),
                 [b'/', b'/', ..] => (None, memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())),
                 [b'/', b'*', ..] => (None, comment(text).ok_or_else(|| self.fail(*rest, "this comment never ends"))?),
-                [b'#', ..] => (Some(Kind::Directive), directive(text)),
-                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Some(Kind::Number), number(text)),
+                [b'#', ..] => (Some(TokenKind::Directive), directive(text)),
+                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Some(TokenKind::Number), number(text)),
                 [b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.., ..] => {
-                    (Some(Kind::Name), until(text.iter().position(|&byte| !IN_NAME[usize::from(byte)])))
+                    (Some(TokenKind::Name), until(text.iter().position(|&byte| !IN_NAME[usize::from(byte)])))
                 }
-                [b'"' | b'\'', ..] => (Some(Kind::Mark), quoted(text)),
-                [b'<', b'<' | b'=', ..] | [b'>', b'>' | b'=', ..] | [b'=' | b'!', b'=', ..] => (Some(Kind::Mark), 2),
-                [b'&', b'&', ..] | [b'|', b'|', ..] => (Some(Kind::Mark), 2),
-                _ => (Some(Kind::Mark), 1),
+                [b'"' | b'\'', ..] => (Some(TokenKind::Mark), quoted(text)),
+                [b'<', b'<' | b'=', ..] | [b'>', b'>' | b'=', ..] | [b'=' | b'!', b'=', ..] => {
+                    (Some(TokenKind::Mark), 2)
+                }
+                [b'&', b'&', ..] | [b'|', b'|', ..] => (Some(TokenKind::Mark), 2),
+                _ => (Some(TokenKind::Mark), 1),
             };
             let span = Span { end: rest.start + length as u32, ..*rest };
             rest.start = span.end;

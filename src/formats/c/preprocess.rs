@@ -1,7 +1,7 @@
 //! Includes, conditions and defines, and picking the collision's declarations out of everything else.
 
 use super::expression::Parser;
-use super::lexer::{Kind, Sources, Span, Token};
+use super::lexer::{Sources, Span, Token, TokenKind};
 use super::names;
 use crate::formats::encoding::{Encoding, TEXT_LIMIT};
 use crate::{Result, files};
@@ -16,7 +16,7 @@ const MACRO_DEPTH: usize = 32;
 const MOST_TOKENS: usize = 4 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Type {
+pub enum RecordType {
     Vertex,
     Triangle,
     Surface,
@@ -24,7 +24,7 @@ pub enum Type {
     Header,
 }
 
-impl Type {
+impl RecordType {
     pub const ALL: [Self; 5] = [Self::Vertex, Self::Triangle, Self::Surface, Self::Water, Self::Header];
 
     pub fn name(self) -> &'static str {
@@ -42,7 +42,7 @@ impl Type {
 }
 
 pub struct Declaration {
-    pub kind: Type,
+    pub kind: RecordType,
     pub name: Span,
     /// The initialiser, with its outer braces.
     pub body: Vec<Token>,
@@ -81,7 +81,7 @@ struct Preprocessor {
     conditions: Vec<Condition>,
     depth: usize,
     /// The type and name met since the last declaration ended, and whether an `=` followed.
-    head: (Option<Type>, Option<Span>, bool),
+    head: (Option<RecordType>, Option<Span>, bool),
     open: Option<Declaration>,
     tokens: usize,
     includes: usize,
@@ -108,9 +108,9 @@ impl Preprocessor {
         while let Some(token) = self.unit.sources.next(&mut rest)? {
             // Nearly every token is a plain one within an initialiser.
             let is_plain = match token.kind {
-                Kind::Name => self.defines.is_empty(),
-                Kind::Mark => !matches!(self.unit.sources.text(token.text()), b"{" | b"}"),
-                kind => kind == Kind::Number,
+                TokenKind::Name => self.defines.is_empty(),
+                TokenKind::Mark => !matches!(self.unit.sources.text(token.text()), b"{" | b"}"),
+                kind => kind == TokenKind::Number,
             };
             if let Some(open) = &mut self.open
                 && is_plain
@@ -119,7 +119,7 @@ impl Preprocessor {
             {
                 self.tokens += 1;
                 open.body.push(token);
-            } else if token.kind == Kind::Directive {
+            } else if token.kind == TokenKind::Directive {
                 self.directive(token.text(), nesting)?;
             } else if self.live() && self.open.is_some() {
                 self.expand(token, 0, &mut expanded)?;
@@ -138,7 +138,8 @@ impl Preprocessor {
             return Err(self.unit.sources.fail(self.unit.sources.site(&token), why));
         }
         let text = self.unit.sources.text(token.text());
-        let body = (token.kind == Kind::Name && !self.defines.is_empty()).then(|| self.defines.get(text)).flatten();
+        let body =
+            (token.kind == TokenKind::Name && !self.defines.is_empty()).then(|| self.defines.get(text)).flatten();
         let Some(mut body) = body.copied() else {
             out.push(token);
             return Ok(());
@@ -167,9 +168,11 @@ impl Preprocessor {
             (_, 1..) => {}
             (b";" | b"*", _) => self.head = Default::default(),
             (b"=", _) => self.head.2 = true,
-            _ => match Type::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
+            _ => match RecordType::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
                 Some(kind) => self.head = (Some(kind), None, false),
-                None if token.kind == Kind::Name && text != b"const" => drop(self.head.1.get_or_insert(token.text())),
+                None if token.kind == TokenKind::Name && text != b"const" => {
+                    self.head.1.get_or_insert(token.text());
+                }
                 None => {}
             },
         }
@@ -249,7 +252,7 @@ impl Preprocessor {
             } else {
                 self.expand(token, 0, &mut tokens)?
             }
-            asking = is_defined || (asking && token.kind != Kind::Name);
+            asking = is_defined || (asking && token.kind != TokenKind::Name);
         }
         let defined = |name: &[u8]| self.defines.contains_key(name);
         let named = tokens.first().is_some_and(|token| defined(self.unit.sources.text(token.text())));
@@ -282,7 +285,7 @@ impl Preprocessor {
             _ => Ok(None),
         };
         let Some(path) = found.map_err(|why| sources.fail(line, why))? else {
-            self.open.iter_mut().for_each(|open| open.body.push(Token::new(Kind::Missing, line)));
+            self.open.iter_mut().for_each(|open| open.body.push(Token::new(TokenKind::Missing, line)));
             return Ok(());
         };
         if self.open.is_none() && sources.files.iter().any(|source| source.path == path) {

@@ -1,7 +1,7 @@
 //! From declarations to a mesh, remembering which text gave each number.
 
 use super::expression::{Parser, Scalar, Value};
-use super::preprocess::{self, Declaration, Type, Unit};
+use super::preprocess::{self, Declaration, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::Encoding;
 use crate::formats::{FileKind, MeshFile};
@@ -29,7 +29,7 @@ impl CFile {
     fn header(&self, name: Option<&str>) -> Result<&Declaration> {
         let sources = &self.unit.sources;
         let headers: Vec<&Declaration> =
-            self.unit.declarations.iter().filter(|found| found.kind == Type::Header).collect();
+            self.unit.declarations.iter().filter(|found| found.kind == RecordType::Header).collect();
         let (file, names) =
             (&sources.files[0].name, text::join(headers.iter().take(40).map(|found| sources.quote(found.name)), ", "));
         match (name, &headers[..]) {
@@ -46,7 +46,7 @@ impl CFile {
     }
 
     /// The array that `pointer` names, cut to `count` records.
-    fn array(&self, kind: Type, pointer: Scalar, count: Option<Scalar>) -> Result<Vec<Scalar>> {
+    fn array(&self, kind: RecordType, pointer: Scalar, count: Option<Scalar>) -> Result<Vec<Scalar>> {
         let sources = &self.unit.sources;
         let values = |name| match self.unit.find(name) {
             Some(array) => Ok((array.kind, Parser::initialiser(&self.unit, array)?)),
@@ -87,10 +87,10 @@ impl CFile {
         let h = Parser::initialiser(&self.unit, self.header(name)?)?;
         Ok([
             h[..6].to_vec(),
-            self.array(Type::Vertex, h[7], Some(h[6]))?,
-            self.array(Type::Triangle, h[9], Some(h[8]))?,
-            self.array(Type::Surface, h[10], None)?,
-            self.array(Type::Water, h[13], Some(h[12]))?,
+            self.array(RecordType::Vertex, h[7], Some(h[6]))?,
+            self.array(RecordType::Triangle, h[9], Some(h[8]))?,
+            self.array(RecordType::Surface, h[10], None)?,
+            self.array(RecordType::Water, h[13], Some(h[12]))?,
         ])
     }
 

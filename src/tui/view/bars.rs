@@ -8,7 +8,7 @@ use crate::game::{GameSnapshot, PAUSED_AFTER};
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
-use crate::tui::state::{Asking, Mode, State};
+use crate::tui::state::{Asking, InputMode, State};
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -113,7 +113,7 @@ pub fn tabs(state: &State, row: Rect, screen: &mut Buffer) {
 }
 
 pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
-    if let Mode::Prompt(asking, typed) = &state.mode {
+    if let InputMode::Prompt(asking, typed) = &state.mode {
         let question = match asking {
             Asking::Filter => "/",
             Asking::Normal(_) => "Normal, as X Y Z [DIST]: ",
@@ -148,9 +148,9 @@ pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {
         _ => false,
     };
     let pairs: Vec<(&str, &str)> = match &state.mode {
-        Mode::Draft(draft) => vec![("Enter", "write"), ("Esc", "cancel"), ("", draft.hint())],
-        Mode::Prompt(..) | Mode::Picker { .. } => vec![("Enter", "accept"), ("Esc", "cancel")],
-        Mode::Normal | Mode::Help => {
+        InputMode::Draft(draft) => vec![("Enter", "write"), ("Esc", "cancel"), ("", draft.hint())],
+        InputMode::Prompt(..) | InputMode::Picker { .. } => vec![("Enter", "accept"), ("Esc", "cancel")],
+        InputMode::Normal | InputMode::Help => {
             KEYS.iter().filter(|key| offered(key.bar)).map(|key| (key.label, key.short)).collect()
         }
     };

@@ -9,7 +9,7 @@ mod preview;
 mod tables;
 
 use super::layout::{self, SMALLEST};
-use super::state::{Mode, State, Tab};
+use super::state::{InputMode, State, Tab};
 use super::theme::{ACCENT, DIM, Palette};
 use crate::text;
 use ratatui::buffer::Buffer;
@@ -57,8 +57,8 @@ pub fn view(state: &State, screen: &mut Buffer) {
     }
     bars::keys(state, panes.keys, screen);
     match &state.mode {
-        Mode::Help => overlays::help(area, screen),
-        Mode::Picker { processes, typed, cursor } => overlays::picker(processes, typed, *cursor, middle, screen),
+        InputMode::Help => overlays::help(area, screen),
+        InputMode::Picker { processes, typed, cursor } => overlays::picker(processes, typed, *cursor, middle, screen),
         _ => bars::status(state, panes.status, screen),
     }
     if state.settings.palette == Palette::None {
