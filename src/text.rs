@@ -55,16 +55,6 @@ pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     T::try_from(value).map_err(|_| format!("{text} is too large"))
 }
 
-pub fn hex(bytes: &[u8]) -> String {
-    let digit = |d: u8| char::from(b"0123456789abcdef"[usize::from(d)]);
-    bytes.iter().flat_map(|b| [digit(b >> 4), digit(b & 15)]).collect()
-}
-
-pub fn unhex(digits: &[u8]) -> Option<Vec<u8>> {
-    let digit = |d: u8| char::from(d).to_digit(16);
-    digits.chunks(2).map(|pair| Some((digit(pair[0])? * 16 + digit(*pair.get(1)?)?) as u8)).collect()
-}
-
 /// `text` as the content of an HTML or SVG element or attribute.
 pub fn markup(text: &str) -> String {
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];

@@ -1,7 +1,7 @@
 //! An edit as data: the numbers that it changes, by index, and the hash that names the mesh it was made on.
 
 use super::{Bounds, Mesh, Surface, Vertex, WaterBox};
-use crate::{Result, text};
+use crate::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -150,7 +150,7 @@ pub fn fingerprint(mesh: &Mesh) -> String {
         halves.push(triangle.plane.dist);
     }
     let bytes: Vec<u8> = halves.into_iter().flat_map(i16::to_be_bytes).collect();
-    text::hex(&Sha256::digest(bytes)[..16])
+    hex::encode(&Sha256::digest(bytes)[..16])
 }
 
 /// The triangles whose record, corners or surface differ between two meshes, by index.

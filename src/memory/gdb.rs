@@ -3,7 +3,6 @@
 use super::{Port, Rdram};
 use crate::error::{Context, Result};
 use crate::os::Hold;
-use crate::text;
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
@@ -77,7 +76,7 @@ impl Server {
     fn write_in(&self, mut offset: usize, mut bytes: &[u8], most: usize) -> Result<()> {
         while !bytes.is_empty() {
             let (piece, rest) = bytes.split_at(Self::piece_length(bytes.len(), most));
-            if self.ask(&format!("M{:x},{:x}:{}", 0x8000_0000 + offset, piece.len(), text::hex(piece)))? != b"OK" {
+            if self.ask(&format!("M{:x},{:x}:{}", 0x8000_0000 + offset, piece.len(), hex::encode(piece)))? != b"OK" {
                 bail!("the debug server refused a write at {:#X}", 0x8000_0000 + offset);
             }
             (offset, bytes) = (offset + piece.len(), rest);
@@ -90,7 +89,7 @@ impl Port for Server {
     fn read(&self, mut offset: usize, mut buffer: &mut [u8]) -> Result<()> {
         while !buffer.is_empty() {
             let (piece, rest) = buffer.split_at_mut(Self::piece_length(buffer.len(), PIECE));
-            let reply = text::unhex(&self.ask(&format!("m{:x},{:x}", 0x8000_0000 + offset, piece.len()))?);
+            let reply = hex::decode(self.ask(&format!("m{:x},{:x}", 0x8000_0000 + offset, piece.len()))?).ok();
             let Some(bytes) = reply.filter(|bytes| bytes.len() == piece.len()) else {
                 bail!(NoRom, "the debug server cannot read RDRAM. Load an N64 ROM, and let it start");
             };

@@ -89,7 +89,7 @@ impl Bookmark {
 }
 
 fn mesh_name(mesh: &Mesh) -> String {
-    format!("{}.zscene.gz", text::hex(&Sha256::digest(zscene::write(mesh))[..12]))
+    format!("{}.zscene.gz", hex::encode(&Sha256::digest(zscene::write(mesh))[..12]))
 }
 
 /// How many of the things that the game also rewrites differ between two meshes of the same shape.

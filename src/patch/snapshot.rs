@@ -20,11 +20,11 @@ pub struct Write {
 }
 
 fn to_hex<S: Serializer>(bytes: &[u8], out: S) -> std::result::Result<S::Ok, S::Error> {
-    out.serialize_str(&crate::text::hex(bytes))
+    out.serialize_str(&hex::encode(bytes))
 }
 
 fn from_hex<'de, D: Deserializer<'de>>(input: D) -> std::result::Result<Vec<u8>, D::Error> {
-    crate::text::unhex(String::deserialize(input)?.as_bytes()).ok_or_else(|| serde::de::Error::custom("expected hex"))
+    hex::decode(String::deserialize(input)?).map_err(serde::de::Error::custom)
 }
 
 impl Write {

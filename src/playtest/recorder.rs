@@ -3,10 +3,10 @@
 use super::detector::Detector;
 use super::log::{LogRecord, Row, Writer};
 use super::{Incident, IncidentKind};
+use crate::Result;
 use crate::collision::raycast::Touch;
 use crate::formats::zscene;
 use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
-use crate::{Result, text};
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -58,7 +58,7 @@ impl Recorder {
         if self.meshes.insert(mesh.clone()) {
             self.log.append(&LogRecord::Mesh {
                 id: mesh.clone(),
-                zscene: text::hex(&zscene::write(&checked.scene.mesh)),
+                zscene: hex::encode(zscene::write(&checked.scene.mesh)),
             })?;
         }
         self.log.append(&LogRecord::Scene {

@@ -2,9 +2,9 @@
 
 use super::Incident;
 use super::log::{self, LogRecord, Row};
+use crate::Result;
 use crate::collision::{Game, Mesh, Vertex};
 use crate::formats::zscene::Binary;
-use crate::{Result, text};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
 
@@ -97,7 +97,7 @@ impl Summary {
         let cut = log::read(bytes, |record| {
             match (record, current.map(|k: usize| &mut self.scenes[k])) {
                 (LogRecord::Mesh { id, zscene }, _) => {
-                    let file = text::unhex(zscene.as_bytes()).and_then(|bytes| Binary::scene(&bytes)?.read(None).ok());
+                    let file = hex::decode(zscene).ok().and_then(|bytes| Binary::scene(&bytes)?.read(None).ok());
                     let mesh = file.ok_or_else(|| error!("a mesh in it is damaged"))?.mesh;
                     triangles +=
                         mesh.triangles.len() + mesh.vertices.len() + mesh.surfaces.len() + mesh.water_boxes.len();

@@ -51,7 +51,7 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
 
 fn geometry(mesh: &Mesh, i: usize, at: Addr) -> Vec<Line<'static>> {
     let triangle = mesh.triangles[i];
-    let raw: Vec<String> = encode(&[triangle]).chunks(2).map(|half| text::hex(half).to_uppercase()).collect();
+    let raw: Vec<String> = encode(&[triangle]).chunks(2).map(hex::encode_upper).collect();
     let mut lines =
         vec![fact("address", at.to_string()), fact("raw", raw[..4].join(" ")), fact("", raw[4..].join(" "))];
     for (name, index) in ["A", "B", "C"].into_iter().zip(triangle.indices()) {
