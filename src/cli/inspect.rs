@@ -28,7 +28,7 @@ pub fn info(common: &Common) -> Result<Output> {
     let engine = scene.map(|scene| scene.engine()).or(file.and_then(|file| file.engine));
     let facts = json!({
         "source": {
-            "kind": game.map_or("file", |game| game.origin.kind),
+            "kind": game.map_or("file", |game| game.origin.kind.name()),
             "pid": game.and_then(|game| game.origin.pid),
             "emulator": game.and_then(|game| game.origin.emulator.clone()),
             "byte_order": game.map(|game| game.ram.order.name()),

@@ -1,6 +1,6 @@
 //! From a source to the one live game in it, with an account of each step for `doctor`.
 
-use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, locate};
+use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, SourceKind, locate};
 use crate::error::{Context, Error, Kind, Result};
 use crate::memory::find::{self, ALIGNMENT};
 use crate::memory::{Rdram, gdb, process, retroarch};
@@ -75,8 +75,10 @@ impl<'a> Search<'a> {
     pub fn run(source: &Source, profiles: &'a Profiles) -> Self {
         let mut search = Self::new(profiles);
         let processes = match source {
-            Source::RetroArch(address) => return search.connected("retroarch", address, retroarch::connect(address)),
-            Source::Gdb(address) => return search.connected("gdb", address, gdb::connect(address)),
+            Source::RetroArch(address) => {
+                return search.connected(SourceKind::RetroArch, address, retroarch::connect(address));
+            }
+            Source::Gdb(address) => return search.connected(SourceKind::Gdb, address, gdb::connect(address)),
             Source::Pid(pid) => os::process(*pid).into_iter().collect(),
             Source::Family(pid) => family(*pid),
             Source::Search { except } => {
@@ -120,10 +122,12 @@ impl<'a> Search<'a> {
         self.failures.push(failure);
     }
 
-    fn connected(mut self, kind: &'static str, address: &str, ram: Result<Rdram>) -> Self {
+    fn connected(mut self, kind: SourceKind, address: &str, ram: Result<Rdram>) -> Self {
         let place = if address.is_empty() { "port 9123" } else { address };
-        match ram.context(format_args!("{kind} at {place}")) {
-            Ok(ram) => self.add(ram, Origin { kind, may_revert: kind == "retroarch", ..Origin::default() }, false),
+        match ram.context(format_args!("{} at {place}", kind.name())) {
+            Ok(ram) => {
+                self.add(ram, Origin { kind, may_revert: kind == SourceKind::RetroArch, ..Origin::default() }, false)
+            }
             Err(failure) => self.fail("connection", failure),
         }
         self
@@ -134,7 +138,7 @@ impl<'a> Search<'a> {
         let unknown = Emulator::default();
         let profile = self.profiles.emulator(process);
         let origin = Origin {
-            kind: "process",
+            kind: SourceKind::Process,
             pid: Some(process.pid),
             emulator: Some(
                 profile.map_or_else(|| text::one_line(&process.name), |profile| text::one_line(&profile.name)),

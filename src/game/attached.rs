@@ -1,7 +1,7 @@
 //! A game that plumb64 is attached to.
 
 use super::moving::{self, Pools};
-use super::{Chain, Heap, Player, Profiles, Scene, locate, player};
+use super::{Chain, Heap, Player, Profiles, Scene, SourceKind, locate, player};
 use crate::error::{Kind, Result};
 use crate::formats::image::Image;
 use crate::formats::rom::Identity;
@@ -20,8 +20,7 @@ pub fn is_next_frame(old: u32, new: u32) -> bool {
 /// Where RDRAM came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Origin {
-    /// `process`, `retroarch`, `gdb` or `file`.
-    pub kind: &'static str,
+    pub kind: SourceKind,
     pub pid: Option<u32>,
     pub emulator: Option<String>,
     /// RDRAM's address in that process.
@@ -33,7 +32,7 @@ pub struct Origin {
 
 impl Origin {
     pub fn describe(&self) -> String {
-        let name = self.emulator.as_deref().unwrap_or(self.kind);
+        let name = self.emulator.as_deref().unwrap_or(self.kind.name());
         self.pid.map_or(name.to_owned(), |pid| format!("{name} (pid {pid})"))
     }
 }
@@ -49,7 +48,7 @@ impl AttachedGame {
     pub fn of_image(image: &Image, profiles: &Profiles) -> Result<Self> {
         let ram = Rdram::of_image(image);
         let chain = locate::chains(&ram, profiles)?[0];
-        Ok(Self { ram: Rc::new(ram), origin: Origin { kind: "file", ..Origin::default() }, chain })
+        Ok(Self { ram: Rc::new(ram), origin: Origin { kind: SourceKind::File, ..Origin::default() }, chain })
     }
 
     pub fn frames(&self) -> Result<u32> {

@@ -13,6 +13,7 @@ pub mod moving;
 pub mod player;
 mod profile;
 mod scene;
+mod source_kind;
 
 pub use attach::Source;
 pub use attached::{AttachedGame, Origin, PAUSED_AFTER, is_next_frame};
@@ -25,3 +26,4 @@ pub use monitor::{CheckedScene, GameSnapshot, SceneMonitor};
 pub use player::Player;
 pub use profile::{Emulator, Profiles};
 pub use scene::Scene;
+pub use source_kind::SourceKind;

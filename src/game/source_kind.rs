@@ -1,0 +1,29 @@
+//! The ways in which plumb64 reaches RDRAM.
+
+use serde::Serialize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SourceKind {
+    /// The memory of an emulator's process.
+    Process,
+    /// RetroArch's network commands.
+    RetroArch,
+    /// An emulator's GDB server.
+    Gdb,
+    /// A dump or a save state.
+    #[default]
+    File,
+}
+
+impl SourceKind {
+    /// The name in messages and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Process => "process",
+            Self::RetroArch => "retroarch",
+            Self::Gdb => "gdb",
+            Self::File => "file",
+        }
+    }
+}
