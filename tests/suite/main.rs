@@ -2,6 +2,7 @@
 //! `.ci/run` installs.
 
 mod dashboard;
+mod engine;
 mod faults;
 mod file_edits;
 mod golden;
