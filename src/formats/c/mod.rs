@@ -1,6 +1,7 @@
 //! Collision as C, in the dialects of fast64 and the decompilations.
 
 mod expression;
+mod includes;
 mod lexer;
 mod names;
 mod preprocess;

@@ -1,12 +1,13 @@
 //! Includes, conditions and defines, and picking the collision's declarations out of everything else.
 
 use super::expression::Parser;
+use super::includes::resolve;
 use super::lexer::{Sources, Span, Token, TokenKind};
 use super::names;
 use crate::formats::encoding::{Encoding, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 const INCLUDE_DEPTH: usize = 16;
 const MOST_INCLUDES: usize = 1024;
@@ -301,30 +302,4 @@ impl Preprocessor {
         let whole = self.unit.sources.add(path, Encoding::decode(&bytes).1.into_owned(), Some(line));
         self.file(whole, nesting + 1)
     }
-}
-
-/// Looks beside `from`; with `widely`, also in each folder above it and in that folder's `extracted/<version>`.
-fn resolve(from: &Path, name: &str, widely: bool) -> Result<Option<PathBuf>> {
-    let folder = files::folder_of(from);
-    let beside = from.with_file_name("").join(name);
-    if beside.is_file() || !widely {
-        return Ok(beside.is_file().then_some(beside));
-    }
-    for above in std::fs::canonicalize(folder).unwrap_or_default().ancestors() {
-        let versions = std::fs::read_dir(above.join("extracted")).into_iter().flatten().flatten().take(64);
-        let mut found: Vec<PathBuf> =
-            versions.map(|version| version.path().join(name)).filter(|path| path.is_file()).collect();
-        found.sort();
-        if above.join(name).is_file() {
-            return Ok(Some(above.join(name)));
-        }
-        let Some(first) = found.first() else { continue };
-        if let Some(other) =
-            found[1..].iter().find(|path| files::read(path, TEXT_LIMIT) != files::read(first, TEXT_LIMIT))
-        {
-            bail!("`{name}` is both {} and {}, which differ; move one away", first.display(), other.display());
-        }
-        return Ok(Some(first.clone()));
-    }
-    Ok(None)
 }
