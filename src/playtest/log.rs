@@ -7,7 +7,7 @@ use crate::files::{self, MIB};
 use crate::formats::image;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
 const FORMAT: &str = "plumb64-playtest";
@@ -71,6 +71,19 @@ impl Writer {
         let line = serde_json::to_string(record).map_err(|why| error!("{}: {why}", self.name))? + "\n";
         self.file.write_all(&image::gzip(line.as_bytes())).context(format_args!("cannot write {}", self.name))
     }
+}
+
+/// Whether the file at `path` starts as a playtest log does, of any version.
+pub fn is_log(path: &Path) -> bool {
+    const START_LIMIT: usize = 4096;
+    // Opening a pipe would wait for a writer.
+    if !path.is_file() {
+        return false;
+    }
+    let Ok(file) = File::open(path) else { return false };
+    let first_member = flate2::read::GzDecoder::new(file.take(START_LIMIT as u64));
+    let Ok(line) = files::read_all(first_member, 0, START_LIMIT) else { return false };
+    serde_json::from_slice::<serde_json::Value>(&line).is_ok_and(|record| record["start"]["format"] == FORMAT)
 }
 
 /// Passes each whole record to `take`. Returns how many bytes at the end are no whole record.
