@@ -56,9 +56,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     attempt().context(format_args!("cannot write {}", path.display()))
 }
 
-/// Refuses an output path that is one of the command's inputs.
+/// Refuses an output path that is one of the command's inputs, by any name: a link, or the same name in another case.
 pub fn refuse_same(input: &Path, output: &Path) -> Result<()> {
-    if fs::canonicalize(output).is_ok_and(|output| fs::canonicalize(input).is_ok_and(|input| input == output)) {
+    // The comparison opens both files, and opening a pipe would wait for a writer.
+    if input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
         bail!("{} is the input, which plumb64 never changes; name another output", output.display());
     }
     Ok(())
