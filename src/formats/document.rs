@@ -188,7 +188,7 @@ impl Document {
         }
     }
 
-    /// This file and those that it includes.
+    /// This file, then every file that it includes, whether or not the mesh comes from it.
     pub fn paths(&self) -> Vec<PathBuf> {
         if let Content::C(c) = &self.content { c.paths() } else { vec![self.path.clone()] }
     }

@@ -12,6 +12,7 @@ mod limits;
 mod live;
 mod loading;
 mod network;
+mod outputs;
 mod playtest;
 mod properties;
 mod readers;

@@ -1,8 +1,54 @@
 //! Finding the files that `#include` names.
 
-use crate::formats::encoding::TEXT_LIMIT;
+use super::lexer::SourceFile;
+use crate::formats::encoding::{Encoding, TEXT_LIMIT};
 use crate::{Result, files};
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+
+/// The most `#include` lines that [`every_file`] follows.
+const MOST_FOLLOWED: usize = 8192;
+
+/// The files that were read, and each other file that they include in turn. Reading passes over many: those in
+/// a branch that is not taken, in an array that is not collision, and headers in the folders above.
+pub fn every_file(read: &[SourceFile]) -> Vec<PathBuf> {
+    let identity = |path: &Path| std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let mut paths = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut pending = VecDeque::new();
+    for file in read {
+        if seen.insert(identity(&file.path)) {
+            pending.extend(included_names(&file.bytes).map(|name| (paths.len(), name)));
+            paths.push(file.path.clone());
+        }
+    }
+    let mut bytes_left = TEXT_LIMIT;
+    for _ in 0..MOST_FOLLOWED {
+        let Some((includer, name)) = pending.pop_front() else { break };
+        let Ok(Some(path)) = resolve(&paths[includer], &name, true) else { continue };
+        if !seen.insert(identity(&path)) {
+            continue;
+        }
+        if let Ok(bytes) = files::read(&path, bytes_left) {
+            bytes_left -= bytes.len();
+            pending.extend(included_names(&Encoding::decode(&bytes).1).map(|name| (paths.len(), name)));
+        }
+        paths.push(path);
+    }
+    paths
+}
+
+/// The name in each `#include "name"` of a text, whatever conditions it stands under.
+fn included_names(text: &[u8]) -> impl Iterator<Item = String> {
+    let name_after = |hash: usize| {
+        let directive = text[hash + 1..].trim_ascii_start();
+        let quoted = directive.strip_prefix(b"include")?.trim_ascii_start().strip_prefix(b"\"")?;
+        let name = &quoted[..memchr::memchr3(b'"', b'\n', b'\r', quoted)?];
+        Some(String::from_utf8_lossy(name).replace('\\', "/"))
+    };
+    memchr::memchr_iter(b'#', text).filter_map(name_after).take(MOST_FOLLOWED)
+}
 
 /// Looks beside `from`; with `widely`, also in each folder above it and in that folder's `extracted/<version>`.
 pub fn resolve(from: &Path, name: &str, widely: bool) -> Result<Option<PathBuf>> {

@@ -1,6 +1,7 @@
 //! From declarations to a mesh, remembering which text gave each number.
 
 use super::expression::{Parser, Scalar, Value};
+use super::includes;
 use super::preprocess::{self, Declaration, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::Encoding;
@@ -23,7 +24,7 @@ impl CFile {
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.unit.sources.files.iter().map(|source| source.path.clone()).collect()
+        includes::every_file(&self.unit.sources.files)
     }
 
     fn header(&self, name: Option<&str>) -> Result<&Declaration> {
