@@ -5,8 +5,11 @@ use etcetera::BaseStrategy;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 pub const MIB: usize = 1 << 20;
+/// How long a rename waits for another program to let go of the file.
+const RENAME_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The whole of a regular file of at most `limit` bytes.
 pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
@@ -51,9 +54,38 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         if let Some(about) = old {
             file.as_file().set_permissions(about.permissions())?;
         }
-        file.persist(&target).map(drop).map_err(|failure| failure.error)
+        let mut temporary = file.into_temp_path();
+        retry_while(is_held_open, RENAME_PATIENCE, || fs::rename(&temporary, &target))?;
+        temporary.disable_cleanup(true);
+        Ok(())
     };
     attempt().context(format_args!("cannot write {}", path.display()))
+}
+
+/// Windows refuses to replace a file that an editor, an indexer or a virus scanner has open.
+fn is_held_open(failure: &std::io::Error) -> bool {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const LOCK_VIOLATION: i32 = 33;
+    cfg!(windows) && matches!(failure.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION))
+}
+
+fn retry_while(
+    is_held: impl Fn(&std::io::Error) -> bool,
+    patience: Duration,
+    mut attempt: impl FnMut() -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    let start = Instant::now();
+    loop {
+        match attempt() {
+            Err(failure) if is_held(&failure) && start.elapsed() >= patience => {
+                let why = format!("{failure}; if another program has it open, close it there and try again");
+                return Err(std::io::Error::new(failure.kind(), why));
+            }
+            Err(failure) if is_held(&failure) => std::thread::sleep(Duration::from_millis(10)),
+            result => return result,
+        }
+    }
 }
 
 /// Refuses an output path that is one of the command's inputs, by any name: a link, or the same name in another case.
@@ -85,4 +117,42 @@ fn user_dir(variable: &str, state: bool) -> Result<PathBuf> {
 /// The time that stored files are stamped with: seconds since 1970.
 pub fn now() -> u64 {
     std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::ErrorKind;
+
+    /// The result and the number of attempts, when the first `failures` of them fail with `kind`.
+    fn rename(kind: ErrorKind, failures: usize, patience: Duration) -> (std::io::Result<()>, usize) {
+        let mut attempts = 0;
+        let attempt = || {
+            attempts += 1;
+            if attempts <= failures { Err(kind.into()) } else { Ok(()) }
+        };
+        let result = retry_while(|failure| failure.kind() == ErrorKind::ResourceBusy, patience, attempt);
+        (result, attempts)
+    }
+
+    #[test]
+    fn a_rename_is_tried_again_until_the_file_is_let_go() {
+        let (result, attempts) = rename(ErrorKind::ResourceBusy, 3, Duration::from_secs(60));
+        assert!(result.is_ok());
+        assert_eq!(attempts, 4);
+    }
+
+    #[test]
+    fn a_file_that_stays_held_is_given_up_with_a_remedy() {
+        let (result, attempts) = rename(ErrorKind::ResourceBusy, 1000, Duration::from_millis(50));
+        assert!(result.unwrap_err().to_string().contains("another program"));
+        assert!(attempts <= 6, "{attempts}");
+    }
+
+    #[test]
+    fn any_other_failure_is_not_tried_again() {
+        let (result, attempts) = rename(ErrorKind::NotFound, 3, Duration::from_secs(60));
+        assert_eq!(result.unwrap_err().kind(), ErrorKind::NotFound);
+        assert_eq!(attempts, 1);
+    }
 }
