@@ -1,6 +1,6 @@
 //! Where each pane is. Drawing and the mouse both ask here.
 
-use super::state::Tab;
+use super::tab::Tab;
 use ratatui::layout::{Constraint::*, Layout, Margin, Rect};
 
 pub const SMALLEST: (u16, u16) = (60, 16);

@@ -9,6 +9,7 @@ mod message;
 mod navigate;
 mod observe;
 mod state;
+mod tab;
 mod tables;
 mod terminal;
 mod theme;

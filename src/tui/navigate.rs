@@ -1,7 +1,8 @@
 //! Looking around: the cameras, the selection, the tables' cursors and the mouse.
 
 use super::layout;
-use super::state::{State, Tab};
+use super::state::State;
+use super::tab::Tab;
 use crate::collision::centre;
 use crate::collision::lint::Rule;
 use crate::render::map::MapView;

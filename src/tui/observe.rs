@@ -1,7 +1,8 @@
 //! Taking in what the worker has seen, and working out what depends on it.
 
 use super::draft::Draft;
-use super::state::{Inks, InputMode, State, Tab};
+use super::state::{Inks, InputMode, State};
+use super::tab::Tab;
 use super::tables;
 use crate::collision::lint::{Rule, Severity};
 use crate::game::{CheckedScene, GameSnapshot};
@@ -53,7 +54,22 @@ impl State {
         if let InputMode::Draft(draft) = &mut self.mode {
             **draft = Draft::new(&checked, draft.edit.clone(), draft.triangle, draft.cursor);
         }
-        tables::refresh(self, Tab::Triangles);
-        tables::refresh(self, Tab::Findings);
+        self.refresh_table(Tab::Triangles);
+        self.refresh_table(Tab::Findings);
+    }
+
+    /// Works out a table's rows again.
+    pub(super) fn refresh_table(&mut self, tab: Tab) {
+        let table = &self.tables[tab as usize];
+        let rows = match (tab, self.checked()) {
+            (Tab::Triangles, Some(checked)) => {
+                tables::triangle_rows(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings, table)
+            }
+            (Tab::Findings, _) => tables::finding_rows(self.findings(), table),
+            (Tab::History, _) => (0..self.history.0.len()).rev().collect(),
+            (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
+            _ => Vec::new(),
+        };
+        self.tables[tab as usize].set_rows(rows);
     }
 }

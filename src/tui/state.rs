@@ -2,6 +2,7 @@
 
 use super::draft::Draft;
 use super::layout::{self, Panes};
+use super::tab::Tab;
 use super::tables::TableView;
 use super::theme::Palette;
 use crate::Error;
@@ -18,31 +19,6 @@ use crate::render::orbit::Orbit;
 use crate::render::raster::Raster;
 use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tab {
-    #[default]
-    Map,
-    Orbit,
-    Triangles,
-    Findings,
-    History,
-    Incidents,
-    Chain,
-}
-
-impl Tab {
-    pub const ALL: [Self; 7] =
-        [Self::Map, Self::Orbit, Self::Triangles, Self::Findings, Self::History, Self::Incidents, Self::Chain];
-
-    pub fn name(self) -> &'static str {
-        ["Map", "3D", "Triangles", "Findings", "History", "Incidents", "Chain"][self as usize]
-    }
-
-    pub fn is_picture(self) -> bool {
-        matches!(self, Self::Map | Self::Orbit)
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Asking {

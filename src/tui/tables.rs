@@ -1,6 +1,6 @@
 //! Which rows each table has, filtered and sorted. Only the rows on the screen are ever formatted.
 
-use super::state::{State, Tab};
+use super::tab::Tab;
 use crate::collision::lint::Finding;
 use crate::collision::surface::{self, Special};
 use crate::collision::{Flag, Game, Mesh, Surface};
@@ -35,6 +35,13 @@ impl TableView {
         self.top = self.first_shown(height);
     }
 
+    /// Takes new rows. The cursor stays on its row where that is still there, or else goes to the top.
+    pub fn set_rows(&mut self, rows: Vec<usize>) {
+        let followed = self.chosen().filter(|_| self.cursor > 0);
+        self.cursor = rows.iter().position(|&row| Some(row) == followed).unwrap_or(0);
+        self.rows = rows;
+    }
+
     pub fn first_shown(&self, height: usize) -> usize {
         self.top.clamp((self.cursor + 1).saturating_sub(height.max(1)), self.cursor)
     }
@@ -53,7 +60,7 @@ fn describes(word: &str, finding: &Finding) -> bool {
     finding.rule.name().starts_with(word) || finding.severity.name().starts_with(word)
 }
 
-fn triangles(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let mut rows: Vec<usize> = (0..mesh.triangles.len()).collect();
     let worst = worst(findings, rows.len());
     for word in table.filter.to_lowercase().split_whitespace() {
@@ -93,7 +100,7 @@ fn triangles(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -
     rows
 }
 
-fn findings(findings: &[Finding], table: &TableView) -> Vec<usize> {
+pub fn finding_rows(findings: &[Finding], table: &TableView) -> Vec<usize> {
     let filter = table.filter.to_lowercase();
     let fits = |finding: &Finding| {
         filter
@@ -107,21 +114,4 @@ fn findings(findings: &[Finding], table: &TableView) -> Vec<usize> {
         _ => {}
     }
     rows
-}
-
-/// Works out a table's rows again, keeping the cursor on its row where that is still there.
-pub fn refresh(state: &mut State, tab: Tab) {
-    let table = &state.tables[tab as usize];
-    let rows = match (tab, state.checked()) {
-        (Tab::Triangles, Some(checked)) => {
-            triangles(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings, table)
-        }
-        (Tab::Findings, _) => findings(state.findings(), table),
-        (Tab::History, _) => (0..state.history.0.len()).rev().collect(),
-        (Tab::Incidents, _) => (0..state.incidents.len()).rev().collect(),
-        _ => Vec::new(),
-    };
-    let cursor = rows.iter().position(|&row| Some(row) == table.chosen()).filter(|_| table.cursor > 0).unwrap_or(0);
-    let table = &mut state.tables[tab as usize];
-    (table.rows, table.cursor) = (rows, cursor);
 }

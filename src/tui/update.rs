@@ -2,7 +2,8 @@
 
 use super::draft::Draft;
 use super::keys::{self, KeyAction};
-use super::state::{Asking, InputMode, State, Tab};
+use super::state::{Asking, InputMode, State};
+use super::tab::Tab;
 use super::{Message, Request, tables};
 use crate::os::ProcessInfo;
 use crate::patch::Edit;
@@ -21,7 +22,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         }
         Message::History(entries, redoable) => {
             state.history = (entries, redoable);
-            tables::refresh(state, Tab::History);
+            state.refresh_table(Tab::History);
         }
         Message::Heap(heap) => state.heap = heap,
         Message::Done(words) => state.say(words),
@@ -30,7 +31,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         Message::Incident(incident) => {
             state.complain(incident.summary());
             state.incidents.push(incident);
-            tables::refresh(state, Tab::Incidents);
+            state.refresh_table(Tab::Incidents);
         }
         Message::Processes(processes) => state.mode = InputMode::Picker { processes, typed: String::new(), cursor: 0 },
         Message::Quit => return Some(Request::Quit),
@@ -93,7 +94,7 @@ impl State {
 
     fn set_filter(&mut self, filter: String) {
         self.tables[self.tab as usize].filter = filter;
-        tables::refresh(self, self.tab);
+        self.refresh_table(self.tab);
     }
 
     fn answer(&mut self, asking: Asking, typed: &str) -> Option<Request> {
@@ -170,7 +171,7 @@ impl State {
             KeyAction::Sort => {
                 let table = &mut self.tables[tab as usize];
                 (table.sort, table.cursor) = ((table.sort + 1).checked_rem(tables::sorts(tab).len())?, 0);
-                tables::refresh(self, tab);
+                self.refresh_table(tab);
             }
             KeyAction::Colour => {
                 self.colouring = self.colouring.next();

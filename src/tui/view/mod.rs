@@ -9,7 +9,8 @@ mod preview;
 mod tables;
 
 use super::layout::{self, SMALLEST};
-use super::state::{InputMode, State, Tab};
+use super::state::{InputMode, State};
+use super::tab::Tab;
 use super::theme::{ACCENT, DIM, Palette};
 use crate::text;
 use ratatui::buffer::Buffer;

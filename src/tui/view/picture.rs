@@ -3,7 +3,8 @@
 use super::{framed, wrapped};
 use crate::render::ink::{self, BACKDROP, Ink};
 use crate::tui::layout;
-use crate::tui::state::{State, Tab};
+use crate::tui::state::State;
+use crate::tui::tab::Tab;
 use crate::tui::theme::BOLD;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
