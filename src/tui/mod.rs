@@ -3,6 +3,7 @@
 
 mod draft;
 mod editing;
+mod input;
 mod keys;
 mod layout;
 mod message;

@@ -1,9 +1,10 @@
 //! The terminal and the loop around `update` and `view`. The terminal is restored however the dashboard ends.
 
+use super::input::forward_input;
 use super::worker::{self, Setup};
 use super::{Message, Request, Settings, State, update, view};
 use crate::error::{Context, Result};
-use crossterm::event::{self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind};
+use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -49,16 +50,6 @@ pub fn run(setup: Setup, settings: Settings) -> Result<()> {
     drop(to_worker);
     let _ = worker.join();
     shown.context("the terminal")
-}
-
-fn forward_input(out: &Sender<Message>) {
-    while let Ok(event) = event::read() {
-        let is_hover = matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
-        if !is_hover && out.send(Message::Input(event)).is_err() {
-            return;
-        }
-    }
-    let _ = out.send(Message::Quit);
 }
 
 fn show(settings: Settings, messages: &Receiver<Message>, worker: &Sender<Request>) -> std::io::Result<()> {
