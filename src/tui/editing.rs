@@ -7,6 +7,7 @@ use super::state::{Asking, InputMode, State};
 use crate::collision::lint::Rule;
 use crate::collision::raycast::Touch;
 use crate::patch::{Edit, warp};
+use tui_input::Input;
 
 impl State {
     pub(super) fn write(&self, edit: Edit) -> Option<Request> {
@@ -58,7 +59,7 @@ impl State {
                         Draft::new(&checked, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
                     }
                     KeyAction::TypeNormal => {
-                        self.mode = InputMode::Prompt(Asking::Normal(i), String::new());
+                        self.mode = InputMode::Prompt(Asking::Normal(i), Input::default());
                         return None;
                     }
                     _ => Draft::new(&checked, Edit::Fix(vec![i]), i, 0),

@@ -1,6 +1,7 @@
 //! The one table of keys, which drives dispatch, the key bar and the help.
 
 use crossterm::event::KeyCode::{self, *};
+use crossterm::event::{KeyEvent, KeyModifiers};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum KeyAction {
@@ -117,6 +118,16 @@ pub const KEYS: [Key; 35] = [
 
 pub fn action(code: KeyCode) -> Option<KeyAction> {
     KEYS.iter().find(|key| key.codes.contains(&code)).map(|key| key.action)
+}
+
+/// Whether Control is held. AltGr, which types `\` on many keyboards, arrives on Windows as Control and Alt.
+pub fn has_control(key: KeyEvent) -> bool {
+    key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT)
+}
+
+/// The character that a key types.
+pub fn character(key: KeyEvent) -> Option<char> {
+    key.code.as_char().filter(|_| !has_control(key))
 }
 
 /// Right and down, for the arrows and hjkl.

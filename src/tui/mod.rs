@@ -9,6 +9,7 @@ mod layout;
 mod message;
 mod navigate;
 mod observe;
+mod prompt;
 mod state;
 mod tab;
 mod tables;

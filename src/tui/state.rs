@@ -19,6 +19,7 @@ use crate::render::orbit::Orbit;
 use crate::render::raster::Raster;
 use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
+use tui_input::Input;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Asking {
@@ -34,11 +35,11 @@ pub enum InputMode {
     #[default]
     Normal,
     Help,
-    Prompt(Asking, String),
+    Prompt(Asking, Input),
     Draft(Box<Draft>),
     Picker {
         processes: Vec<ProcessInfo>,
-        typed: String,
+        typed: Input,
         cursor: usize,
     },
 }

@@ -4,11 +4,12 @@ use super::draft::Draft;
 use super::keys::{self, KeyAction};
 use super::state::{Asking, InputMode, State};
 use super::tab::Tab;
-use super::{Message, Request, tables};
+use super::{Message, Request, prompt, tables};
 use crate::os::ProcessInfo;
 use crate::patch::Edit;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
+use tui_input::Input;
 
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
@@ -33,7 +34,9 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
             state.incidents.push(incident);
             state.refresh_table(Tab::Incidents);
         }
-        Message::Processes(processes) => state.mode = InputMode::Picker { processes, typed: String::new(), cursor: 0 },
+        Message::Processes(processes) => {
+            state.mode = InputMode::Picker { processes, typed: Input::default(), cursor: 0 }
+        }
         Message::Quit => return Some(Request::Quit),
         Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
         Message::Input(Event::Mouse(event)) if matches!(state.mode, InputMode::Normal) => state.mouse(event),
@@ -54,9 +57,12 @@ pub fn picked<'a>(processes: &'a [ProcessInfo], typed: &str) -> Vec<&'a ProcessI
 
 impl State {
     fn key(&mut self, key: KeyEvent) -> Option<Request> {
-        // AltGr, which types `\` on many keyboards, arrives on Windows as Control and Alt.
-        if key.modifiers.contains(KeyModifiers::CONTROL) && !key.modifiers.contains(KeyModifiers::ALT) {
-            return (key.code == KeyCode::Char('c')).then_some(Request::Quit);
+        if keys::has_control(key) && key.code == KeyCode::Char('c') {
+            return Some(Request::Quit);
+        }
+        // Other control keys only edit a line.
+        if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker { .. }) {
+            return None;
         }
         // A long message covers the panes, so it stays only until the next key.
         if self.status.0.len() + 2 > self.screen.width.into() {
@@ -70,26 +76,41 @@ impl State {
             (InputMode::Draft(draft), _) => {
                 self.mode = InputMode::Draft(draft.adjusted(self.checked()?, key).map_or(draft, Box::new))
             }
-            (InputMode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.trim()),
-            (InputMode::Prompt(asking, mut typed), code) => {
-                edit_text(&mut typed, code);
-                if asking == Asking::Filter {
-                    self.set_filter(typed.clone());
-                }
-                self.mode = InputMode::Prompt(asking, typed);
-            }
+            (InputMode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.value().trim()),
             (InputMode::Picker { processes, typed, cursor }, KeyCode::Enter) => {
-                return Some(Request::Attach(picked(&processes, &typed).get(cursor)?.pid));
+                return Some(Request::Attach(picked(&processes, typed.value()).get(cursor)?.pid));
             }
-            (InputMode::Picker { processes, mut typed, cursor }, code) => {
-                edit_text(&mut typed, code);
-                let cursor =
-                    (cursor + usize::from(code == KeyCode::Down)).saturating_sub(usize::from(code == KeyCode::Up));
-                let cursor = cursor.min(picked(&processes, &typed).len().saturating_sub(1));
-                self.mode = InputMode::Picker { processes, typed, cursor };
+            (InputMode::Picker { processes, typed, cursor }, KeyCode::Up) => {
+                self.mode = InputMode::Picker { processes, typed, cursor: cursor.saturating_sub(1) };
+            }
+            (InputMode::Picker { processes, typed, cursor }, KeyCode::Down) => {
+                let last = picked(&processes, typed.value()).len().saturating_sub(1);
+                self.mode = InputMode::Picker { processes, typed, cursor: last.min(cursor + 1) };
+            }
+            (mode @ (InputMode::Prompt(..) | InputMode::Picker { .. }), _) => {
+                self.mode = mode;
+                self.edit_line(|line| prompt::edit(line, key));
             }
         }
         None
+    }
+
+    /// Changes the text of the open prompt or picker, and what that text filters.
+    fn edit_line(&mut self, change: impl FnOnce(&mut Input)) {
+        match &mut self.mode {
+            InputMode::Prompt(Asking::Filter, typed) => {
+                change(typed);
+                let filter = typed.value().to_owned();
+                self.set_filter(filter);
+            }
+            InputMode::Prompt(_, typed) => change(typed),
+            InputMode::Picker { processes, typed, cursor } => {
+                change(typed);
+                let last = picked(processes, typed.value()).len().saturating_sub(1);
+                *cursor = last.min(*cursor);
+            }
+            InputMode::Normal | InputMode::Help | InputMode::Draft(_) => {}
+        }
     }
 
     fn set_filter(&mut self, filter: String) {
@@ -166,7 +187,7 @@ impl State {
             }
             KeyAction::Filter => {
                 self.tab = if tables::sorts(tab).is_empty() { Tab::Triangles } else { tab };
-                self.mode = InputMode::Prompt(Asking::Filter, String::new());
+                self.mode = InputMode::Prompt(Asking::Filter, Input::default());
             }
             KeyAction::Sort => {
                 let table = &mut self.tables[tab as usize];
@@ -184,7 +205,7 @@ impl State {
                 None => self.frozen = Some(None),
             },
             KeyAction::Export => self.mode = InputMode::Prompt(Asking::Export, "collision.patch".into()),
-            KeyAction::Mark if self.recording => self.mode = InputMode::Prompt(Asking::Mark, String::new()),
+            KeyAction::Mark if self.recording => self.mode = InputMode::Prompt(Asking::Mark, Input::default()),
             KeyAction::Mark => self.complain("A mark goes into a recording; R starts one."),
             _ if self.settings.read_only => {
                 self.complain("This dashboard is read-only; start it without --read-only to edit.")
@@ -192,13 +213,5 @@ impl State {
             _ => return self.change(action),
         }
         None
-    }
-}
-
-fn edit_text(typed: &mut String, code: KeyCode) {
-    match code {
-        KeyCode::Char(c) if typed.len() < 1000 => typed.push(c),
-        KeyCode::Backspace => drop(typed.pop()),
-        _ => {}
     }
 }

@@ -253,3 +253,16 @@ fn no_keys_sizes_or_scene_changes_make_it_panic() {
         assert_eq!(screen.buffer().area, screen.area);
     }
 }
+
+#[test]
+fn a_prompt_is_edited_at_its_cursor_and_keeps_it_in_view() {
+    let key = |code, modifiers| Message::Input(Event::Key(KeyEvent::new(code, modifiers)));
+    let exported = |screen: Screen| screen.press("\n").requests;
+    let at_start = broken((80, 24)).press("E").tell(key(KeyCode::Home, KeyModifiers::NONE));
+    let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+    let in_folder = at_start.press("out").tell(key(KeyCode::Char('\\'), alt_gr));
+    assert_eq!(exported(in_folder), [Request::Export("out\\collision.patch".into())]);
+    let cleared = broken((80, 24)).press("E").tell(key(KeyCode::Char('u'), KeyModifiers::CONTROL));
+    let long = cleared.press(&format!("{}/end.c", "x".repeat(100)));
+    assert!(long.text().contains("xx/end.c") && !long.text().contains("collision.patch"));
+}

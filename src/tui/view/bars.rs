@@ -1,6 +1,6 @@
 //! The rows above and below the panes: title, underfoot, tabs, status and keys.
 
-use super::{foreign, lines, wrapped};
+use super::{foreign, lines, typed_line, wrapped};
 use crate::collision::lint::Severity;
 use crate::collision::raycast::Touch;
 use crate::collision::surface;
@@ -11,7 +11,7 @@ use crate::tui::layout;
 use crate::tui::state::{Asking, InputMode, State};
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint::*, Layout, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
@@ -121,14 +121,9 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
             Asking::Record => "Record to: ",
             Asking::Mark => "Note: ",
         };
-        let room = usize::from(row.width).saturating_sub(question.len() + 1);
-        let tail: String = typed.chars().skip(typed.chars().count().saturating_sub(room)).collect();
-        return Line::from(vec![
-            Span::styled(question, ACCENT),
-            text::one_line(&tail).into(),
-            Span::styled(" ", CHOSEN),
-        ])
-        .render(row, screen);
+        let [label, field] = Layout::horizontal([Length(question.len() as u16), Fill(1)]).areas(row);
+        Span::styled(question, ACCENT).render(label, screen);
+        return typed_line(typed, field, screen);
     }
     let (words, failed) = &state.status;
     let line =

@@ -11,13 +11,14 @@ mod tables;
 use super::layout::{self, SMALLEST};
 use super::state::{InputMode, State};
 use super::tab::Tab;
-use super::theme::{ACCENT, DIM, Palette};
+use super::theme::{ACCENT, CHOSEN, DIM, Palette};
 use crate::text;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
+use tui_input::Input;
 
 pub fn view(state: &State, screen: &mut Buffer) {
     let area = screen.area;
@@ -82,6 +83,14 @@ fn lines(lines: Vec<Line>, area: Rect, screen: &mut Buffer) {
 
 fn wrapped(lines: Vec<Line>, area: Rect, screen: &mut Buffer) {
     Paragraph::new(lines).wrap(Wrap { trim: false }).render(area, screen);
+}
+
+/// A line that is being edited, scrolled so that its cursor shows.
+fn typed_line(typed: &Input, field: Rect, screen: &mut Buffer) {
+    let scroll = typed.visual_scroll(usize::from(field.width).saturating_sub(1));
+    Paragraph::new(text::one_line(typed.value())).scroll((0, scroll as u16)).render(field, screen);
+    let cursor = Rect { x: field.x + typed.visual_cursor().saturating_sub(scroll) as u16, width: 1, ..field };
+    screen.set_style(cursor.intersection(field), CHOSEN);
 }
 
 /// A dim label and its value.

@@ -1,6 +1,6 @@
 //! The screens that take the place of the panes: waiting, help, and the process picker.
 
-use super::{foreign, framed, lines, wrapped};
+use super::{foreign, framed, lines, typed_line, wrapped};
 use crate::error::Kind;
 use crate::os::ProcessInfo;
 use crate::tui::keys::KEYS;
@@ -12,6 +12,7 @@ use ratatui::layout::{Constraint::*, Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
+use tui_input::Input;
 
 pub fn waiting(state: &State, area: Rect, screen: &mut Buffer) {
     let (title, next) = match state.waiting.as_ref().map(crate::Error::kind) {
@@ -60,20 +61,22 @@ pub fn help(screen_area: Rect, screen: &mut Buffer) {
     lines(vec![Line::styled(" Mouse: click selects, drag pans or orbits, the wheel zooms.", DIM)], mouse, screen);
 }
 
-pub fn picker(processes: &[ProcessInfo], typed: &str, cursor: usize, area: Rect, screen: &mut Buffer) {
+pub fn picker(processes: &[ProcessInfo], typed: &Input, cursor: usize, area: Rect, screen: &mut Buffer) {
+    const QUESTION: &str = " Type to filter: ";
     let area = area.centered(Max(72), Max(30));
     Clear.render(area, screen);
     let inner = framed(" Pick the emulator's process ", true, area, screen);
-    let height = usize::from(inner.height).saturating_sub(1);
-    let rows = picked(processes, typed).into_iter().enumerate().skip((cursor + 1).saturating_sub(height)).map(
-        |(k, process)| {
-            let (mark, style) = if k == cursor { ('>', CHOSEN) } else { (' ', Style::new()) };
-            foreign(&format!("{mark}{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name), style)
-        },
-    );
-    lines(
-        std::iter::once(foreign(&format!(" Type to filter: {typed}"), DIM)).chain(rows.take(height)).collect(),
-        inner,
-        screen,
-    );
+    let [filter, list] = Layout::vertical([Length(1), Fill(1)]).areas(inner);
+    let [label, field] = Layout::horizontal([Length(QUESTION.len() as u16), Fill(1)]).areas(filter);
+    Span::styled(QUESTION, DIM).render(label, screen);
+    typed_line(typed, field, screen);
+
+    let row = |(k, process): (usize, &ProcessInfo)| {
+        let (mark, style) = if k == cursor { ('>', CHOSEN) } else { (' ', Style::new()) };
+        foreign(&format!("{mark}{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name), style)
+    };
+    let height = usize::from(list.height);
+    let first_shown = (cursor + 1).saturating_sub(height);
+    let rows = picked(processes, typed.value()).into_iter().enumerate().skip(first_shown).take(height);
+    lines(rows.map(row).collect(), list, screen);
 }

@@ -1,0 +1,23 @@
+//! A line of text that the user edits.
+
+use super::keys;
+use crossterm::event::{Event, KeyEvent};
+use tui_input::backend::crossterm::to_input_request;
+use tui_input::{Input, InputRequest};
+
+/// In bytes. No path or note is longer.
+const LONGEST: usize = 1000;
+
+pub fn edit(line: &mut Input, key: KeyEvent) {
+    if let Some(character) = keys::character(key) {
+        insert(line, character);
+    } else if let Some(request) = to_input_request(&Event::Key(key)) {
+        line.handle(request);
+    }
+}
+
+fn insert(line: &mut Input, character: char) {
+    if line.value().len() < LONGEST {
+        line.handle(InputRequest::InsertChar(character));
+    }
+}
