@@ -9,6 +9,7 @@ mod layout;
 mod message;
 mod navigate;
 mod observe;
+mod paste;
 mod prompt;
 mod state;
 mod tab;

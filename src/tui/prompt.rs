@@ -16,6 +16,14 @@ pub fn edit(line: &mut Input, key: KeyEvent) {
     }
 }
 
+/// Inserts pasted text as one line. A line break in it does not accept the prompt.
+pub fn paste(line: &mut Input, text: &str) {
+    let parts = text.split(char::is_control).filter(|part| !part.is_empty());
+    for character in crate::text::join(parts, " ").chars().take(LONGEST) {
+        insert(line, character);
+    }
+}
+
 fn insert(line: &mut Input, character: char) {
     if line.value().len() < LONGEST {
         line.handle(InputRequest::InsertChar(character));

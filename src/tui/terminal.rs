@@ -4,7 +4,7 @@ use super::input::forward_input;
 use super::worker::{self, Setup};
 use super::{Message, Request, Settings, State, update, view};
 use crate::error::{Context, Result};
-use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -22,6 +22,7 @@ pub fn require_terminal() -> Result<()> {
 }
 
 fn restore() {
+    let _ = crossterm::execute!(stdout(), DisableBracketedPaste);
     let _ = crossterm::execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, crossterm::cursor::Show);
     let _ = disable_raw_mode();
 }
@@ -41,6 +42,8 @@ pub fn run(setup: Setup, settings: Settings) -> Result<()> {
     }));
     let entered =
         enable_raw_mode().and_then(|()| crossterm::execute!(stdout(), EnterAlternateScreen, EnableMouseCapture));
+    // The Windows console refuses this; there, `paste` tells pasted text by its speed.
+    let _ = crossterm::execute!(stdout(), EnableBracketedPaste);
     let keep_edits = settings.keep_edits && !settings.read_only;
     let worker = std::thread::spawn(move || worker::work(setup, keep_edits, &requests, to_screen));
     std::thread::spawn(move || forward_input(&on_input));

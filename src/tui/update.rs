@@ -41,6 +41,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
         Message::Input(Event::Mouse(event)) if matches!(state.mode, InputMode::Normal) => state.mouse(event),
         Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => return state.key(key),
+        Message::Input(Event::Paste(text)) => state.paste(&text),
         Message::Input(_) => {}
     }
     None
@@ -93,6 +94,13 @@ impl State {
             }
         }
         None
+    }
+
+    fn paste(&mut self, text: &str) {
+        match self.mode {
+            InputMode::Prompt(..) | InputMode::Picker { .. } => self.edit_line(|line| prompt::paste(line, text)),
+            _ => self.complain("Pasted text was ignored: only a prompt takes it."),
+        }
     }
 
     /// Changes the text of the open prompt or picker, and what that text filters.

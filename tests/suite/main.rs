@@ -13,6 +13,7 @@ mod live;
 mod loading;
 mod network;
 mod outputs;
+mod pasting;
 mod playtest;
 mod properties;
 mod readers;

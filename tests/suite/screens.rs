@@ -266,3 +266,19 @@ fn a_prompt_is_edited_at_its_cursor_and_keeps_it_in_view() {
     let long = cleared.press(&format!("{}/end.c", "x".repeat(100)));
     assert!(long.text().contains("xx/end.c") && !long.text().contains("collision.patch"));
 }
+
+#[test]
+fn pasted_text_is_one_line_of_a_prompt_or_picker_and_elsewhere_does_nothing() {
+    let paste = |text: &str| Message::Input(Event::Paste(text.into()));
+    for opened in ["", "3", "nx"] {
+        let screen = broken((80, 24)).press(opened).tell(paste("\nfx\nu"));
+        assert!(screen.requests.is_empty() && screen.text().contains("Pasted text was ignored"), "{opened}");
+    }
+    let filtered = broken((80, 24)).press("/").tell(paste("error\r\nfloor\n"));
+    assert!(filtered.text().contains("/error floor: 1,"), "{}", filtered.text());
+
+    let process = |pid| plumb64::os::ProcessInfo { pid, name: "emulator".into(), ..Default::default() };
+    let picker = broken((80, 24)).tell(Message::Processes(vec![process(7), process(4242)])).tell(paste("4242\n"));
+    assert!(picker.requests.is_empty());
+    assert_eq!(picker.press("\n").requests, [Request::Attach(4242)]);
+}

@@ -1,16 +1,18 @@
 //! The real program in a pseudo-terminal.
 
-use super::{PROGRAM, Sandbox, until, words};
+use super::{Background, PROGRAM, Sandbox, until, words};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 use std::io::{Read, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+const KEY_INTERVAL: Duration = Duration::from_millis(30);
+
 pub struct Terminal {
     pub child: Box<dyn Child + Send + Sync>,
     /// The screen, and how many bytes have been drawn.
     pub seen: Arc<Mutex<(vt100::Parser, usize)>>,
-    input: Box<dyn Write + Send>,
+    input: Arc<Mutex<Box<dyn Write + Send>>>,
     pub master: Box<dyn MasterPty + Send>,
 }
 
@@ -35,16 +37,58 @@ impl Terminal {
                 seen.1 += length;
             }
         });
-        Self { child, seen, input: pty.master.take_writer().unwrap(), master: pty.master }
+        let input = Arc::new(Mutex::new(pty.master.take_writer().unwrap()));
+        Self { child, seen, input, master: pty.master }
     }
 
     pub fn screen(&self) -> String {
         self.seen.lock().unwrap().0.screen().contents()
     }
 
+    /// Types as a person does: each key comes a while after the program has read the one before.
     pub fn press(&mut self, keys: &str) -> &mut Self {
-        self.input.write_all(keys.as_bytes()).unwrap();
+        let mut rest = keys;
+        while !rest.is_empty() {
+            let (key, later) = rest.split_at(key_length(rest));
+            self.send(key);
+            rest = later;
+        }
         self
+    }
+
+    /// Pastes as most terminals do: between brackets, if the program has asked for them.
+    pub fn paste(&mut self, text: &str) -> &mut Self {
+        let wants_brackets = self.seen.lock().unwrap().0.screen().bracketed_paste();
+        if wants_brackets { self.send(&format!("\x1b[200~{text}\x1b[201~")) } else { self.paste_as_keys(text) }
+    }
+
+    /// Pastes as the Windows console does: as keys, all at once.
+    pub fn paste_as_keys(&mut self, text: &str) -> &mut Self {
+        self.send(text)
+    }
+
+    fn send(&mut self, text: &str) -> &mut Self {
+        until("the program to read its input", || !self.has_unread_input());
+        std::thread::sleep(KEY_INTERVAL);
+        let (input, text) = (self.input.clone(), text.to_owned());
+        let write = Background::start(move || input.lock().unwrap().write_all(text.as_bytes()));
+        write.result("the terminal to take the input").unwrap();
+        self
+    }
+
+    #[cfg(unix)]
+    fn has_unread_input(&self) -> bool {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        use rustix::fs::{Mode, OFlags, open};
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let programs_end = open(self.master.tty_name().unwrap(), flags, Mode::empty()).unwrap();
+        let mut asked = [PollFd::new(&programs_end, PollFlags::IN)];
+        poll(&mut asked, Some(&Timespec::default())).is_err() || asked[0].revents() == PollFlags::IN
+    }
+
+    #[cfg(not(unix))]
+    fn has_unread_input(&self) -> bool {
+        false
     }
 
     #[track_caller]
@@ -67,11 +111,18 @@ impl Terminal {
             let screen = seen.0.screen();
             !screen.alternate_screen()
                 && !screen.hide_cursor()
+                && !screen.bracketed_paste()
                 && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
         });
         #[cfg(unix)]
         assert!(format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON"));
     }
+}
+
+/// The length of the first key in `keys`: one character, or an escape sequence such as an arrow's.
+fn key_length(keys: &str) -> usize {
+    let sequence = keys.strip_prefix("\x1b[").and_then(|rest| rest.find(|c| ('@'..='~').contains(&c)));
+    sequence.map_or(keys.ceil_char_boundary(1), |last| last + 3)
 }
 
 impl Drop for Terminal {
