@@ -1,9 +1,9 @@
 //! A plumb64 patch: TOML with one line for each record that changes.
 
-use super::encoding::from_toml;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::collision::delta::{Delta, fingerprint};
+use crate::formats::encoding::from_toml;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "plumb64-patch";
