@@ -14,6 +14,7 @@ mod loading;
 mod network;
 mod outputs;
 mod pasting;
+mod patches;
 mod playtest;
 mod properties;
 mod readers;

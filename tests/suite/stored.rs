@@ -53,6 +53,6 @@ fn a_patch_a_log_and_profiles_of_version_1_open() {
     );
     assert_eq!(sandbox.json("info --file @hack-hills.ram.gz")["scene_name"], "Rolling Downs");
     assert!(sandbox.run("info").err.contains("my-fork"));
-    sandbox.write("newer.patch", sandbox.text("fix.patch").replace("version = 1", "version = 2"));
+    sandbox.write("newer.patch", sandbox.text("fix.patch").replace("version = 1", "version = 99"));
     sandbox.refuses("apply newer.patch --dry-run --file fixed.zscene", "upgrade plumb64");
 }

@@ -1,15 +1,21 @@
-//! A plumb64 patch: TOML with one line for each record that changes.
+//! A plumb64 patch: TOML with one line for each record that changes, and a checksum at its end.
 
-use crate::Result;
+mod effects;
+mod surfaces;
+mod version1;
+
 use crate::collision::Mesh;
 use crate::collision::delta::{Delta, fingerprint};
 use crate::formats::encoding::from_toml;
+use crate::{Result, text};
+use effects::Effects;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 const FORMAT: &str = "plumb64-patch";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Patch {
     format: String,
@@ -17,82 +23,130 @@ pub struct Patch {
     /// The fingerprints of the mesh that it was made on, and of the result.
     before: String,
     after: String,
+    /// The records that differ between those two meshes.
     #[serde(default)]
     changes: Delta,
+    /// Version 1 has neither of these.
+    effects: Option<Effects>,
+    end: Option<End>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct End {
+    checksum: String,
+}
+
+/// What every version starts with.
+#[derive(Deserialize)]
+struct Preamble {
+    format: Option<String>,
+    version: Option<u32>,
 }
 
 impl Patch {
     pub fn between(old: &Mesh, new: &Mesh) -> Self {
-        let (before, after) = (fingerprint(old), fingerprint(new));
-        Self { format: FORMAT.into(), version: VERSION, before, after, changes: Delta::between(old, new) }
+        let mut patch = Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            before: fingerprint(old),
+            after: fingerprint(new),
+            changes: Delta::between(old, new),
+            effects: Some(Effects::between(old, new)),
+            end: None,
+        };
+        patch.end = Some(End { checksum: patch.checksum() });
+        patch
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Preamble {
-            format: Option<String>,
-            version: Option<u32>,
-        }
         if !text.contains(FORMAT) {
             bail!("this is not a plumb64 patch; `export --format patch` writes one, and `load` takes a mesh");
         }
-        match from_toml(text)? {
-            Preamble { format: Some(format), version: Some(VERSION) } if format == FORMAT => from_toml(text),
-            Preamble { version: Some(newer @ 2..), .. } => bail!("this patch has version {newer}; upgrade plumb64"),
+        let unreadable = |why| error!("{why}; if the patch is cut short, copy or export it again");
+        let preamble: Preamble = from_toml(text).map_err(unreadable)?;
+        match preamble.version {
+            Some(1..=VERSION) if preamble.format.as_deref() == Some(FORMAT) => {}
+            Some(newer) if newer > VERSION => bail!("this patch has version {newer}; upgrade plumb64"),
             _ => bail!("a patch starts with `format = \"{FORMAT}\"` and `version = {VERSION}`"),
         }
+        let mut patch: Self = from_toml(text).map_err(unreadable)?;
+        patch.before.make_ascii_lowercase();
+        patch.after.make_ascii_lowercase();
+        match (patch.version, &patch.effects, &patch.end) {
+            (1, None, None) => {}
+            (1, ..) => bail!("a patch of version 1 has neither [effects] nor [end]; this one was edited"),
+            (_, Some(_), Some(end)) if end.checksum.eq_ignore_ascii_case(&patch.checksum()) => {}
+            (_, _, Some(_)) => bail!("the patch was edited: its numbers do not match its checksum; export it again"),
+            (_, _, None) => bail!("the patch is cut short: it lacks its last table, [end]; copy or export it again"),
+        }
+        Ok(patch)
     }
 
-    /// The patched mesh; `mesh` itself if the patch is in it already.
+    /// Of the values and not of their spelling, so that spacing, comments and line ends do not matter.
+    fn checksum(&self) -> String {
+        let values = json!([self.before, self.after, self.changes, self.effects]).to_string();
+        format!("{:08x}", crc32fast::hash(values.as_bytes()))
+    }
+
+    /// The patched mesh; `mesh` itself if the patch is in it already. The mesh must have the patch's geometry, but
+    /// may have any surfaces and flags: only those that the patch sets are changed.
     pub fn apply(&self, mesh: &Mesh) -> Result<Mesh> {
         let found = fingerprint(mesh);
-        if !found.eq_ignore_ascii_case(&self.before) && !found.eq_ignore_ascii_case(&self.after) {
+        if found != self.before && found != self.after {
             bail!(
                 "the patch was made on mesh {}, but this is mesh {found}: another scene, another build, or one with \
                  other edits, which `undo --all` takes out",
                 self.before
             );
         }
-        let mut patched = mesh.clone();
-        self.changes.apply(&mut patched)?;
-        if !fingerprint(&patched).eq_ignore_ascii_case(&self.after) {
-            bail!(
-                "the patch is cut short or was edited: it gives mesh {}, and `after` says {}",
-                fingerprint(&patched),
-                self.after
-            );
+        let patched = match &self.effects {
+            Some(effects) => effects.apply(&self.changes, mesh)?,
+            None => version1::apply(&self.changes, mesh, found != self.before)?,
+        };
+        let made = fingerprint(&patched);
+        if made != self.after {
+            bail!("the patch is cut short or was edited: it gives mesh {made}, and `after` says {}", self.after);
         }
         Ok(patched)
     }
 
     pub fn to_text(&self) -> String {
+        let Self { format, version, before, after, changes, effects, end } = self;
         let mut out = format!(
-            "# Collision edits; `plumb64 apply` puts them back.\nformat = \"{FORMAT}\"\nversion = {VERSION}\n\
-             before = \"{}\"\nafter = \"{}\"\n\n[changes]\n",
-            self.before, self.after
+            "# Collision edits; `plumb64 apply` puts them back.\nformat = \"{format}\"\nversion = {version}\n\
+             before = \"{before}\"\nafter = \"{after}\"\n"
         );
-        let changes = serde_json::to_value(&self.changes).unwrap_or_default();
-        for (key, value) in changes.as_object().into_iter().flatten() {
-            out += &match value.as_array() {
-                Some(rows) => format!(
-                    "{key} = [\n{}]\n",
-                    rows.iter().map(|row| format!("  {},\n", inline(row))).collect::<String>()
-                ),
-                None => format!("{key} = {}\n", inline(value)),
-            };
-        }
+        out += &table("changes", json!(changes));
+        out += &table("effects", json!(effects));
+        out += &table("end", json!(end));
         out
     }
 }
 
-/// Numbers, arrays and tables on one line, with keys in their declared order.
-fn inline(value: &serde_json::Value) -> String {
-    use crate::text::join;
-    match value {
-        serde_json::Value::Object(table) => {
-            format!("{{ {} }}", join(table.iter().map(|(key, value)| format!("{key} = {}", inline(value))), ", "))
+/// A TOML table, with each record of an array on a line of its own.
+fn table(name: &str, content: Value) -> String {
+    let Value::Object(entries) = content else { return String::new() };
+    let mut out = format!("\n[{name}]\n");
+    for (key, value) in &entries {
+        if let Value::Array(records) = value {
+            let lines: String = records.iter().map(|record| format!("  {},\n", inline(record))).collect();
+            out += &format!("{key} = [\n{lines}]\n");
+        } else {
+            out += &format!("{key} = {}\n", inline(value));
         }
-        serde_json::Value::Array(items) => format!("[{}]", join(items.iter().map(inline), ", ")),
-        number => number.to_string(),
+    }
+    out
+}
+
+/// Numbers, arrays and tables on one line, with keys in their declared order.
+fn inline(value: &Value) -> String {
+    match value {
+        Value::Object(table) => {
+            let entries = table.iter().map(|(key, value)| format!("{key} = {}", inline(value)));
+            format!("{{ {} }}", text::join(entries, ", "))
+        }
+        Value::Array(items) => format!("[{}]", text::join(items.iter().map(inline), ", ")),
+        plain => plain.to_string(),
     }
 }
