@@ -40,7 +40,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
     let scene = attached.scene()?;
     let (pools, player) = attached.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
-    player.map(|player| player.actors(&attached.ram.view(), plumb64::collision::Game::Oot)).transpose()?;
+    player.map(|player| player.actors(&attached.ram.view())).transpose()?;
     if scene.mesh.triangles.len() < 100 {
         scene.check();
     }

@@ -94,14 +94,11 @@ fn follow(game: &AttachedGame, profiles: &Profiles, steps: &mut Vec<AttachStep>)
         ),
     );
     let player = game.actors(&scene)?.1;
-    let about = player.map(|player| {
-        format!(
-            "{}{}",
-            player.at,
-            if player.own.is_some() { "" } else { "; his state flags were not found, so `record` may report doors" }
-        )
-    });
+    let about = player.map(|player| player.at.to_string());
     step("player", player.is_some(), about.unwrap_or("not found, so `warp`, `load` and `record` will not work".into()));
+    if let Some(player) = player {
+        step("player fields", player.fields.unknown().is_empty(), player.fields.describe());
+    }
     let heap = game
         .heap(&game.ram.view())
         .map(|heap| format!("{} blocks, {} KiB free", heap.nodes.len(), heap.free_bytes() >> 10));

@@ -3,7 +3,6 @@
 use super::setup::PLAYER;
 use crate::Result;
 use crate::collision::{Class, Lists};
-use crate::game::moving::Pools;
 use crate::game::player::FLOOR;
 use crate::game::{Heap, Player, Scene};
 use crate::memory::{Addr, View};
@@ -23,8 +22,8 @@ pub fn whole(view: &View, scene: &Scene) -> Result<()> {
         bail!("the context points into free memory");
     }
     // The player finds his floor anew each frame; the others keep theirs.
-    let player = Player::read(view, scene, &Pools::default())?.ok_or_else(|| error!("the player is gone"))?;
-    for actor in player.actors(view, scene.engine().game())?.into_iter().filter(|&actor| actor != PLAYER) {
+    let player = Player::read(view, scene)?.ok_or_else(|| error!("the player is gone"))?;
+    for actor in player.actors(view)?.into_iter().filter(|&actor| actor != PLAYER) {
         if is_freed(Addr(view.word(actor + FLOOR)?)) {
             bail!("the floor of the actor at {actor} is in free memory");
         }

@@ -3,18 +3,30 @@
 use super::Level;
 use super::setup::{PLAYER, put};
 use crate::Result;
-use crate::collision::raycast::{Touch, crossing, widen};
+use crate::collision::raycast::{Hit, NO_FLOOR, Touch, crossing, widen};
 use crate::collision::surface::Special;
 use crate::collision::{Class, Flag, Game};
 use crate::formats::records::{Fields, TRIANGLE, floats, words};
 use crate::game::Scene;
 use crate::game::moving::Pools;
 use crate::game::player::*;
-use crate::memory::Rdram;
+use crate::memory::{Addr, Rdram};
 
 const SPEED: f32 = 7.0;
-const STATE: usize = 0x66C;
+const GRAVITY: f32 = -1.2;
+const FASTEST_FALL: f32 = -20.0;
+/// Below this height he has fallen out of the world, and starts again.
 const FALLEN: f32 = -700.0;
+const SCENE_BG_ID: u8 = 50;
+
+// Where Ocarina of Time's Player has these fields. They are not taken from plumb64's own table, so that the
+// stand-in can show a mistake in it.
+const HEADING: usize = 0x32;
+const FLOOR_HEIGHT: usize = 0x80;
+const STATE: usize = 0x66C;
+const FORWARD_SPEED: usize = 0x828;
+const YAW: usize = 0x82C;
+const FALL_START: usize = 0x884;
 
 #[derive(Debug, Clone, Default)]
 pub struct Walker {
@@ -33,13 +45,18 @@ pub struct Walker {
 impl Walker {
     pub fn enter(&mut self, ram: &Rdram, level: &Level) -> Result<()> {
         (self.start, self.route) = (level.start, level.route.clone());
+        initialise(ram)?;
         self.respawn(ram)
     }
 
     pub fn respawn(&mut self, ram: &Rdram) -> Result<()> {
         (self.waypoint, self.last, self.state, self.blocked, self.resting) = (0, self.start, [0; 2], 0, 0);
-        [HOME, POSITION, PREVIOUS].iter().try_for_each(|&field| put(ram, PLAYER + field, &floats(&self.start)))?;
-        put(ram, PLAYER + VELOCITY, &[0; 12])
+        for field in [HOME, POSITION, PREVIOUS] {
+            put(ram, PLAYER + field, &floats(&self.start))?;
+        }
+        put(ram, PLAYER + FALL_START, &words(&[u32::from(self.start[1] as i16 as u16) << 16]))?;
+        put(ram, PLAYER + FORWARD_SPEED, &[0; 4])?;
+        put(ram, PLAYER + VELOCITY, &[0; 16])
     }
 
     pub fn jump(&self, ram: &Rdram) -> Result<()> {
@@ -59,7 +76,7 @@ impl Walker {
     }
 
     pub fn step(&mut self, ram: &Rdram, scene: &Scene, pools: &Pools) -> Result<()> {
-        let actor = ram.read(PLAYER, 0x110)?;
+        let actor = ram.read(PLAYER, FALL_START + 4)?;
         let (previous, mut p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
         if p[1] < FALLEN || self.blocked > 200 {
             self.falls += u64::from(p[1] < FALLEN);
@@ -69,7 +86,7 @@ impl Walker {
         // After a warp he stands for a while, so that it can be seen.
         self.resting = if p == self.last { self.resting } else { 60 };
         let [dx, dz] = if p[1] < self.start[1] - 120.0 { [0.0; 2] } else { self.stride(p) };
-        let mut fall = (actor.f32s_at(VELOCITY)[1] - 1.2).max(-20.0);
+        let mut fall = (actor.f32s_at(VELOCITY)[1] + GRAVITY).max(FASTEST_FALL);
         p = [p[0] + dx, p[1] + fall, p[2] + dz];
 
         let (solid, through_walls) =
@@ -93,28 +110,81 @@ impl Walker {
             (p[1], fall) = (hit.y, 0.0);
         }
 
-        let (floor_at, bg_id) = match floor.map(|hit| hit.touch) {
-            Some(Touch::Scene(i)) => (scene.triangle_address(i).0, 50),
-            Some(Touch::Moving { slot, triangle }) => ((pools.triangles_at + TRIANGLE * triangle).0, slot as u32),
-            None => (0, 50),
-        };
-        let flags = if landed.is_some() { ON_GROUND } else { 0 } | if wall.is_some() { AT_WALL } else { 0 };
-        put(
-            ram,
-            PLAYER + WALL,
-            &words(&[wall.map_or(0, |i| scene.triangle_address(i).0), floor_at, 50 << 24 | bg_id << 16]),
-        )?;
-        put(ram, PLAYER + BG_FLAGS, &flags.to_be_bytes())?;
-        put(ram, PLAYER + VELOCITY, &floats(&[dx, fall, dz]))?;
-        if [dx, dz] != [0.0; 2] {
-            put(ram, PLAYER + FACING, &((dx.atan2(dz) * 32768.0 / std::f32::consts::PI) as i32 as i16).to_be_bytes())?;
-        }
+        write_contacts(ram, scene, pools, Contacts { wall, floor, on_ground: landed.is_some() })?;
+        write_motion(ram, [dx, fall, dz])?;
+        let height = p[1] as i16;
+        let fall_start = actor.u16_at(FALL_START) as i16;
+        let distance = fall_start.wrapping_sub(height);
+        let fall_start = if landed.is_some() { height } else { fall_start };
+        put(ram, PLAYER + FALL_START, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
         put(ram, PLAYER + STATE, &words(&self.state))?;
         self.last = p;
-        [(PREVIOUS, previous), (POSITION, p), (HOME, p)]
-            .iter()
-            .try_for_each(|(field, point)| put(ram, PLAYER + *field, &floats(point)))
+        put(ram, PLAYER + PREVIOUS, &floats(&previous))?;
+        put(ram, PLAYER + POSITION, &floats(&p))?;
+        put(ram, PLAYER + HOME, &floats(&p))
     }
+}
+
+/// Fills in what the real player has from his first frame on, by which plumb64 finds his fields.
+fn initialise(ram: &Rdram) -> Result<()> {
+    // Nothing follows these pointers, so there need be no code at them.
+    const CODE: u32 = 0x8002_4000;
+    const OVERLAY: u32 = 0x8003_0000;
+    let scale = (0x50, floats(&[0.01; 3]));
+    let gravity = (0x6C, floats(&[GRAVITY, FASTEST_FALL]));
+    let bg_ids = (BG_IDS, vec![SCENE_BG_ID; 2]);
+    let floor_height = (FLOOR_HEIGHT, floats(&[NO_FLOOR]));
+    let shadow = (0xC0, [words(&[CODE]), floats(&[90.0])].concat());
+    let culling_volume = (0xF4, floats(&[1000.0, 350.0, 700.0]));
+    let actor_functions = (0x12C, words(&[CODE + 0x40, CODE + 0x80, CODE + 0xC0]));
+    let action_and_age = (0x664, words(&[OVERLAY, OVERLAY + 0x4000]));
+    let secret_distance = (0x694, floats(&[f32::MAX]));
+    let upper_action = (0x81C, words(&[OVERLAY + 0x40]));
+    let stick_at_rest = (0x837, vec![0xFF; 8]);
+    let hand_matrix = (0x9D0, floats(&glam::Mat4::from_scale(glam::Vec3::splat(0.01)).to_cols_array()));
+    let in_actor = [scale, gravity, bg_ids, floor_height, shadow, culling_volume, actor_functions];
+    let in_player = [action_and_age, secret_distance, upper_action, stick_at_rest, hand_matrix];
+    for (offset, bytes) in in_actor.into_iter().chain(in_player) {
+        put(ram, PLAYER + offset, &bytes)?;
+    }
+    Ok(())
+}
+
+/// What he touched in one frame.
+struct Contacts {
+    wall: Option<usize>,
+    floor: Option<Hit>,
+    on_ground: bool,
+}
+
+fn write_contacts(ram: &Rdram, scene: &Scene, pools: &Pools, contacts: Contacts) -> Result<()> {
+    let wall = contacts.wall.map_or(Addr(0), |i| scene.triangle_address(i));
+    let (floor, floor_bg_id) = match contacts.floor.map(|hit| hit.touch) {
+        Some(Touch::Scene(i)) => (scene.triangle_address(i), SCENE_BG_ID),
+        Some(Touch::Moving { slot, triangle }) => (pools.triangles_at + TRIANGLE * triangle, slot as u8),
+        None => (Addr(0), SCENE_BG_ID),
+    };
+    let bg_ids = u32::from_be_bytes([SCENE_BG_ID, floor_bg_id, 0, 0]);
+    let floor_height = contacts.floor.map_or(NO_FLOOR, |hit| hit.y);
+    put(ram, PLAYER + WALL, &words(&[wall.0, floor.0, bg_ids, floor_height.to_bits()]))?;
+
+    let ground_flag = if contacts.on_ground { ON_GROUND } else { 0 };
+    let wall_flag = if contacts.wall.is_some() { AT_WALL } else { 0 };
+    put(ram, PLAYER + BG_FLAGS, &(ground_flag | wall_flag).to_be_bytes())
+}
+
+/// Writes his velocity, and the speeds and angles that the game keeps in step with it.
+fn write_motion(ram: &Rdram, [dx, dy, dz]: [f32; 3]) -> Result<()> {
+    let speed = dx.hypot(dz);
+    put(ram, PLAYER + VELOCITY, &floats(&[dx, dy, dz, speed]))?;
+    put(ram, PLAYER + FORWARD_SPEED, &floats(&[speed]))?;
+    if speed > 0.0 {
+        let angle = (dx.atan2(dz) * 32768.0 / std::f32::consts::PI) as i32 as i16;
+        for field in [HEADING, FACING, YAW] {
+            put(ram, PLAYER + field, &angle.to_be_bytes())?;
+        }
+    }
+    Ok(())
 }
 
 /// The game's one-sided line test, 26 above the feet: a listed wall stops him only if its stored plane does.

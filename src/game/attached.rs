@@ -85,14 +85,14 @@ impl AttachedGame {
     pub fn actors(&self, scene: &Scene) -> Result<(Pools, Option<Player>)> {
         let view = self.ram.view();
         let pools = moving::read(&view, &self.chain)?;
-        let player = Player::read(&view, scene, &pools)?;
+        let player = Player::read(&view, scene)?;
         Ok((pools, player))
     }
 
     pub fn heap(&self, view: &View) -> Result<Heap> {
-        let Some((_, player)) = player::find(view, &self.chain)? else {
+        let Some(player) = player::find(view, &self.chain)? else {
             bail!("the player was not found, and without him neither is the game's heap");
         };
-        Heap::around(view, player)
+        Heap::around(view, player.actor)
     }
 }

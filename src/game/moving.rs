@@ -20,6 +20,27 @@ pub struct Pools {
     pub triangles_at: Addr,
 }
 
+/// The array in which the game keeps the triangles of all moving collision.
+#[derive(Debug, Clone, Copy)]
+pub struct TrianglePool {
+    start: Addr,
+    capacity: usize,
+}
+
+impl TrianglePool {
+    pub fn read(view: &View, chain: &Chain) -> Result<Self> {
+        let start = Addr(view.word(chain.context + chain.layout.pools_at())?);
+        let capacity = view.word(chain.context + chain.layout.nodes_at() + 16)? as usize;
+        Ok(Self { start, capacity })
+    }
+
+    /// The triangle that a pointer is to, if it is exactly to one.
+    pub fn triangle_at(&self, pointer: Addr) -> Option<usize> {
+        let offset = pointer.since(self.start);
+        Some(offset / TRIANGLE).filter(|&index| offset.is_multiple_of(TRIANGLE) && index < self.capacity)
+    }
+}
+
 pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
     const IN_USE: u16 = 1;
     const DELETED: u16 = 2;

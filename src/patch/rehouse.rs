@@ -8,7 +8,6 @@ use crate::collision::diff::Diff;
 use crate::collision::raycast::{Moving, World};
 use crate::collision::{END, Engine, Grid, Lists, Lookup, MAX_NODES, Mesh, Node};
 use crate::formats::records::{Fields, HEADER, Header, TRIANGLE, encode, words};
-use crate::game::moving::Pools;
 use crate::game::player::{FLOOR, POSITION, WALL};
 use crate::game::{AttachedGame, CollisionContext, Heap, Player, Scene, Tag};
 use crate::memory::{Addr, View};
@@ -200,12 +199,12 @@ impl Move {
 
     /// Moves actors' floor and wall pointers to the new triangles. The game follows some without a check for null.
     fn repoint(&self, view: &View, heap: &Heap, spent: &[Addr], engine: Engine) -> Result<Vec<(Addr, Vec<u8>)>> {
-        let Some(player) = Player::read(view, &self.old, &Pools::default())? else { return Ok(Vec::new()) };
+        let Some(player) = Player::read(view, &self.old)? else { return Ok(Vec::new()) };
         let world = World { mesh: &self.mesh, grid: &self.grid, lists: &self.lists, engine };
         let spent: Vec<Range<Addr>> =
             spent.iter().filter_map(|&block| heap.block(block)).map(|node| heap.span(&node)).collect();
         let mut writes = Vec::new();
-        for actor in player.actors(view, engine.game())? {
+        for actor in player.actors(view)? {
             for field in [WALL, FLOOR].map(|field| actor + field + player.shift) {
                 let pointer = Addr(view.word(field)?);
                 let old = self.old.triangle_at(pointer);

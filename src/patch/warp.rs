@@ -3,12 +3,12 @@
 use super::commit::Moment;
 use super::snapshot::Snapshot;
 use crate::Result;
-use crate::collision::raycast::{Touch, widen};
+use crate::collision::raycast::widen;
 use crate::collision::{centre, cross};
-use crate::formats::records::{Fields, floats, words};
-use crate::game::player::{BG_FLAGS, BG_IDS, FLOOR, HOME, ON_GROUND, POSITION, PREVIOUS, VELOCITY};
+use crate::formats::records::Fields;
+use crate::game::player::ON_GROUND;
 use crate::game::{AttachedGame, Scene};
-use crate::memory::Addr;
+use crate::memory::{Addr, View};
 
 /// New bytes for one field of the player. A field need not start or end on a word boundary.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,27 +52,81 @@ pub fn plan(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<WarpPlan
     }
     let (pools, player) = game.actors(scene)?;
     let player = player.ok_or_else(|| error!("the player was not found in this scene"))?;
-    let moved = |field: usize| field + player.shift;
-    // The update copies home into the previous position, and the wall check runs from there.
-    let mut fields = vec![
-        (HOME, floats(&to)),
-        (POSITION, floats(&to)),
-        (moved(PREVIOUS), floats(&to)),
-        (moved(VELOCITY), vec![0; 16]),
-    ];
-    fields.push((moved(BG_IDS) + 1, vec![scene.chain.layout.slots as u8]));
-    let flags = game.ram.read(player.at + moved(BG_FLAGS), 2)?.u16_at(0);
-    fields.push((moved(BG_FLAGS), (flags & !ON_GROUND).to_be_bytes().into()));
-    if let Some(Touch::Scene(floor)) =
-        scene.world().floor([to[0], to[1] + 50.0, to[2]], &pools.moving).map(|hit| hit.touch)
-    {
-        fields.push((moved(FLOOR), words(&[scene.triangle_address(floor).0])));
+    let fields = player.fields;
+    // His update copies the home into the previous position, and the wall check pulls him back towards that.
+    let (Some(home), Some(position)) = (fields.home, fields.position) else {
+        bail!(
+            "the player's position was not found for certain in this build, so he was not moved. Walk a few steps \
+             and try again; `plumb64 doctor` lists the fields that were found"
+        );
+    };
+    let mut planner = Planner { view: game.ram.view(), player: player.at, plan: WarpPlan::default() };
+    for field in [Some(home), Some(position), fields.previous].into_iter().flatten() {
+        planner.set_floats(field, &to)?;
     }
-    if let Some(own) = player.own {
-        fields.extend([(own.speed, vec![0; 4]), (own.fall_start, (to[1] as i16).to_be_bytes().into())]);
+
+    if let Some(velocity) = fields.velocity {
+        planner.set_floats(velocity, &[0.0; 4])?;
     }
-    let writes = fields.into_iter().map(|(field, bytes)| FieldWrite { at: player.at + field, bytes }).collect();
-    Ok(WarpPlan { writes, notes: Vec::new() })
+    if let Some(speed) = fields.forward_speed {
+        planner.set_floats(speed, &[0.0])?;
+    }
+    if fields.velocity.is_none() || fields.forward_speed.is_none() {
+        planner.note("he may keep his speed, because it was not found in this build's player");
+    }
+
+    // The game looks a floor's surface up by the pointer and the bg id together, so both change or neither does.
+    let below = scene.world().floor([to[0], to[1] + 50.0, to[2]], &pools.moving).and_then(|hit| hit.touch.scene());
+    if let (Some(triangle), Some(floor), Some(bg_ids)) = (below, fields.floor, fields.bg_ids) {
+        planner.set(bg_ids + 1, &[scene.chain.layout.slots as u8])?;
+        planner.set(floor, &scene.triangle_address(triangle).0.to_be_bytes())?;
+    }
+    // While he counts as on the ground, a platform that he stood on would carry him along.
+    if let Some(bg_flags) = fields.bg_flags {
+        let flags = planner.read(bg_flags, 2)?.u16_at(0);
+        planner.set(bg_flags, &(flags & !ON_GROUND).to_be_bytes())?;
+    }
+
+    match fields.fall_start {
+        Some(fall_start) => planner.set(fall_start, &(to[1] as i16).to_be_bytes())?,
+        None => planner.note("he may take fall damage, because the height from which he falls was not found"),
+    }
+    Ok(planner.plan)
+}
+
+/// Collects the writes that change something.
+struct Planner<'a> {
+    view: View<'a>,
+    player: Addr,
+    plan: WarpPlan,
+}
+
+impl Planner<'_> {
+    fn read(&self, field: usize, length: usize) -> Result<Vec<u8>> {
+        self.view.bytes(self.player + field, length)
+    }
+
+    fn set(&mut self, field: usize, bytes: &[u8]) -> Result<()> {
+        if self.read(field, bytes.len())? != bytes {
+            self.plan.writes.push(FieldWrite { at: self.player + field, bytes: bytes.to_vec() });
+        }
+        Ok(())
+    }
+
+    /// Compares as numbers, so that a -0 is not replaced with 0.
+    fn set_floats(&mut self, field: usize, values: &[f32]) -> Result<()> {
+        for (k, value) in values.iter().enumerate() {
+            let at = field + 4 * k;
+            if f32::from_bits(self.read(at, 4)?.u32_at(0)) != *value {
+                self.set(at, &value.to_be_bytes())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, note: &str) {
+        self.plan.notes.push(note.to_owned());
+    }
 }
 
 /// Returns the number of bytes written.

@@ -148,10 +148,10 @@ impl Detector {
         let last = self.recent.back().copied();
         let follows = last.is_some_and(|(last_frame, _)| frame == last_frame.wrapping_add(1));
         // The game's own previous position is where he was, unless something has put him elsewhere.
-        let from = last.filter(|_| follows).map_or(now.previous, |last| last.1.position);
+        let from = last.filter(|_| follows).map_or(now.previous.unwrap_or(now.position), |last| last.1.position);
         let placed = follows
             && last.is_some_and(|(_, last)| {
-                now.previous != last.previous && widen(now.previous).distance(widen(from)) > 1.0
+                now.previous != last.previous && now.previous.is_some_and(|p| widen(p).distance(widen(from)) > 1.0)
             });
         let jumped = placed || widen(from).distance(widen(now.position)) > STRIDE;
         if jumped {

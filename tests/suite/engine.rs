@@ -3,7 +3,7 @@
 use crate::support::*;
 use serde_json::{Map, Value};
 
-fn engine_index() -> Map<String, Value> {
+pub fn engine_index() -> Map<String, Value> {
     serde_json::from_slice(&std::fs::read(golden("engine/index.json")).unwrap()).unwrap()
 }
 

@@ -15,6 +15,7 @@ mod network;
 mod outputs;
 mod pasting;
 mod patches;
+mod player_fields;
 mod playtest;
 mod properties;
 mod readers;
