@@ -2,7 +2,7 @@
 
 use super::lexer::{Span, Token, TokenKind};
 use super::names;
-use super::preprocess::{Declaration, RecordType, Unit};
+use super::unit::{Declaration, RecordType, Unit};
 use crate::error::{Error, Result};
 
 const NESTING: usize = 64;

@@ -6,6 +6,7 @@ mod lexer;
 mod names;
 mod preprocess;
 mod read;
+mod unit;
 mod write;
 
 pub use read::CFile;

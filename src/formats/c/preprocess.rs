@@ -2,8 +2,9 @@
 
 use super::expression::Parser;
 use super::includes::resolve;
-use super::lexer::{Sources, Span, Token, TokenKind};
+use super::lexer::{Span, Token, TokenKind};
 use super::names;
+use super::unit::{Declaration, RecordType, Unit};
 use crate::formats::encoding::{Encoding, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
@@ -15,56 +16,6 @@ const MOST_NOTES: usize = 10;
 const MACRO_DEPTH: usize = 32;
 /// Tokens kept or expanded. The largest mesh in the wordiest dialect has two and a half million.
 const MOST_TOKENS: usize = 4 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum RecordType {
-    Vertex,
-    Triangle,
-    Surface,
-    Water,
-    Header,
-}
-
-impl RecordType {
-    pub const ALL: [Self; 5] = [Self::Vertex, Self::Triangle, Self::Surface, Self::Water, Self::Header];
-
-    pub fn name(self) -> &'static str {
-        ["Vec3s", "CollisionPoly", "SurfaceType", "WaterBox", "CollisionHeader"][self as usize]
-    }
-
-    /// The values in one record, with its braces flattened.
-    pub fn width(self) -> usize {
-        [3, 8, 2, 6, 14][self as usize]
-    }
-
-    pub fn size(self) -> usize {
-        [6, 16, 8, 16, 0x2C][self as usize]
-    }
-}
-
-pub struct Declaration {
-    pub kind: RecordType,
-    pub name: Span,
-    /// The initialiser, with its outer braces.
-    pub body: Vec<Token>,
-    /// The braced items in it.
-    pub records: usize,
-}
-
-#[derive(Default)]
-pub struct Unit {
-    pub sources: Sources,
-    pub declarations: Vec<Declaration>,
-    /// The first declaration of each name.
-    named: FxHashMap<Vec<u8>, usize>,
-    pub notes: Vec<String>,
-}
-
-impl Unit {
-    pub fn find(&self, name: Span) -> Option<&Declaration> {
-        self.named.get(self.sources.text(name)).map(|&k| &self.declarations[k])
-    }
-}
 
 /// An open `#if`.
 struct Condition {
@@ -179,13 +130,13 @@ impl Preprocessor {
         }
         let Some(open) = &mut self.open else { return };
         open.body.push(token);
-        let name = open.name;
         if let Some(guess) = self.conditions.iter_mut().find_map(|condition| condition.guess.take()) {
             self.note_guess(guess);
         }
-        if self.depth == 0 {
-            self.unit.named.entry(self.unit.sources.text(name).to_vec()).or_insert(self.unit.declarations.len());
-            self.unit.declarations.extend(self.open.take());
+        if self.depth == 0
+            && let Some(declaration) = self.open.take()
+        {
+            self.unit.declare(declaration);
             self.head = Default::default();
         }
     }

@@ -2,7 +2,8 @@
 
 use super::expression::{Parser, Scalar, Value};
 use super::includes;
-use super::preprocess::{self, Declaration, RecordType, Unit};
+use super::preprocess;
+use super::unit::{Declaration, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::Encoding;
 use crate::formats::{FileKind, MeshFile};
