@@ -4,7 +4,7 @@ use super::c::CFile;
 use super::encoding::{self, Encoding, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{obj, zscene};
+use super::{archive, obj, zscene};
 use crate::collision::lint::Setting;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
@@ -128,7 +128,7 @@ impl Document {
     pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
         let name = path.display();
         let (wrapping, bytes) = match &bytes[..] {
-            [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, image::unzip(&bytes).context(&name)?),
+            [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, archive::unzip(&bytes).context(&name)?),
             packed if image::is_gzip(packed) => (Wrapping::Gzip, image::gunzip(packed).context(&name)?),
             _ => (Wrapping::None, bytes),
         };

@@ -5,7 +5,7 @@ use super::records::Fields;
 use crate::Result;
 use crate::files::{self, MIB};
 use std::fmt;
-use std::io::{Cursor, Write};
+use std::io::Write;
 
 /// How much of the start of RDRAM [`recognise`] looks at.
 pub const HEAD: usize = 0x320;
@@ -95,7 +95,7 @@ impl Image {
     }
 }
 
-fn is_project64(bytes: &[u8]) -> bool {
+pub fn is_project64(bytes: &[u8]) -> bool {
     PROJECT64.iter().any(|magic| bytes.starts_with(magic))
 }
 
@@ -110,18 +110,4 @@ pub fn gunzip(bytes: &[u8]) -> Result<Vec<u8>> {
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
     packer.write_all(bytes).and_then(|()| packer.finish()).expect("writing to a Vec cannot fail")
-}
-
-/// The save state or ROM in a zip, chosen by its first bytes.
-pub fn unzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let damaged = |cause: zip::result::ZipError| error!("the zip cannot be read: {cause}");
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    for index in 0..archive.len().min(64) {
-        let mut magic = [0; 4];
-        let opens = std::io::Read::read_exact(&mut archive.by_index(index).map_err(damaged)?, &mut magic).is_ok();
-        if opens && (is_project64(&magic) || super::rom::order_of(&magic).is_some()) {
-            return files::read_all(archive.by_index(index).map_err(damaged)?, 0, UNPACKED_LIMIT);
-        }
-    }
-    bail!("the zip holds neither a Project64 save state nor a ROM")
 }

@@ -1,5 +1,6 @@
 //! Bytes to and from meshes and RAM images; one file per format.
 
+mod archive;
 pub mod c;
 pub mod cheats;
 mod document;
