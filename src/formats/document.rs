@@ -4,15 +4,11 @@ use super::c::CFile;
 use super::encoding::{self, Encoding, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{archive, obj, zscene};
-use crate::collision::lint::Setting;
-use crate::collision::{Engine, Mesh};
+use super::{FileKind, MeshFile, archive, obj, zscene};
+use crate::collision::Mesh;
 use crate::error::{Context, Result};
 use crate::files;
-use serde::Serialize;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Which of a file's meshes to read, and how.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -24,78 +20,6 @@ pub struct Choice {
     pub scene: Option<u16>,
     /// What an OBJ's positions are multiplied by; 1 if not given.
     pub scale: Option<f64>,
-}
-
-/// Where a text file has a triangle.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
-    pub file: Arc<str>,
-    pub line: usize,
-}
-
-/// The kind of file that a mesh came from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
-pub enum FileKind {
-    #[default]
-    Zscene,
-    Object,
-    Rom,
-    C,
-    Obj,
-    /// A dump or a save state.
-    Dump,
-    Patch,
-}
-
-impl fmt::Display for FileKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Zscene => "zscene",
-            Self::Object => "object",
-            Self::Rom => "rom",
-            Self::C => "c",
-            Self::Obj => "obj",
-            Self::Dump => "dump",
-            Self::Patch => "patch",
-        })
-    }
-}
-
-impl From<FileKind> for String {
-    fn from(kind: FileKind) -> Self {
-        kind.to_string()
-    }
-}
-
-/// A mesh with what its file says about it.
-#[derive(Debug, Clone, Default)]
-pub struct MeshFile {
-    pub kind: FileKind,
-    pub mesh: Mesh,
-    /// One for each triangle of a text file.
-    pub places: Vec<Place>,
-    pub header: Option<u32>,
-    pub scene_id: Option<u16>,
-    pub engine: Option<Engine>,
-    pub fixed_camera: bool,
-    /// What the reader passed over or assumed.
-    pub notes: Vec<String>,
-}
-
-impl MeshFile {
-    pub fn new(kind: FileKind, mesh: Mesh) -> Self {
-        Self { kind, mesh, ..Self::default() }
-    }
-
-    /// What to check it against; the arguments override what the file says.
-    pub fn setting(&self, engine: Option<Engine>, scene: Option<u16>) -> Setting<'static> {
-        let mut setting =
-            Setting::for_file(&self.mesh, engine.or(self.engine), scene.or(self.scene_id), self.fixed_camera);
-        // A ROM's tables tell the game, but not whether a hack has raised its budget.
-        setting.lenient = engine.is_none();
-        setting
-    }
 }
 
 enum Content {

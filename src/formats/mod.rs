@@ -6,6 +6,7 @@ pub mod cheats;
 mod document;
 pub mod encoding;
 pub mod image;
+mod mesh_file;
 pub mod obj;
 mod order;
 pub mod patch_file;
@@ -16,5 +17,6 @@ mod rom_tables;
 pub mod yaz0;
 pub mod zscene;
 
-pub use document::{Choice, Document, FileKind, MeshFile, Place};
+pub use document::{Choice, Document};
+pub use mesh_file::{FileKind, MeshFile, Place};
 pub use order::ByteOrder;
