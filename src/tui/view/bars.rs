@@ -1,6 +1,6 @@
 //! The rows above and below the panes: title, underfoot, tabs, status and keys.
 
-use super::{foreign, lines, typed_line, wrapped};
+use super::parts::{foreign, lines, typed_line, wrapped};
 use crate::collision::lint::Severity;
 use crate::collision::raycast::Touch;
 use crate::collision::surface;

@@ -1,6 +1,6 @@
 //! The chain from process to collision header, and the gauges.
 
-use super::{framed, lines};
+use super::parts::{framed, lines};
 use crate::collision::MAX_VERTICES;
 use crate::game::GameSnapshot;
 use crate::text;

@@ -1,6 +1,6 @@
 //! Everything about one triangle.
 
-use super::{fact, framed, wrapped};
+use super::parts::{fact, framed, wrapped};
 use crate::collision::raycast::Touch;
 use crate::collision::{Flag, Game, Mesh, Surface, surface};
 use crate::formats::records::{TRIANGLE, encode};

@@ -4,6 +4,7 @@ mod bars;
 mod chain;
 mod inspector;
 mod overlays;
+mod parts;
 mod picture;
 mod preview;
 mod tables;
@@ -11,14 +12,11 @@ mod tables;
 use super::layout::{self, SMALLEST};
 use super::state::{InputMode, State};
 use super::tab::Tab;
-use super::theme::{ACCENT, CHOSEN, DIM, Palette};
-use crate::text;
+use super::theme::Palette;
+use parts::{framed, lines, wrapped};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Paragraph, Widget, Wrap};
-use tui_input::Input;
+use ratatui::layout::{Constraint, Layout};
+use ratatui::style::Color;
 
 pub fn view(state: &State, screen: &mut Buffer) {
     let area = screen.area;
@@ -66,39 +64,4 @@ pub fn view(state: &State, screen: &mut Buffer) {
     if state.settings.palette == Palette::None {
         screen.content.iter_mut().for_each(|cell| (cell.fg, cell.bg) = (Color::Reset, Color::Reset));
     }
-}
-
-/// Draws a border with a title, and returns what is inside.
-fn framed(title: &str, active: bool, pane: Rect, screen: &mut Buffer) -> Rect {
-    let block = Block::bordered().border_type(BorderType::Rounded).border_style(DIM);
-    let block = block.title(Span::styled(title, if active { ACCENT } else { Style::new() }.not_dim()));
-    let inner = block.inner(pane);
-    block.render(pane, screen);
-    inner
-}
-
-fn lines(lines: Vec<Line>, area: Rect, screen: &mut Buffer) {
-    lines.into_iter().zip(area.rows()).for_each(|(line, row)| line.render(row, screen));
-}
-
-fn wrapped(lines: Vec<Line>, area: Rect, screen: &mut Buffer) {
-    Paragraph::new(lines).wrap(Wrap { trim: false }).render(area, screen);
-}
-
-/// A line that is being edited, scrolled so that its cursor shows.
-fn typed_line(typed: &Input, field: Rect, screen: &mut Buffer) {
-    let scroll = typed.visual_scroll(usize::from(field.width).saturating_sub(1));
-    Paragraph::new(text::one_line(typed.value())).scroll((0, scroll as u16)).render(field, screen);
-    let cursor = Rect { x: field.x + typed.visual_cursor().saturating_sub(scroll) as u16, width: 1, ..field };
-    screen.set_style(cursor.intersection(field), CHOSEN);
-}
-
-/// A dim label and its value.
-fn fact(label: &str, value: impl Into<String>) -> Line<'static> {
-    Line::from(vec![Span::styled(format!("{label:<8}"), DIM), Span::raw(value.into())])
-}
-
-/// Text from a file, a process or the user.
-fn foreign(words: &str, style: Style) -> Line<'static> {
-    Line::styled(text::one_line(words), style)
 }

@@ -1,6 +1,6 @@
 //! The screens that take the place of the panes: waiting, help, and the process picker.
 
-use super::{foreign, framed, lines, typed_line, wrapped};
+use super::parts::{foreign, framed, lines, typed_line, wrapped};
 use crate::error::Kind;
 use crate::os::ProcessInfo;
 use crate::tui::keys::KEYS;

@@ -1,6 +1,6 @@
 //! The map and the 3D view, each with its legend.
 
-use super::{framed, wrapped};
+use super::parts::{framed, wrapped};
 use crate::render::ink::{self, BACKDROP, Ink};
 use crate::tui::layout;
 use crate::tui::state::State;

@@ -1,6 +1,6 @@
 //! A draft's old and new, before it is written.
 
-use super::{fact, framed, wrapped};
+use super::parts::{fact, framed, wrapped};
 use crate::collision::Mesh;
 use crate::collision::lint::Rule;
 use crate::game::CheckedScene;

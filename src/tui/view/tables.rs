@@ -1,6 +1,6 @@
 //! The tables of triangles, findings, edits and incidents.
 
-use super::{foreign, framed, lines, wrapped};
+use super::parts::{foreign, framed, lines, wrapped};
 use crate::collision::lint::Finding;
 use crate::game::CheckedScene;
 use crate::text;
