@@ -7,6 +7,7 @@ mod faults;
 mod file_edits;
 mod golden;
 mod hosts;
+mod imports;
 mod known_faults;
 mod limits;
 mod live;

@@ -1,61 +1,171 @@
-//! The shape of the source: imports run one way, and the architecture page matches the folders.
+//! The shape of the source: imports run one way, no files import each other, and the architecture page matches
+//! the folders.
 
-use std::path::{Path, PathBuf};
+use crate::imports::Sources;
+use std::collections::BTreeSet;
+use std::path::Path;
 
-const LAYERS: [&str; 11] =
-    ["collision", "formats", "os", "memory", "game", "demo", "patch", "playtest", "render", "tui", "cli"];
+/// The folders of `src`. Each may import only those before it.
+const LAYERS: [&str; 14] = [
+    "collision",
+    "level",
+    "explore",
+    "formats",
+    "os",
+    "memory",
+    "game",
+    "demo",
+    "patch",
+    "playtest",
+    "render",
+    "session",
+    "tui",
+    "cli",
+];
+
+/// These do no input or output.
+const PURE: &[&str] = &["collision", "level", "explore"];
+const FRONT_ENDS: &[&str] = &["cli", "tui"];
+
+/// An import that the order of the layers would allow.
+struct Ban {
+    folders: &'static [&'static str],
+    /// Modules, such as `patch`, or items by any path that leads to them, such as `playtest::Recorder`.
+    targets: &'static [&'static str],
+    why: &'static str,
+}
+
+const BANS: &[Ban] = &[
+    Ban { folders: PURE, targets: &["files", "api"], why: "it does no input or output" },
+    Ban { folders: &["formats"], targets: &["explore"], why: "reading a file needs no search" },
+    Ban {
+        folders: &["os"],
+        targets: &["collision", "level", "explore", "formats"],
+        why: "it knows nothing of the games",
+    },
+    Ban { folders: &["demo"], targets: &["patch"], why: "the stand-in judges the editor" },
+    Ban { folders: &["patch", "playtest", "render"], targets: &["demo"], why: "the stand-in is a game like any other" },
+    Ban { folders: &["playtest"], targets: &["patch"], why: "recording never writes to the game" },
+];
+
+/// These hold once there is a `session`.
+const BANS_FOR_FRONT_ENDS: &[Ban] = &[Ban {
+    folders: FRONT_ENDS,
+    targets: &["patch", "playtest::Recorder"],
+    why: "the front ends parse and show, and the session decides",
+}];
+
+/// Values that travel between the session and a front end, and pure functions on them. No ban covers these.
+const SHARED_WITH_FRONT_ENDS: &[&str] =
+    &["patch::Assignment", "patch::Edit", "patch::Edited", "patch::Entry", "patch::Report", "patch::warp::spot"];
+
+/// Folders whose circles are still to be broken.
+const CIRCLES_ALLOWED_IN: &[&str] = &["cli", "collision", "game", "memory", "patch"];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).unwrap().flatten().map(|entry| entry.path());
-    entries.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] }).collect()
+fn sources() -> Sources {
+    Sources::read(&root().join("src"))
+}
+
+fn folder_of(module: &str) -> &str {
+    module.split("::").next().unwrap()
+}
+
+/// A line for each import that runs against the order of the layers, or that one of `bans` forbids.
+fn wrong_imports(sources: &Sources, bans: &[Ban]) -> BTreeSet<String> {
+    // The files directly in `src` that the layers share come before them all.
+    let rank = |module: &str| LAYERS.iter().position(|layer| *layer == folder_of(module));
+    let mut wrong = BTreeSet::new();
+    for module in sources.modules().filter(|module| !["", "api", "main"].contains(module)) {
+        for import in sources.imports(module) {
+            if rank(&import.module) > rank(module) {
+                wrong.insert(format!("{module} imports {import}, from a later layer"));
+            }
+            let is_shared = SHARED_WITH_FRONT_ENDS.iter().any(|item| sources.is_within(&import, item));
+            if is_shared && FRONT_ENDS.contains(&folder_of(module)) {
+                continue;
+            }
+            for ban in bans.iter().filter(|ban| ban.folders.contains(&folder_of(module))) {
+                if ban.targets.iter().any(|target| sources.is_within(&import, target)) {
+                    wrong.insert(format!("{module} imports {import}, but {}", ban.why));
+                }
+            }
+        }
+    }
+    wrong
 }
 
 #[test]
 fn imports_run_one_way() {
-    for (rank, layer) in LAYERS.into_iter().enumerate() {
-        let extra: &[&str] = match layer {
-            "collision" => &["files", "api"],
-            "os" => &["collision", "formats"],
-            "patch" | "playtest" | "render" => &["demo"],
-            _ => &[],
-        };
-        for path in sources(&root().join("src").join(layer)) {
-            let text = std::fs::read_to_string(&path).unwrap();
-            let grouped = text
-                .split("crate::{")
-                .skip(1)
-                .flat_map(|rest| rest.split('}').next().unwrap().split(',').map(str::trim));
-            let named = text
-                .split("crate::")
-                .skip(1)
-                .chain(grouped)
-                .map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next().unwrap());
-            for name in named {
-                assert!(
-                    !LAYERS[rank + 1..].contains(&name) && !extra.contains(&name),
-                    "{} imports {name}",
-                    path.display()
-                );
-            }
-            assert!(
-                layer != "collision" || !["std::fs", "std::io", "std::net"].iter().any(|io| text.contains(io)),
-                "{}",
-                path.display()
-            );
-            assert!(layer == "os" || !text.contains("unsafe_code"), "{}", path.display());
-        }
+    let sources = sources();
+    let mut wrong = wrong_imports(&sources, BANS);
+    if sources.modules().any(|module| module == "session") {
+        wrong.extend(wrong_imports(&sources, BANS_FOR_FRONT_ENDS));
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn no_files_import_each_other() {
+    let mut circles = sources().circles();
+    circles.retain(|circle| !circle.iter().all(|module| CIRCLES_ALLOWED_IN.contains(&folder_of(module))));
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn the_geometry_does_no_io_and_only_os_is_unsafe() {
+    let sources = sources();
+    for module in sources.modules() {
+        let text = sources.text(module);
+        let does_io = ["std::fs", "std::io", "std::net", "std::process"].iter().any(|name| text.contains(name));
+        assert!(!(does_io && PURE.contains(&folder_of(module))), "{module} does input or output");
+        assert!(folder_of(module) == "os" || !text.contains("unsafe_code"), "{module} allows unsafe code");
     }
 }
 
 #[test]
-fn the_architecture_page_names_every_folder() {
+fn every_folder_is_a_layer_and_on_the_architecture_page() {
     let page = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
-    let folders: Vec<_> =
-        std::fs::read_dir(root().join("src")).unwrap().flatten().filter(|entry| entry.path().is_dir()).collect();
-    assert_eq!(folders.len(), LAYERS.len());
-    LAYERS.iter().for_each(|layer| assert!(page.contains(&format!("| `{layer}`")), "{layer}"));
+    for entry in std::fs::read_dir(root().join("src")).unwrap().flatten().filter(|entry| entry.path().is_dir()) {
+        let folder = entry.file_name().into_string().unwrap();
+        assert!(LAYERS.contains(&folder.as_str()), "{folder} has no place among the layers");
+        assert!(page.contains(&format!("| `{folder}`")), "docs/architecture.md lacks {folder}");
+    }
+}
+
+#[test]
+fn a_planted_circle_is_found_through_re_exports_groups_and_paths_in_code() {
+    let planted = |last: &str| {
+        Sources::of(&[
+            ("", "pub mod game; pub use game::Heap;"),
+            ("game", "mod a; mod b; mod c; mod d; pub use a::Arena as Heap; pub use self::c::*;"),
+            ("game::a", "use super::{b::{self, Block}, d}; pub struct Arena;"),
+            ("game::b", "pub struct Block; impl Block { fn chain() -> crate::game::Chain { todo!() } }"),
+            ("game::c", &format!("pub struct Chain; {last}")),
+            ("game::d", "// use super::a;\nconst NOTE: &str = \"super::a\"; mod tests { use super::*; }"),
+        ])
+    };
+    assert_eq!(planted("use crate::Heap;").circles(), [["game::a", "game::b", "game::c"]]);
+    assert_eq!(planted("fn f() { println!(\"{}\", super::b::Block); }").circles(), [["game::b", "game::c"]]);
+    assert!(planted("use super::d;").circles().is_empty());
+}
+
+#[test]
+fn a_planted_import_against_the_layers_or_a_ban_is_found() {
+    let sources = Sources::of(&[
+        ("", "pub use playtest::Recorder;"),
+        ("game", "use crate::{playtest::{Incident}};"),
+        ("playtest", "mod recorder; pub use recorder::Recorder; pub struct Incident;"),
+        ("playtest::recorder", "pub struct Recorder;"),
+        ("cli", "use crate::playtest; fn record(_: playtest::Incident) { playtest::Recorder::new(); }"),
+        ("patch", "pub struct Edit;"),
+        ("tui", "use crate::patch::{self, Edit}; use crate::playtest::Incident;"),
+    ]);
+    let wrong = Vec::from_iter(wrong_imports(&sources, BANS_FOR_FRONT_ENDS));
+    assert_eq!(wrong.len(), 2, "{wrong:#?}");
+    assert!(wrong[0].starts_with("cli imports playtest::recorder::Recorder, but the front ends"), "{wrong:#?}");
+    assert_eq!(wrong[1], "game imports playtest::Incident, from a later layer");
 }
