@@ -1,7 +1,7 @@
 //! Any file that plumb64 reads, told apart by content.
 
 use super::c::CFile;
-use super::encoding::{self, Encoding, TEXT_LIMIT};
+use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
 use super::{FileKind, MeshFile, archive, obj, zscene};
@@ -70,7 +70,7 @@ impl Document {
 
     fn other(path: &Path, bytes: &[u8]) -> Result<Content> {
         let name = path.display();
-        let is_text = !Encoding::decode(&bytes[..bytes.len().min(4096)]).1.contains(&0);
+        let is_text = !encoding::unmark(&bytes[..bytes.len().min(4096)]).bytes.contains(&0);
         if !is_text && let Some(object) = zscene::Binary::object(bytes) {
             return Ok(Content::Binary(object));
         }
@@ -94,7 +94,7 @@ impl Document {
         if bytes.len() > TEXT_LIMIT {
             bail!("{name} is larger than the limit of {} MiB for text", TEXT_LIMIT / files::MIB);
         }
-        let is_obj = obj::looks_like(&Encoding::decode(bytes).1);
+        let is_obj = obj::looks_like(&encoding::unmark(bytes).bytes);
         Ok(if is_obj { Content::Obj(encoding::clean(bytes)) } else { Content::C(CFile::parse(path, bytes)?) })
     }
 

@@ -1,53 +1,58 @@
 //! Text files as editors save them: with a byte order mark, in UTF-16, with any line ending.
 
 use crate::Result;
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use std::borrow::Cow;
 use std::path::Path;
 
 pub const TEXT_LIMIT: usize = 32 * crate::files::MIB;
 
+/// How a file is stored, as far as its byte order mark says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Encoding {
-    /// UTF-8, or any code page that keeps ASCII.
-    Plain,
-    Utf8Marked,
-    Utf16 {
-        little: bool,
-    },
+pub struct ByteOrderMark(Option<&'static Encoding>);
+
+/// The text of a file that may be written back.
+pub struct Unmarked<'a> {
+    pub mark: ByteOrderMark,
+    /// UTF-16 has become UTF-8. Anything else is byte for byte as it was, so that any code page survives an edit.
+    pub bytes: Cow<'a, [u8]>,
+    /// Some of it was not UTF-16 after all, and cannot be written back as it was.
+    pub is_lossy: bool,
 }
 
-impl Encoding {
-    /// The text's bytes with no mark, and UTF-16 made UTF-8.
-    pub fn decode(bytes: &[u8]) -> (Self, Cow<'_, [u8]>) {
-        match bytes {
-            [0xEF, 0xBB, 0xBF, rest @ ..] => (Self::Utf8Marked, rest.into()),
-            [first @ 0xFF, 0xFE, rest @ ..] | [first @ 0xFE, 0xFF, rest @ ..] => {
-                let little = *first == 0xFF;
-                let unit = |pair: &[u8; 2]| if little { u16::from_le_bytes(*pair) } else { u16::from_be_bytes(*pair) };
-                let units: Vec<u16> = rest.as_chunks().0.iter().map(unit).collect();
-                (Self::Utf16 { little }, String::from_utf16_lossy(&units).into_bytes().into())
-            }
-            _ => (Self::Plain, bytes.into()),
-        }
+pub fn unmark(file: &[u8]) -> Unmarked<'_> {
+    let Some((encoding, mark_length)) = Encoding::for_bom(file) else {
+        return Unmarked { mark: ByteOrderMark(None), bytes: file.into(), is_lossy: false };
+    };
+    let mark = ByteOrderMark(Some(encoding));
+    let body = &file[mark_length..];
+    if encoding == UTF_8 {
+        return Unmarked { mark, bytes: body.into(), is_lossy: false };
     }
+    let (text, is_lossy) = encoding.decode_without_bom_handling(body);
+    Unmarked { mark, bytes: text.into_owned().into_bytes().into(), is_lossy }
+}
 
-    pub fn encode(self, text: Vec<u8>) -> Vec<u8> {
-        match self {
-            Self::Plain => text,
-            Self::Utf8Marked => [&[0xEF, 0xBB, 0xBF], &text[..]].concat(),
-            Self::Utf16 { little } => {
-                let text = String::from_utf8_lossy(&text);
-                let units = std::iter::once(0xFEFF).chain(text.encode_utf16());
-                units.flat_map(|unit| if little { unit.to_le_bytes() } else { unit.to_be_bytes() }).collect()
-            }
+impl ByteOrderMark {
+    /// The reverse of [`unmark`]. `encoding_rs` does not write UTF-16.
+    pub fn restore(self, bytes: Vec<u8>) -> Vec<u8> {
+        let Some(encoding) = self.0 else { return bytes };
+        let marked = ["\u{FEFF}".as_bytes(), &bytes].concat();
+        if encoding == UTF_8 {
+            return marked;
         }
+        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        String::from_utf8_lossy(&marked).encode_utf16().flat_map(to_bytes).collect()
     }
 }
 
 /// Text with every line ending made `\n`.
 pub fn clean(bytes: &[u8]) -> String {
-    let text = String::from_utf8_lossy(&Encoding::decode(bytes).1).into_owned();
-    if text.contains('\r') { text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let (text, ..) = UTF_8.decode(bytes);
+    if !text.contains('\r') {
+        return text.into_owned();
+    }
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub fn read(path: &Path) -> Result<String> {

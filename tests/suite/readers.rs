@@ -214,3 +214,25 @@ fn points_come_from_any_table_and_a_bad_row_is_named() {
         assert!(read(misleading).is_err(), "{misleading}");
     }
 }
+
+#[test]
+fn an_edit_to_c_keeps_every_other_byte_in_any_encoding() {
+    let sandbox = Sandbox::new();
+    let savers: [fn(&str) -> Vec<u8>; 5] = [
+        |text| [b"// caf\xE9\n", text.as_bytes()].concat(),
+        // Shift JIS, where the second byte of a character may be a backslash.
+        |text| [b"/* \x95\x5C\x8E\xA6 */\r\n", text.as_bytes()].concat(),
+        |text| [b"\xEF\xBB\xBF// not UTF-8: \xFF\n", text.as_bytes()].concat(),
+        |text| utf16(&format!("// 床 🧱\n{text}")),
+        |text| ByteOrder::PairSwapped.swapped(&utf16(text)),
+    ];
+    let broken = C.replace("32767", "0");
+    for save in savers {
+        sandbox.write("broken.c", save(&broken));
+        sandbox.ok("fix --file broken.c --output fixed.c");
+        assert_eq!(sandbox.read("fixed.c"), save(C));
+    }
+    let half_a_pair = vec![0x00, 0xD8, b'\n', 0];
+    sandbox.write("broken.c", [utf16(&format!("{broken}// ")), half_a_pair].concat());
+    sandbox.refuses("fix --file broken.c --output fixed.c", "UTF-16 is damaged");
+}

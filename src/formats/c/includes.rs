@@ -1,7 +1,7 @@
 //! Finding the files that `#include` names.
 
 use super::lexer::SourceFile;
-use crate::formats::encoding::{Encoding, TEXT_LIMIT};
+use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -32,7 +32,7 @@ pub fn every_file(read: &[SourceFile]) -> Vec<PathBuf> {
         }
         if let Ok(bytes) = files::read(&path, bytes_left) {
             bytes_left -= bytes.len();
-            pending.extend(included_names(&Encoding::decode(&bytes).1).map(|name| (paths.len(), name)));
+            pending.extend(included_names(&encoding::unmark(&bytes).bytes).map(|name| (paths.len(), name)));
         }
         paths.push(path);
     }

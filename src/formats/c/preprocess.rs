@@ -5,7 +5,7 @@ use super::includes::resolve;
 use super::lexer::{Span, Token, TokenKind};
 use super::names;
 use super::unit::{Declaration, RecordType, Unit};
-use crate::formats::encoding::{Encoding, TEXT_LIMIT};
+use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
 use std::path::Path;
@@ -250,7 +250,7 @@ impl Preprocessor {
                 sources.fail(line, format!("with its includes the text is past the limit of {} MiB", TEXT_LIMIT >> 20))
             );
         }
-        let whole = self.unit.sources.add(path, Encoding::decode(&bytes).1.into_owned(), Some(line));
+        let whole = self.unit.sources.add(path, encoding::unmark(&bytes).bytes.into_owned(), Some(line));
         self.file(whole, nesting + 1)
     }
 }

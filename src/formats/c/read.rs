@@ -5,14 +5,15 @@ use super::includes;
 use super::preprocess;
 use super::unit::{Declaration, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
-use crate::formats::encoding::Encoding;
+use crate::formats::encoding::{self, ByteOrderMark};
 use crate::formats::{FileKind, MeshFile};
 use crate::{Result, text};
 use std::path::{Path, PathBuf};
 
 pub struct CFile {
     pub(super) unit: Unit,
-    pub(super) encoding: Encoding,
+    pub(super) mark: ByteOrderMark,
+    pub(super) is_lossy: bool,
 }
 
 /// The values of the bounds, vertices, triangles, surface types and water boxes.
@@ -20,8 +21,8 @@ pub(super) type Scalars = [Vec<Scalar>; 5];
 
 impl CFile {
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let (encoding, text) = Encoding::decode(bytes);
-        Ok(Self { unit: preprocess::run(path, text.into_owned())?, encoding })
+        let text = encoding::unmark(bytes);
+        Ok(Self { unit: preprocess::run(path, text.bytes.into_owned())?, mark: text.mark, is_lossy: text.is_lossy })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {

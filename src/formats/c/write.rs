@@ -53,6 +53,9 @@ impl CFile {
     /// The file with `mesh`'s numbers where they differ. An included body that changes is written out in place
     /// of its `#include`, since there is one output.
     pub fn rewrite(&self, name: Option<&str>, mesh: &Mesh) -> Result<Vec<u8>> {
+        if self.is_lossy {
+            bail!("its UTF-16 is damaged, so an edit would change other text too; save it again from an editor");
+        }
         let sources = &self.unit.sources;
         let (old, new) = (numbers(&self.read(name)?.mesh), numbers(mesh));
         let mut changes: Vec<(Span, Vec<u8>)> = Vec::new();
@@ -81,7 +84,7 @@ impl CFile {
             text.extend(&source.bytes[done..]);
             changes.extend(source.included_at.filter(|_| !own.is_empty()).map(|line| (line, text.clone())));
         }
-        let bytes = self.encoding.encode(text);
+        let bytes = self.mark.restore(text);
         if !Self::parse(&sources.files[0].path, &bytes)
             .and_then(|file| file.read(name))
             .is_ok_and(|file| file.mesh == *mesh)
