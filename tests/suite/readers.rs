@@ -236,3 +236,22 @@ fn an_edit_to_c_keeps_every_other_byte_in_any_encoding() {
     sandbox.write("broken.c", [utf16(&format!("{broken}// ")), half_a_pair].concat());
     sandbox.refuses("fix --file broken.c --output fixed.c", "UTF-16 is damaged");
 }
+
+#[test]
+fn a_comma_or_a_quote_within_a_cell_never_moves_a_point() {
+    let read = |table| plumb64::formats::points::read(table).map_err(|why| why.to_string());
+    for table in
+        ["1,2.5,-3,\"a; b,\tc\"", "1,2.5,-3,\"two\nlines\"", "# a,\"b\n1, \"2.5\", -3", "Floors; north\n1 2.5 -3"]
+    {
+        assert_eq!(read(table), Ok(vec![[1.0, 2.5, -3.0]]), "{table}");
+    }
+    for (table, cause) in [
+        ("x,y,z\n\"1,000.5\",500,20\n", "line 2: `1,000.5 500 20` is not three numbers"),
+        ("1,2,3\n\n# note\n\"-200,5\",300,\"-550,25\"\n", "line 4: `-200,5 300 -550,25`"),
+        ("1, \"1,000.5\", 3", "line 1"),
+        ("x,y,z\n1,000.5,500,20\n", "line 2: it has more numbers than there are headings"),
+        ("1,2,3,\"open\n4,5,6\n", "line 1: a quote opens here"),
+    ] {
+        assert!(read(table).is_err_and(|why| why.starts_with(cause)), "{table}: {:?}", read(table));
+    }
+}
