@@ -28,16 +28,18 @@ pub fn of_severity(severity: Severity) -> Style {
 
 impl Palette {
     pub fn from_environment() -> Self {
-        let variable = |name: &str| std::env::var(name).unwrap_or_default();
-        match () {
-            () if !variable("NO_COLOR").is_empty() => Self::None,
-            () if matches!(&variable("COLORTERM")[..], "truecolor" | "24bit")
-                || (cfg!(windows) && variable("TERM").is_empty()) =>
-            {
-                Self::True
-            }
-            () if variable("TERM").contains("256") => Self::Indexed,
-            () => Self::Sixteen,
+        let terminal = std::env::var("TERM").unwrap_or_default();
+        let is_windows_console = cfg!(windows) && terminal.is_empty();
+        if anstyle_query::no_color() || anstyle_query::clicolor() == Some(false) {
+            Self::None
+        } else if anstyle_query::truecolor() || is_windows_console {
+            Self::True
+        } else if terminal.contains("256") {
+            Self::Indexed
+        } else if anstyle_query::term_supports_color() || anstyle_query::clicolor_force() {
+            Self::Sixteen
+        } else {
+            Self::None
         }
     }
 
