@@ -71,7 +71,7 @@ impl Group {
             polytype: has("polytype"),
             ..Self::default()
         };
-        let plain = TAGS.into_iter().filter(|tag| has(tag.0)).map(|(_, field, value)| (field, value));
+        let plain = TAGS.into_iter().filter(|(tag, ..)| has(tag)).map(|(_, field, value)| (field, value));
         let numbered = NUMBERED.into_iter().filter_map(|(tag, digits, field, factor, offset)| {
             Some((field, number(tag, digits)? as u32 * factor + offset))
         });
@@ -93,13 +93,20 @@ pub fn looks_like(text: &[u8]) -> bool {
     })
 }
 
+struct Face {
+    /// Indices into the file's positions.
+    corners: [usize; 3],
+    /// With its surface and flags, but no vertices or plane yet.
+    record: Triangle,
+    line: usize,
+}
+
 #[derive(Default)]
 struct Reader {
     /// Scaled and rounded, but not yet known to fit: only those that collision uses have to.
     positions: Vec<DVec3>,
     group: Group,
-    /// Indices into `positions`, the record without them, and the line.
-    faces: Vec<([usize; 3], Triangle, usize)>,
+    faces: Vec<Face>,
     surfaces: FxHashMap<Surface, u16>,
     polytypes: bool,
     tagged_objects: bool,
@@ -176,8 +183,10 @@ impl Reader {
         let record = Triangle { surface: *self.surfaces.entry(self.group.surface).or_insert(next), ..self.group.flags };
         self.polytypes |= self.group.polytype;
         for [a, b, c] in triangulate(&corners.iter().map(|&at| self.vertex(at)).collect::<Vec<_>>()) {
-            self.faces.push(([corners[a], corners[b], corners[c]], record, line));
-            self.faces.extend(self.group.two_sided.then_some(([corners[a], corners[c], corners[b]], record, line)));
+            self.faces.push(Face { corners: [corners[a], corners[b], corners[c]], record, line });
+            if self.group.two_sided {
+                self.faces.push(Face { corners: [corners[a], corners[c], corners[b]], record, line });
+            }
         }
         if self.faces.len() > MAX_TRIANGLES {
             bail!("the mesh has more than the {MAX_TRIANGLES} triangles that the game can index; simplify it");
@@ -189,7 +198,7 @@ impl Reader {
         if self.faces.is_empty() {
             bail!("it has no faces that give collision");
         }
-        let mut used: Vec<usize> = self.faces.iter().flat_map(|face| face.0).collect();
+        let mut used: Vec<usize> = self.faces.iter().flat_map(|face| face.corners).collect();
         used.sort_unstable();
         let mut mesh = Mesh::default();
         let mut welded: FxHashMap<Vertex, usize> = FxHashMap::default();
@@ -205,7 +214,7 @@ impl Reader {
         mesh.bounds = Bounds::around(mesh.vertices.iter().copied());
         mesh.surfaces = vec![Surface::default(); self.surfaces.len()];
         self.surfaces.iter().for_each(|(&surface, &index)| mesh.surfaces[usize::from(index)] = surface);
-        for &(corners, mut record, _) in &self.faces {
+        for &Face { corners, mut record, .. } in &self.faces {
             let corners = corners.map(|at| self.vertex(at));
             record.set_words(corners.map(|corner| welded[&corner] as u16), record.flag_bits());
             // Where `dist` does not fit, the normal is still right, and `check` names the overflow.
@@ -215,15 +224,14 @@ impl Reader {
         }
         let mut file = MeshFile::new(FileKind::Obj, mesh);
         let name: std::sync::Arc<str> = name.into();
-        file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.2 }).collect();
-        let notes = [
-            (
-                self.polytypes,
-                "#Polytype names a surface of the SharpOcarina project, which the OBJ does not hold; use #Raw",
-            ),
-            (self.tagged_objects, "tags on `o` lines are ignored, as in SharpOcarina; export with object groups"),
-        ];
-        file.notes.extend(notes.iter().filter(|note| note.0).map(|note| note.1.to_owned()));
+        file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.line }).collect();
+        if self.polytypes {
+            let note = "#Polytype names a surface of the SharpOcarina project, which the OBJ does not hold; use #Raw";
+            file.notes.push(note.into());
+        }
+        if self.tagged_objects {
+            file.notes.push("tags on `o` lines are ignored, as in SharpOcarina; export with object groups".into());
+        }
         Ok(file)
     }
 }
@@ -264,7 +272,7 @@ pub fn write(mesh: &Mesh) -> Result<String> {
         }
         let [first, second] = mesh.surface(i).unwrap_or_default().0;
         let flags: String =
-            FLAG_TAGS.iter().filter(|tag| tag.1.on(triangle)).map(|tag| format!("#{}", tag.0)).collect();
+            FLAG_TAGS.iter().filter(|(_, flag)| flag.on(triangle)).map(|(tag, _)| format!("#{tag}")).collect();
         let tags = format!("#Raw{first:08X}{second:08X}{flags}");
         if tags != last {
             let _ = writeln!(out, "g Collision{i}{tags}");

@@ -167,16 +167,17 @@ impl Header {
     /// Reads the arrays. `fetch(pointer, length)` gives fewer bytes where the file or RDRAM ends.
     pub fn mesh(&self, place: &str, fetch: &dyn Fn(u32, usize) -> Result<Vec<u8>>) -> Result<Mesh> {
         fn array<T: Record>(
-            from: (&str, &dyn Fn(u32, usize) -> Result<Vec<u8>>),
+            place: &str,
+            fetch: &dyn Fn(u32, usize) -> Result<Vec<u8>>,
             at: u32,
             n: u16,
             what: &str,
         ) -> Result<Vec<T>> {
             let length = usize::from(n) * T::SIZE;
-            let bytes =
-                if n == 0 || at & 0xFF_FFFF == 0 && at >> 24 & 15 == 0 { Vec::new() } else { from.1(at, length)? };
+            let is_null = at & 0x0FFF_FFFF == 0;
+            let bytes = if n == 0 || is_null { Vec::new() } else { fetch(at, length)? };
             if bytes.len() < length {
-                bail!("the collision header's {n} {what} at {at:#010X} lie outside {}", from.0);
+                bail!("the collision header's {n} {what} at {at:#010X} lie outside {place}");
             }
             Ok(parse_all(&bytes))
         }
@@ -185,9 +186,9 @@ impl Header {
         }
         let mut mesh = Mesh {
             bounds: self.bounds,
-            vertices: array((place, fetch), self.vertices, self.vertex_count, "vertices")?,
-            triangles: array((place, fetch), self.triangles, self.triangle_count, "triangles")?,
-            water_boxes: array((place, fetch), self.water_boxes, self.water_count, "water boxes")?,
+            vertices: array(place, fetch, self.vertices, self.vertex_count, "vertices")?,
+            triangles: array(place, fetch, self.triangles, self.triangle_count, "triangles")?,
+            water_boxes: array(place, fetch, self.water_boxes, self.water_count, "water boxes")?,
             surfaces: Vec::new(),
         };
         // An index far past the table can be deliberate, so a short table is no error.

@@ -1,7 +1,7 @@
 //! ROM images: their scenes, and putting a changed scene back.
 
 use super::records::{Fields, words};
-use super::rom_tables::{self, File, SceneTable};
+use super::rom_tables::{self, File, SceneRow, SceneTable};
 use super::zscene::{self, Binary};
 use super::{ByteOrder, FileKind, MeshFile, image, yaz0};
 use crate::collision::Mesh;
@@ -112,15 +112,15 @@ impl Rom {
     }
 
     pub fn scene_ids(&self) -> Vec<u16> {
-        self.table.scenes.iter().map(|scene| scene.0).collect()
+        self.table.scenes.iter().map(|scene| scene.id).collect()
     }
 
     fn open(&self, id: Option<u16>) -> Result<(u16, File, Binary)> {
         let ids = || crate::text::join(self.scene_ids().iter().map(|id| format!("{id:#04X}")), " ");
-        let (id, file) = match (id, &self.table.scenes[..]) {
+        let SceneRow { id, file } = match (id, &self.table.scenes[..]) {
             (None, [only]) => *only,
             (None, all) => bail!("the ROM has {} scenes; choose one with --scene: {}", all.len(), ids()),
-            (Some(id), all) => match all.iter().find(|scene| scene.0 == id) {
+            (Some(id), all) => match all.iter().find(|scene| scene.id == id) {
                 Some(scene) => *scene,
                 None => bail!("the ROM has no scene {id:#04X}, only {}", ids()),
             },

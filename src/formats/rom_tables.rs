@@ -54,8 +54,13 @@ pub fn files(rom: &[u8]) -> Result<Vec<File>> {
 
 pub struct SceneTable {
     pub engine: Engine,
-    /// Scene ids with their files.
-    pub scenes: Vec<(u16, File)>,
+    pub scenes: Vec<SceneRow>,
+}
+
+#[derive(Clone, Copy)]
+pub struct SceneRow {
+    pub id: u16,
+    pub file: File,
 }
 
 /// The longest table in `bytes` whose rows open with the range of a scene file.
@@ -74,22 +79,22 @@ pub fn scene_table(bytes: &[u8], scenes: &FxHashMap<u32, File>, file_table: Opti
             strays = if row(at).is_some() { 0 } else { strays + usize::from(!blank(at)) };
             strays <= 8
         });
-        (rows.filter_map(|(id, at)| Some((id, row(at)?))).collect::<Vec<_>>(), stride, first)
+        (rows.filter_map(|(id, at)| Some(SceneRow { id, file: row(at)? })).collect::<Vec<_>>(), stride, first)
     };
     let starts = (0..bytes.len()).step_by(4).filter(|&at| row(at).is_some()).take(4 * MOST_SCENES);
     // At the wrong stride every fourth or fifth row fits too; the right one has more, and is denser.
     let runs = starts.flat_map(|at| [run(at, 0x14), run(at, 0x10)]);
     let (mut found, stride, first) =
-        runs.min_by_key(|(found, ..)| (std::cmp::Reverse(found.len()), found[found.len() - 1].0))?;
+        runs.min_by_key(|(found, ..)| (std::cmp::Reverse(found.len()), found[found.len() - 1].id))?;
     if file_table.is_none() || stride != 0x14 {
         return Some(SceneTable { engine: if stride == 0x10 { Engine::Mm } else { Engine::Oot }, scenes: found });
     }
     // z64rom's first rows may be blank, so ids count back from the end of its 256 rows, where another table starts.
-    let after = first + (usize::from(found[found.len() - 1].0) + 1) * stride;
+    let after = first + (usize::from(found[found.len() - 1].id) + 1) * stride;
     let end = (after..).step_by(stride).find(|&at| !blank(at))?;
     let skipped = (MOST_SCENES * stride).saturating_sub(end - first) / stride;
     if (1..=skipped).all(|back| first.checked_sub(back * stride).is_some_and(blank)) {
-        found.iter_mut().for_each(|(id, _)| *id += skipped as u16);
+        found.iter_mut().for_each(|scene| scene.id += skipped as u16);
     }
     Some(SceneTable { engine: Engine::Z64rom, scenes: found })
 }

@@ -46,9 +46,9 @@ pub fn pack(plain: &[u8]) -> Vec<u8> {
             flags_at = out.len();
             out.push(0);
         }
-        let (from, length) = longest_match(plain, at);
+        let Match { from, length } = longest_match(plain, at);
         // A literal now is worth it if it opens a much longer match.
-        if length < 3 || longest_match(plain, at + 1).1 > length + 1 {
+        if length < 3 || longest_match(plain, at + 1).length > length + 1 {
             out[flags_at] |= 0x80 >> (item % 8);
             out.push(plain[at]);
             at += 1;
@@ -56,21 +56,31 @@ pub fn pack(plain: &[u8]) -> Vec<u8> {
         }
         let short = if length < 0x12 { length - 2 } else { 0 };
         out.extend(((short << 12 | (at - from - 1)) as u16).to_be_bytes());
-        out.extend((short == 0).then(|| (length - 0x12) as u8));
+        if short == 0 {
+            out.push((length - 0x12) as u8);
+        }
         at += length;
     }
     out.resize(out.len().next_multiple_of(16), 0);
     out
 }
 
-fn longest_match(plain: &[u8], at: usize) -> (usize, usize) {
+/// Earlier bytes that the next ones repeat.
+struct Match {
+    from: usize,
+    length: usize,
+}
+
+fn longest_match(plain: &[u8], at: usize) -> Match {
     let ahead = &plain[at..plain.len().min(at + LONGEST)];
-    let (mut best, mut from) = ((0, 0), at.saturating_sub(WINDOW));
+    let mut best = Match { from: 0, length: 0 };
+    let mut from = at.saturating_sub(WINDOW);
     // Each search asks for one byte more than the best so far.
-    while let Some(wanted) = ahead.get(..best.1.max(2) + 1) {
+    while let Some(wanted) = ahead.get(..best.length.max(2) + 1) {
         let Some(found) = memchr::memmem::find(&plain[from..at + wanted.len() - 1], wanted) else { break };
         let start = from + found;
-        best = (start, ahead.iter().zip(&plain[start..]).take_while(|(a, b)| a == b).count());
+        let length = ahead.iter().zip(&plain[start..]).take_while(|(a, b)| a == b).count();
+        best = Match { from: start, length };
         from = start + 1;
     }
     best

@@ -13,21 +13,39 @@ const ALTERNATES: u8 = 0x18;
 pub const COMMANDS: usize = 64 * 8;
 /// The most bytes that a list of alternate headers takes.
 const ALTERNATE_LIST: usize = 32 * 4;
+const EXITS: u8 = 0x13;
+const MISC_SETTINGS: u8 = 0x19;
 
-/// The id, byte 1 and second word of each command, if `bytes` open with a command list.
-fn commands(bytes: &[u8]) -> Option<Vec<(u8, u8, u32)>> {
-    let all = bytes.chunks_exact(8).take(COMMANDS / 8).map(|command| (command[0], command[1], command.u32_at(4)));
-    // Hacks add commands of their own, with small ids.
-    let list: Vec<_> = all.clone().take_while(|&(id, ..)| id != END && id < 0x40).collect();
-    all.clone().nth(list.len()).filter(|&(id, ..)| id == END).map(|_| list)
+struct SceneCommand {
+    id: u8,
+    /// Its second byte.
+    parameter: u8,
+    /// Its second word, which for most is a pointer.
+    argument: u32,
+}
+
+/// The commands before the end marker, if `bytes` open with a command list.
+fn commands(bytes: &[u8]) -> Option<Vec<SceneCommand>> {
+    let mut list = Vec::new();
+    for command in bytes.chunks_exact(8).take(COMMANDS / 8) {
+        match command[0] {
+            END => return Some(list),
+            // Hacks add commands of their own, with small ids.
+            id @ ..0x40 => list.push(SceneCommand { id, parameter: command[1], argument: command.u32_at(4) }),
+            _ => return None,
+        }
+    }
+    None
+}
+
+fn argument(list: &[SceneCommand], id: u8) -> Option<u32> {
+    list.iter().find(|command| command.id == id).map(|command| command.argument)
 }
 
 /// The collision header of each setup of the scene at `scene`, the main one first, without repeats.
 /// `fetch(pointer, length)` gives what there is.
 pub fn collision_pointers(scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
     let Some(main) = commands(&fetch(scene, COMMANDS)) else { return Vec::new() };
-    let argument =
-        |list: &[(u8, u8, u32)], id: u8| list.iter().find(|command| command.0 == id).map(|command| command.2);
     let table = argument(&main, ALTERNATES).map(|at| fetch(at, ALTERNATE_LIST)).unwrap_or_default();
     let entries = table.chunks_exact(4).map(|entry| entry.u32_at(0)).take_while(|&at| at == 0 || at >> 24 == 2);
     let alternates = entries.filter(|&at| at != 0).filter_map(|at| commands(&fetch(at, COMMANDS)));
@@ -43,15 +61,15 @@ pub fn collision_pointers(scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> 
 /// How many exits the scene's main header lists, judged by where the next of its data starts.
 pub fn exit_count(bytes: &[u8]) -> Option<usize> {
     let list = commands(bytes)?;
-    let Some(&(.., exits)) = list.iter().find(|command| command.0 == 0x13) else { return Some(0) };
-    let next = list.iter().map(|command| command.2).filter(|&at| at >> 24 == 2 && at > exits).min()?;
+    let Some(exits) = argument(&list, EXITS) else { return Some(0) };
+    let next = list.iter().map(|command| command.argument).filter(|&at| at >> 24 == 2 && at > exits).min()?;
     Some((next - exits) as usize / 2)
 }
 
 /// Whether a command ahead of the collision's asks for a fixed camera, which shrinks OoT's budget.
 pub fn has_fixed_camera(bytes: &[u8]) -> bool {
-    let before = commands(bytes).unwrap_or_default().into_iter().take_while(|command| command.0 != COLLISION);
-    before.into_iter().any(|(id, camera, _)| id == 0x19 && matches!(camera, 0x10 | 0x20 | 0x30 | 0x40))
+    let mut before = commands(bytes).unwrap_or_default().into_iter().take_while(|command| command.id != COLLISION);
+    before.any(|command| command.id == MISC_SETTINGS && matches!(command.parameter, 0x10 | 0x20 | 0x30 | 0x40))
 }
 
 /// A scene or object file, big-endian.
@@ -136,7 +154,8 @@ impl Binary {
     pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
         let at = self.choose(name)?;
         let kind = if self.is_scene { FileKind::Zscene } else { FileKind::Object };
-        let mut file = MeshFile::new(kind, self.header(at)?.1);
+        let (_, mesh) = self.header(at)?;
+        let mut file = MeshFile::new(kind, mesh);
         file.header = Some(at);
         file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
         if name.is_none() && self.headers.len() > 1 {

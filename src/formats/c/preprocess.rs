@@ -26,14 +26,21 @@ struct Condition {
     guess: Option<Span>,
 }
 
+/// What has been met of `Type name =` since the last declaration ended.
+#[derive(Clone, Copy, Default)]
+struct Head {
+    kind: Option<RecordType>,
+    name: Option<Span>,
+    has_equals: bool,
+}
+
 #[derive(Default)]
 struct Preprocessor {
     unit: Unit,
     defines: FxHashMap<Vec<u8>, Span>,
     conditions: Vec<Condition>,
     depth: usize,
-    /// The type and name met since the last declaration ended, and whether an `=` followed.
-    head: (Option<RecordType>, Option<Span>, bool),
+    head: Head,
     open: Option<Declaration>,
     tokens: usize,
     includes: usize,
@@ -90,15 +97,17 @@ impl Preprocessor {
             return Err(self.unit.sources.fail(self.unit.sources.site(&token), why));
         }
         let text = self.unit.sources.text(token.text());
-        let body =
-            (token.kind == TokenKind::Name && !self.defines.is_empty()).then(|| self.defines.get(text)).flatten();
+        let may_be_defined = token.kind == TokenKind::Name && !self.defines.is_empty();
+        let body = if may_be_defined { self.defines.get(text) } else { None };
         let Some(mut body) = body.copied() else {
             out.push(token);
             return Ok(());
         };
-        let uses = &mut self.unit.sources.uses;
-        uses.extend((token.expansion == 0).then(|| token.text()));
-        let expansion = if token.expansion == 0 { uses.len() as u32 } else { token.expansion };
+        let mut expansion = token.expansion;
+        if expansion == 0 {
+            self.unit.sources.uses.push(token.text());
+            expansion = self.unit.sources.uses.len() as u32;
+        }
         while let Some(mut inner) = self.unit.sources.next(&mut body)? {
             inner.expansion = expansion;
             self.expand(inner, nesting + 1, out)?;
@@ -110,20 +119,26 @@ impl Preprocessor {
         let text = self.unit.sources.text(token.text());
         match (text, self.depth) {
             (b"{", _) => {
-                if let (0, (Some(kind), Some(name), true)) = (self.depth, self.head) {
+                if self.depth == 0
+                    && let Head { kind: Some(kind), name: Some(name), has_equals: true } = self.head
+                {
                     self.open = Some(Declaration { kind, name, body: Vec::new(), records: 0 });
                 }
-                self.open.iter_mut().for_each(|open| open.records += usize::from(self.depth == 1));
+                if self.depth == 1
+                    && let Some(open) = &mut self.open
+                {
+                    open.records += 1;
+                }
                 self.depth += 1;
             }
             (b"}", _) => self.depth = self.depth.saturating_sub(1),
             (_, 1..) => {}
-            (b";" | b"*", _) => self.head = Default::default(),
-            (b"=", _) => self.head.2 = true,
+            (b";" | b"*", _) => self.head = Head::default(),
+            (b"=", _) => self.head.has_equals = true,
             _ => match RecordType::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
-                Some(kind) => self.head = (Some(kind), None, false),
+                Some(kind) => self.head = Head { kind: Some(kind), ..Head::default() },
                 None if token.kind == TokenKind::Name && text != b"const" => {
-                    self.head.1.get_or_insert(token.text());
+                    self.head.name.get_or_insert(token.text());
                 }
                 None => {}
             },
@@ -137,7 +152,7 @@ impl Preprocessor {
             && let Some(declaration) = self.open.take()
         {
             self.unit.declare(declaration);
-            self.head = Default::default();
+            self.head = Head::default();
         }
     }
 
@@ -169,7 +184,8 @@ impl Preprocessor {
                 }
                 let Some(mut condition) = self.conditions.pop() else { return Ok(()) };
                 let (holds, guessed) = if condition.spent { (false, false) } else { self.test(&word, rest)? };
-                (condition.live, condition.spent) = (holds, condition.spent || holds);
+                condition.live = holds;
+                condition.spent |= holds;
                 if guessed && self.open.is_some() {
                     self.note_guess(line);
                 } else if guessed && word != b"ifndef" {
@@ -237,7 +253,9 @@ impl Preprocessor {
             _ => Ok(None),
         };
         let Some(path) = found.map_err(|why| sources.fail(line, why))? else {
-            self.open.iter_mut().for_each(|open| open.body.push(Token::new(TokenKind::Missing, line)));
+            if let Some(open) = &mut self.open {
+                open.body.push(Token::new(TokenKind::Missing, line));
+            }
             return Ok(());
         };
         if self.open.is_none() && sources.files.iter().any(|source| source.path == path) {

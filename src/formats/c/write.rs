@@ -73,7 +73,7 @@ impl CFile {
         let mut text = Vec::new();
         // An included file comes after its includer, so going backwards folds each into the one above.
         for (number, source) in sources.files.iter().enumerate().rev() {
-            let mut own: Vec<_> = changes.extract_if(.., |change| usize::from(change.0.source) == number).collect();
+            let mut own: Vec<_> = changes.extract_if(.., |(span, _)| usize::from(span.source) == number).collect();
             own.sort();
             text.clear();
             let mut done = 0;
@@ -82,7 +82,11 @@ impl CFile {
                 done = span.end as usize;
             }
             text.extend(&source.bytes[done..]);
-            changes.extend(source.included_at.filter(|_| !own.is_empty()).map(|line| (line, text.clone())));
+            if !own.is_empty()
+                && let Some(include) = source.included_at
+            {
+                changes.push((include, text.clone()));
+            }
         }
         let bytes = self.mark.restore(text);
         if !Self::parse(&sources.files[0].path, &bytes)
