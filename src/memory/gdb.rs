@@ -5,7 +5,7 @@ use crate::error::{Context, Result};
 use crate::os::Hold;
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 /// ares listens on IPv6 unless told otherwise.
@@ -21,16 +21,7 @@ pub fn connect(address: &str) -> Result<Rdram> {
     for address in if address.is_empty() { DEFAULTS.to_vec() } else { vec![address] } {
         places.extend(address.to_socket_addrs().context("expected HOST:PORT")?);
     }
-    // ares stops listening for a moment after each client.
-    let start = Instant::now();
-    let attempt = || {
-        places.iter().find_map(|place| TcpStream::connect_timeout(place, PATIENCE).ok()).or_else(|| {
-            std::thread::sleep(Duration::from_millis(20));
-            None
-        })
-    };
-    let Some(stream) = std::iter::from_fn(|| (start.elapsed() < Duration::from_secs(1)).then(attempt)).flatten().next()
-    else {
+    let Some(stream) = first_listener(&places) else {
         bail!(
             NoEmulator,
             "nothing listens. In ares, turn on the debug server under Settings > Debug, and load the ROM"
@@ -39,6 +30,18 @@ pub fn connect(address: &str) -> Result<Rdram> {
     let timeouts = stream.set_read_timeout(Some(PATIENCE)).and(stream.set_write_timeout(Some(PATIENCE)));
     timeouts.and(stream.set_nodelay(true)).context("no socket")?;
     Rdram::remote(Box::new(Server(RefCell::new(BufReader::new(stream)))))
+}
+
+/// ares stops listening for a moment after each client, so this tries for a second.
+fn first_listener(places: &[SocketAddr]) -> Option<TcpStream> {
+    let start = Instant::now();
+    while start.elapsed() < Duration::from_secs(1) {
+        if let Some(stream) = places.iter().find_map(|place| TcpStream::connect_timeout(place, PATIENCE).ok()) {
+            return Some(stream);
+        }
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    None
 }
 
 fn lost(cause: impl std::fmt::Display) -> crate::Error {
@@ -56,7 +59,8 @@ impl Server {
         self.send(body)?;
         // A stop that somebody else caused is announced at any time, and is no answer.
         for _ in 0..8 {
-            let (mut stream, mut packet) = (self.0.borrow_mut(), Vec::new());
+            let mut stream = self.0.borrow_mut();
+            let mut packet = Vec::new();
             stream.by_ref().take(4 * PIECE as u64).read_until(b'#', &mut packet).map_err(lost)?;
             stream.read_exact(&mut [0; 2]).map_err(lost)?;
             let start = packet.iter().position(|&byte| byte == b'$').filter(|_| packet.ends_with(b"#"));

@@ -34,6 +34,12 @@ struct Datagram {
     length: usize,
 }
 
+impl Datagram {
+    fn is_answered_by(&self, line: &str) -> bool {
+        line.get(..self.reply.len()).is_some_and(|start| start.eq_ignore_ascii_case(&self.reply))
+    }
+}
+
 pub fn connect(address: &str) -> Result<Rdram> {
     let server = address.to_socket_addrs().context("expected HOST:PORT")?.min_by_key(SocketAddr::is_ipv6);
     let server = server.ok_or_else(|| error!("the host has no address"))?;
@@ -146,7 +152,7 @@ impl RetroArch {
                 && let Some(datagram) = self.receive(deadline)?
             {
                 for line in datagram.lines() {
-                    let mut words = line.split_ascii_whitespace().skip(2);
+                    let words = line.split_ascii_whitespace().skip(2);
                     if words.clone().next() == Some("-1") {
                         let why = text::join(words.skip(1), " ");
                         bail!(
@@ -154,17 +160,12 @@ impl RetroArch {
                             "RetroArch refused ({why}). Load a ROM in an N64 core, and turn off hardcore mode"
                         );
                     }
-                    let Some(k) = requests.iter().position(|request| {
-                        line.get(..request.reply.len()).is_some_and(|start| start.eq_ignore_ascii_case(&request.reply))
-                    }) else {
-                        continue;
-                    };
-                    let bytes = words.try_fold(Vec::new(), |mut bytes, word| {
-                        bytes.push(u8::from_str_radix(word, 16).ok()?);
-                        Some(bytes)
-                    });
+                    let Some(k) = requests.iter().position(|request| request.is_answered_by(line)) else { continue };
+                    let bytes: Option<Vec<u8>> = words.map(|word| u8::from_str_radix(word, 16).ok()).collect();
                     if answers[k].is_none() && bytes.as_ref().is_some_and(|bytes| bytes.len() == requests[k].length) {
-                        (answers[k], fruitless, deadline) = (bytes, 0, Instant::now() + PATIENCE / 4);
+                        answers[k] = bytes;
+                        fruitless = 0;
+                        deadline = Instant::now() + PATIENCE / 4;
                     }
                 }
             }
@@ -189,7 +190,9 @@ impl Port for RetroArch {
         for burst in self.datagrams(writes.iter().map(|(offset, bytes)| (*offset, &bytes[..]))).chunks(self.burst()) {
             // A `_RAM` write has no reply, so each datagram ends with a read at an address of its own, as a receipt.
             let with_receipt = |lines: &String| {
-                let receipt = self.read_request(4 * (self.receipts.replace(self.receipts.get() + 1) % 1024), 4);
+                let number = self.receipts.get();
+                self.receipts.set(number + 1);
+                let receipt = self.read_request(4 * (number % 1024), 4);
                 Datagram { text: format!("{lines}{}", receipt.text), ..receipt }
             };
             self.exchange(&burst.iter().map(with_receipt).collect::<Vec<_>>(), true)?;
