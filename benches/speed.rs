@@ -234,7 +234,7 @@ fn drawing() {
         inks: &inks,
         moving: &Default::default(),
         selection: Some(5000),
-        player: Some(([0.0; 3], 0)),
+        player: Some(plumb64::render::PlayerMark { position: [0.0; 3], facing: 0 }),
         trail: &[],
     };
     let picture = |draw: &dyn Fn(&mut Raster)| {

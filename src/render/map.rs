@@ -74,10 +74,10 @@ impl MapView {
             meets(0) && meets(2) && f32::from(a[1].min(b[1]).min(c[1])) <= self.cut
         };
         let mut lines = Vec::new();
-        for (corners, stored, ink, triangle) in facets.filter(|facet| in_view(&facet.0)) {
+        for Facet { corners, normal: stored, ink, triangle } in facets.filter(|facet| in_view(&facet.corners)) {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.map(f32::from)));
-            let (normal, points) =
-                ((b - a).cross(c - b).normalize_or_zero(), [a, b, c].map(|p| self.project(size, p.into())));
+            let normal = (b - a).cross(c - b).normalize_or_zero();
+            let points = [a, b, c].map(|p| self.project(size, p.into()));
             if normal.y.abs() > 0.1 && (stored.y > 0.0 || (ink.is_alarm() && normal.y > 0.0)) {
                 // Height, slope and a little noise tell neighbours apart.
                 let raised = (((a.y + b.y + c.y) / 3.0 - low) / height).clamp(0.0, 1.0);

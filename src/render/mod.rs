@@ -30,8 +30,21 @@ pub struct Shape {
     pub triangle: Option<usize>,
 }
 
-/// A triangle's corners, stored normal and ink, and its index if it is the scene's.
-type Facet = ([crate::Vertex; 3], glam::Vec3, Ink, Option<usize>);
+/// A triangle of the scene or of a moving platform.
+struct Facet {
+    corners: [crate::Vertex; 3],
+    /// As stored.
+    normal: glam::Vec3,
+    ink: Ink,
+    /// Its index, if it is the scene's.
+    triangle: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct PlayerMark {
+    pub position: [f32; 3],
+    pub facing: i16,
+}
 
 /// What both views show.
 pub struct Drawing<'a> {
@@ -40,8 +53,7 @@ pub struct Drawing<'a> {
     pub inks: &'a [Ink],
     pub moving: &'a Moving,
     pub selection: Option<usize>,
-    /// Position and facing.
-    pub player: Option<([f32; 3], i16)>,
+    pub player: Option<PlayerMark>,
     pub trail: &'a [[f32; 3]],
 }
 
@@ -60,14 +72,21 @@ fn arrow(dx: f32, dy: f32) -> char {
 
 impl Drawing<'_> {
     fn triangles(&self) -> impl Iterator<Item = Facet> {
-        self.mesh.whole().map(|(i, record, corners)| (corners, record.plane.floats().into(), self.inks[i], Some(i)))
+        self.mesh.whole().map(|(i, record, corners)| Facet {
+            corners,
+            normal: record.plane.floats().into(),
+            ink: self.inks[i],
+            triangle: Some(i),
+        })
     }
 
     fn platforms(&self) -> impl Iterator<Item = Facet> {
-        let (pool, listed) =
-            (&self.moving.pool, self.moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten()));
+        let pool = &self.moving.pool;
+        let listed = self.moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten());
         listed.filter_map(|&i| {
-            Some((pool.corners(i.into())?, pool.triangles[usize::from(i)].plane.floats().into(), ink::MOVING, None))
+            let corners = pool.corners(i.into())?;
+            let normal = pool.triangles[usize::from(i)].plane.floats().into();
+            Some(Facet { corners, normal, ink: ink::MOVING, triangle: None })
         })
     }
 
@@ -84,7 +103,7 @@ impl Drawing<'_> {
                 put(Form::Mark(points[k]), Ink { glyph, ..ink::SELECTED });
             }
         }
-        if let Some(([x, y, z], facing)) = self.player {
+        if let Some(PlayerMark { position: [x, y, z], facing }) = self.player {
             let (sin, cos) = (f32::from(facing) * std::f32::consts::PI / 32768.0).sin_cos();
             let (at, ahead) = (project([x, y, z]), project([x + 50.0 * sin, y, z + 50.0 * cos]));
             let way = glam::Vec2::new(ahead[0] - at[0], ahead[1] - at[1]).normalize_or_zero() * 2.0;

@@ -20,6 +20,12 @@ pub struct Orbit {
     pub radius: f32,
 }
 
+struct Nearby {
+    triangle: usize,
+    /// From the focus.
+    distance: f32,
+}
+
 impl Default for Orbit {
     fn default() -> Self {
         Self { focus: [0.0; 3], yaw: 0.5, pitch: 0.6, radius: 420.0 }
@@ -33,9 +39,11 @@ impl Orbit {
     }
 
     fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> ScreenPoint + use<> {
-        let (right, toward, focus) =
-            (Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin()), self.toward(), Vec3::from(self.focus));
-        let (up, zoom) = (toward.cross(right), width.min(height * 1.5) / (2.0 * self.radius));
+        let right = Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin());
+        let toward = self.toward();
+        let up = toward.cross(right);
+        let focus = Vec3::from(self.focus);
+        let zoom = width.min(height * 1.5) / (2.0 * self.radius);
         move |p| {
             let p = Vec3::from(p) - focus;
             [width / 2.0 + p.dot(right) * zoom, height / 2.0 - p.dot(up) * zoom, p.dot(toward)]
@@ -44,12 +52,13 @@ impl Orbit {
 
     pub fn draw_scene(&self, drawing: &Drawing, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
         let shown = self.faces(drawing, drawing.triangles(), size, draw);
-        let (alarms, sound): (Vec<_>, Vec<_>) = shown.into_iter().partition(|&(_, i)| drawing.inks[i].is_alarm());
-        let nearest = |mut all: Vec<(f32, usize)>| {
+        let (alarms, sound): (Vec<_>, Vec<_>) =
+            shown.into_iter().partition(|nearby| drawing.inks[nearby.triangle].is_alarm());
+        let nearest = |mut all: Vec<Nearby>| {
             if all.len() > ARROWS {
-                all.select_nth_unstable_by(ARROWS, |a, b| a.0.total_cmp(&b.0));
+                all.select_nth_unstable_by(ARROWS, |a, b| a.distance.total_cmp(&b.distance));
             }
-            all.into_iter().take(ARROWS).map(|entry| entry.1)
+            all.into_iter().take(ARROWS).map(|nearby| nearby.triangle)
         };
         for i in nearest(sound).chain(nearest(alarms)).chain(drawing.selection) {
             normals(drawing, i, self.radius * 0.4, &self.projection(size), draw);
@@ -62,18 +71,21 @@ impl Orbit {
         drawing.overlay(&self.projection(size), draw);
     }
 
-    /// Draws the triangles in reach, and returns the scene's among them with their distance from the focus.
+    /// Draws the triangles in reach, and returns the scene's among them.
     fn faces(
         &self,
         drawing: &Drawing,
         facets: impl Iterator<Item = Facet>,
         size: [f32; 2],
         draw: &mut impl FnMut(Shape),
-    ) -> Vec<(f32, usize)> {
-        let (project, toward, focus, reach) =
-            (self.projection(size), self.toward(), Vec3::from(self.focus), self.radius * 1.6);
-        let (sun, mut shown) = (Vec3::new(0.35, 0.85, 0.4).normalize(), Vec::new());
-        for (corners, stored, ink, triangle) in facets {
+    ) -> Vec<Nearby> {
+        let project = self.projection(size);
+        let toward = self.toward();
+        let focus = Vec3::from(self.focus);
+        let reach = self.radius * 1.6;
+        let sun = Vec3::new(0.35, 0.85, 0.4).normalize();
+        let mut shown = Vec::new();
+        for Facet { corners, normal: stored, ink, triangle } in facets {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.map(f32::from)));
             let distance = focus.distance(focus.clamp(a.min(b).min(c), a.max(b).max(c)));
             // The backs of sound triangles are left out, so that one can look into a room.
@@ -92,7 +104,9 @@ impl Orbit {
             };
             let ink = Ink { glyph, ..ink.shaded(light * (1.0 - 0.35 * distance / reach)) };
             draw(Shape { form: Form::Face([a, b, c].map(|p| project(p.into()))), ink, triangle });
-            shown.extend(triangle.map(|i| (focus.distance((a + b + c) / 3.0), i)));
+            if let Some(triangle) = triangle {
+                shown.push(Nearby { triangle, distance: focus.distance((a + b + c) / 3.0) });
+            }
         }
         shown
     }

@@ -51,15 +51,18 @@ fn section(number: usize, scene: &SceneSummary) -> String {
     map.extend(scene.paths.iter().filter(|path| path.len() > 1).map(|path| line("walked", path)));
     let mut list = String::new();
     for (place, pin) in scene.places().iter().zip(1..) {
-        let ([x, y, _], id) = (view.project(SIZE, place[0].1.position), format!("place-{number}-{pin}"));
+        let (_, first) = place[0];
+        let [x, y, _] = view.project(SIZE, first.position);
+        let id = format!("place-{number}-{pin}");
         let [x, y] = [x.clamp(14.0, SIZE[0] - 14.0), y.clamp(14.0, SIZE[1] - 14.0)];
-        let lead_ups: String = place.iter().take(20).map(|entry| line("lead-up", &entry.1.path)).collect();
+        let lead_ups: String = place.iter().take(20).map(|(_, incident)| line("lead-up", &incident.path)).collect();
         map += &format!(
             "<g class=\"spot\" data-place=\"{id}\">{lead_ups}<g transform=\"translate({x:.1} {y:.1})\">\
              <g class=\"pin\" tabindex=\"0\" role=\"button\"><circle r=\"13\"/><text y=\"5\">{pin}</text></g></g></g>\n"
         );
         let rows: String = place.iter().map(|(log, incident)| row(log, incident)).collect();
-        let (n, at) = (text::count(place.len(), "incident"), text::point(place[0].1.position.map(f32::round)));
+        let n = text::count(place.len(), "incident");
+        let at = text::point(first.position.map(f32::round));
         list += &format!("<article data-place=\"{id}\"><h3>Pin {pin}: {n} near {at}</h3><ul>{rows}</ul></article>\n");
     }
     let key =

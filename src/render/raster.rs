@@ -20,14 +20,22 @@ struct Spot {
     triangle: Option<u16>,
 }
 
+/// Lines or a mark in one cell.
+#[derive(Clone, Copy)]
+struct Stroke {
+    /// The cell's Braille dots. A mark has none.
+    dots: u8,
+    spot: Spot,
+}
+
 #[derive(Clone)]
 pub struct Raster {
     columns: usize,
     rows: usize,
     depths: Vec<f32>,
     pixels: Vec<Option<Spot>>,
-    /// For each cell: its dots, and a line's or a mark's ink. A mark has no dots.
-    strokes: Vec<Option<(u8, Spot)>>,
+    /// One for each cell.
+    strokes: Vec<Option<Stroke>>,
 }
 
 impl Spot {
@@ -61,7 +69,7 @@ impl Raster {
             Form::Line(ends) => self.line(ends, spot),
             Form::Mark([x, y, _]) => {
                 if let Some(cell) = self.pixel_at(x, y).map(|(_, cell)| cell) {
-                    self.strokes[cell] = Some((0, spot));
+                    self.strokes[cell] = Some(Stroke { dots: 0, spot });
                 }
             }
         }
@@ -116,15 +124,16 @@ impl Raster {
             };
             let dot = DOTS[(2.0 * y) as usize % 4][(2.0 * x) as usize % 2];
             self.strokes[cell] = match self.strokes[cell] {
-                Some((0, mark)) => Some((0, mark)),
-                old => Some((old.map_or(0, |old| old.0) | dot, spot)),
+                Some(mark) if mark.dots == 0 => Some(mark),
+                old => Some(Stroke { dots: old.map_or(0, |old| old.dots) | dot, spot }),
             };
         }
     }
 
     pub fn triangle_at(&self, column: u16, row: u16) -> Option<usize> {
         let (pixel, cell) = self.pixel_at(column.into(), 2.0 * f32::from(row))?;
-        let spots = [self.strokes[cell].map(|stroke| stroke.1), self.pixels[pixel], self.pixels[pixel + self.columns]];
+        let spots =
+            [self.strokes[cell].map(|stroke| stroke.spot), self.pixels[pixel], self.pixels[pixel + self.columns]];
         spots.into_iter().find_map(|spot| spot?.triangle).map(usize::from)
     }
 
@@ -137,10 +146,12 @@ impl Raster {
         let cell = |glyph: char, fore: Rgb, back: Rgb| Cell { glyph, fore, back, is_mark: false };
         let stroke = self.strokes[row * self.columns + column];
         match (stroke, top.filter(|top| top.is_alarm).or(bottom).or(top)) {
-            (Some((0, mark)), _) => {
+            (Some(Stroke { dots: 0, spot: mark }), _) => {
                 Cell { is_mark: true, ..cell(mark.glyph, mark.rgb, if blocks { shade(back, 0.45) } else { back }) }
             }
-            (Some((dots, line)), _) => cell(char::from_u32(0x2800 + u32::from(dots)).unwrap_or('+'), line.rgb, back),
+            (Some(Stroke { dots, spot: line }), _) => {
+                cell(char::from_u32(0x2800 + u32::from(dots)).unwrap_or('+'), line.rgb, back)
+            }
             (None, None) => cell(' ', BACKDROP, BACKDROP),
             (None, Some(area)) if !blocks => cell(area.glyph, area.rgb, back),
             (None, Some(_)) if upper != lower => cell('▀', upper, lower),

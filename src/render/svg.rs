@@ -2,7 +2,7 @@
 
 use super::ink::{self, Colouring, Ink, Rgb};
 use super::map::MapView;
-use super::{Drawing, Form, Shape};
+use super::{Drawing, Form, PlayerMark, Shape};
 use crate::collision::lint::{Finding, Severity};
 use crate::collision::raycast::Moving;
 use crate::collision::{Game, Mesh};
@@ -19,7 +19,7 @@ pub fn points(points: impl IntoIterator<Item = [f32; 3]>) -> String {
 }
 
 /// The whole scene's elements, the lowest first, and the view that they were drawn in.
-pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<([f32; 3], i16)>) -> (String, MapView) {
+pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<PlayerMark>) -> (String, MapView) {
     let view = MapView::fitting(mesh.extent(), SIZE);
     let mut shapes: Vec<Shape> = Vec::new();
     let drawing = Drawing { mesh, inks, moving, selection: None, player, trail: &[] };
@@ -32,8 +32,8 @@ pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<([f32
     };
     shapes.sort_by(|a, b| height(a).total_cmp(&height(b)));
     let element = |shape: &Shape| {
-        let (colour, tip) =
-            (colour(shape.ink.rgb), shape.triangle.map(|i| format!("<title>triangle {i}: {}</title>", shape.ink.name)));
+        let colour = colour(shape.ink.rgb);
+        let tip = shape.triangle.map(|i| format!("<title>triangle {i}: {}</title>", shape.ink.name));
         let tip = tip.unwrap_or_default();
         match shape.form {
             Form::Face(corners) => {
@@ -60,6 +60,7 @@ pub struct Sheet<'a> {
     pub game: Game,
     pub findings: &'a [Finding],
     pub moving: &'a Moving,
+    /// Position and facing.
     pub player: Option<([f32; 3], i16)>,
     pub colouring: Colouring,
 }
@@ -68,7 +69,8 @@ impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
         const LIGHT: &str = "#dde6f5";
         let inks = self.colouring.inks(self.mesh, self.game, self.findings);
-        let (mut body, view) = elements(self.mesh, &inks, self.moving, self.player);
+        let player = self.player.map(|(position, facing)| PlayerMark { position, facing });
+        let (mut body, view) = elements(self.mesh, &inks, self.moving, player);
         for finding in self.findings.iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
             let ink = if finding.severity == Severity::Error { ink::ERROR } else { ink::WARNING };
@@ -91,8 +93,12 @@ impl Sheet<'_> {
             (!self.moving.platforms.is_empty(), ink::MOVING),
             (self.player.is_some(), ink::PLAYER),
         ];
-        let used: Vec<Ink> =
-            inks.iter().copied().chain(extras.into_iter().filter(|extra| extra.0).map(|extra| extra.1)).collect();
+        let mut used = inks;
+        for (is_drawn, ink) in extras {
+            if is_drawn {
+                used.push(ink);
+            }
+        }
         let mut legend = label([10.0, 20.0], LIGHT, &format!("Legend: {}", self.colouring.name()), "start");
         for (ink, y) in ink::legend(&used).iter().zip((36..).step_by(24)) {
             legend += &format!("<rect x=\"10\" y=\"{y}\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb));

@@ -4,7 +4,7 @@ use super::keys;
 use crate::Result;
 use crate::collision::delta::changed_triangles;
 use crate::collision::surface::FIELDS;
-use crate::collision::{Flag, Mesh, Triangle};
+use crate::collision::{Flag, Mesh};
 use crate::game::CheckedScene;
 use crate::patch::{Assignment, Edit, Edited};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -22,7 +22,8 @@ pub struct Draft {
 
 /// The rows of the surface editor: the flags, then the fields, with their values on a triangle.
 pub fn surface_rows(mesh: &Mesh, i: usize) -> Vec<Assignment> {
-    let (triangle, surface): (&Triangle, _) = (&mesh.triangles[i], mesh.surface(i).unwrap_or_default());
+    let triangle = &mesh.triangles[i];
+    let surface = mesh.surface(i).unwrap_or_default();
     let flags = Flag::ALL.map(|flag| Assignment::Flag(flag, flag.on(triangle)));
     flags.into_iter().chain(FIELDS.map(|field| Assignment::Field(field, field.get(surface)))).collect()
 }
@@ -67,7 +68,9 @@ impl Draft {
     pub fn adjusted(&self, checked: &CheckedScene, key: KeyEvent) -> Option<Self> {
         let step = if key.modifiers.contains(KeyModifiers::SHIFT) { 10 } else { 1 };
         let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
-        let (mut edit, mut cursor, arrow) = (self.edit.clone(), self.cursor, keys::direction(code));
+        let arrow = keys::direction(code);
+        let mut edit = self.edit.clone();
+        let mut cursor = self.cursor;
         match (&mut edit, code) {
             (Edit::MoveVertex { .. }, KeyCode::Tab) => {
                 return Some(Self::nudge(checked, self.triangle, (cursor + 1) % 3));
@@ -76,10 +79,12 @@ impl Draft {
             (Edit::MoveVertex { to, .. }, KeyCode::PageDown) => to[1] = to[1].saturating_sub(step),
             (Edit::MoveVertex { to, .. }, _) => {
                 let (right, down) = arrow?;
-                (to[0], to[2]) = (to[0].saturating_add(right as i16 * step), to[2].saturating_add(down as i16 * step));
+                to[0] = to[0].saturating_add(right as i16 * step);
+                to[2] = to[2].saturating_add(down as i16 * step);
             }
             (Edit::Normal { direction, .. }, _) => {
-                let ((right, down), normal) = (arrow?, DVec3::from_array(*direction).try_normalize()?);
+                let (right, down) = arrow?;
+                let normal = DVec3::from_array(*direction).try_normalize()?;
                 // A floor leans the way that the arrow points on the map; a wall turns, or leans back and forth.
                 let axis = match (normal.y.abs() > 0.5, right) {
                     (true, _) => DVec3::new(down.into(), 0.0, (-right).into()) * normal.y.signum(),

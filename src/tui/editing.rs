@@ -81,10 +81,15 @@ impl State {
             .and_then(|k| self.findings().get(k))
             .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
         let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
-        match (point, self.selection.map(|i| Some(warp::spot(&self.checked()?.scene, i)))) {
-            (Some(point), _) | (_, Some(Some(Ok(point)))) => Some(point),
-            (_, Some(Some(Err(why)))) => self.refuse(&why.to_string()),
-            _ => self.refuse("Select a triangle, a finding or an incident to warp to."),
+        if point.is_some() {
+            return point;
+        }
+        let Some(triangle) = self.selection else {
+            return self.refuse("Select a triangle, a finding or an incident to warp to.");
+        };
+        match warp::spot(&self.checked()?.scene, triangle) {
+            Ok(point) => Some(point),
+            Err(why) => self.refuse(&why.to_string()),
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Where each pane is. Drawing and the mouse both ask here.
 
 use super::tab::Tab;
-use ratatui::layout::{Constraint::*, Layout, Margin, Rect};
+use ratatui::layout::{Constraint::*, Layout, Margin, Rect, Size};
 
-pub const SMALLEST: (u16, u16) = (60, 16);
+pub const SMALLEST: Size = Size::new(60, 16);
 
 /// An empty rectangle is a pane that is not shown.
 #[derive(Debug, Default)]

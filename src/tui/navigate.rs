@@ -1,7 +1,7 @@
 //! Looking around: the cameras, the selection, the tables' cursors and the mouse.
 
 use super::layout;
-use super::state::State;
+use super::state::{Drag, State, WholeMap};
 use super::tab::Tab;
 use crate::collision::centre;
 use crate::collision::lint::Rule;
@@ -18,8 +18,9 @@ impl State {
     pub(super) fn fit(&mut self) {
         let Some(extent) = self.checked().map(|checked| checked.scene.mesh.extent()) else { return };
         let whole = MapView::fitting(extent, self.map_size());
-        self.whole = (whole.centre, whole.scale);
-        (self.centre, self.scale) = self.whole;
+        self.whole = WholeMap { centre: whole.centre, scale: whole.scale };
+        self.centre = whole.centre;
+        self.scale = whole.scale;
         self.orbit.focus = [whole.centre[0], self.ground, whole.centre[1]];
     }
 
@@ -29,9 +30,9 @@ impl State {
         let [x, y, z] = player.position;
         self.ground = if player.on_ground { y } else { self.ground.max(y) };
         let [width, height] = self.map_size().map(|pixels| pixels * self.scale * 0.38);
-        let is_near = |k: usize, at: f32, reach: f32| (at - self.whole.0[k]).abs() <= reach * 1.3;
-        if self.scale >= self.whole.1 && is_near(0, x, width) && is_near(1, z, height) {
-            self.centre = self.whole.0;
+        let is_near = |k: usize, at: f32, reach: f32| (at - self.whole.centre[k]).abs() <= reach * 1.3;
+        if self.scale >= self.whole.scale && is_near(0, x, width) && is_near(1, z, height) {
+            self.centre = self.whole.centre;
         } else if (x - self.centre[0]).abs() > width || (z - self.centre[1]).abs() > height {
             self.centre = [x, z];
         }
@@ -41,11 +42,15 @@ impl State {
     }
 
     pub(super) fn look_at(&mut self, point: [f32; 3]) {
-        (self.focus, self.centre, self.orbit.focus) = (Some(point), [point[0], point[2]], point);
+        self.focus = Some(point);
+        self.centre = [point[0], point[2]];
+        self.orbit.focus = point;
     }
 
     pub(super) fn select(&mut self, triangle: Option<usize>) {
-        (self.selection, self.finding, self.incident) = (triangle, None, None);
+        self.selection = triangle;
+        self.finding = None;
+        self.incident = None;
         if let Some(corners) = triangle.and_then(|i| self.checked()?.scene.mesh.corners(i)) {
             self.look_at(centre(corners));
         }
@@ -70,7 +75,7 @@ impl State {
         let count = self.checked().map_or(0, |checked| checked.scene.mesh.triangles.len());
         match tab {
             Tab::Findings => self.select_finding(row),
-            Tab::History => self.select(self.history.0[row].triangles.first().copied().filter(|&i| i < count)),
+            Tab::History => self.select(self.history[row].triangles.first().copied().filter(|&i| i < count)),
             Tab::Incidents => {
                 let incident = self.incidents[row].clone();
                 if self.checked().is_none_or(|checked| checked.scene.chain.scene_id != incident.scene_id) {
@@ -124,10 +129,10 @@ impl State {
             (MouseEventKind::ScrollDown, Some((tab, _))) => self.shift(tab, 0, 3),
             (MouseEventKind::Down(MouseButton::Left), None) => {
                 self.tab =
-                    layout::tabs(panes.tabs).find(|(.., cells)| cells.contains(at)).map_or(self.tab, |found| found.0);
+                    layout::tabs(panes.tabs).find(|(.., cells)| cells.contains(at)).map_or(self.tab, |(tab, ..)| tab);
             }
             (MouseEventKind::Down(MouseButton::Left), Some((tab, _))) if tab.is_picture() => {
-                self.drag = Some((at, false))
+                self.drag = Some(Drag { at, has_moved: false })
             }
             (MouseEventKind::Down(MouseButton::Left), Some((tab, pane))) if layout::rows(pane, tab).contains(at) => {
                 let (rows, table) = (layout::rows(pane, tab), &mut self.tables[tab as usize]);
@@ -135,13 +140,13 @@ impl State {
                 self.select_row(tab);
             }
             (MouseEventKind::Drag(MouseButton::Left), Some((tab, _))) if tab.is_picture() => {
-                let from = self.drag.replace((at, true)).map_or(at, |drag| drag.0);
+                let from = self.drag.replace(Drag { at, has_moved: true }).map_or(at, |drag| drag.at);
                 self.shift(tab, i32::from(from.x) - i32::from(at.x), 2 * (i32::from(from.y) - i32::from(at.y)));
             }
             (MouseEventKind::Up(MouseButton::Left), Some((tab, pane)))
                 if tab.is_picture() && layout::canvas(pane).contains(at) =>
             {
-                let is_click = self.drag.take().is_some_and(|(_, dragged)| !dragged);
+                let is_click = self.drag.take().is_some_and(|drag| !drag.has_moved);
                 if is_click {
                     let (canvas, centre) = (layout::canvas(pane), self.centre);
                     self.select(self.picture(tab, canvas).triangle_at(at.x - canvas.x, at.y - canvas.y));

@@ -34,7 +34,8 @@ impl State {
         }
         if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
             let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
-            self.trail.drain(..if jumped { self.trail.len() } else { self.trail.len().saturating_sub(TRAIL) });
+            let kept = if jumped { 0 } else { TRAIL };
+            self.trail.drain(..self.trail.len().saturating_sub(kept));
             self.trail.push(p);
         }
         self.follow();
@@ -44,7 +45,8 @@ impl State {
     pub(super) fn study(&mut self, findings_changed: bool) {
         let Some(checked) = self.snapshot.as_ref().map(|snapshot| snapshot.checked.clone()) else { return };
         let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings);
-        (self.inks, self.backdrops) = (Inks { legend: ink::legend(&each), each }, Default::default());
+        self.inks = Inks { legend: ink::legend(&each), each };
+        self.backdrops = Default::default();
         self.finding = self.finding.filter(|_| !findings_changed);
         let has_errors = checked.findings.iter().any(|finding| finding.severity == Severity::Error);
         let is_stale = checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
@@ -66,7 +68,7 @@ impl State {
                 tables::triangle_rows(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings, table)
             }
             (Tab::Findings, _) => tables::finding_rows(self.findings(), table),
-            (Tab::History, _) => (0..self.history.0.len()).rev().collect(),
+            (Tab::History, _) => (0..self.history.len()).rev().collect(),
             (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
             _ => Vec::new(),
         };

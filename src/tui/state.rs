@@ -12,11 +12,11 @@ use crate::game::{CheckedScene, GameSnapshot, Player};
 use crate::os::ProcessInfo;
 use crate::patch::Entry;
 use crate::playtest::Incident;
-use crate::render::Drawing;
 use crate::render::ink::{Colouring, Ink};
 use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::raster::Raster;
+use crate::render::{Drawing, PlayerMark};
 use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
 use tui_input::Input;
@@ -65,8 +65,9 @@ pub struct State {
     pub(super) screen: Rect,
     pub(super) snapshot: Option<GameSnapshot>,
     pub(super) waiting: Option<Error>,
-    /// While the screen is frozen: the latest word from the worker.
-    pub(super) frozen: Option<Option<super::Message>>,
+    pub(super) is_frozen: bool,
+    /// The latest word on the game that came while the screen was frozen.
+    pub(super) held_back: Option<super::Message>,
     pub(super) tab: Tab,
     pub(super) mode: InputMode,
     pub(super) selection: Option<usize>,
@@ -79,8 +80,7 @@ pub struct State {
     /// The height that he last stood at; the storeys above it are cut away.
     pub(super) ground: f32,
     pub(super) scale: f32,
-    /// The middle and the scale at which the map holds the whole scene.
-    pub(super) whole: ([f32; 2], f32),
+    pub(super) whole: WholeMap,
     pub(super) orbit: Orbit,
     pub(super) colouring: Colouring,
     pub(super) inks: Inks,
@@ -92,25 +92,51 @@ pub struct State {
     pub(super) tables: [TableView; 7],
     /// What fixing every error would do.
     pub(super) remedy: Option<Draft>,
-    pub(super) history: (Vec<Entry>, Option<String>),
+    /// The edits now applied.
+    pub(super) history: Vec<Entry>,
+    /// The edit that redo would make.
+    pub(super) redoable: Option<String>,
+    /// Free and total bytes of the actor heap.
     pub(super) heap: Option<(usize, usize)>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
-    /// The status line, and whether it is of a failure.
-    pub(super) status: (String, bool),
-    /// Where the mouse went down or last was, and whether it has been dragged.
-    pub(super) drag: Option<(Position, bool)>,
+    pub(super) status: StatusLine,
+    pub(super) drag: Option<Drag>,
     /// The scene's part of each picture, kept while only the player moves.
-    pub(super) backdrops: RefCell<[Option<Kept>; 2]>,
+    pub(super) backdrops: RefCell<[Option<Backdrop>; 2]>,
 }
 
-type Kept = (Backdrop, Raster);
+/// The middle and the scale at which the map holds the whole scene.
+#[derive(Default)]
+pub struct WholeMap {
+    pub centre: [f32; 2],
+    pub scale: f32,
+}
+
+#[derive(Default)]
+pub struct StatusLine {
+    pub words: String,
+    pub is_failure: bool,
+}
+
+/// The left mouse button is down in a picture.
+pub struct Drag {
+    /// Where the mouse last was.
+    pub at: Position,
+    pub has_moved: bool,
+}
+
+/// The still part of a picture.
+pub struct Backdrop {
+    viewpoint: Viewpoint,
+    raster: Raster,
+}
 
 /// What the still part of a picture depends on, beside the scene and its inks.
 #[derive(PartialEq)]
-pub enum Backdrop {
-    Map(MapView, Rect),
-    Orbit(Orbit, Option<usize>, Rect),
+enum Viewpoint {
+    Map { map: MapView, canvas: Rect },
+    Orbit { orbit: Orbit, selection: Option<usize>, canvas: Rect },
 }
 
 impl State {
@@ -155,11 +181,11 @@ impl State {
     }
 
     pub(super) fn say(&mut self, words: impl Into<String>) {
-        self.status = (words.into(), false);
+        self.status = StatusLine { words: words.into(), is_failure: false };
     }
 
     pub(super) fn complain(&mut self, words: impl Into<String>) {
-        self.status = (words.into(), true);
+        self.status = StatusLine { words: words.into(), is_failure: true };
     }
 
     pub(super) fn map_view(&self) -> MapView {
@@ -179,34 +205,36 @@ impl State {
             inks: &self.inks.each,
             moving: &snapshot.pools.moving,
             selection: self.selection,
-            player: snapshot.player.map(|player| (player.position, player.facing)),
+            player: snapshot.player.map(|player| PlayerMark { position: player.position, facing: player.facing }),
             trail: path.unwrap_or(&self.trail),
         };
-        let (map, size) = (self.map_view(), [f32::from(canvas.width), 2.0 * f32::from(canvas.height)]);
-        let key = if tab == Tab::Map {
-            Backdrop::Map(map, canvas)
-        } else {
-            Backdrop::Orbit(self.orbit, self.selection, canvas)
+        let map = self.map_view();
+        let size = [f32::from(canvas.width), 2.0 * f32::from(canvas.height)];
+        let viewpoint = match tab {
+            Tab::Map => Viewpoint::Map { map, canvas },
+            _ => Viewpoint::Orbit { orbit: self.orbit, selection: self.selection, canvas },
         };
-        let slot = &mut self.backdrops.borrow_mut()[tab as usize];
-        let still =
-            slot.take().filter(|(old, _)| *old == key && drafted.is_none()).map(|old| old.1).unwrap_or_else(|| {
+        let kept = &mut self.backdrops.borrow_mut()[tab as usize];
+        let still = match kept.take() {
+            Some(backdrop) if backdrop.viewpoint == viewpoint && drafted.is_none() => backdrop.raster,
+            _ => {
                 let mut raster = Raster::new(canvas.width, canvas.height);
                 let draw = &mut |shape| raster.draw(shape);
-                if tab == Tab::Map {
-                    map.draw_scene(&drawing, size, 1.6, draw)
-                } else {
-                    self.orbit.draw_scene(&drawing, size, draw)
+                match tab {
+                    Tab::Map => map.draw_scene(&drawing, size, 1.6, draw),
+                    _ => self.orbit.draw_scene(&drawing, size, draw),
                 }
                 raster
-            });
+            }
+        };
         let mut raster = still.clone();
-        *slot = drafted.is_none().then_some((key, still));
+        if drafted.is_none() {
+            *kept = Some(Backdrop { viewpoint, raster: still });
+        }
         let draw = &mut |shape| raster.draw(shape);
-        if tab == Tab::Map {
-            map.draw_actors(&drawing, size, 1.6, draw)
-        } else {
-            self.orbit.draw_actors(&drawing, size, draw)
+        match tab {
+            Tab::Map => map.draw_actors(&drawing, size, 1.6, draw),
+            _ => self.orbit.draw_actors(&drawing, size, draw),
         }
         raster
     }

@@ -13,16 +13,16 @@ use tui_input::Input;
 
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
-        news @ (Message::Snapshot(_) | Message::Waiting(_)) if state.frozen.is_some() => {
-            state.frozen = Some(Some(news))
-        }
+        news @ (Message::Snapshot(_) | Message::Waiting(_)) if state.is_frozen => state.held_back = Some(news),
         Message::Snapshot(snapshot) => state.see(*snapshot),
         Message::Waiting(why) => {
-            (state.snapshot, state.waiting) = (None, Some(why));
+            state.snapshot = None;
+            state.waiting = Some(why);
             state.drop_draft();
         }
         Message::History(entries, redoable) => {
-            state.history = (entries, redoable);
+            state.history = entries;
+            state.redoable = redoable;
             state.refresh_table(Tab::History);
         }
         Message::Heap(heap) => state.heap = heap,
@@ -66,7 +66,7 @@ impl State {
             return None;
         }
         // A long message covers the panes, so it stays only until the next key.
-        if self.status.0.len() + 2 > self.screen.width.into() {
+        if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
         }
         match (std::mem::take(&mut self.mode), key.code) {
@@ -133,19 +133,10 @@ impl State {
             Asking::Export => return Some(Request::Export(typed.into())),
             Asking::Record => return Some(Request::Record(Some(typed.into()))),
             Asking::Filter => self.select_row(self.tab),
-            Asking::Normal(triangle) => {
-                let words: Vec<&str> = typed.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-                let direction =
-                    || Some([words.first()?.parse().ok()?, words.get(1)?.parse().ok()?, words.get(2)?.parse().ok()?]);
-                match (direction(), words.get(3).map(|dist| dist.parse()).transpose()) {
-                    (Some(direction), Ok(dist)) if words.len() <= 4 => {
-                        self.mode = InputMode::Draft(
-                            Draft::new(self.checked()?, Edit::Normal { triangle, direction, dist }, triangle, 0).into(),
-                        );
-                    }
-                    _ => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
-                }
-            }
+            Asking::Normal(triangle) => match typed_normal(triangle, typed) {
+                Some(edit) => self.mode = InputMode::Draft(Draft::new(self.checked()?, edit, triangle, 0).into()),
+                None => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
+            },
         }
         None
     }
@@ -165,7 +156,8 @@ impl State {
             KeyAction::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
             KeyAction::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
             KeyAction::Move => {
-                let ((right, down), step) = (keys::direction(code)?, if tab.is_picture() { 5 } else { 1 });
+                let (right, down) = keys::direction(code)?;
+                let step = if tab.is_picture() { 5 } else { 1 };
                 self.shift(tab, right * step, down * step);
             }
             KeyAction::Page if tab.is_picture() => {}
@@ -199,7 +191,8 @@ impl State {
             }
             KeyAction::Sort => {
                 let table = &mut self.tables[tab as usize];
-                (table.sort, table.cursor) = ((table.sort + 1).checked_rem(tables::sorts(tab).len())?, 0);
+                table.sort = (table.sort + 1).checked_rem(tables::sorts(tab).len())?;
+                table.cursor = 0;
                 self.refresh_table(tab);
             }
             KeyAction::Colour => {
@@ -208,10 +201,12 @@ impl State {
             }
             KeyAction::Grid => self.show_grid ^= true,
             KeyAction::Water => self.hide_water ^= true,
-            KeyAction::Freeze => match self.frozen.take() {
-                Some(news) => return update(self, news?),
-                None => self.frozen = Some(None),
-            },
+            KeyAction::Freeze => {
+                self.is_frozen = !self.is_frozen;
+                if let Some(news) = self.held_back.take() {
+                    return update(self, news);
+                }
+            }
             KeyAction::Export => self.mode = InputMode::Prompt(Asking::Export, "collision.patch".into()),
             KeyAction::Mark if self.recording => self.mode = InputMode::Prompt(Asking::Mark, Input::default()),
             KeyAction::Mark => self.complain("A mark goes into a recording; R starts one."),
@@ -222,4 +217,16 @@ impl State {
         }
         None
     }
+}
+
+/// The edit that `X Y Z [DIST]` stands for.
+fn typed_normal(triangle: usize, typed: &str) -> Option<Edit> {
+    let words: Vec<&str> = typed.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+    let (x, y, z, dist) = match words[..] {
+        [x, y, z] => (x, y, z, None),
+        [x, y, z, dist] => (x, y, z, Some(dist.parse().ok()?)),
+        _ => return None,
+    };
+    let direction = [x.parse().ok()?, y.parse().ok()?, z.parse().ok()?];
+    Some(Edit::Normal { triangle, direction, dist })
 }

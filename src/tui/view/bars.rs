@@ -1,6 +1,6 @@
 //! The rows above and below the panes: title, underfoot, tabs, status and keys.
 
-use super::parts::{foreign, lines, typed_line, wrapped};
+use super::parts::{lines, typed_line};
 use crate::collision::lint::Severity;
 use crate::collision::raycast::Touch;
 use crate::collision::surface;
@@ -30,7 +30,7 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
         (state.recording, "REC", BAD),
-        (state.frozen.is_some(), "SCREEN HELD", DOUBTFUL),
+        (state.is_frozen, "SCREEN HELD", DOUBTFUL),
         (
             state.snapshot.as_ref().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER),
             "PAUSED",
@@ -39,7 +39,7 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     ];
     let shown = badges
         .into_iter()
-        .filter(|badge| badge.0)
+        .filter(|&(is_shown, ..)| is_shown)
         .flat_map(|(_, word, style)| [Span::raw(" "), Span::styled(format!(" {word} "), style.patch(CHOSEN))]);
     Line::from_iter(shown).right_aligned().render(row, screen);
 }
@@ -67,7 +67,9 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
             let slope = mesh.triangles[i].plane.slope().map(|degrees| format!("{degrees:.0}°"));
             let words =
                 slope.into_iter().chain(mesh.surface(i).map(|s| surface::describe(s, game)).unwrap_or_default());
-            spans.extend(in_full.then(|| Span::raw(format!(" {}", text::join(words, ", ")))));
+            if in_full {
+                spans.push(Span::raw(format!(" {}", text::join(words, ", "))));
+            }
             spans
         }
     }
@@ -87,7 +89,9 @@ pub fn underfoot(snapshot: &GameSnapshot, area: Rect, screen: &mut Buffer) {
     let no_floor =
         if player.has_floor { Span::raw("unknown") } else { Span::styled("NONE: the player is falling", BAD) };
     let mut floor = labelled(" Floor ", player.floor.map(|floor| touch(snapshot, floor, true)), no_floor);
-    floor.extend((player.has_floor && !player.on_ground).then(|| Span::raw(" (in the air)")));
+    if player.has_floor && !player.on_ground {
+        floor.push(Span::raw(" (in the air)"));
+    }
     let wall = labelled(" Wall  ", player.wall.map(|wall| touch(snapshot, wall, false)), "none".into());
     lines(vec![floor.into(), [wall, labelled("   Ceiling ", ceiling, "none".into())].concat().into()], area, screen);
     let at = Line::from(vec![
@@ -125,14 +129,17 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
         Span::styled(question, ACCENT).render(label, screen);
         return typed_line(typed, field, screen);
     }
-    let (words, failed) = &state.status;
-    let line =
-        foreign(&format!("{}{words}", if *failed { "! " } else { "" }), if *failed { BAD } else { Style::new() });
+    const MOST_ROWS: usize = 4;
+    let (mark, style) = if state.status.is_failure { ("! ", BAD) } else { ("", Style::new()) };
+    let words = text::one_line(&format!("{mark}{}", state.status.words));
+    let options = textwrap::Options::new(row.width.into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let shown: Vec<Line> =
+        textwrap::wrap(&words, options).into_iter().take(MOST_ROWS).map(|line| Line::styled(line, style)).collect();
     // A long message grows upwards, over the panes.
-    let more = if line.width() > row.width.into() { (line.width() as u16 / (row.width - 8)).min(3) } else { 0 };
-    let area = Rect { y: row.y - more, height: 1 + more, ..row };
+    let height = shown.len() as u16;
+    let area = Rect { y: row.bottom() - height, height, ..row };
     Clear.render(area, screen);
-    wrapped(vec![line], area, screen);
+    lines(shown, area, screen);
 }
 
 pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {

@@ -20,9 +20,9 @@ use ratatui::style::Color;
 
 pub fn view(state: &State, screen: &mut Buffer) {
     let area = screen.area;
-    if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+    if area.width < SMALLEST.width || area.height < SMALLEST.height {
         return wrapped(
-            vec![format!("plumb64 needs {}x{} cells; q quits.", SMALLEST.0, SMALLEST.1).into()],
+            vec![format!("plumb64 needs {}x{} cells; q quits.", SMALLEST.width, SMALLEST.height).into()],
             area,
             screen,
         );

@@ -36,17 +36,16 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
     let has_platform = state.snapshot.as_ref().is_some_and(|snapshot| !snapshot.pools.moving.platforms.is_empty());
     let has_water =
         !state.hide_water && state.checked().is_some_and(|checked| !checked.scene.mesh.water_boxes.is_empty());
-    let legend: Vec<Ink> = match tab {
-        Tab::Map => state
-            .inks
-            .legend
-            .iter()
-            .copied()
-            .chain(has_platform.then_some(ink::MOVING))
-            .chain(has_water.then_some(ink::WATER))
-            .collect(),
-        _ => vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER],
-    };
+    let mut legend = vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER];
+    if tab == Tab::Map {
+        legend.clone_from(&state.inks.legend);
+        if has_platform {
+            legend.push(ink::MOVING);
+        }
+        if has_water {
+            legend.push(ink::WATER);
+        }
+    }
     let entry = |ink: &Ink| {
         let [fore, back] =
             if palette.has_shades() { [BACKDROP, ink.rgb] } else { [ink.rgb, BACKDROP] }.map(|rgb| palette.colour(rgb));

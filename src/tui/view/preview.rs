@@ -4,7 +4,7 @@ use super::parts::{fact, framed, wrapped};
 use crate::collision::Mesh;
 use crate::collision::lint::Rule;
 use crate::game::CheckedScene;
-use crate::patch::{Assignment, Edit};
+use crate::patch::{Assignment, Edit, Edited};
 use crate::text;
 use crate::tui::draft::{Draft, surface_rows};
 use crate::tui::state::State;
@@ -21,41 +21,45 @@ pub fn draw(state: &State, checked: &CheckedScene, draft: &Draft, pane: Rect, sc
         (edit, _) => format!(" {edit} "),
     };
     let inner = framed(&title, true, pane, screen);
-    let (old, height) = (&checked.scene.mesh, usize::from(inner.height));
+    let height = usize::from(inner.height);
     let lines = match (&draft.outcome, &draft.edit) {
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
         (Ok(edited), Edit::Surface { .. }) => surface(checked, &edited.mesh, draft, height),
-        (Ok(edited), _) => {
-            let mut lines = planes(
-                checked,
-                &edited.mesh,
-                &draft.changed,
-                height.saturating_sub(if draft.changed.len() * 3 <= height && draft.hint().is_empty() { 0 } else { 3 })
-                    / 3,
-            );
-            if let Edit::MoveVertex { index, to } = draft.edit {
-                lines.splice(
-                    0..0,
-                    [fact("old", text::join(old.vertices[index], " ")), fact("new", text::join(to, " "))],
-                );
-                lines.extend((old.bounds != edited.mesh.bounds).then(|| "The bounds and the grid widen.".into()));
-            }
-            let stale = checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup);
-            lines.extend(stale.map(|stale| format!("Re-links {}.", text::triangles(&stale.triangles)).into()));
-            lines.extend(
-                edited.skipped.iter().take(2).map(|(i, why)| Line::styled(format!("Skips #{i}: {why}."), DOUBTFUL)),
-            );
-            lines.extend(lines.is_empty().then(|| "This changes nothing.".into()));
-            lines
-        }
+        (Ok(edited), _) => geometry(checked, edited, draft, height),
     };
     wrapped(lines, inner, screen);
 }
 
+fn geometry(checked: &CheckedScene, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+    const ROWS_PER_TRIANGLE: usize = 3;
+    let old = &checked.scene.mesh;
+    let mut lines = Vec::new();
+    if let Edit::MoveVertex { index, to } = draft.edit {
+        lines.push(fact("old", text::join(old.vertices[index], " ")));
+        lines.push(fact("new", text::join(to, " ")));
+    }
+    let needs_no_other_rows = draft.changed.len() * ROWS_PER_TRIANGLE <= height && draft.hint().is_empty();
+    let room = if needs_no_other_rows { height } else { height.saturating_sub(3) };
+    lines.extend(planes(checked, &edited.mesh, &draft.changed, room / ROWS_PER_TRIANGLE));
+    if old.bounds != edited.mesh.bounds {
+        lines.push("The bounds and the grid widen.".into());
+    }
+    if let Some(stale) = checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
+        lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
+    }
+    for (i, why) in edited.skipped.iter().take(2) {
+        lines.push(Line::styled(format!("Skips #{i}: {why}."), DOUBTFUL));
+    }
+    if lines.is_empty() {
+        lines.push("This changes nothing.".into());
+    }
+    lines
+}
+
 fn planes(checked: &CheckedScene, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
     let planes = |i: usize| (checked.scene.mesh.triangles[i].plane, new.triangles[i].plane);
-    let (reclassed, others): (Vec<usize>, Vec<usize>) =
-        changed.iter().partition(|&&i| planes(i).0.class() != planes(i).1.class());
+    let changes_class = |i: usize| checked.scene.mesh.triangles[i].plane.class() != new.triangles[i].plane.class();
+    let (reclassed, others): (Vec<usize>, Vec<usize>) = changed.iter().partition(|&&i| changes_class(i));
     let mut lines = Vec::new();
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
@@ -78,15 +82,20 @@ fn surface(checked: &CheckedScene, new: &Mesh, draft: &Draft, height: usize) -> 
     let (old, game) = (&checked.scene.mesh, checked.scene.engine().game());
     let index = old.triangles[draft.triangle].surface;
     let others = old.triangles.iter().filter(|triangle| triangle.surface == index).count() - 1;
-    let parts = |row: Assignment| match row {
-        Assignment::Flag(flag, on) => (flag.name, u32::from(on), None),
-        Assignment::Field(field, value) => (field.name, value, field.meaning(value, game)),
+    let name_and_value = |row: Assignment| match row {
+        Assignment::Flag(flag, on) => (flag.name, u32::from(on)),
+        Assignment::Field(field, value) => (field.name, value),
     };
-    let rows = surface_rows(old, draft.triangle).into_iter().zip(surface_rows(new, draft.triangle)).enumerate();
-    let meaning = parts(surface_rows(new, draft.triangle)[draft.cursor]).2.unwrap_or_default();
+    let new_rows = surface_rows(new, draft.triangle);
+    let meaning = match new_rows[draft.cursor] {
+        Assignment::Field(field, value) => field.meaning(value, game).unwrap_or_default(),
+        Assignment::Flag(..) => Default::default(),
+    };
+    let rows = surface_rows(old, draft.triangle).into_iter().zip(new_rows).enumerate();
     let shown = height.saturating_sub(3).max(1);
     let rows = rows.skip((draft.cursor + 1).saturating_sub(shown)).take(shown).map(|(k, (old, new))| {
-        let ((name, old, _), (_, new, _)) = (parts(old), parts(new));
+        let (name, old) = name_and_value(old);
+        let (_, new) = name_and_value(new);
         let value = if old == new { old.to_string() } else { format!("{old} → {new}") };
         Line::styled(
             format!("{} {name:<19}{value}", if k == draft.cursor { '>' } else { ' ' }),

@@ -35,7 +35,7 @@ fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, St
             let triangles = text::join(finding.triangles.iter().take(12), " ");
             (format!("{severity:<8} {rule:<15} {at:<22} {triangles}"), style_of(Some(finding)))
         }
-        Tab::History => (format!("{:>4} {}", k + 1, state.history.0[k].label), Style::new()),
+        Tab::History => (format!("{:>4} {}", k + 1, state.history[k].label), Style::new()),
         _ => {
             let incident = &state.incidents[k];
             (format!("{:<#06X} {:>7}  {}", incident.scene_id, incident.frame, incident.summary()), Style::new())
@@ -65,7 +65,7 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
         Tab::History => (
             format!(
                 "step {keeping} (K){}",
-                state.history.1.as_ref().map_or(String::new(), |next| format!("; U redoes {next}"))
+                state.redoable.as_ref().map_or(String::new(), |next| format!("; U redoes {next}"))
             ),
             "No edits are applied.",
         ),
@@ -83,7 +83,8 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
             if here && state.tab == tab { style.patch(CHOSEN) } else { style },
         )
     });
-    lines(shown.chain(table.rows.is_empty().then(|| Line::raw(format!(" {empty}")))).collect(), area, screen);
+    let shown = if table.rows.is_empty() { vec![Line::raw(format!(" {empty}"))] } else { shown.collect() };
+    lines(shown, area, screen);
     let detail = match (tab, table.chosen()) {
         (Tab::Findings, Some(k)) => checked.findings[k].message.clone(),
         (Tab::Incidents, Some(k)) => state.incidents[k].summary(),
