@@ -1,6 +1,8 @@
-//! The games, their collision engines, and the memory that each gives a scene.
+//! The games, their collision engines, and the one table of what differs between them. Where each keeps things in
+//! memory is in `game::offsets`.
 
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,54 +34,208 @@ pub struct Budget {
     pub nodes: usize,
 }
 
+/// One engine's row of the table.
+#[derive(Debug)]
+pub(crate) struct EngineFacts {
+    pub game: Game,
+    pub title: &'static str,
+
+    /// A triangle that counts as level is sorted by the height of its corner A, and not by its lowest.
+    pub sorts_level_by_corner_a: bool,
+    /// The floor query takes heights from the corners, with no margin, and not from the stored plane.
+    pub floors_use_corners: bool,
+    /// The queries pass over moving collision that is about to be deleted.
+    pub skips_deleted_platforms: bool,
+
+    /// The floor properties that make the player void out.
+    pub void_properties: &'static [u32],
+    pub crawlspace_wall_types: &'static [u32],
+    /// How many of the materials exist.
+    pub materials: usize,
+    /// The values of surface fields that mean something of their own in this engine.
+    pub own_meanings: &'static [Meaning],
+
+    /// The size of the CollisionContext, which counts against a scene's memory.
+    context_size: usize,
+    usual_allowance: Allowance,
+    /// The first of these that fits a scene takes the place of the usual allowance.
+    special_allowances: &'static [SpecialAllowance],
+}
+
+#[derive(Debug)]
+pub(crate) struct Meaning {
+    /// The name of the surface field.
+    pub field: &'static str,
+    pub value: u32,
+    pub text: &'static str,
+}
+
+/// The memory that a scene's collision gets, and what is taken from it before the lookup nodes.
+#[derive(Debug, Clone, Copy)]
+struct Allowance {
+    memory: usize,
+    cells: [u32; 3],
+    moving_nodes: usize,
+    moving_triangles: usize,
+    moving_vertices: usize,
+}
+
+#[derive(Debug)]
+struct SpecialAllowance {
+    /// The scene ids that it is for; `None` stands for any scene.
+    scenes: Option<RangeInclusive<u16>>,
+    needs_fixed_camera: bool,
+    allowance: Allowance,
+}
+
+const fn for_scenes(scenes: RangeInclusive<u16>, allowance: Allowance) -> SpecialAllowance {
+    SpecialAllowance { scenes: Some(scenes), needs_fixed_camera: false, allowance }
+}
+
+const fn for_scene(scene: u16, allowance: Allowance) -> SpecialAllowance {
+    for_scenes(scene..=scene, allowance)
+}
+
+const OOT_USUAL: Allowance =
+    Allowance { memory: 0x1CC00, cells: [16, 4, 16], moving_nodes: 1000, moving_triangles: 512, moving_vertices: 512 };
+const OOT_FIXED_CAMERA: Allowance =
+    Allowance { memory: 0x4E20, cells: [2, 2, 2], moving_nodes: 500, moving_triangles: 256, moving_vertices: 256 };
+const MM_USUAL: Allowance = Allowance { memory: 0x23000, moving_triangles: 544, ..OOT_USUAL };
+
+const OOT: EngineFacts = EngineFacts {
+    game: Game::Oot,
+    title: "Ocarina of Time",
+    sorts_level_by_corner_a: true,
+    floors_use_corners: false,
+    skips_deleted_platforms: false,
+    void_properties: &[5, 12],
+    crawlspace_wall_types: &[5, 6],
+    materials: 14,
+    own_meanings: &[Meaning { field: "floor-type", value: 1, text: "camera looks beneath" }],
+    context_size: 0x1464,
+    usual_allowance: OOT_USUAL,
+    special_allowances: &[
+        SpecialAllowance {
+            scenes: Some(0x36..=0x36),
+            needs_fixed_camera: true,
+            allowance: Allowance { memory: 0x3520, ..OOT_FIXED_CAMERA },
+        },
+        SpecialAllowance { scenes: None, needs_fixed_camera: true, allowance: OOT_FIXED_CAMERA },
+        for_scenes(0x51..=0x63, Allowance { memory: 0xF000, ..OOT_USUAL }),
+        for_scene(0x03, Allowance { cells: [38, 1, 38], ..OOT_USUAL }),
+        for_scene(0x04, Allowance { memory: 0x198C8, ..OOT_USUAL }),
+        for_scene(0x06, Allowance { memory: 0x16CC8, ..OOT_USUAL }),
+        for_scene(0x07, Allowance { cells: [23, 7, 14], ..OOT_USUAL }),
+        for_scene(0x17, Allowance { memory: 0xACC8, ..OOT_USUAL }),
+        for_scene(0x19, Allowance { memory: 0x84C8, ..OOT_USUAL }),
+        for_scene(0x1A, Allowance { memory: 0x78C8, ..OOT_USUAL }),
+        for_scene(0x44, Allowance { memory: 0x70C8, ..OOT_USUAL }),
+        for_scene(0x4F, Allowance { memory: 0x70C8, ..OOT_USUAL }),
+    ],
+};
+
+const MM: EngineFacts = EngineFacts {
+    game: Game::Mm,
+    title: "Majora's Mask",
+    sorts_level_by_corner_a: false,
+    floors_use_corners: false,
+    skips_deleted_platforms: true,
+    void_properties: &[5, 12, 13],
+    crawlspace_wall_types: &[],
+    materials: 15,
+    own_meanings: &[
+        Meaning { field: "material", value: 3, text: "dirt-shallow" },
+        Meaning { field: "floor-type", value: 13, text: "mud" },
+        Meaning { field: "floor-type", value: 14, text: "deep snow" },
+        Meaning { field: "floor-type", value: 15, text: "deep snow" },
+        Meaning { field: "floor-property", value: 1, text: "special jump" },
+        Meaning { field: "floor-property", value: 2, text: "special jump" },
+        Meaning { field: "floor-property", value: 13, text: "void" },
+    ],
+    context_size: 0x1470,
+    usual_allowance: MM_USUAL,
+    special_allowances: &[
+        for_scene(0x2D, Allowance { memory: 0xC800, cells: [36, 1, 36], ..MM_USUAL }),
+        for_scene(0x35, Allowance { memory: 0xF000, moving_triangles: 512, ..MM_USUAL }),
+        for_scenes(0x37..=0x38, Allowance { cells: [40, 1, 40], ..MM_USUAL }),
+        for_scene(0x46, Allowance { moving_triangles: 600, ..MM_USUAL }),
+    ],
+};
+
+const Z64ROM: EngineFacts = EngineFacts {
+    title: "z64rom",
+    floors_use_corners: true,
+    usual_allowance: Allowance {
+        memory: 0x78000,
+        moving_nodes: 8000,
+        moving_triangles: 4096,
+        moving_vertices: 4096,
+        ..OOT_USUAL
+    },
+    special_allowances: &[],
+    ..OOT
+};
+
 impl Game {
     pub fn id(self) -> &'static str {
-        ["oot", "mm"][self as usize]
+        match self {
+            Self::Oot => "oot",
+            Self::Mm => "mm",
+        }
     }
 
     pub fn title(self) -> &'static str {
-        ["Ocarina of Time", "Majora's Mask"][self as usize]
+        self.engine().title()
+    }
+
+    /// The engine of the unmodified game.
+    pub fn engine(self) -> Engine {
+        match self {
+            Self::Oot => Engine::Oot,
+            Self::Mm => Engine::Mm,
+        }
     }
 }
 
 impl Engine {
+    pub(crate) fn facts(self) -> &'static EngineFacts {
+        match self {
+            Self::Oot => &OOT,
+            Self::Mm => &MM,
+            Self::Z64rom => &Z64ROM,
+        }
+    }
+
     pub(crate) fn game(self) -> Game {
-        if self == Self::Mm { Game::Mm } else { Game::Oot }
+        self.facts().game
     }
 
     pub(crate) fn title(self) -> &'static str {
-        if self == Self::Z64rom { "z64rom" } else { self.game().title() }
+        self.facts().title
+    }
+}
+
+impl SpecialAllowance {
+    fn fits(&self, scene: Option<u16>, fixed_camera: bool) -> bool {
+        let is_for_scene = match &self.scenes {
+            Some(scenes) => scene.is_some_and(|id| scenes.contains(&id)),
+            None => true,
+        };
+        is_for_scene && (fixed_camera || !self.needs_fixed_camera)
     }
 }
 
 impl Budget {
     /// What the unmodified engine gives a scene of `triangles` triangles.
     pub fn of(engine: Engine, scene: Option<u16>, fixed_camera: bool, triangles: usize) -> Self {
-        const USUAL: [u32; 3] = [16, 4, 16];
-        const POOLS: [usize; 3] = [1000, 512, 512];
-        let (memory, cells, pools): (usize, [u32; 3], [usize; 3]) = match (engine, scene) {
-            (Engine::Z64rom, _) => (0x78000, USUAL, [8000, 4096, 4096]),
-            (Engine::Oot, Some(0x36)) if fixed_camera => (0x3520, [2; 3], [500, 256, 256]),
-            (Engine::Oot, _) if fixed_camera => (0x4E20, [2; 3], [500, 256, 256]),
-            (Engine::Oot, Some(0x51..=0x63)) | (Engine::Mm, Some(0x35)) => (0xF000, USUAL, POOLS),
-            (Engine::Oot, Some(0x03)) => (0x1CC00, [38, 1, 38], POOLS),
-            (Engine::Oot, Some(0x07)) => (0x1CC00, [23, 7, 14], POOLS),
-            (Engine::Oot, Some(0x04)) => (0x198C8, USUAL, POOLS),
-            (Engine::Oot, Some(0x06)) => (0x16CC8, USUAL, POOLS),
-            (Engine::Oot, Some(0x17)) => (0xACC8, USUAL, POOLS),
-            (Engine::Oot, Some(0x19)) => (0x84C8, USUAL, POOLS),
-            (Engine::Oot, Some(0x1A)) => (0x78C8, USUAL, POOLS),
-            (Engine::Oot, Some(0x44 | 0x4F)) => (0x70C8, USUAL, POOLS),
-            (Engine::Oot, _) => (0x1CC00, USUAL, POOLS),
-            (Engine::Mm, Some(0x2D)) => (0xC800, [36, 1, 36], [1000, 544, 512]),
-            (Engine::Mm, Some(0x37 | 0x38)) => (0x23000, [40, 1, 40], [1000, 544, 512]),
-            (Engine::Mm, Some(0x46)) => (0x23000, USUAL, [1000, 600, 512]),
-            (Engine::Mm, _) => (0x23000, USUAL, [1000, 544, 512]),
-        };
-        let context = if engine == Engine::Mm { 0x1470 } else { 0x1464 };
-        let table = 6 * cells.iter().product::<u32>() as usize;
-        let spent = table + triangles + 4 * pools[0] + 16 * pools[1] + 6 * pools[2] + context;
+        let facts = engine.facts();
+        let special = facts.special_allowances.iter().find(|special| special.fits(scene, fixed_camera));
+        let allowance = special.map_or(facts.usual_allowance, |special| special.allowance);
+        let cell_table = 6 * allowance.cells.iter().product::<u32>() as usize;
+        let pools = 4 * allowance.moving_nodes + 16 * allowance.moving_triangles + 6 * allowance.moving_vertices;
+        // `polyCheckTbl` takes a byte for each triangle.
+        let spent = cell_table + triangles + pools + facts.context_size;
         // The capacity is stored in a halfword, and z64rom's wraps.
-        Self { cells, nodes: (memory.saturating_sub(spent) / 4) & 0xFFFF }
+        Self { cells: allowance.cells, nodes: (allowance.memory.saturating_sub(spent) / 4) & 0xFFFF }
     }
 }

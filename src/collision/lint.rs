@@ -182,17 +182,18 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
         return error(Rule::BadIndex, format!("Vertex {index} is past the {count} that there are, {message}"));
     };
     let flat = cross(corners).length_squared() == 0.0;
+    let uses_corners = engine.facts().floors_use_corners;
     let remedy = if flat { "It has no area: delete it from the model." } else { "`fix` recomputes it." };
     if plane.normal == [0; 3] {
-        let effect = if engine == Engine::Z64rom || flat { "" } else { "It holds nobody. " };
+        let effect = if uses_corners || flat { "" } else { "It holds nobody. " };
         let crash = "The game files it as a wall and divides by zero, which crashes a console.";
         return error(Rule::ZeroNormal, format!("The normal is zero. {effect}{crash} {remedy}"));
     }
     let length = plane.direction().length();
-    // z64rom takes floor heights from the corners, so there a bad plane shows in slopes and pushes.
-    let effect = match (plane.class(), engine) {
-        (Class::Floor, Engine::Z64rom) => "slopes and line tests come out wrong",
-        (Class::Floor, _) => "the player floats above it or falls through",
+    // Where floor heights come from the corners, a bad plane shows in slopes and pushes.
+    let effect = match plane.class() {
+        Class::Floor if uses_corners => "slopes and line tests come out wrong",
+        Class::Floor => "the player floats above it or falls through",
         _ if cross(corners).normalize_or_zero().y > 0.5 => "the game does not take it for the floor that it is",
         _ => "the player is stopped in the wrong place or passes through",
     };
@@ -229,7 +230,7 @@ pub fn is_opposed(plane: &Plane, corners: [Vertex; 3]) -> bool {
 
 fn lowest_corner(plane: &Plane, [a, b, c]: [Vertex; 3], engine: Engine) -> Option<Fault> {
     let above = i32::from(a[1]) - i32::from(b[1].min(c[1]));
-    (engine != Engine::Mm && plane.normal[1].unsigned_abs() == 32767 && above > 1).then(|| {
+    (engine.facts().sorts_level_by_corner_a && plane.normal[1].unsigned_abs() == 32767 && above > 1).then(|| {
         let message = format!(
             "It counts as level, but its first corner is {above} above its lowest, so the game sorts it too high and \
              may miss it from close by. Make it level, or put the lowest corner first."

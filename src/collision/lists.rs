@@ -19,7 +19,8 @@ impl Lists {
         let mut entries = 0;
         for (i, triangle, corners) in mesh.whole() {
             let lowest = corners[0][1].min(corners[1][1]).min(corners[2][1]);
-            let by_corner_a = engine != Engine::Mm && triangle.plane.normal[1].unsigned_abs() == 32767;
+            let by_corner_a =
+                engine.facts().sorts_level_by_corner_a && triangle.plane.normal[1].unsigned_abs() == 32767;
             heights[i] = (lowest, if by_corner_a { corners[0][1] } else { lowest });
             let points = corners.map(|corner| corner.map(f32::from));
             let [xs, ys, zs] = [0, 1, 2].map(|k| grid.range(k, corners));

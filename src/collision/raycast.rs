@@ -77,6 +77,7 @@ impl World<'_> {
 
     fn scene_floor(&self, p: Point) -> Option<Hit> {
         let (grid, mut best) = (self.grid, None);
+        let uses_corners = self.engine.facts().floors_use_corners;
         // From far above, skip the empty steps that the game would take one by one.
         let empty_steps = ((p[1] - grid.max[1]) / grid.length[1] - 2.0).floor().max(0.0);
         let mut y = (p[1] - empty_steps * grid.length[1]).min(grid.max[1] + 4.0 * grid.length[1]);
@@ -88,10 +89,7 @@ impl World<'_> {
                     if corners.iter().all(|corner| f32::from(corner[1]) > p[1]) {
                         break;
                     }
-                    let height = match self.engine {
-                        Engine::Z64rom => height_at(corners, p),
-                        _ => plane_height(self.mesh, i, p, 0.0),
-                    };
+                    let height = if uses_corners { height_at(corners, p) } else { plane_height(self.mesh, i, p, 0.0) };
                     if let Some(y) = height.filter(|&y| beats(y, best, p)) {
                         best = Some(Hit { y, touch: Touch::Scene(i) });
                     }

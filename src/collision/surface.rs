@@ -80,12 +80,12 @@ impl Field {
 
     /// What the player's code does with `value`, where that is known.
     pub fn meaning(self, value: u32, game: Game) -> Option<&'static str> {
-        let mm = game == Game::Mm;
+        let facts = game.engine().facts();
+        if let Some(own) = facts.own_meanings.iter().find(|own| own.field == self.name && own.value == value) {
+            return Some(own.text);
+        }
         Some(match (self, value) {
-            (MATERIAL, 3) if mm => "dirt-shallow",
-            (MATERIAL, 14) if !mm => return None,
-            (MATERIAL, _) => MATERIALS.get(value as usize)?,
-            (FLOOR_TYPE, 1) if !mm => "camera looks beneath",
+            (MATERIAL, _) => MATERIALS[..facts.materials].get(value as usize)?,
             (FLOOR_TYPE, 2 | 3) => "hurts",
             (FLOOR_TYPE, 4) => "shallow sand",
             (FLOOR_TYPE, 5) => "slippery ice",
@@ -96,9 +96,6 @@ impl Field {
             (FLOOR_TYPE, 10) => "exit without walking",
             (FLOOR_TYPE, 11) => "way out of a grotto",
             (FLOOR_TYPE, 12) => "quicksand",
-            (FLOOR_TYPE, 13) if mm => "mud",
-            (FLOOR_TYPE, 14 | 15) if mm => "deep snow",
-            (FLOOR_PROPERTY, 1 | 2) if mm => "special jump",
             (FLOOR_PROPERTY, 5) => "void to the entrance",
             (FLOOR_PROPERTY, 6) => "hang from the edge",
             (FLOOR_PROPERTY, 7) => "stop at the edge",
@@ -106,12 +103,11 @@ impl Field {
             (FLOOR_PROPERTY, 9) => "drop off the edge",
             (FLOOR_PROPERTY, 11) => "dive off the edge",
             (FLOOR_PROPERTY, 12) => "void to the respawn point",
-            (FLOOR_PROPERTY, 13) if mm => "void",
             (WALL_TYPE, 1) => "no ledge grab",
             (WALL_TYPE, 2) => "ladder",
             (WALL_TYPE, 3) => "top of a ladder",
             (WALL_TYPE, 4) => "climbable",
-            (WALL_TYPE, 5 | 6) if !mm => "crawlspace",
+            (WALL_TYPE, _) if facts.crawlspace_wall_types.contains(&value) => "crawlspace",
             (WALL_TYPE, 7) => "can be pushed",
             (FLOOR_EFFECT, 1) => "steep: he slides",
             (FLOOR_EFFECT, 2) => "exit sets the respawn point",
@@ -124,7 +120,7 @@ impl Field {
 impl Special {
     pub fn of(surface: Surface, game: Game) -> Option<Self> {
         let property = FLOOR_PROPERTY.get(surface);
-        let void = matches!(property, 5 | 12) || (game == Game::Mm && property == 13) || FLOOR_TYPE.get(surface) == 9;
+        let void = game.engine().facts().void_properties.contains(&property) || FLOOR_TYPE.get(surface) == 9;
         [
             (EXIT.get(surface) != 0, Self::Exit),
             (void, Self::Void),
@@ -139,6 +135,11 @@ impl Special {
     pub fn name(self) -> &'static str {
         ["exit", "void", "lava", "climbable", "hookshot"][self as usize]
     }
+}
+
+/// Whether the game carries the player through a wall of this surface.
+pub fn is_crawlspace(surface: Surface, game: Game) -> bool {
+    game.engine().facts().crawlspace_wall_types.contains(&WALL_TYPE.get(surface))
 }
 
 /// The material, and every other field that is not zero, in words.

@@ -1,5 +1,6 @@
 //! The game's CollisionContext: the part that all builds share, and how the rest is laid out in this one.
 
+use super::offsets::Offsets;
 use crate::Result;
 use crate::collision::{Engine, Grid};
 use crate::formats::records::{Fields, floats, words};
@@ -52,16 +53,24 @@ impl Layout {
 
     /// Tells the build by where the pointers and maxima of the moving pools check out.
     pub fn detect(view: &View, context: Addr) -> Result<Self> {
-        let is_null = view.word(context + 0x4C)? == 0;
-        // Hacks raise the number of slots.
-        for slots in std::iter::once(50).chain(1..=254) {
-            for (slots_at, engine) in [(0x54, Engine::Oot), (0x50, Engine::Oot), (0x54, Engine::Mm), (0x50, Engine::Mm)]
-            {
-                let layout = Self { engine, slots_at, slots };
+        const USUAL_SLOTS: usize = 50;
+        let check_table_is_null = view.word(context + 0x4C)? == 0;
+        let is_possible = |build: &&Self| Offsets::of(build.engine).uses_check_table || check_table_is_null;
+        // z64rom comes first, as only its null `polyCheckTbl` tells it from Ocarina of Time.
+        let builds = [
+            Self { engine: Engine::Z64rom, slots_at: 0x54, slots: USUAL_SLOTS },
+            Self { engine: Engine::Oot, slots_at: 0x54, slots: USUAL_SLOTS },
+            Self { engine: Engine::Oot, slots_at: 0x50, slots: USUAL_SLOTS },
+            Self { engine: Engine::Mm, slots_at: 0x54, slots: USUAL_SLOTS },
+            Self { engine: Engine::Mm, slots_at: 0x50, slots: USUAL_SLOTS },
+        ];
+        // Hacks change the number of slots.
+        for slots in std::iter::once(USUAL_SLOTS).chain(1..=254) {
+            for build in builds.iter().filter(is_possible) {
+                let layout = Self { slots, ..*build };
                 let tail = view.up_to(context + layout.pools_at(), 0x28)?;
                 if tail.len() == 0x28 && layout.fits(view, &tail) {
-                    let z64rom = engine == Engine::Oot && slots_at == 0x54 && is_null;
-                    return Ok(Self { engine: if z64rom { Engine::Z64rom } else { engine }, ..layout });
+                    return Ok(layout);
                 }
             }
         }
@@ -82,7 +91,7 @@ impl Layout {
     }
 
     pub fn has_check_table(&self) -> bool {
-        self.head() == CollisionContext::SIZE && self.engine != Engine::Z64rom
+        self.head() == CollisionContext::SIZE && Offsets::of(self.engine).uses_check_table
     }
 
     pub fn flags_at(&self) -> usize {
@@ -96,6 +105,6 @@ impl Layout {
 
     /// The moving nodes' pointer, count and capacity, and then the three maxima.
     pub fn nodes_at(&self) -> usize {
-        self.pools_at() + if self.engine == Engine::Mm { 16 } else { 8 }
+        self.pools_at() + Offsets::of(self.engine).moving_nodes_after_pools
     }
 }

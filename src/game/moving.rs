@@ -4,7 +4,7 @@ use super::scene::read_header;
 use super::{Chain, Layout};
 use crate::Result;
 use crate::collision::raycast::{Moving, Platform};
-use crate::collision::{END, Game, Node};
+use crate::collision::{END, Node};
 use crate::formats::records::{Fields, TRIANGLE, parse_all};
 use crate::memory::{Addr, View};
 
@@ -72,7 +72,7 @@ pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
             pools.triangles.0 += usize::from(header.triangle_count);
             pools.vertices.0 += usize::from(header.vertex_count);
         }
-        if flags(slot) & DELETED != 0 && layout.engine.game() == Game::Mm {
+        if flags(slot) & DELETED != 0 && layout.engine.facts().skips_deleted_platforms {
             continue;
         }
         let list = |head: usize| {

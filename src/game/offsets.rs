@@ -34,6 +34,12 @@ pub const STICK_HISTORY_AFTER_SPEED: usize = 0x0E;
 /// One engine's row of the table.
 #[derive(Debug)]
 pub struct Offsets {
+    /// Where the PlayState has the CollisionContext.
+    pub context: usize,
+    /// Whether the engine uses `polyCheckTbl`. If it does not, the pointer is null.
+    pub uses_check_table: bool,
+    /// How far the context's moving nodes lie after its pointer to the moving triangles.
+    pub moving_nodes_after_pools: usize,
     /// How much later than in Ocarina of Time an actor has its fields from `SCALE` on.
     pub actor_shift: usize,
     /// The size of one category's entry in the actor lists.
@@ -62,6 +68,9 @@ pub struct PlayerOffsets {
 }
 
 const OOT: Offsets = Offsets {
+    context: 0x7C0,
+    uses_check_table: true,
+    moving_nodes_after_pools: 8,
     actor_shift: 0,
     actor_list_entry: 8,
     player_ids: &[0],
@@ -78,6 +87,9 @@ const OOT: Offsets = Offsets {
 };
 
 const MM: Offsets = Offsets {
+    context: 0x830,
+    uses_check_table: true,
+    moving_nodes_after_pools: 16,
     actor_shift: 8,
     actor_list_entry: 12,
     // Kafei takes Link's place while he is played.
@@ -93,11 +105,14 @@ const MM: Offsets = Offsets {
     },
 };
 
+const Z64ROM: Offsets = Offsets { uses_check_table: false, ..OOT };
+
 impl Offsets {
     pub fn of(engine: Engine) -> &'static Self {
         match engine {
-            Engine::Oot | Engine::Z64rom => &OOT,
+            Engine::Oot => &OOT,
             Engine::Mm => &MM,
+            Engine::Z64rom => &Z64ROM,
         }
     }
 }

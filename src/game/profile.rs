@@ -1,6 +1,7 @@
 //! Profiles: names for emulators, releases and scenes, and first guesses at addresses. None is ever required.
 
 use super::Chain;
+use super::offsets::Offsets;
 use crate::collision::Game;
 use crate::error::{Context, Result};
 use crate::formats::encoding;
@@ -125,7 +126,7 @@ impl Profiles {
     /// Where known releases have their collision context and segment table.
     pub(super) fn guesses(&self) -> impl Iterator<Item = (Addr, Addr)> {
         self.games.iter().flat_map(|profile| {
-            let context = if profile.game == Game::Mm { 0x830 } else { 0x7C0 };
+            let context = Offsets::of(profile.game.engine()).context;
             profile
                 .release
                 .iter()

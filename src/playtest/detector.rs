@@ -2,7 +2,7 @@
 
 use crate::collision::lint::{Rule, Severity, is_opposed};
 use crate::collision::raycast::{crossing, widen};
-use crate::collision::surface::{Special, WALL_TYPE};
+use crate::collision::surface::{Special, is_crawlspace};
 use crate::collision::{Bounds, Flag, Game, cross, vector};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
 use crate::game::{CheckedScene, Player};
@@ -204,7 +204,7 @@ impl Detector {
             let is_solid_side = (from_front || is_opposed(&triangle.plane, corners)) && (!is_level || side.y > 0.0);
             let lets_through = Flag::IGNORE_ACTORS.on(triangle)
                 || Special::of(surface, game) == Some(Special::Void)
-                || (game == Game::Oot && matches!(WALL_TYPE.get(surface), 5 | 6))
+                || is_crawlspace(surface, game)
                 || (now.on_ground && now.floor.and_then(|floor| floor.scene()) == Some(i));
             let incident = (is_solid_side && !lets_through).then(|| self.incident(checked, kind, Some(vec![i])))??;
             Some(Suspect { incident, plane: (vector(corners[0]), side, height) })
