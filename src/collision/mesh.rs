@@ -1,6 +1,6 @@
 //! A scene's collision, as the games store it.
 
-use super::{NoPlane, Plane, Surface};
+use super::{NoPlane, Plane, Surface, Vertex};
 use serde::{Deserialize, Serialize};
 
 /// A vertex word has 13 bits for the index.
@@ -8,9 +8,6 @@ pub const MAX_VERTICES: usize = 8192;
 /// A lookup node names its triangle with a signed halfword.
 pub const MAX_TRIANGLES: usize = 32767;
 const INDEX_BITS: u16 = 0x1FFF;
-
-/// A position: x, y (up) and z.
-pub type Vertex = [i16; 3];
 
 /// A scene's collision, number for number as the games store it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

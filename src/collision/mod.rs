@@ -18,6 +18,6 @@ pub use engine::{Budget, Engine, Game};
 pub use grid::Grid;
 pub use lists::Lists;
 pub use lookup::{END, Lookup, MAX_NODES, Node, Packing};
-pub use mesh::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, Vertex, WaterBox};
-pub use plane::{Class, NoPlane, Plane, centre, cross, vector};
+pub use mesh::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, WaterBox};
+pub use plane::{Class, NoPlane, Plane, Vertex, centre, cross, vector};
 pub use surface::Surface;

@@ -1,10 +1,12 @@
 //! The plane rule, and the class that the game gives a plane.
 
-use super::Vertex;
 use glam::DVec3;
 use std::fmt;
 
 const UNIT: f64 = 32767.0;
+
+/// A position: x, y (up) and z.
+pub type Vertex = [i16; 3];
 
 /// A stored plane: `normal / 32767 . p + dist = 0`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
