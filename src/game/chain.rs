@@ -1,6 +1,6 @@
 //! The chain from segment table to collision context, accepted only when every link agrees.
 
-use super::{CollisionContext, Layout, Tag, locate};
+use super::{CollisionContext, Layout, Tag, segment_table};
 use crate::Result;
 use crate::collision::Game;
 use crate::formats::records::Fields;
@@ -87,7 +87,7 @@ impl Chain {
                 if moved > GAME_STATE && (1..=0xFF).contains(&state.u16_at(moved)) { moved } else { GAME_STATE };
             let (play, scene_base) = (start + base, Addr(state.u32_at(word)));
             return Ok(Self {
-                segment_table: locate::segment_table(view, scene_base, table)?,
+                segment_table: segment_table::find(view, scene_base, table)?,
                 play,
                 context: at,
                 scene_base,

@@ -1,30 +1,14 @@
-//! Searching RDRAM by structure for collision contexts and the segment table.
+//! Searching RDRAM by structure for collision contexts.
 
+use super::sweep::{CHUNK, sweep};
 use super::{Chain, CollisionContext, Profiles};
 use crate::error::{Error, Kind, Result};
 use crate::formats::ByteOrder;
-use crate::formats::records::Fields;
-use crate::memory::{Addr, Medium, Rdram, View};
+use crate::memory::{Addr, Medium, Rdram};
 use std::ops::ControlFlow;
 
-/// Small enough to stay in the CPU's cache.
-const CHUNK: usize = 128 << 10;
-const OVERLAP: usize = 0x100;
 /// Real memory has a few leftovers; damaged memory could have a hundred thousand.
 const MOST_TRIED: usize = 64;
-
-/// Passes all of RDRAM to `visit` in overlapping chunks, in the source's own byte order.
-fn sweep(ram: &Rdram, mut visit: impl FnMut(Addr, &[u8]) -> ControlFlow<()>) -> Result<()> {
-    let mut buffer = vec![0; CHUNK + OVERLAP];
-    for offset in (0..ram.size).step_by(CHUNK) {
-        let chunk = &mut buffer[..(CHUNK + OVERLAP).min(ram.size - offset)];
-        ram.read_raw(Addr::BASE + offset, chunk)?;
-        if visit(Addr::BASE + offset, chunk).is_break() {
-            break;
-        }
-    }
-    Ok(())
-}
 
 /// The offsets in a chunk at which a context's fifteen numbers stand in their relation.
 fn contexts_in(chunk: &[u8], order: ByteOrder) -> impl Iterator<Item = usize> {
@@ -85,39 +69,4 @@ fn no_context(ram: &Rdram) -> Error {
             "RDRAM holds no Zelda 64 scene: this is another game, or a hack that has not entered a scene yet"
         )
     }
-}
-
-/// How much sixteen words look like the segment table of a game in play; `None` if they cannot be it.
-fn likeness(view: &View, table: &[u8], scene: Addr) -> Option<usize> {
-    let entries: Vec<u32> = table.get(..64)?.chunks(4).map(|entry| entry.u32_at(0)).collect();
-    let in_ram = |&entry: &u32| entry % 4 == 0 && view.ram.holds(Addr(entry | Addr::BASE.0), 0);
-    // The room and the shared objects are loaded, too.
-    let loaded =
-        entries[3..5].iter().filter(|&entry| *entry >= 0x1_0000 && *entry < Addr::BASE.0 && in_ram(entry)).count();
-    (entries[0] == 0 && entries[2] as usize == scene.offset())
-        .then(|| loaded + entries.iter().filter(|entry| in_ram(entry)).count())
-}
-
-/// The table whose entry 2 is `scene`. Stacks hold copies of that word, so the most table-like place wins.
-pub fn segment_table(view: &View, scene: Addr, guess: Option<Addr>) -> Result<Addr> {
-    const PERFECT: usize = 18;
-    if let Some(at) = guess
-        && likeness(view, &view.up_to(at, 64)?, scene).is_some()
-    {
-        return Ok(at);
-    }
-    let order = view.ram.order;
-    let entry = order.swapped(&(scene.offset() as u32).to_be_bytes());
-    let mut best: Option<(usize, Addr)> = None;
-    sweep(view.ram, |start, chunk| {
-        for at in memchr::memmem::find_iter(chunk, &entry).filter(|at| at % 4 == 0).filter_map(|at| at.checked_sub(8)) {
-            let score = chunk.get(at..at + 64).and_then(|table| likeness(view, &order.swapped(table), scene));
-            if score > best.map(|best| best.0) {
-                best = score.map(|score| (score, start + at));
-            }
-        }
-        if best.is_some_and(|best| best.0 == PERFECT) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    })?;
-    best.map(|best| best.1)
-        .ok_or_else(|| error!(NoScene, "no segment table leads to the scene at {scene}; it may be loading"))
 }

@@ -16,7 +16,9 @@ pub mod player;
 mod player_fields;
 mod profile;
 mod scene;
+mod segment_table;
 mod source_kind;
+mod sweep;
 
 pub use attach::Source;
 pub use attached::{AttachedGame, Origin, PAUSED_AFTER, is_next_frame};
