@@ -83,14 +83,14 @@ impl PlayerFields {
 
 /// How the value at an offset compares with what the game keeps elsewhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Value {
+enum ValueClue {
     Differs,
     /// It could be the field's, but that could be chance, as with a zero.
     Fits,
     Agrees,
 }
 
-impl Value {
+impl ValueClue {
     fn agrees_if(agrees: bool) -> Self {
         Self::rate(agrees, false)
     }
@@ -118,7 +118,7 @@ impl Value {
 /// What speaks for one offset.
 struct Clues {
     before: bool,
-    value: Value,
+    value: ValueClue,
     after: bool,
 }
 
@@ -130,13 +130,13 @@ fn sole_match(range: Range<usize>, clues: impl Fn(usize) -> Option<Clues>) -> Op
     for at in range.step_by(4) {
         let Some(Clues { before, value, after }) = clues(at) else { continue };
         let has_landmark = before || after;
-        if (before && after) || (has_landmark && value == Value::Agrees) {
+        if (before && after) || (has_landmark && value == ValueClue::Agrees) {
             if found.is_some() {
                 return None;
             }
             found = Some(at);
             lies_between_landmarks = before && after;
-        } else if has_landmark && value == Value::Fits {
+        } else if has_landmark && value == ValueClue::Fits {
             has_rival = true;
         }
     }
@@ -210,10 +210,10 @@ impl FieldSearch<'_> {
                 return None;
             }
             let value = match bytes.word(FLOOR + shift)? {
-                0 => Value::agrees_if(height == NO_FLOOR && floor_id == self.scene_bg_id),
+                0 => ValueClue::agrees_if(height == NO_FLOOR && floor_id == self.scene_bg_id),
                 // Slot 0 at height 0 is what added zeroes would look like.
-                _ if floor_id == 0 && height == 0.0 => Value::Fits,
-                pointer => Value::agrees_if((self.is_triangle)(Addr(pointer), floor_id)),
+                _ if floor_id == 0 && height == 0.0 => ValueClue::Fits,
+                pointer => ValueClue::agrees_if((self.is_triangle)(Addr(pointer), floor_id)),
             };
             let after = bytes.is_shadow(SHADOW + shift)
                 || bytes.is_culling_volume(CULLING + shift)
@@ -241,7 +241,7 @@ impl FieldSearch<'_> {
             let is_standing = velocity == STANDING && speed == 0.0;
             Some(Clues {
                 before: bytes.is_scale(SCALE + shift),
-                value: Value::rate(is_moving || is_standing, velocity == [0.0; 3] && speed == 0.0),
+                value: ValueClue::rate(is_moving || is_standing, velocity == [0.0; 3] && speed == 0.0),
                 after: bytes.is_gravity(at + 16) || found.bg_ids == Some(BG_IDS + shift),
             })
         })
@@ -255,7 +255,7 @@ impl FieldSearch<'_> {
             let point = bytes.vector(at)?;
             Some(Clues {
                 before: bytes.is_culling_volume(CULLING + shift) || found.bg_ids == Some(BG_IDS + shift),
-                value: Value::of_point(point, position),
+                value: ValueClue::of_point(point, position),
                 after: bytes.is_actor_functions(FUNCTIONS + shift),
             })
         })
@@ -270,14 +270,14 @@ impl FieldSearch<'_> {
     /// The landmark before the position and the home is the start of the actor.
     fn position(&self, found: &PlayerFields) -> Option<usize> {
         let previous = self.point(found.previous);
-        let value_at = |at: usize| Some(Value::of_point(self.bytes.vector(at)?, previous));
+        let value_at = |at: usize| Some(ValueClue::of_point(self.bytes.vector(at)?, previous));
         // Several fields hold this point. The home is the first of them, and the position is the second.
-        let second_copy = self.in_actor(HOME).step_by(4).filter(|&at| value_at(at) == Some(Value::Agrees)).nth(1);
+        let second_copy = self.in_actor(HOME).step_by(4).filter(|&at| value_at(at) == Some(ValueClue::Agrees)).nth(1);
         sole_match(self.in_actor(POSITION), |at| {
             let shift = at - POSITION;
             Some(Clues {
                 before: shift == 0,
-                value: Value::rate(second_copy == Some(at), value_at(at)? != Value::Differs),
+                value: ValueClue::rate(second_copy == Some(at), value_at(at)? != ValueClue::Differs),
                 after: self.follows_position(found, shift),
             })
         })
@@ -289,7 +289,7 @@ impl FieldSearch<'_> {
             let shift = at - HOME;
             Some(Clues {
                 before: shift == 0,
-                value: Value::of_point(self.bytes.vector(at)?, Some(position)),
+                value: ValueClue::of_point(self.bytes.vector(at)?, Some(position)),
                 after: self.follows_position(found, shift),
             })
         })
@@ -310,7 +310,7 @@ impl FieldSearch<'_> {
             let says_standing = flags & (STANDING | LEAVING_OR_LANDING) == STANDING && flags < 0x2000;
             Some(Clues {
                 before: found.bg_ids == Some(BG_IDS + shift),
-                value: Value::agrees_if(stands && says_standing && bytes.half(at + 2)? == 0),
+                value: ValueClue::agrees_if(stands && says_standing && bytes.half(at + 2)? == 0),
                 after: bytes.is_shadow(SHADOW + shift) || found.previous == Some(PREVIOUS + shift),
             })
         })
@@ -328,7 +328,7 @@ impl FieldSearch<'_> {
             let facing = self.bytes.half(at)?;
             Some(Clues {
                 before: found.bg_flags == Some(BG_FLAGS + shift) || found.bg_ids == Some(BG_IDS + shift),
-                value: Value::agrees_if(facing != 0 && heading == Some(facing)),
+                value: ValueClue::agrees_if(facing != 0 && heading == Some(facing)),
                 after: self.bytes.is_shadow(SHADOW + shift) || found.previous == Some(PREVIOUS + shift),
             })
         })
@@ -352,7 +352,7 @@ impl FieldSearch<'_> {
                 bytes.float(place(field)) == Some(f32::MAX) && !has_stray_pointer
             };
             let after = has_fairy || usual.secret_distances.iter().any(is_secret_distance);
-            Some(Clues { before: true, value: Value::Differs, after })
+            Some(Clues { before: true, value: ValueClue::Differs, after })
         })
     }
 
@@ -370,7 +370,7 @@ impl FieldSearch<'_> {
             let is_on_course = heading.is_some_and(|heading| yaw.wrapping_sub(heading).unsigned_abs() < GENTLE_TURN);
             Some(Clues {
                 before: bytes.is_upper_action(at - 12),
-                value: Value::rate(is_same && is_on_course, is_same),
+                value: ValueClue::rate(is_same && is_on_course, is_same),
                 after: bytes.is_stick_history(at + STICK_HISTORY_AFTER_SPEED),
             })
         })
@@ -391,7 +391,7 @@ impl FieldSearch<'_> {
             Some(Clues {
                 before: found.forward_speed == Some(speed) || bytes.is_stick_history(speed + STICK_HISTORY_AFTER_SPEED),
                 // At height 0, any zero word would do as well as this one.
-                value: Value::rate(start != 0 && !heights.contains(&0), true),
+                value: ValueClue::rate(start != 0 && !heights.contains(&0), true),
                 after: bytes.is_matrix(place(usual.hand_matrix)),
             })
         })
