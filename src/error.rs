@@ -20,6 +20,8 @@ pub enum Kind {
     Lost,
     /// The game changed between planning and writing; planning again may work.
     Changed,
+    /// The game's thread did not wait when a plan needed it to; a plan for a busy game may work.
+    Busy,
     /// The same request will work once the game is paused, unpaused or free.
     Later,
     Other,

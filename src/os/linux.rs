@@ -51,6 +51,11 @@ pub fn allow_attach() {
     unsafe { libc::prctl(libc::PR_SET_PTRACER, libc::PR_SET_PTRACER_ANY, 0, 0, 0) };
 }
 
+/// Makes this process one that cannot be held, as none can on Windows 10, by letting its parent trace it.
+pub fn refuse_holds() {
+    ptrace(libc::PTRACE_TRACEME as _, 0, 0);
+}
+
 /// Keeps a child from getting the terminal's signals.
 pub fn detach(command: &mut std::process::Command) {
     command.process_group(0);
@@ -147,17 +152,25 @@ impl Host for Process {
             tasks.filter_map(|task| task.ok()?.file_name().to_str()?.parse().ok()).collect();
         // If the process dies now, its first thread can be waited for only after the others.
         threads.sort_by_key(|&thread| thread == self.pid);
-        threads.retain(|&thread| ptrace(libc::PTRACE_SEIZE as _, thread, 0));
+        let mut has_all = true;
+        threads.retain(|&thread| {
+            let is_seized = ptrace(libc::PTRACE_SEIZE as _, thread, 0);
+            has_all &= is_seized || is_gone(&io::Error::last_os_error());
+            is_seized
+        });
         for &thread in &threads {
             ptrace(libc::PTRACE_INTERRUPT as _, thread, 0);
         }
         let stopped: Vec<_> = threads.into_iter().filter_map(|thread| Some((thread, wait_for_stop(thread)?))).collect();
-        (!stopped.is_empty()).then(|| Box::new(Seized(stopped)) as Box<dyn Hold>)
+        // A thread that a debugger or another plumb64 has may run on, and may be the very one that runs the game.
+        let is_held = has_all && !stopped.is_empty();
+        let seized = Seized(stopped);
+        is_held.then(|| Box::new(seized) as Box<dyn Hold>)
     }
 }
 
 fn ptrace(request: u32, thread: libc::pid_t, data: libc::c_int) -> bool {
-    // SAFETY: the three requests used here take a number as their data, and no pointer.
+    // SAFETY: the requests used here take a number as their data, and no pointer.
     unsafe { libc::ptrace(request as _, thread, 0usize, data as usize) == 0 }
 }
 

@@ -16,6 +16,8 @@ mod processes;
 
 pub use pages::Pages;
 pub use processes::{ProcessInfo, process, processes};
+#[cfg(target_os = "linux")]
+pub use system::refuse_holds;
 pub use system::{allow_attach, detach, is_gone, open, remedy};
 
 use std::io;
