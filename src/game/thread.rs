@@ -1,0 +1,77 @@
+//! The thread that runs the game's logic. Its record says whether a collision routine can be under way.
+
+use super::Chain;
+use crate::Result;
+use crate::formats::records::Fields;
+use crate::memory::{Addr, Rdram, View};
+
+/// Offsets in libultra's `OSThread`.
+const PRIORITY: usize = 0x04;
+const NEXT_OF_ALL: usize = 0x0C;
+const STATE: usize = 0x10;
+const ID: usize = 0x14;
+const HEAD: usize = 0x18;
+/// The whole record, with the registers that an interrupt saves.
+const SIZE: usize = 0x1B0;
+
+const GAME_THREAD_ID: u32 = 4;
+const WAITING: u16 = 8;
+/// Stopped, interrupted, running and waiting.
+const STATES: [u16; 4] = [1, 2, 4, WAITING];
+/// The game's thread is made after the system's, so at least this many follow it in the list of all threads.
+const OLDER_THREADS: usize = 2;
+/// The record and the segment table are variables of one source file, so they lie close together.
+const NEAR: usize = 0x8000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GameThread {
+    pub at: Addr,
+}
+
+impl GameThread {
+    /// `None` for memory with no threads in it.
+    pub fn find(ram: &Rdram, chain: &Chain) -> Result<Option<Self>> {
+        let view = ram.view();
+        let table = chain.segment_table.offset() / 8 * 8;
+        let near = table.saturating_sub(NEAR)..table + NEAR;
+        let system_variables = 0..chain.play.offset();
+        for stretch in [near, system_variables] {
+            let start = Addr::BASE + stretch.start;
+            let bytes = view.up_to(start, stretch.len())?;
+            let found = (0..bytes.len().saturating_sub(HEAD))
+                .step_by(8)
+                .filter(|&offset| bytes.u32_at(offset + ID) == GAME_THREAD_ID)
+                .map(|offset| start + offset)
+                .find(|&at| heads_a_list_of_threads(&view, at));
+            if let Some(at) = found {
+                return Ok(Some(Self { at }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether it waits for a message, which no collision routine does.
+    pub fn is_waiting(self, ram: &Rdram) -> Result<bool> {
+        Ok(ram.read(self.at + STATE, 2)?.u16_at(0) == WAITING)
+    }
+
+    /// The whole record. It changes whenever the thread has run and been interrupted.
+    pub fn record(self, ram: &Rdram) -> Result<Vec<u8>> {
+        ram.read(self.at, SIZE)
+    }
+}
+
+fn heads_a_list_of_threads(view: &View, first: Addr) -> bool {
+    let mut seen = Vec::new();
+    let mut at = first;
+    while seen.len() <= OLDER_THREADS {
+        let Ok(record) = view.bytes(at, SIZE) else { return false };
+        let is_thread = record.u32_at(PRIORITY) <= 255 && STATES.contains(&record.u16_at(STATE));
+        if !is_thread || seen.contains(&at) {
+            return false;
+        }
+        seen.push(at);
+        at = Addr(record.u32_at(NEXT_OF_ALL));
+    }
+    true
+}

@@ -1,0 +1,216 @@
+//! When a game may be written: what its thread is doing, and holding the emulator meanwhile.
+
+use super::attached::{AttachedGame, PAUSED_AFTER, is_next_frame};
+use super::thread::GameThread;
+use crate::Result;
+use crate::memory::Medium;
+use crate::os::Hold;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+/// How long to look for a moment at which the thread of a running game waits.
+const PATIENCE: Duration = Duration::from_millis(500);
+const POLL: Duration = Duration::from_micros(100);
+/// RetroArch answers once for each screen refresh, so this many answers span a frame of the game.
+const REFRESHES_PER_FRAME: usize = 4;
+
+/// What the game can be doing while plumb64 writes. Each allows every write that those before it allow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Window {
+    /// A collision routine may have read half of what it needs: the game is paused there, or lags and never waits.
+    MidUpdate,
+    /// The thread was waiting a moment ago, but nothing keeps it from waking.
+    Waiting,
+    /// The thread is waiting and the emulator is held, so nothing can be half read.
+    Held,
+}
+
+/// What a commit can expect of the game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Forecast {
+    pub window: Window,
+    /// A switch away from a block can be seen to hold, after which the block's memory may be used again.
+    pub can_free: bool,
+    /// The window is `MidUpdate` because the game lags, and not because it is paused there.
+    pub is_lagging: bool,
+    /// See [`Timing::instant`].
+    pub instant: u32,
+}
+
+pub struct Timing {
+    game: AttachedGame,
+    thread: Option<GameThread>,
+    held_for: Cell<Duration>,
+    /// The instant at which the game was last found paused, which then needs no second wait.
+    paused_at: Cell<Option<u32>>,
+}
+
+/// A moment for writing. The emulator is held, where it can be, until this is dropped.
+pub struct Stop<'a> {
+    hold: Option<Box<dyn Hold + 'a>>,
+    since: Instant,
+    held_for: &'a Cell<Duration>,
+    pub window: Window,
+    /// The game is not paused.
+    pub running: bool,
+}
+
+impl Stop<'_> {
+    pub fn is_held(&self) -> bool {
+        self.hold.is_some()
+    }
+}
+
+impl Drop for Stop<'_> {
+    fn drop(&mut self) {
+        if self.hold.take().is_some() {
+            self.held_for.set(self.held_for.get() + self.since.elapsed());
+        }
+    }
+}
+
+impl Timing {
+    pub fn of(game: &AttachedGame) -> Result<Self> {
+        let thread = GameThread::find(&game.ram, &game.chain)?;
+        Ok(Self { game: game.clone(), thread, held_for: Cell::default(), paused_at: Cell::default() })
+    }
+
+    pub fn game(&self) -> &AttachedGame {
+        &self.game
+    }
+
+    pub fn thread(&self) -> Option<GameThread> {
+        self.thread
+    }
+
+    /// How long the emulator has been held so far, in all.
+    pub fn held_for(&self) -> Duration {
+        self.held_for.get()
+    }
+
+    /// Memory with no threads in it counts as waiting.
+    pub fn is_waiting(&self) -> Result<bool> {
+        self.thread.map_or(Ok(true), |thread| thread.is_waiting(&self.game.ram))
+    }
+
+    /// A number that stays the same only while the game's thread does not run, even within one frame.
+    pub fn instant(&self) -> Result<u32> {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&self.game.frames()?.to_be_bytes());
+        if let Some(thread) = self.thread {
+            hasher.update(&thread.record(&self.game.ram)?);
+        }
+        Ok(hasher.finalize())
+    }
+
+    /// Waits for the next frame to end. `false` if the game is paused.
+    pub fn wait_for_tick(&self) -> Result<bool> {
+        if self.paused_at.get().is_some() && self.paused_at.get() == Some(self.instant()?) {
+            return Ok(false);
+        }
+        let running = self.game.wait_for_tick()?;
+        self.paused_at.set(if running { None } else { Some(self.instant()?) });
+        Ok(running)
+    }
+
+    /// The best window that a commit is likely to get, and no better than `at_most`.
+    pub fn forecast(&self, at_most: Window) -> Result<Forecast> {
+        let window = if at_most == Window::MidUpdate { at_most } else { self.best_window()?.min(at_most) };
+        let can_free = window > Window::MidUpdate && (!self.game.origin.may_revert || self.wait_for_tick()?);
+        let is_lagging = window == Window::MidUpdate && self.wait_for_tick()?;
+        Ok(Forecast { window, can_free, is_lagging, instant: self.instant()? })
+    }
+
+    fn best_window(&self) -> Result<Window> {
+        let (start, first_frame) = (Instant::now(), self.game.frames()?);
+        loop {
+            // The clock is read first, so that a stall of plumb64's own is not taken for the game's.
+            let waited = start.elapsed();
+            let window = if self.is_waiting()? { self.hold(true)?.window } else { Window::MidUpdate };
+            if window == Window::Waiting && self.game.ram.medium == Medium::Network {
+                return self.window_of_a_delayed_write();
+            }
+            let is_paused = waited > PAUSED_AFTER && self.game.frames()? == first_frame;
+            if is_paused {
+                self.paused_at.set(Some(self.instant()?));
+            }
+            if window > Window::MidUpdate || is_paused || waited > PATIENCE || self.game.ram.medium == Medium::File {
+                return Ok(window);
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+
+    /// With no halt, a write over the network lands some refreshes after the look at the thread.
+    fn window_of_a_delayed_write(&self) -> Result<Window> {
+        for _ in 0..REFRESHES_PER_FRAME {
+            if !self.is_waiting()? {
+                return Ok(Window::MidUpdate);
+            }
+        }
+        Ok(Window::Waiting)
+    }
+
+    fn hold(&self, running: bool) -> Result<Stop<'_>> {
+        let since = Instant::now();
+        let hold = self.game.ram.port.hold();
+        let stands_still = hold.is_some() || self.game.ram.medium == Medium::File;
+        let mut stop = Stop { hold, since, held_for: &self.held_for, window: Window::MidUpdate, running };
+        if self.is_waiting()? {
+            stop.window = if stands_still { Window::Held } else { Window::Waiting };
+        }
+        Ok(stop)
+    }
+
+    /// Waits for a frame to end, and then for `needed`. It fails as `Busy` rather than settle for less.
+    pub fn stop(&self, needed: Window) -> Result<Stop<'_>> {
+        let mut running = self.wait_for_tick()?;
+        let (start, mut last_frame) = (Instant::now(), self.game.frames()?);
+        loop {
+            let is_last_try = !running || start.elapsed() > PATIENCE;
+            if needed == Window::MidUpdate || self.is_waiting()? {
+                let stop = self.hold(running)?;
+                // A jump is a state that is being loaded, of which only a part may be there yet.
+                let is_loading = !is_next_frame(last_frame, self.game.frames()?);
+                if stop.window >= needed && !is_loading {
+                    return Ok(stop);
+                }
+                if is_loading {
+                    drop(stop);
+                    running = self.wait_for_tick()?;
+                }
+            }
+            if is_last_try {
+                bail!(Busy, "the game never stood still between two frames; nothing was written");
+            }
+            last_frame = self.game.frames()?;
+            std::thread::sleep(POLL);
+        }
+    }
+
+    /// The best stop to be had, for writes that are safe in any window. It does not wait for more than `at_most`.
+    pub fn best_stop(&self, at_most: Window) -> Result<Stop<'_>> {
+        match self.stop(at_most.min(Window::Waiting)) {
+            Err(failure) if failure.kind() == crate::Kind::Busy => self.stop(Window::MidUpdate),
+            other => other,
+        }
+    }
+
+    /// Waits until every routine that is under way now has ended. `false` if the game is paused inside one.
+    pub fn wait_for_routines(&self) -> Result<bool> {
+        if self.is_waiting()? {
+            return Ok(true);
+        }
+        let (start, first_frame) = (Instant::now(), self.game.frames()?);
+        loop {
+            let is_paused = self.game.ram.medium == Medium::File || start.elapsed() > PAUSED_AFTER;
+            if self.is_waiting()? || self.game.frames()? != first_frame {
+                return Ok(true);
+            }
+            if is_paused {
+                return Ok(false);
+            }
+            std::thread::sleep(POLL);
+        }
+    }
+}
