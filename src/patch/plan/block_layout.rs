@@ -1,0 +1,98 @@
+//! A scene's collision laid out as one block of the game's heap.
+
+use super::target::FreshLoad;
+use super::wall_test::{INERT, Numbering};
+use crate::collision::{END, MAX_NODES, Node, Surface};
+use crate::formats::records::{HEADER, Header, Record, TRIANGLE, encode};
+use crate::game::{CollisionBlock, CollisionContext, Owner, Scene, Tag};
+use crate::memory::Addr;
+
+const ALIGN: usize = 16;
+
+/// What goes into a block.
+pub struct Contents<'a> {
+    pub collision: &'a FreshLoad,
+    pub numbering: &'a Numbering,
+    /// The scene file's own collision. Games write its arrays by fixed index, so no array here has less room.
+    pub scene_file: &'a Scene,
+    /// The collision that a routine may be reading. Its node and surface numbers stay in range here.
+    pub in_use: &'a Scene,
+    /// The length of the `polyCheckTbl` at the block's end, if it has one.
+    pub check_table: Option<usize>,
+}
+
+pub struct LaidOut {
+    pub size: usize,
+    /// With room for the [`CollisionBlock`] at the start, and without the `polyCheckTbl` at the end.
+    pub bytes: Vec<u8>,
+    pub header: Header,
+    /// Its `check_table` is null if the block has none.
+    pub context: CollisionContext,
+    pub cells_without_walls: Option<Addr>,
+}
+
+/// Every block has a cell table of empty lists after its header, for the context to point at during a switch.
+pub fn empty_cells(header: Addr) -> Addr {
+    header + HEADER.next_multiple_of(ALIGN)
+}
+
+/// How many surface types the scene file has room for. The table has no count, but ends before the next array.
+fn surface_room(scene: &Scene) -> usize {
+    let own = scene.header;
+    let others = [own.vertices, own.triangles, own.cameras, own.water_boxes, scene.context.header.0];
+    let next = others.into_iter().filter(|&at| at > own.surfaces).min();
+    let before_next = next.map_or(0, |next| (next - own.surfaces) as usize / Surface::SIZE);
+    before_next.min(256).max(scene.mesh.surfaces.len())
+}
+
+impl Contents<'_> {
+    pub fn lay_out(&self, at: Addr) -> LaidOut {
+        let (lookup, own) = (&self.numbering.lookup, self.scene_file);
+        let header_at = at + CollisionBlock::HEADER_AT;
+        let mut bytes = vec![0; empty_cells(header_at).since(at)];
+        let mut append = |data: Vec<u8>| {
+            let start = at + bytes.len();
+            bytes.extend(data);
+            bytes.resize(bytes.len().next_multiple_of(ALIGN), 0);
+            start
+        };
+        append(encode(&vec![END; lookup.heads.len()]));
+        let cells_without_walls = self.numbering.heads_without_walls.as_ref().map(|heads| append(encode(heads)));
+        let cells = append(encode(&lookup.heads));
+        let room_to_grow = lookup.nodes.len() * 9 / 8 + 256;
+        let capacity = room_to_grow.max(self.in_use.lookup.nodes.len()).min(MAX_NODES);
+        let mut nodes = lookup.nodes.clone();
+        nodes.resize(capacity, Node { triangle: 0, next: END });
+        let nodes = append(encode(&nodes));
+
+        let triangle_room = own.mesh.triangles.len().max(self.numbering.inert_at.map_or(0, |index| index + 1));
+        let surface_room = surface_room(own).max(self.in_use.mesh.surfaces.len());
+        let room = [triangle_room, surface_room, own.mesh.water_boxes.len()];
+        let header =
+            Header { cameras: own.header.cameras, ..Header::append(&self.collision.mesh, &mut bytes, at.0, room) };
+        bytes[CollisionBlock::HEADER_AT..][..HEADER].copy_from_slice(&encode(&[header]));
+        if let Some(index) = self.numbering.inert_at {
+            let offset = Addr(header.triangles).since(at) + index * TRIANGLE;
+            bytes[offset..][..TRIANGLE].copy_from_slice(&encode(&[INERT]));
+        }
+        bytes.resize(bytes.len().next_multiple_of(ALIGN), 0);
+
+        let mut check_table = Addr(0);
+        if self.check_table.is_some() {
+            let owner = Owner::CheckTable { original: own.context.check_table };
+            bytes.extend(Tag { at: at + bytes.len(), owner, taken_at: None }.to_bytes());
+            check_table = at + bytes.len();
+        }
+        let context = CollisionContext {
+            header: header_at,
+            grid: self.collision.grid,
+            cells,
+            capacity: capacity as u16,
+            used: lookup.nodes.len() as u16,
+            nodes,
+            check_table,
+        };
+        let size = (bytes.len() + self.check_table.unwrap_or(0)).next_multiple_of(ALIGN);
+        LaidOut { size, bytes, header, context, cells_without_walls }
+    }
+}
