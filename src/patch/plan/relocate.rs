@@ -1,0 +1,230 @@
+//! Moving a scene's collision into a block of the game's heap, and back into the scene file.
+
+use super::block_layout::{Contents, empty_cells};
+use super::in_place::InPlace;
+use super::target::Target;
+use super::transaction::{Guard, NewBlock, Relocation, Transaction, context_write, restamp, restamp_bytes};
+use super::unused_blocks::unused_blocks;
+use super::wall_test::{self, Numbering};
+use crate::Result;
+use crate::collision::diff::Diff;
+use crate::collision::{Lookup, MAX_NODES, MAX_TRIANGLES};
+use crate::game::{CollisionBlock, CollisionContext, Forecast, Heap, Owner, Scene, Stamp, Tag, Window};
+use crate::memory::{Addr, View};
+
+/// What stays free for actors.
+const RESERVE: usize = 64 << 10;
+
+/// Plans switches against its own copy of the heap, from which it takes and frees as the commit will.
+#[derive(Clone)]
+pub struct Relocator<'a> {
+    pub view: &'a View<'a>,
+    pub forecast: Forecast,
+    pub heap: Heap,
+    pub scene_file: &'a Scene,
+    /// The collision that the game last ran on. It differs from the present one only while the game stays paused.
+    pub in_use: &'a Scene,
+}
+
+/// A block does not fit.
+pub struct NoRoom {
+    pub needed: usize,
+    pub room: usize,
+}
+
+impl NoRoom {
+    pub fn into_error(self) -> crate::Error {
+        let Self { needed, room } = self;
+        error!(
+            "the mesh needs {needed} bytes of the game's heap, which has room for {room} beside {} KiB kept for actors: \
+             {} bytes are lacking. Simplify it, or load it in a room with fewer actors",
+            RESERVE >> 10,
+            needed.saturating_sub(room)
+        )
+    }
+}
+
+pub enum Switch {
+    Planned(Box<Transaction>),
+    NoRoom(NoRoom),
+}
+
+impl Relocator<'_> {
+    /// Begins a transaction that first frees the blocks which `scene` has no use for.
+    fn begin(&mut self, scene: &Scene) -> Result<Transaction> {
+        let mut transaction = Transaction::begin(self.view, scene)?;
+        transaction.free_first =
+            unused_blocks(self.view, &self.heap, scene.context, self.forecast.can_free, self.forecast.instant)?;
+        for &block in &transaction.free_first {
+            self.heap.free(block);
+        }
+        Ok(transaction)
+    }
+
+    fn room(&self) -> usize {
+        self.heap.largest().min(self.heap.free_bytes().saturating_sub(RESERVE + self.heap.header))
+    }
+
+    fn take(&mut self, size: usize, below: Option<Addr>) -> Option<Addr> {
+        let at = self.heap.place(size, below).filter(|_| size <= self.room())?;
+        self.heap.take(at, size).map(|()| at)
+    }
+
+    /// A line test may read the triangle count from one header, and then zero the table of the next.
+    fn check_table_length(&self, scene: &Scene, triangles: usize) -> usize {
+        [scene, self.scene_file, self.in_use].iter().map(|scene| scene.mesh.triangles.len()).fold(triangles, usize::max)
+    }
+
+    /// A `polyCheckTbl` for `triangles` that lies no higher than the present one. The game's zeroing loop reads the
+    /// table's address again for each byte, so a table that moved up under it would have all between zeroed.
+    fn check_table_no_higher(&mut self, scene: &Scene, triangles: usize, into: &mut Transaction) -> Result<Addr> {
+        let (present, original) = (scene.context.check_table, self.scene_file.context.check_table);
+        let needed = self.check_table_length(scene, triangles);
+        let length = match self.heap.block(present - Tag::SIZE) {
+            _ if present == original => self.scene_file.mesh.triangles.len(),
+            Some(own_block) => own_block.size - Tag::SIZE,
+            // It lies in a block of collision, which is to be freed.
+            None => 0,
+        };
+        if length >= needed {
+            return Ok(present);
+        }
+        // With room to spare, as each longer table has to lie lower still.
+        let size = Tag::SIZE + (needed * 3 / 2).min(MAX_TRIANGLES).next_multiple_of(16);
+        let Some(at) = self.take(size, Some(present)) else {
+            bail!(
+                "the game's heap has no {size} bytes free below its polyCheckTbl, and that table may move up only while \
+                 the emulator is held between two frames. Leave the scene and enter it again, with fewer actors"
+            );
+        };
+        let tag = Tag { at, owner: Owner::CheckTable { original }, taken_at: None };
+        into.blocks.push(NewBlock { tag, size, bytes: tag.to_bytes() });
+        Ok(at + Tag::SIZE)
+    }
+
+    fn numbering(&self, target: &Target) -> Result<Numbering> {
+        let (mesh, lists) = (&target.collision.mesh, &target.collision.lists);
+        if lists.entries() > MAX_NODES {
+            let needed = lists.entries();
+            bail!("the mesh needs {needed} lookup nodes, and the game can number only {MAX_NODES}; simplify it");
+        }
+        let fresh = Lookup::fresh(lists);
+        if self.forecast.window > Window::MidUpdate {
+            return Ok(Numbering::plain(fresh));
+        }
+        match wall_test::renumber_around(self.in_use, mesh, &fresh) {
+            Some(numbering) => Ok(numbering),
+            None if self.forecast.is_lagging => Ok(Numbering::after_a_frame_without_walls(&self.in_use.lookup, fresh)),
+            None => bail!(
+                Later,
+                "the game is paused in the middle of a frame, and this mesh cannot be put in safely under it. Let it \
+                 run, or pause it at another moment, and try again"
+            ),
+        }
+    }
+
+    /// Builds the target in a new block, and points the context at it. `successors` is as in [`Target`], for `scene`.
+    pub fn switch_to_block(
+        &mut self,
+        scene: &Scene,
+        target: &Target,
+        successors: Option<Vec<Option<usize>>>,
+    ) -> Result<Switch> {
+        let (numbering, mesh) = (self.numbering(target)?, &target.collision.mesh);
+        let mut transaction = self.begin(scene)?;
+        let mut contents = Contents {
+            collision: &target.collision,
+            numbering: &numbering,
+            scene_file: self.scene_file,
+            in_use: self.in_use,
+            check_table: None,
+        };
+        let mut separate_table = None;
+        if scene.chain.layout.has_check_table() && self.forecast.window == Window::Held {
+            contents.check_table = Some(self.check_table_length(scene, mesh.triangles.len()));
+        } else if scene.chain.layout.has_check_table() {
+            separate_table = Some(self.check_table_no_higher(scene, mesh.triangles.len(), &mut transaction)?);
+        }
+        let size = contents.lay_out(Addr::BASE).size;
+        let Some(at) = self.take(size, None) else {
+            return Ok(Switch::NoRoom(NoRoom { needed: size, room: self.room() }));
+        };
+
+        let mut block = contents.lay_out(at);
+        block.context.check_table = separate_table.unwrap_or(block.context.check_table);
+        let tag = Tag { at, owner: Owner::Collision, taken_at: None };
+        let previous = (!self.forecast.can_free).then_some(self.in_use.context);
+        let head = CollisionBlock { tag, scene_file: self.scene_file.context, previous };
+        let (head_bytes, header) = block.bytes.split_at_mut(CollisionBlock::HEADER_AT);
+        head_bytes.copy_from_slice(&head.to_bytes());
+        transaction.unfinished.write_into(header);
+        let stamping = restamp_bytes(header, block.context.header, transaction.unfinished, target.stamp);
+        transaction.blocks.push(NewBlock { tag, size, bytes: block.bytes });
+
+        // The new table is long enough for the old mesh too, so it goes in first.
+        let (cells, check_table) = (empty_cells(block.context.header), block.context.check_table);
+        let leaving =
+            CollisionContext { cells: block.cells_without_walls.unwrap_or(cells), check_table, ..scene.context };
+        transaction.needs_a_frame_after_first_stage = block.cells_without_walls.is_some();
+        let arriving = CollisionContext { cells, ..block.context };
+        self.add_switch(&mut transaction, scene, [leaving, arriving, block.context])?;
+        transaction.finish.push(stamping);
+
+        let result = Scene {
+            chain: scene.chain,
+            context: block.context,
+            header: block.header,
+            mesh: mesh.clone(),
+            lookup: numbering.lookup,
+            lists: target.collision.lists.clone(),
+            block: Some(head),
+            stamp: target.stamp,
+        };
+        transaction.relocation = Some(relocation(scene, result, successors));
+        Ok(Switch::Planned(Box::new(transaction)))
+    }
+
+    /// Points the context from a block back at the scene file's own collision, once `edit` has been written to that.
+    pub fn switch_to_scene_file(&mut self, scene: &Scene, edit: Option<InPlace>, stamp: Stamp) -> Result<Transaction> {
+        let mut transaction = self.begin(scene)?;
+        let (own, unfinished) = (self.scene_file, transaction.unfinished);
+        transaction.guards.extend(Guard::collision(own));
+        transaction.stages[0].push(restamp(self.view, own.context.header, own.stamp, unfinished)?);
+        let mut result = own.clone();
+        if let Some(edit) = edit {
+            transaction.stages[0].extend([edit.empty_lists, edit.change_arrays, edit.fill_lists].concat());
+            result = edit.result;
+        }
+        result.stamp = stamp;
+
+        let mut check_table = scene.context.check_table;
+        if scene.chain.layout.has_check_table() && self.forecast.window < Window::Held {
+            check_table = self.check_table_no_higher(scene, 0, &mut transaction)?;
+            result.context.check_table = check_table;
+        }
+        // The game's own table is too short for the block's mesh, so it comes back last.
+        let cells = empty_cells(scene.context.header);
+        let leaving = CollisionContext { cells, check_table, ..scene.context };
+        let arriving = CollisionContext { cells, check_table, ..result.context };
+        self.add_switch(&mut transaction, scene, [leaving, arriving, result.context])?;
+        transaction.finish.push(restamp(self.view, own.context.header, unfinished, stamp)?);
+        transaction.relocation = Some(relocation(scene, result, None));
+        Ok(transaction)
+    }
+
+    /// Takes the context through three states, a stage each: no lists, the other mesh with no lists, and all of it.
+    /// The header that is left gets its stamp back.
+    fn add_switch(&self, transaction: &mut Transaction, scene: &Scene, states: [CollisionContext; 3]) -> Result<()> {
+        let [leaving, arriving, arrived] = states;
+        transaction.stages[0].push(context_write(scene, scene.context, leaving));
+        transaction.stages.push(vec![context_write(scene, leaving, arriving)]);
+        transaction.stages.push(vec![context_write(scene, arriving, arrived)]);
+        transaction.finish.push(restamp(self.view, scene.context.header, transaction.unfinished, scene.stamp)?);
+        Ok(())
+    }
+}
+
+fn relocation(from: &Scene, to: Scene, successors: Option<Vec<Option<usize>>>) -> Relocation {
+    let successors = successors.unwrap_or_else(|| Diff::between(&from.mesh, &to.mesh).successor);
+    Relocation { from: from.clone(), to, successors }
+}
