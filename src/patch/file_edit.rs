@@ -1,0 +1,52 @@
+//! Editing the mesh of a scene file, a ROM or C. There is no game, so there is nothing to plan.
+
+use super::Report;
+use super::change::Change;
+use super::history::{FileHistories, History, NewStep};
+use crate::Result;
+use crate::collision::{Budget, Mesh};
+use crate::formats::MeshFile;
+use crate::formats::records::differing_bytes;
+
+pub struct FileEdit {
+    pub mesh: Mesh,
+    pub report: Report,
+    /// At the new mesh's position; `None` if the change is none.
+    history: Option<History>,
+}
+
+impl FileEdit {
+    /// Works out the new mesh, and writes nothing.
+    pub fn prepare(histories: &FileHistories, file: &MeshFile, change: Change) -> Result<Self> {
+        let (old, engine) = (&file.mesh, file.engine.unwrap_or_default());
+        let mut edit = if let Change::Step(request) = change {
+            let cells = Budget::of(engine, None, false, old.triangles.len()).cells;
+            let proposal = request.propose(old, engine, cells)?;
+            let (changed, new) = (proposal.changed(old), proposal.edited.mesh);
+            let history = (new != *old).then(|| {
+                let usable = histories.find(old).ok().flatten().filter(|history| !history.is_full());
+                let mut history = usable.unwrap_or_else(|| histories.start(old));
+                let is_load = proposal.diff.is_some();
+                let triangles = if is_load { Vec::new() } else { changed.clone() };
+                history.push(NewStep { label: request.label(), triangles, old, new: &new, is_load });
+                history
+            });
+            let mut report = Report::new(old, &new, changed, proposal.diff);
+            (report.skipped, report.notes) = (proposal.edited.skipped, proposal.edited.notes);
+            Self { mesh: new, report, history }
+        } else if let Some(history) = histories.find(old)? {
+            let to = change.destination(&history);
+            let mesh = history.replay(old, history.position, to)?.map_or_else(|| history.mesh_at(to), Ok)?;
+            Self { report: Report::between(old, &mesh), mesh, history: Some(history.at(to)) }
+        } else {
+            Self { mesh: old.clone(), report: Report::default(), history: None }
+        };
+        edit.report.bytes_written = differing_bytes(old, &edit.mesh);
+        Ok(edit)
+    }
+
+    /// Enters the edit in the journal, once its file has been written.
+    pub fn remember(&mut self, histories: &FileHistories) -> Result<()> {
+        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.mesh))
+    }
+}
