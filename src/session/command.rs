@@ -1,0 +1,111 @@
+//! What a front end can ask of a session.
+
+use super::selection::Selection;
+use crate::collision::Vertex;
+use crate::patch::export::ExportFormat;
+use crate::patch::{Assignment, Edit};
+use crate::render::ink::Colouring;
+use std::path::PathBuf;
+
+#[derive(Debug, Clone)]
+pub enum Command {
+    Doctor,
+    Info,
+    List(Option<Selection>),
+    Probe([f32; 3]),
+    /// The points of a table.
+    ProbeTable(PathBuf),
+    Check {
+        /// A warning counts as having found something.
+        strict: bool,
+        /// The names of rules to leave out.
+        allowed: Vec<String>,
+    },
+    Diff(PathBuf),
+    History,
+    Edit(EditCommand, EditOptions),
+    Warp {
+        to: WarpTarget,
+        /// The scene that the user had in view; in another, nothing is done.
+        scene_id: Option<u16>,
+    },
+    Export {
+        path: PathBuf,
+        format: Option<ExportFormat>,
+        rom: Option<PathBuf>,
+        overwrite: Overwrite,
+    },
+    Map {
+        path: PathBuf,
+        colouring: Colouring,
+    },
+    Dump(PathBuf),
+    /// Needs no source.
+    Report {
+        logs: Vec<PathBuf>,
+        page: Option<PathBuf>,
+    },
+    /// Loads a file now and on every save.
+    Watch {
+        path: PathBuf,
+        fix: bool,
+    },
+    StartRecording(PathBuf),
+    StopRecording,
+    Mark(String),
+    /// Whether edits go back in when their scene loads again.
+    KeepEdits(bool),
+    ListProcesses,
+    Attach(u32),
+}
+
+#[derive(Debug, Clone)]
+pub enum EditCommand {
+    /// With no selection, the planes that `check` calls errors.
+    Fix(Option<Selection>),
+    FixAll,
+    SetNormal {
+        triangle: Selection,
+        direction: [f64; 3],
+        dist: Option<i16>,
+    },
+    SetSurface(Selection, Vec<Assignment>),
+    Flip(Selection),
+    MoveVertex {
+        index: usize,
+        to: Vertex,
+    },
+    /// An edit that the user has seen a preview of, with the fingerprint of the mesh that it was shown on.
+    Previewed {
+        edit: Edit,
+        fingerprint: String,
+    },
+    Undo {
+        all: bool,
+    },
+    Redo,
+    Apply(PathBuf),
+    Load {
+        path: PathBuf,
+        fix: bool,
+    },
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct EditOptions {
+    pub dry_run: bool,
+    /// For a file: where the edited copy goes.
+    pub output: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub enum WarpTarget {
+    Point([f32; 3]),
+    Triangle(Selection),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overwrite {
+    Allow,
+    Refuse,
+}

@@ -1,0 +1,404 @@
+//! What commands give back. Each is also a JSON document, whose fields may be added to but never renamed or removed.
+//! A field that is skipped there serves only the front ends' words.
+
+use crate::collision::diff::Diff;
+use crate::collision::lint::Finding;
+use crate::collision::raycast::Touch;
+use crate::collision::{Bounds, Class, Engine, Game, Plane, Vertex};
+use crate::formats::FileKind;
+use crate::game::SourceKind;
+use crate::os::ProcessInfo;
+use crate::patch::{Report, Skipped};
+use crate::playtest::{Incident, IncidentKind};
+use serde::{Serialize, Serializer};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Outcome {
+    Doctor(DoctorDocument),
+    Info(Box<InfoDocument>),
+    Triangles(Vec<TriangleRow>),
+    Floors(Vec<FloorRow>),
+    Check(CheckDocument),
+    Diff(DiffDocument),
+    History(HistoryDocument),
+    Edit(Box<EditDocument>),
+    RomEdit(RomEditDocument),
+    Warp(WarpDocument),
+    Wrote(WroteDocument),
+    Playtests(PlaytestsDocument),
+    RecordingStarted(WroteDocument),
+    Recorded(RecordedDocument),
+    Marked(Box<IncidentRow>),
+    KeepsEdits { keep_edits: bool },
+    Processes(#[serde(serialize_with = "as_ids")] Vec<ProcessInfo>),
+    Nothing,
+}
+
+impl Outcome {
+    /// 1 if `check` or `diff` found something, and 2 if `doctor` could not attach.
+    pub fn exit_status(&self) -> u8 {
+        match self {
+            Self::Check(check) => check.fails.into(),
+            Self::Diff(diff) => diff.differs().into(),
+            Self::Doctor(doctor) if doctor.steps.last().is_some_and(|last| !last.ok) => 2,
+            _ => 0,
+        }
+    }
+
+    /// Whether the command has changed a game or a file.
+    pub fn has_written(&self) -> bool {
+        match self {
+            Self::Edit(edit) => !edit.dry_run,
+            Self::RomEdit(edit) => !edit.dry_run,
+            Self::Playtests(playtests) => playtests.page.is_some(),
+            Self::Warp(_) | Self::Wrote(_) | Self::Recorded(_) => true,
+            _ => false,
+        }
+    }
+}
+
+fn as_ids<S: Serializer>(processes: &[ProcessInfo], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(processes.iter().map(|process| process.pid))
+}
+
+fn as_text<S: Serializer>(value: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(value)
+}
+
+/// A triangle's index, `"dynamic"` or `null`.
+fn as_floor<S: Serializer>(floor: &Option<Touch>, out: S) -> Result<S::Ok, S::Error> {
+    match floor {
+        Some(Touch::Scene(index)) => index.serialize(out),
+        Some(Touch::Moving { .. }) => out.serialize_str("dynamic"),
+        None => out.serialize_none(),
+    }
+}
+
+#[derive(Serialize)]
+pub struct DoctorDocument {
+    pub steps: Vec<DoctorStep>,
+}
+
+#[derive(Serialize)]
+pub struct DoctorStep {
+    pub step: &'static str,
+    pub ok: bool,
+    pub detail: String,
+}
+
+#[derive(Default, Serialize)]
+pub struct InfoDocument {
+    pub source: SourceInfo,
+    pub game: Option<Game>,
+    pub engine: Option<Engine>,
+    pub profile: Option<String>,
+    pub rdram_size: Option<usize>,
+    pub segment_table: Option<String>,
+    pub play_state: Option<String>,
+    pub collision_context: Option<String>,
+    pub scene_id: Option<u16>,
+    pub scene_name: Option<String>,
+    pub scene_base: Option<String>,
+    pub header: Option<String>,
+    pub vertices: usize,
+    pub triangles: usize,
+    pub water_boxes: usize,
+    pub bounds: Bounds,
+    pub grid: Option<[u32; 3]>,
+    pub nodes_used: Option<u16>,
+    pub nodes_max: Option<u16>,
+    pub dynamic_actors: Option<usize>,
+    pub player_position: Option<[f32; 3]>,
+    #[serde(serialize_with = "as_floor")]
+    pub player_floor: Option<Touch>,
+}
+
+#[derive(Default, Serialize)]
+pub struct SourceInfo {
+    pub kind: SourceKind,
+    pub pid: Option<u32>,
+    pub emulator: Option<String>,
+    pub byte_order: Option<&'static str>,
+    pub path: Option<String>,
+    pub format: Option<FileKind>,
+}
+
+#[derive(Serialize)]
+pub struct TriangleRow {
+    pub index: usize,
+    pub vertices: [u16; 3],
+    /// `None` for a bad index.
+    pub corners: [Option<Vertex>; 3],
+    pub normal: [i16; 3],
+    pub dist: i16,
+    #[serde(serialize_with = "as_text")]
+    pub class: Class,
+    pub surface: u16,
+    pub surface_words: Option<[u32; 2]>,
+    pub flags: Vec<&'static str>,
+}
+
+#[derive(Serialize)]
+pub struct FloorRow {
+    pub point: [f32; 3],
+    pub floor_y: Option<f32>,
+    #[serde(serialize_with = "as_floor")]
+    pub triangle: Option<Touch>,
+}
+
+#[derive(Serialize)]
+pub struct CheckDocument {
+    #[serde(rename = "findings", serialize_with = "as_one_list")]
+    pub meshes: Vec<CheckedMesh>,
+    /// Why each scene of a ROM that could not be read was passed over.
+    pub unreadable: Vec<String>,
+    #[serde(skip)]
+    pub fails: bool,
+}
+
+pub struct CheckedMesh {
+    pub file: Option<String>,
+    pub scene_id: Option<u16>,
+    pub triangles: usize,
+    pub findings: Vec<LocatedFinding>,
+}
+
+pub struct LocatedFinding {
+    pub finding: Finding,
+    /// Where a text file has its first triangle.
+    pub place: Option<crate::formats::Place>,
+}
+
+#[derive(Serialize)]
+struct FindingRow<'a> {
+    rule: &'static str,
+    severity: &'static str,
+    triangles: &'a [usize],
+    position: [f32; 3],
+    message: &'a str,
+    #[serde(flatten)]
+    in_file: Option<FindingInFile<'a>>,
+}
+
+#[derive(Serialize)]
+struct FindingInFile<'a> {
+    file: &'a str,
+    line: Option<usize>,
+    scene_id: Option<u16>,
+}
+
+impl CheckedMesh {
+    fn rows(&self) -> impl Iterator<Item = FindingRow<'_>> {
+        self.findings.iter().map(|LocatedFinding { finding, place }| FindingRow {
+            rule: finding.rule.name(),
+            severity: finding.severity.name(),
+            triangles: &finding.triangles,
+            position: finding.position,
+            message: &finding.message,
+            in_file: self.file.as_deref().map(|file| FindingInFile {
+                file: place.as_ref().map_or(file, |place| &place.file),
+                line: place.as_ref().map(|place| place.line),
+                scene_id: self.scene_id,
+            }),
+        })
+    }
+}
+
+fn as_one_list<S: Serializer>(meshes: &[CheckedMesh], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(meshes.iter().flat_map(CheckedMesh::rows))
+}
+
+/// `added` and `changed` are the new mesh's indices, and `removed` the old one's.
+#[derive(Serialize)]
+pub struct TriangleDiff {
+    pub added: Vec<usize>,
+    pub removed: Vec<usize>,
+    pub changed: Vec<usize>,
+    #[serde(skip)]
+    pub summary: String,
+}
+
+impl TriangleDiff {
+    pub fn of(diff: &Diff) -> Self {
+        let changed = diff.changed.iter().map(|&(_, new)| new).collect();
+        Self { added: diff.added.clone(), removed: diff.removed.clone(), changed, summary: diff.summary() }
+    }
+}
+
+#[derive(Serialize)]
+pub struct DiffDocument {
+    #[serde(flatten)]
+    pub triangles: TriangleDiff,
+    pub bounds_differ: bool,
+    pub water_differs: bool,
+    /// The first few of each kind.
+    #[serde(skip)]
+    pub examples: Vec<Difference>,
+}
+
+impl DiffDocument {
+    pub fn differs(&self) -> bool {
+        let TriangleDiff { added, removed, changed, .. } = &self.triangles;
+        !added.is_empty() || !removed.is_empty() || !changed.is_empty() || self.bounds_differ || self.water_differs
+    }
+}
+
+pub struct Difference {
+    pub triangle: usize,
+    /// `None` for a triangle with a bad index.
+    pub centre: Option<[f32; 3]>,
+    pub kind: DifferenceKind,
+}
+
+pub enum DifferenceKind {
+    Changed { in_file: usize, old_plane: Plane, new_plane: Plane, surface: bool, flags: bool },
+    Removed,
+    Added,
+}
+
+#[derive(Serialize)]
+pub struct HistoryDocument {
+    pub edits: Vec<HistoryRow>,
+}
+
+#[derive(Serialize)]
+pub struct HistoryRow {
+    pub step: usize,
+    pub command: String,
+    pub time: u64,
+    pub changed: Vec<usize>,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Serialize)]
+pub struct EditDocument {
+    pub changed: Vec<usize>,
+    pub skipped: Vec<Skipped>,
+    /// 0 in a dry run.
+    pub bytes_written: usize,
+    pub dry_run: bool,
+    pub notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<TriangleDiff>,
+    /// What was asked for, such as `flip triangle 5`.
+    #[serde(skip)]
+    pub label: String,
+    #[serde(skip)]
+    pub report: Report,
+}
+
+impl EditDocument {
+    pub fn new(label: String, report: Report, dry_run: bool) -> Self {
+        Self {
+            changed: report.changed.clone(),
+            skipped: report.skipped.clone(),
+            bytes_written: if dry_run { 0 } else { report.bytes_written },
+            dry_run,
+            notes: report.notes.clone(),
+            diff: report.diff.as_ref().map(TriangleDiff::of),
+            label,
+            report,
+        }
+    }
+}
+
+/// An edit of all a ROM's scenes. The lists of the scenes are joined at the top.
+#[derive(Serialize)]
+pub struct RomEditDocument {
+    pub changed: Vec<usize>,
+    pub skipped: Vec<Skipped>,
+    pub bytes_written: usize,
+    pub dry_run: bool,
+    pub notes: Vec<String>,
+    /// Those in which something was changed or skipped.
+    pub scenes: Vec<SceneEdit>,
+    #[serde(skip)]
+    pub scenes_changed: usize,
+    #[serde(skip)]
+    pub scenes_in_rom: usize,
+}
+
+#[derive(Serialize)]
+pub struct SceneEdit {
+    pub scene_id: Option<u16>,
+    #[serde(flatten)]
+    pub edit: EditDocument,
+}
+
+#[derive(Serialize)]
+pub struct WarpDocument {
+    pub position: [f32; 3],
+    pub bytes_written: usize,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct WroteDocument {
+    pub path: String,
+    pub bytes: usize,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct IncidentRow {
+    pub kind: IncidentKind,
+    pub scene_id: u16,
+    pub frame: u32,
+    pub position: [f32; 3],
+    pub triangles: Vec<usize>,
+    pub game: Game,
+    pub cause: Option<String>,
+    pub note: Option<String>,
+    pub warp: String,
+    pub path: Vec<[f32; 3]>,
+    /// In a report: the log that it is from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+}
+
+impl IncidentRow {
+    pub fn of(incident: &Incident) -> Self {
+        Self {
+            kind: incident.kind,
+            scene_id: incident.scene_id,
+            frame: incident.frame,
+            position: incident.position,
+            triangles: incident.triangles.clone(),
+            game: incident.game,
+            cause: incident.cause.clone(),
+            note: incident.note.clone(),
+            warp: incident.warp_command(),
+            path: incident.path.clone(),
+            log: None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct RecordedDocument {
+    pub incidents: Vec<IncidentRow>,
+    pub frames: u64,
+    pub missed_frames: u64,
+}
+
+#[derive(Serialize)]
+pub struct PlaytestsDocument {
+    pub incidents: Vec<IncidentRow>,
+    pub scenes: Vec<PlayedScene>,
+    pub frames: u64,
+    pub missed_frames: u64,
+    #[serde(skip)]
+    pub page: Option<WroteDocument>,
+}
+
+#[derive(Serialize)]
+pub struct PlayedScene {
+    pub game: Game,
+    pub scene_id: u16,
+    pub scene_name: Option<String>,
+    pub frames: u64,
+    pub floors: usize,
+    pub floors_visited: usize,
+}

@@ -1,0 +1,57 @@
+//! What a session tells its front end unasked, and on the way to a command's outcome.
+
+use super::documents::{EditDocument, Outcome};
+use crate::Error;
+use crate::game::GameSnapshot;
+use crate::patch::Entry;
+use crate::playtest::Incident;
+use std::path::PathBuf;
+
+pub enum Event {
+    /// Something that the user should know, whether or not the command then succeeds.
+    Note(String),
+    /// A command has been through this many of a ROM's scenes.
+    Progress {
+        done: usize,
+        scenes: usize,
+    },
+    /// A command that was sent to a `SessionThread` has ended.
+    Done(Result<Outcome, Error>),
+    /// There is no scene, and why.
+    Waiting(Error),
+    /// The process that the session was pointed at has ended.
+    ProcessEnded,
+    Snapshot(Box<GameSnapshot>),
+    History {
+        applied: Vec<Entry>,
+        /// The label of the step that a redo would make.
+        redoable: Option<String>,
+    },
+    Heap(Option<HeapUse>),
+    /// A scene that had edits has loaded again.
+    Reloaded(Reload),
+    /// The watched file was loaded, or refused; then the game keeps the mesh that it has.
+    Watched {
+        path: PathBuf,
+        result: Result<EditDocument, Error>,
+    },
+    Incident(Incident),
+    RecordingStopped(Error),
+}
+
+/// Bytes of the game's actor heap.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct HeapUse {
+    pub free: usize,
+    pub total: usize,
+}
+
+pub enum Reload {
+    EditsWentBackIn(EditDocument),
+    AnotherMesh,
+    /// The session is not to put them back.
+    EditsLeftOut,
+    /// The process that the user chose has ended, and this is another.
+    AnotherProcess,
+    Failed(Error),
+}
