@@ -1,0 +1,114 @@
+//! `doctor`: each step of attaching, fit to paste into a bug report.
+
+use super::documents::{DoctorDocument, DoctorStep};
+use super::workspace::{Opened, Workspace};
+use crate::game::attach::Search;
+use crate::game::{AttachedGame, Timing, Window};
+use crate::patch::Editor;
+use crate::{Result, text};
+
+struct Doctor<'a> {
+    workspace: &'a Workspace,
+    steps: Vec<DoctorStep>,
+}
+
+pub fn doctor(workspace: &Workspace) -> DoctorDocument {
+    let mut doctor = Doctor { workspace, steps: Vec::new() };
+    let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
+    doctor.passed("system", format!("plumb64 {} on {os} {arch}", env!("CARGO_PKG_VERSION")));
+    match doctor.examine_source() {
+        Ok(()) => {
+            doctor.passed("next step", "all is well; `plumb64` opens the dashboard, and `check` looks for faults")
+        }
+        Err(failure) => doctor.failed("next step", failure.to_string()),
+    }
+    DoctorDocument { steps: doctor.steps }
+}
+
+impl Doctor<'_> {
+    fn passed(&mut self, step: &'static str, detail: impl Into<String>) {
+        self.steps.push(DoctorStep { step, ok: true, detail: detail.into() });
+    }
+
+    fn failed(&mut self, step: &'static str, detail: impl Into<String>) {
+        self.steps.push(DoctorStep { step, ok: false, detail: detail.into() });
+    }
+
+    fn examine_source(&mut self) -> Result<()> {
+        let workspace = self.workspace;
+        let Some(path) = workspace.files().first() else {
+            let mut search = Search::run(workspace.source()?, &workspace.profiles);
+            let game = search.choose(None);
+            let steps = search.steps.into_iter();
+            self.steps.extend(steps.map(|step| DoctorStep { step: step.name, ok: step.ok, detail: step.detail }));
+            return self.examine_game(&game?);
+        };
+        match workspace.open_file(path)? {
+            Opened::Live(game) | Opened::Image(_, game) => self.examine_game(&game),
+            Opened::Meshes(document) => {
+                for choice in document.choices(&workspace.settings.choice) {
+                    let file = document.mesh(&choice)?;
+                    self.passed(
+                        "file",
+                        format!("{}: {}", file.kind, text::count(file.mesh.triangles.len(), "triangle")),
+                    );
+                }
+                Ok(())
+            }
+        }
+    }
+
+    fn examine_game(&mut self, game: &AttachedGame) -> Result<()> {
+        let (chain, origin) = (game.chain, &game.origin);
+        let (profile, scene_name) = self.workspace.profiles.identify(&game.ram, &chain);
+        let place = origin.base.map_or(String::new(), |base| format!(" at {base:#x}"));
+        let (size, order) = (game.ram.size >> 20, game.ram.order.name());
+        self.passed("rdram", format!("{}{place}: {size} MiB, {order}", origin.describe()));
+        let profile = profile.as_deref().unwrap_or("no profile fits, so all was found by structure");
+        self.passed("game", format!("{}; {profile}", chain.layout.engine.title()));
+        self.passed("segment table", chain.segment_table.to_string());
+        let name = scene_name.unwrap_or_default();
+        self.passed("scene", format!("{:#04X} at {} {name}", chain.scene_id, chain.scene_base));
+
+        let timing = Timing::of(game)?;
+        let state = if timing.wait_for_tick()? { "running" } else { "paused" };
+        self.passed("play state", format!("{}, {state}", chain.play));
+        self.passed("game thread", describe_thread(&timing)?);
+        let table = if chain.layout.has_check_table() { "with" } else { "without" };
+        self.passed("context", format!("{}, {} slots, {table} a polyCheckTbl", chain.context, chain.layout.slots));
+        if self.workspace.journal().is_ok_and(|journal| Editor::is_unfinished(game, &journal)) {
+            self.failed("journal", "an earlier edit is unfinished; the next editing command rolls it back");
+        }
+
+        let scene = game.scene()?;
+        let (context, vertices, triangles) = (scene.context, scene.mesh.vertices.len(), scene.mesh.triangles.len());
+        self.passed("header", format!("{}: {vertices} vertices, {triangles} triangles", context.header));
+        let grid = text::join(context.grid.cells, "x");
+        self.passed("lookup", format!("{} of {} nodes in a {grid} grid", context.used, context.capacity));
+        match game.actors(&scene)? {
+            (_, Some(player)) => {
+                self.passed("player", player.at.to_string());
+                let (ok, detail) = (player.fields.unknown().is_empty(), player.fields.describe());
+                self.steps.push(DoctorStep { step: "player fields", ok, detail });
+            }
+            (_, None) => self.failed("player", "not found, so `warp`, `load` and `record` will not work"),
+        }
+        match game.heap(&game.ram.view()) {
+            Ok(heap) => {
+                self.passed("heap", format!("{} blocks, {} KiB free", heap.nodes.len(), heap.free_bytes() >> 10))
+            }
+            Err(failure) => self.failed("heap", failure.to_string()),
+        }
+        Ok(())
+    }
+}
+
+fn describe_thread(timing: &Timing) -> Result<String> {
+    let Some(thread) = timing.thread() else { return Ok("not found, so edits go in as soon as a frame ends".into()) };
+    let edits = match timing.forecast(Window::Held)?.window {
+        Window::Held => "edits go in while it waits, with the emulator held",
+        Window::Waiting => "edits go in while it waits; the emulator cannot be held",
+        Window::MidUpdate => "it is in the middle of a frame, so edits are built beside the collision in use",
+    };
+    Ok(format!("{}; {edits}", thread.at))
+}

@@ -1,0 +1,163 @@
+//! The commands that only look: `info`, `list`, `probe`, `diff` and `history`.
+
+use super::documents::{
+    DiffDocument, Difference, DifferenceKind, FloorRow, HistoryDocument, HistoryRow, InfoDocument, TriangleDiff,
+    TriangleRow,
+};
+use super::selection::Selection;
+use super::subject::{OtherFile, Subject};
+use super::workspace::Workspace;
+use crate::collision::diff::Diff;
+use crate::collision::raycast::World;
+use crate::collision::{Flag, Lists, Mesh, centre};
+use crate::error::{Context, Result};
+use crate::formats::{FileKind, encoding, points};
+use crate::memory::Addr;
+use std::path::Path;
+
+/// How many triangles of each kind of difference are described.
+const EXAMPLES: usize = 20;
+
+pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
+    let subject = Subject::open(workspace)?;
+    let mesh = subject.mesh();
+    let mut info = InfoDocument {
+        scene_id: subject.scene_id(),
+        vertices: mesh.vertices.len(),
+        triangles: mesh.triangles.len(),
+        water_boxes: mesh.water_boxes.len(),
+        bounds: mesh.bounds,
+        ..InfoDocument::default()
+    };
+    info.source.path = workspace.files().first().map(|path| path.display().to_string());
+    match &subject {
+        Subject::File(file) => {
+            info.source.format = Some(file.kind);
+            info.engine = file.engine;
+            info.header = file.header.map(|at| Addr(at).to_string());
+        }
+        Subject::Game(game, scene) => {
+            let (chain, context) = (game.chain, scene.context);
+            let (pools, player) = game.actors(scene)?;
+            (info.profile, info.scene_name) = workspace.profiles.identify(&game.ram, &chain);
+            info.source.kind = game.origin.kind;
+            info.source.pid = game.origin.pid;
+            info.source.emulator = game.origin.emulator.clone();
+            info.source.byte_order = Some(game.ram.order.name());
+            info.engine = Some(scene.engine());
+            info.rdram_size = Some(game.ram.size);
+            info.segment_table = Some(chain.segment_table.to_string());
+            info.play_state = Some(chain.play.to_string());
+            info.collision_context = Some(chain.context.to_string());
+            info.scene_base = Some(chain.scene_base.to_string());
+            info.header = Some(context.header.to_string());
+            info.grid = Some(context.grid.cells);
+            info.nodes_used = Some(context.used);
+            info.nodes_max = Some(context.capacity);
+            info.dynamic_actors = Some(pools.actors.0);
+            info.player_position = player.map(|player| player.position);
+            info.player_floor = player.and_then(|player| player.floor);
+        }
+    }
+    info.game = info.engine.map(|engine| engine.game());
+    Ok(info)
+}
+
+pub fn list(workspace: &mut Workspace, selection: Option<&Selection>) -> Result<Vec<TriangleRow>> {
+    let subject = Subject::open(workspace)?;
+    let mesh = subject.mesh();
+    let indices = match selection {
+        Some(selection) => selection.resolve(mesh, &|| subject.player())?,
+        None => (0..mesh.triangles.len()).collect(),
+    };
+    let row = |index: usize| {
+        let triangle = &mesh.triangles[index];
+        TriangleRow {
+            index,
+            vertices: triangle.indices(),
+            corners: triangle.indices().map(|vertex| mesh.vertices.get(usize::from(vertex)).copied()),
+            normal: triangle.plane.normal,
+            dist: triangle.plane.dist,
+            class: triangle.plane.class(),
+            surface: triangle.surface,
+            surface_words: mesh.surface(index).map(|surface| surface.0),
+            flags: Flag::names(triangle),
+        }
+    };
+    Ok(indices.into_iter().map(row).collect())
+}
+
+pub fn probe_table(workspace: &mut Workspace, path: &Path) -> Result<Vec<FloorRow>> {
+    probe(workspace, &points::read(&encoding::read(path)?).context(path.display())?)
+}
+
+pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<FloorRow>> {
+    let subject = Subject::open(workspace)?;
+    let (pools, _) = subject.actors()?;
+    let floors = |world: World| {
+        let row = |&point: &[f32; 3]| {
+            let hit = world.floor(point, &pools.moving);
+            // Adding 0 turns the game's -0 into 0.
+            FloorRow { point, floor_y: hit.map(|hit| hit.y + 0.0), triangle: hit.map(|hit| hit.touch) }
+        };
+        points.iter().map(row).collect()
+    };
+    Ok(match &subject {
+        Subject::Game(_, scene) => floors(scene.world()),
+        Subject::File(file) => {
+            let setting = file.setting(workspace.settings.engine, workspace.settings.choice.scene);
+            let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
+            floors(World { mesh: &file.mesh, grid: &setting.grid, lists: &lists, engine: setting.engine })
+        }
+    })
+}
+
+pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
+    let subject = Subject::open(workspace)?;
+    let file = OtherFile::read(workspace, path, subject.scene_id())?.file;
+    file.notes.iter().for_each(|words| workspace.note(words));
+    let (old, new) = (subject.mesh(), &file.mesh);
+    let diff = Diff::between(old, new);
+
+    let difference = |mesh: &Mesh, triangle: usize, kind: DifferenceKind| Difference {
+        triangle,
+        centre: mesh.corners(triangle).map(centre),
+        kind,
+    };
+    let mut examples = Vec::new();
+    for &(i, in_file) in diff.changed.iter().take(EXAMPLES) {
+        let (before, after) = (&old.triangles[i], &new.triangles[in_file]);
+        let kind = DifferenceKind::Changed {
+            in_file,
+            old_plane: before.plane,
+            new_plane: after.plane,
+            surface: old.surface(i) != new.surface(in_file),
+            flags: before.flag_bits() != after.flag_bits(),
+        };
+        examples.push(difference(old, i, kind));
+    }
+    examples.extend(diff.removed.iter().take(EXAMPLES).map(|&i| difference(old, i, DifferenceKind::Removed)));
+    examples.extend(diff.added.iter().take(EXAMPLES).map(|&i| difference(new, i, DifferenceKind::Added)));
+
+    // An OBJ holds neither bounds nor water.
+    let has_obj = file.kind == FileKind::Obj || matches!(&subject, Subject::File(own) if own.kind == FileKind::Obj);
+    Ok(DiffDocument {
+        triangles: TriangleDiff::of(&diff),
+        bounds_differ: !has_obj && old.bounds != new.bounds,
+        water_differs: !has_obj && old.water_boxes != new.water_boxes,
+        examples,
+    })
+}
+
+pub fn history(workspace: &mut Workspace) -> Result<HistoryDocument> {
+    let history = Subject::open(workspace)?.history(workspace).unwrap_or_else(|why| {
+        workspace.note(why.to_string());
+        None
+    });
+    let mut edits = Vec::new();
+    for entry in history.iter().flat_map(|history| history.entries()) {
+        let crate::patch::Entry { label, time, triangles, before, after } = entry;
+        edits.push(HistoryRow { step: edits.len() + 1, command: label, time, changed: triangles, before, after });
+    }
+    Ok(HistoryDocument { edits })
+}

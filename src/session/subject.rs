@@ -1,0 +1,120 @@
+//! What a command looks at: a game's scene, live or from a file, or a file's mesh.
+
+use super::workspace::{Opened, Workspace};
+use crate::collision::lint::{self, Finding};
+use crate::collision::{Engine, Mesh};
+use crate::error::{Context, Result};
+use crate::formats::{Choice, Document, FileKind, MeshFile};
+use crate::game::moving::Pools;
+use crate::game::{AttachedGame, Player, Scene};
+use crate::patch::{Editor, FileHistories, GameHistories, History};
+use std::path::{Path, PathBuf};
+
+pub enum Subject {
+    Game(AttachedGame, Box<Scene>),
+    File(Box<MeshFile>),
+}
+
+/// The second file of `load` or `diff`.
+pub struct OtherFile {
+    pub file: MeshFile,
+    /// It, and all that it includes.
+    pub paths: Vec<PathBuf>,
+}
+
+impl Subject {
+    pub fn open(workspace: &mut Workspace) -> Result<Self> {
+        let opened = workspace.open()?;
+        Self::of(workspace, &opened, &workspace.settings.choice)
+    }
+
+    pub fn of(workspace: &Workspace, opened: &Opened, choice: &Choice) -> Result<Self> {
+        match opened {
+            Opened::Meshes(document) => Ok(Self::File(Box::new(read_mesh(workspace, document, choice)?))),
+            Opened::Live(game) | Opened::Image(_, game) => {
+                if workspace.journal().is_ok_and(|journal| Editor::is_unfinished(game, &journal)) {
+                    workspace.note(
+                        "an earlier edit was cut off and is unfinished; the next editing command, such as `fix`, rolls \
+                         it back",
+                    );
+                }
+                Ok(Self::Game(game.clone(), Box::new(game.scene()?)))
+            }
+        }
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        match self {
+            Self::Game(_, scene) => &scene.mesh,
+            Self::File(file) => &file.mesh,
+        }
+    }
+
+    pub fn engine(&self) -> Engine {
+        match self {
+            Self::Game(_, scene) => scene.engine(),
+            Self::File(file) => file.engine.unwrap_or_default(),
+        }
+    }
+
+    pub fn scene_id(&self) -> Option<u16> {
+        match self {
+            Self::Game(game, _) => Some(game.chain.scene_id),
+            Self::File(file) => file.scene_id,
+        }
+    }
+
+    pub fn actors(&self) -> Result<(Pools, Option<Player>)> {
+        match self {
+            Self::Game(game, scene) => game.actors(scene),
+            Self::File(_) => Ok(Default::default()),
+        }
+    }
+
+    pub fn player(&self) -> Result<Option<Player>> {
+        self.actors().map(|(_, player)| player)
+    }
+
+    pub fn findings(&self, workspace: &Workspace) -> Vec<Finding> {
+        let settings = &workspace.settings;
+        match self {
+            Self::Game(_, scene) => scene.check(),
+            Self::File(file) => lint::check(&file.mesh, &file.setting(settings.engine, settings.choice.scene)),
+        }
+    }
+
+    /// Its history, at the step that it is at. `None` with no edits applied; a failure if it has one that is of no use.
+    pub fn history(&self, workspace: &Workspace) -> Result<Option<History>> {
+        let journal = workspace.journal()?;
+        match self {
+            Self::Game(game, scene) => GameHistories::of(&journal, &game.chain).find(scene),
+            Self::File(file) => FileHistories::of(&journal).find(&file.mesh),
+        }
+    }
+}
+
+/// One of the source's meshes, for the engine that the user has named.
+pub fn read_mesh(workspace: &Workspace, document: &Document, choice: &Choice) -> Result<MeshFile> {
+    let file = document.mesh(choice)?;
+    file.notes.iter().for_each(|words| workspace.note(words));
+    Ok(MeshFile { engine: workspace.settings.engine.or(file.engine), ..file })
+}
+
+impl OtherFile {
+    /// From a ROM it is the scene `scene_id`, unless the user has chosen one.
+    pub fn read(workspace: &Workspace, path: &Path, scene_id: Option<u16>) -> Result<Self> {
+        let opened = workspace.open_file(path)?;
+        Ok(Self { file: Self::mesh_of(workspace, &opened, scene_id)?, paths: opened.paths() })
+    }
+
+    pub fn mesh_of(workspace: &Workspace, opened: &Opened, scene_id: Option<u16>) -> Result<MeshFile> {
+        let choice = &workspace.settings.choice;
+        match opened {
+            Opened::Meshes(document) => document.mesh(&Choice { scene: choice.scene.or(scene_id), ..choice.clone() }),
+            Opened::Image(document, game) => {
+                Ok(MeshFile::new(FileKind::Dump, game.scene().context(document.path.display())?.mesh))
+            }
+            Opened::Live(game) => Ok(MeshFile::new(FileKind::Dump, game.scene()?.mesh)),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What every command has at hand: the settings, the source, the journal, and a way to tell the user.
+
+use super::connection::Connection;
+use super::event::Event;
+use super::monitor::SceneMonitor;
+use crate::collision::Engine;
+use crate::error::{Context, Result};
+use crate::files;
+use crate::formats::{Choice, Document};
+use crate::game::{AttachedGame, Profiles, Source, attach};
+use crate::patch::JournalFolder;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Debug, Clone)]
+pub enum Input {
+    Game(Source),
+    /// At least one. Only `check` looks past the first.
+    Files(Vec<PathBuf>),
+}
+
+#[derive(Debug, Clone)]
+pub struct SessionSettings {
+    pub input: Input,
+    /// Which of a file's meshes is meant.
+    pub choice: Choice,
+    /// The engine that a file is for, if the user has said.
+    pub engine: Option<Engine>,
+    pub read_only: bool,
+    /// Edits go back in when their scene loads again. A watched file's do either way.
+    pub keep_edits: bool,
+    /// The front end shows the game, and so wants snapshots, the history and the heap.
+    pub shows_game: bool,
+}
+
+pub struct Workspace {
+    pub settings: SessionSettings,
+    pub profiles: Rc<Profiles>,
+    /// Set once the session follows the game over time. Until then, each command attaches for itself.
+    pub monitor: Option<SceneMonitor>,
+    listener: Box<dyn Fn(Event)>,
+}
+
+/// The source, opened.
+pub enum Opened {
+    Live(AttachedGame),
+    /// A dump or a save state.
+    Image(Box<Document>, AttachedGame),
+    Meshes(Box<Document>),
+}
+
+impl Workspace {
+    pub fn new(settings: SessionSettings, listener: Box<dyn Fn(Event)>) -> Result<Self> {
+        Ok(Self { settings, profiles: Rc::new(Profiles::load()?), monitor: None, listener })
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.listener)(event);
+    }
+
+    pub fn note(&self, words: impl Into<String>) {
+        self.tell(Event::Note(words.into()));
+    }
+
+    pub fn journal(&self) -> Result<JournalFolder> {
+        Ok(JournalFolder::in_state_folder(&files::state_dir()?))
+    }
+
+    pub fn files(&self) -> &[PathBuf] {
+        match &self.settings.input {
+            Input::Files(paths) => paths,
+            Input::Game(_) => &[],
+        }
+    }
+
+    pub fn source(&self) -> Result<&Source> {
+        match &self.settings.input {
+            Input::Game(source) => Ok(source),
+            Input::Files(_) => bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file"),
+        }
+    }
+
+    /// The monitor, which is started if it has not been.
+    pub fn follow(&mut self) -> Result<&mut SceneMonitor> {
+        let monitor = match self.monitor.take() {
+            Some(monitor) => monitor,
+            None => SceneMonitor::new(Connection::new(self.source()?.clone(), self.profiles.clone())),
+        };
+        Ok(self.monitor.insert(monitor))
+    }
+
+    /// If so, nothing is written that the user has not just asked for.
+    pub fn named_process_has_ended(&self) -> bool {
+        self.monitor.as_ref().is_some_and(|monitor| monitor.connection.named_process_has_ended)
+    }
+
+    pub fn may_write(&self) -> Result<()> {
+        if self.settings.read_only {
+            bail!("--read-only forbids writing to the game");
+        }
+        Ok(())
+    }
+
+    pub fn live_game(&mut self) -> Result<AttachedGame> {
+        match &mut self.monitor {
+            Some(monitor) => monitor.connection.game_for_writing(),
+            None => attach::attach(self.source()?, &self.profiles, None),
+        }
+    }
+
+    pub fn open(&mut self) -> Result<Opened> {
+        match self.files().first() {
+            Some(path) => self.open_file(path),
+            None => self.live_game().map(Opened::Live),
+        }
+    }
+
+    pub fn open_file(&self, path: &Path) -> Result<Opened> {
+        let document = Box::new(Document::open(path)?);
+        let Some(image) = document.image() else { return Ok(Opened::Meshes(document)) };
+        let game = AttachedGame::of_image(image, &self.profiles).context(path.display())?;
+        Ok(Opened::Image(document, game))
+    }
+}
+
+impl Opened {
+    /// The files that it was read from, with all that they include.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Image(document, _) | Self::Meshes(document) => document.paths(),
+            Self::Live(_) => Vec::new(),
+        }
+    }
+}
+
+/// Refuses an output path that is one of a command's inputs.
+pub fn spare_inputs(inputs: &[PathBuf], output: &Path) -> Result<()> {
+    inputs.iter().try_for_each(|input| files::refuse_same(input, output))
+}
