@@ -1,0 +1,118 @@
+//! The session itself: it hands each command to the code that carries it out.
+
+use super::command::Command;
+use super::documents::{IncidentRow, Outcome, WroteDocument};
+use super::event::Event;
+use super::follow::{Following, Recording};
+use super::watch::Watch;
+use super::workspace::{SessionSettings, Workspace};
+use super::{check, doctor, edit, inspect, save};
+use crate::error::{Kind, Result};
+use crate::game::{AttachedGame, Source};
+use crate::os;
+use crate::playtest::Recorder;
+use std::time::Duration;
+
+pub struct Session {
+    workspace: Workspace,
+    following: Following,
+}
+
+impl Session {
+    /// Nothing is opened or attached to before the first command or poll.
+    pub fn new(settings: SessionSettings, listener: impl Fn(Event) + 'static) -> Result<Self> {
+        Ok(Self { workspace: Workspace::new(settings, Box::new(listener))?, following: Following::new() })
+    }
+
+    pub fn execute(&mut self, command: Command) -> Result<Outcome> {
+        let (workspace, following) = (&mut self.workspace, &mut self.following);
+        Ok(match command {
+            Command::Doctor => Outcome::Doctor(doctor::doctor(workspace)),
+            Command::Info => Outcome::Info(Box::new(inspect::info(workspace)?)),
+            Command::List(selection) => Outcome::Triangles(inspect::list(workspace, selection.as_ref())?),
+            Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
+            Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
+            Command::Check { strict, allowed } => Outcome::Check(check::check(workspace, strict, &allowed)?),
+            Command::Diff(path) => Outcome::Diff(inspect::diff(workspace, &path)?),
+            Command::History => Outcome::History(inspect::history(workspace)?),
+            Command::Edit(command, options) => {
+                following.expire(workspace);
+                let last_history = |game: &AttachedGame| following.kept_edits.last_seen(game).cloned();
+                edit::edit(workspace, &command, &options, &last_history)?
+            }
+            Command::Warp { to, scene_id } => {
+                following.expire(workspace);
+                Outcome::Warp(edit::warp(workspace, &to, scene_id)?)
+            }
+            Command::Export { path, format, rom, overwrite } => {
+                Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref(), overwrite)?)
+            }
+            Command::Map { path, colouring } => Outcome::Wrote(save::map(workspace, &path, colouring)?),
+            Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
+            Command::Report { logs, page } => Outcome::Playtests(save::report(workspace, &logs, page.as_deref())?),
+            Command::Watch { path, fix } => {
+                workspace.may_write()?;
+                workspace.follow()?;
+                following.watch = Some(Watch::new(&path, fix)?);
+                Outcome::Nothing
+            }
+            Command::StartRecording(path) => {
+                workspace.follow()?;
+                following.recording = Some(Recording { recorder: Recorder::create(&path)?, incidents: Vec::new() });
+                Outcome::RecordingStarted(WroteDocument {
+                    path: path.display().to_string(),
+                    bytes: 0,
+                    notes: Vec::new(),
+                })
+            }
+            Command::StopRecording => {
+                Outcome::Recorded(following.recording.take().ok_or_else(not_recording)?.finish()?)
+            }
+            Command::Mark(note) => {
+                let recording = following.recording.as_mut().ok_or_else(not_recording)?;
+                let mark = recording.recorder.mark(&note)?;
+                let row = IncidentRow::of(&mark);
+                recording.add(workspace, mark);
+                Outcome::Marked(Box::new(row))
+            }
+            Command::KeepEdits(keep_edits) => {
+                workspace.settings.keep_edits = keep_edits;
+                Outcome::KeepsEdits { keep_edits }
+            }
+            Command::ListProcesses => {
+                let mut processes = os::processes();
+                processes.retain(|process| process.memory > 0);
+                processes.sort_by_key(|process| std::cmp::Reverse(process.memory));
+                Outcome::Processes(processes)
+            }
+            Command::Attach(pid) => {
+                workspace.follow()?.connection.set_source(Source::Pid(pid));
+                Outcome::Nothing
+            }
+        })
+    }
+
+    /// Attaches now, and fails unless waiting may mend what is wrong, as it does for a game that is in a menu.
+    pub fn require_reachable_game(&mut self) -> Result<()> {
+        let connection = &mut self.workspace.follow()?.connection;
+        match connection.poll() {
+            Err(failure) if matches!(failure.kind(), Kind::Denied | Kind::Other) => Err(failure),
+            Err(failure) if connection.named_process_has_ended => Err(failure),
+            _ => Ok(()),
+        }
+    }
+
+    /// Looks at the game once, does whatever is due, and returns how long to wait before the next poll.
+    pub fn poll(&mut self) -> Duration {
+        self.following.poll(&mut self.workspace);
+        self.following.interval()
+    }
+
+    pub(super) fn tell(&self, event: Event) {
+        self.workspace.tell(event);
+    }
+}
+
+fn not_recording() -> crate::Error {
+    error!("Nothing is being recorded.")
+}

@@ -1,0 +1,264 @@
+//! The commands that change a game, or write a changed copy of a file.
+
+use super::command::{EditCommand, EditOptions, WarpTarget};
+use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
+use super::save::write_file;
+use super::selection::FindPlayer;
+use super::subject::{OtherFile, read_mesh};
+use super::workspace::{Opened, Workspace, spare_inputs};
+use crate::collision::Mesh;
+use crate::collision::delta::fingerprint;
+use crate::error::{Context, Result};
+use crate::formats::image::ImageKind;
+use crate::formats::patch_file::Patch;
+use crate::formats::{Document, MeshFile, encoding};
+use crate::game::{AttachedGame, Scene};
+use crate::patch::{Change, Edit, Editor, FileEdit, FileHistories, History, StepRequest, warp};
+use std::path::Path;
+
+const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinished";
+
+/// A command with its files read and its triangles chosen.
+enum Resolved {
+    Edit(Edit),
+    Apply { patch: Patch, name: String },
+    Load { file: MeshFile, name: String, fix: bool },
+    Undo { all: bool },
+    Redo,
+}
+
+impl Resolved {
+    /// Reads the command's own file, if it has one. It comes first, so that a bad one stops the command before the
+    /// game is touched at all.
+    fn from_file(
+        workspace: &Workspace,
+        command: &EditCommand,
+        scene_id: Option<u16>,
+        output: Option<&Path>,
+    ) -> Result<Option<Self>> {
+        let (resolved, inputs) = match command {
+            EditCommand::Apply(path) => {
+                let patch = Patch::parse(&encoding::read(path)?).context(path.display())?;
+                (Self::Apply { patch, name: path.display().to_string() }, vec![path.clone()])
+            }
+            EditCommand::Load { path, fix } => {
+                let OtherFile { file, paths } = OtherFile::read(workspace, path, scene_id)?;
+                (Self::Load { file, name: path.display().to_string(), fix: *fix }, paths)
+            }
+            _ => return Ok(None),
+        };
+        output.iter().try_for_each(|output| spare_inputs(&inputs, output))?;
+        Ok(Some(resolved))
+    }
+
+    fn on_mesh(command: &EditCommand, mesh: &Mesh, player: FindPlayer) -> Result<Self> {
+        Ok(Self::Edit(match command {
+            EditCommand::Fix(None) => Edit::FixErrors,
+            EditCommand::Fix(Some(triangles)) => Edit::Fix(triangles.resolve(mesh, player)?),
+            EditCommand::FixAll => Edit::FixAll,
+            EditCommand::SetNormal { triangle, direction, dist } => {
+                Edit::Normal { triangle: triangle.one(mesh, player)?, direction: *direction, dist: *dist }
+            }
+            EditCommand::SetSurface(triangles, assignments) => {
+                Edit::Surface { triangles: triangles.resolve(mesh, player)?, assignments: assignments.clone() }
+            }
+            EditCommand::Flip(triangles) => Edit::Flip(triangles.resolve(mesh, player)?),
+            EditCommand::MoveVertex { index, to } => Edit::MoveVertex { index: *index, to: *to },
+            EditCommand::Previewed { edit, fingerprint: shown } if *shown == fingerprint(mesh) => edit.clone(),
+            EditCommand::Previewed { .. } => bail!("The mesh has changed since that was shown; nothing was written."),
+            EditCommand::Undo { all } => return Ok(Self::Undo { all: *all }),
+            EditCommand::Redo => return Ok(Self::Redo),
+            EditCommand::Apply(path) | EditCommand::Load { path, .. } => bail!("{} has not been read", path.display()),
+        }))
+    }
+
+    fn change(&self) -> Change<'_> {
+        match self {
+            Self::Edit(edit) => Change::Step(StepRequest::Edit(edit)),
+            Self::Apply { patch, name } => Change::Step(StepRequest::Apply { patch, name }),
+            Self::Load { file, name, fix } => Change::Step(StepRequest::Load { file, name, fix: *fix }),
+            Self::Undo { all } => Change::Undo { all: *all },
+            Self::Redo => Change::Redo,
+        }
+    }
+}
+
+/// `last_history` is the one that a session last saw the game's scene in, which a redo may need.
+pub fn edit(
+    workspace: &mut Workspace,
+    command: &EditCommand,
+    options: &EditOptions,
+    last_history: &dyn Fn(&AttachedGame) -> Option<History>,
+) -> Result<Outcome> {
+    let is_file = !workspace.files().is_empty();
+    match &options.output {
+        Some(_) if !is_file => bail!("--output goes with --file; to save a running game's mesh or edits, use `export`"),
+        Some(output) => spare_inputs(workspace.files(), output)?,
+        None if options.dry_run => {}
+        None if is_file => bail!("with --file, give --output PATH: plumb64 never changes its input"),
+        None => workspace.may_write()?,
+    }
+    let opened = workspace.open()?;
+    options.output.iter().try_for_each(|output| spare_inputs(&opened.paths(), output))?;
+    let output = options.output.as_deref().filter(|_| !options.dry_run);
+    let edit_game = |game: &AttachedGame| on_game(workspace, game, command, options, last_history(game));
+    let edited = match &opened {
+        Opened::Meshes(document) => return on_meshes(workspace, document, command, output),
+        Opened::Live(game) => edit_game(game)?,
+        Opened::Image(document, game) => {
+            let state = document.image().filter(|image| image.kind != ImageKind::Dump);
+            if let (Some(state), Some(_)) = (state, output) {
+                bail!(
+                    "plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game",
+                    state.kind
+                );
+            }
+            let edited = edit_game(game)?;
+            output.iter().try_for_each(|output| write_dump(document, game, output))?;
+            edited
+        }
+    };
+    Ok(Outcome::Edit(Box::new(edited)))
+}
+
+/// Takes the scene's lock, and first rolls back what an earlier run left unfinished.
+pub fn open_editor(workspace: &Workspace, game: &AttachedGame) -> Result<Editor> {
+    let editor = Editor::open(game, &workspace.journal()?)?;
+    if editor.roll_back_unfinished()? {
+        workspace.note(ROLLED_BACK);
+    }
+    Ok(editor)
+}
+
+fn on_game(
+    workspace: &Workspace,
+    game: &AttachedGame,
+    command: &EditCommand,
+    options: &EditOptions,
+    last_history: Option<History>,
+) -> Result<EditDocument> {
+    let from_file = Resolved::from_file(workspace, command, Some(game.chain.scene_id), options.output.as_deref())?;
+    let resolve = |game: &AttachedGame, scene: &Scene| match from_file {
+        Some(resolved) => Ok(resolved),
+        None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
+    };
+    let journal = workspace.journal()?;
+    if options.dry_run {
+        let mut game = game.clone();
+        if Editor::is_unfinished(&game, &journal) {
+            workspace.note("an earlier edit is unfinished; this would roll it back first");
+            game = Editor::rolled_back_copy(&game, &journal)?;
+        }
+        let resolved = resolve(&game, &game.scene()?)?;
+        let report = Editor::dry_run(&game, &journal, resolved.change())?;
+        return Ok(EditDocument::new(resolved.change().label(), report, true));
+    }
+
+    let editor = Editor::open(game, &journal)?;
+    let rolled_back = editor.roll_back_unfinished()?;
+    let make = || {
+        let state = editor.read()?;
+        let resolved = resolve(game, &state.scene)?;
+        let made = match resolved {
+            Resolved::Redo => editor.redo(state, last_history.as_ref())?,
+            _ => editor.make(state, resolved.change())?,
+        };
+        Ok((resolved.change().label(), made.report))
+    };
+    let (label, mut report) = make().inspect_err(|_| {
+        if rolled_back {
+            workspace.note(ROLLED_BACK);
+        }
+    })?;
+    if rolled_back {
+        report.notes.insert(0, ROLLED_BACK.into());
+    }
+    Ok(EditDocument::new(label, report, false))
+}
+
+fn write_dump(document: &Document, game: &AttachedGame, output: &Path) -> Result<()> {
+    let edited = game.ram.port.contents().filter(|bytes| document.image().is_some_and(|image| image.bytes != *bytes));
+    let bytes = match edited {
+        Some(bytes) => document.wrap(bytes)?,
+        None => document.rewrite(&[])?,
+    };
+    write_file(output, &bytes).map(drop)
+}
+
+/// With no `output` it is a dry run.
+fn on_meshes(
+    workspace: &Workspace,
+    document: &Document,
+    command: &EditCommand,
+    output: Option<&Path>,
+) -> Result<Outcome> {
+    let (choice, dry_run) = (&workspace.settings.choice, output.is_none());
+    let covers_every_scene = matches!(command, EditCommand::Fix(None) | EditCommand::FixAll);
+    let choices = if covers_every_scene { document.choices(choice) } else { vec![choice.clone()] };
+    let histories = FileHistories::of(&workspace.journal()?);
+    // The input stays as it is, so a build machine with no state folder loses nothing.
+    let lock = output.map(|_| histories.folder.lock());
+
+    let (mut edits, mut meshes, mut scenes) = (Vec::new(), Vec::new(), Vec::new());
+    for choice in &choices {
+        let file = read_mesh(workspace, document, choice)?;
+        let resolved = match Resolved::from_file(workspace, command, file.scene_id, output)? {
+            Some(resolved) => resolved,
+            None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
+        };
+        let edit = FileEdit::prepare(&histories, &file, resolved.change())?;
+        let is_changed = edit.mesh != file.mesh;
+        if is_changed || choices.len() == 1 || !edit.report.skipped.is_empty() {
+            let document = EditDocument::new(resolved.change().label(), edit.report.clone(), dry_run);
+            scenes.push(SceneEdit { scene_id: file.scene_id, edit: document });
+        }
+        if is_changed {
+            meshes.push((choice.clone(), edit.mesh.clone()));
+            edits.push(edit);
+        }
+    }
+    let bytes = document.rewrite(&meshes)?;
+    let mut notes = Vec::new();
+    if let Some(output) = output {
+        write_file(output, &bytes)?;
+        let is_locked = lock.as_ref().is_some_and(Result::is_ok);
+        if !is_locked || edits.iter_mut().try_for_each(|edit| edit.remember(&histories)).is_err() {
+            notes.push("no journal is kept: the state folder cannot be written".to_owned());
+        }
+    }
+
+    if choices.len() == 1 {
+        let mut edit = scenes.remove(0).edit;
+        edit.notes.extend(notes);
+        return Ok(Outcome::Edit(Box::new(edit)));
+    }
+    notes.extend(scenes.iter().flat_map(|scene| scene.edit.notes.clone()));
+    Ok(Outcome::RomEdit(RomEditDocument {
+        changed: scenes.iter().flat_map(|scene| scene.edit.changed.clone()).collect(),
+        skipped: scenes.iter().flat_map(|scene| scene.edit.skipped.clone()).collect(),
+        bytes_written: scenes.iter().map(|scene| scene.edit.bytes_written).sum(),
+        dry_run,
+        notes,
+        scenes,
+        scenes_changed: meshes.len(),
+        scenes_in_rom: choices.len(),
+    }))
+}
+
+pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -> Result<WarpDocument> {
+    workspace.may_write()?;
+    let game = workspace.live_game()?;
+    if scene_id.is_some_and(|shown| shown != game.chain.scene_id) {
+        bail!("The scene has changed; the player was not moved.");
+    }
+    let scene = game.scene()?;
+    let position = match to {
+        WarpTarget::Point(point) => *point,
+        WarpTarget::Triangle(triangle) => {
+            let triangle = triangle.one(&scene.mesh, &|| game.actors(&scene).map(|(_, player)| player))?;
+            warp::spot(&scene, triangle)?
+        }
+    };
+    let warped = warp::warp(&game, &scene, position)?;
+    Ok(WarpDocument { position, bytes_written: warped.bytes_written, notes: warped.notes })
+}

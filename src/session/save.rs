@@ -1,0 +1,136 @@
+//! The commands that write a new file: `export`, `map`, `dump` and `report`.
+
+use super::command::Overwrite;
+use super::documents::{IncidentRow, PlayedScene, PlaytestsDocument, WroteDocument};
+use super::subject::Subject;
+use super::workspace::{Workspace, spare_inputs};
+use crate::error::{Context, Result};
+use crate::formats::Document;
+use crate::formats::image::UNPACKED_LIMIT;
+use crate::formats::rom::Identity;
+use crate::game::attach::Search;
+use crate::memory::{Addr, Rdram};
+use crate::patch::export::{ExportFormat, ExportSource};
+use crate::playtest::{Summary, log};
+use crate::render::ink::Colouring;
+use crate::render::{page, svg};
+use crate::{files, text};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+/// An evening's play cannot be made again, so no output takes a log's place.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<WroteDocument> {
+    if log::is_log(path) {
+        bail!("{} is a playtest log, which plumb64 never overwrites; name another output", path.display());
+    }
+    files::write(path, bytes)?;
+    Ok(WroteDocument { path: path.display().to_string(), bytes: bytes.len(), notes: Vec::new() })
+}
+
+/// The source's scene or mesh, provided that `output` is none of the files that it is read from.
+fn subject_apart_from(workspace: &mut Workspace, output: &Path) -> Result<Subject> {
+    let opened = workspace.open()?;
+    spare_inputs(&opened.paths(), output)?;
+    Subject::of(workspace, &opened, &workspace.settings.choice)
+}
+
+fn read_identity(rom: &Path) -> Result<Identity> {
+    Identity::parse(&files::read(rom, UNPACKED_LIMIT)?).ok_or_else(|| error!("{} is not an N64 ROM", rom.display()))
+}
+
+pub fn export(
+    workspace: &mut Workspace,
+    path: &Path,
+    format: Option<ExportFormat>,
+    rom: Option<&Path>,
+    overwrite: Overwrite,
+) -> Result<WroteDocument> {
+    if overwrite == Overwrite::Refuse && path.exists() {
+        bail!("{} exists; name another file, or overwrite it with `plumb64 export`.", path.display());
+    }
+    spare_inputs(workspace.files(), path)?;
+    rom.iter().try_for_each(|rom| files::refuse_same(rom, path))?;
+    let format = format.map_or_else(|| ExportFormat::of(path), Ok)?;
+    let subject = subject_apart_from(workspace, path)?;
+    let game = match &subject {
+        Subject::Game(game, scene) => Some((game, &**scene)),
+        Subject::File(_) => None,
+    };
+    let rom = rom.map(read_identity).transpose()?;
+    let source = ExportSource { mesh: subject.mesh(), history: subject.history(workspace), game, rom };
+    let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
+    Ok(WroteDocument { notes: exported.notes, ..write_file(path, &exported.bytes)? })
+}
+
+pub fn map(workspace: &mut Workspace, path: &Path, colouring: Colouring) -> Result<WroteDocument> {
+    let subject = subject_apart_from(workspace, path)?;
+    let file_name =
+        workspace.files().first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into());
+    let scene = subject.scene_id().map(|id| format!("scene {id:#04X}"));
+    let (pools, player) = subject.actors()?;
+    let sheet = svg::Sheet {
+        title: &text::join([file_name, scene].into_iter().flatten(), ", "),
+        mesh: subject.mesh(),
+        game: subject.engine().game(),
+        findings: &subject.findings(workspace),
+        moving: &pools.moving,
+        player: player.map(|player| (player.position, player.facing)),
+        colouring,
+    };
+    write_file(path, sheet.to_svg().as_bytes())
+}
+
+/// A dump is most wanted when no scene can be found, so it needs none.
+pub fn dump(workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
+    spare_inputs(workspace.files(), path)?;
+    let ram = if let Some(input) = workspace.files().first() {
+        let document = Document::open(input)?;
+        Rc::new(Rdram::of_image(document.image().ok_or_else(|| error!("{} holds no RDRAM", input.display()))?))
+    } else {
+        let mut search = Search::run(workspace.source()?, &workspace.profiles);
+        match (search.choose(None), &search.found[..]) {
+            (Ok(game), _) => game.ram,
+            (Err(_), [only]) => only.ram.clone(),
+            (Err(failure), _) => return Err(failure),
+        }
+    };
+    let hold = ram.port.hold();
+    let bytes = ram.read(Addr::BASE, ram.size)?;
+    drop(hold);
+    write_file(path, &bytes)
+}
+
+pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>) -> Result<PlaytestsDocument> {
+    let mut summary = Summary::default();
+    for path in logs {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        summary.add(&name, &files::read(path, log::FILE_LIMIT)?).context(path.display())?;
+    }
+    summary.notes.iter().for_each(|words| workspace.note(words));
+    let mut document = PlaytestsDocument {
+        incidents: Vec::new(),
+        scenes: Vec::new(),
+        frames: summary.scenes.iter().map(|scene| scene.frames).sum(),
+        missed_frames: summary.missed,
+        page: None,
+    };
+    for scene in &summary.scenes {
+        for (log, incident) in &scene.incidents {
+            document.incidents.push(IncidentRow { log: Some(log.to_string()), ..IncidentRow::of(incident) });
+        }
+        let (floors_visited, floors) = scene.coverage();
+        document.scenes.push(PlayedScene {
+            game: scene.game,
+            scene_id: scene.scene_id,
+            scene_name: scene.name.clone(),
+            frames: scene.frames,
+            floors,
+            floors_visited,
+        });
+    }
+    if let Some(path) = page_path {
+        spare_inputs(logs, path)?;
+        document.page = Some(write_file(path, page::html(&summary).as_bytes())?);
+    }
+    Ok(document)
+}
