@@ -1,0 +1,95 @@
+//! Noticing that a file, or one that it includes, has been saved. It polls, since no change events cross between WSL
+//! and Windows.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+/// A file must stay unchanged this long before it is read.
+const SETTLE: Duration = Duration::from_millis(120);
+/// A file that has shrunk may be the first piece of a slow export, and half an OBJ is a valid one.
+const SETTLE_SHRUNK: Duration = Duration::from_millis(1000);
+/// The coarsest file times. A second save within this of the first can leave the same ones.
+const TIME_STEP: Duration = Duration::from_secs(2);
+
+#[derive(PartialEq)]
+struct FileState {
+    length: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Saved,
+    /// It looks unchanged, and is read once more in case it was saved twice in quick succession.
+    MakingSure,
+}
+
+struct NextRead {
+    at: Instant,
+    reason: Reason,
+}
+
+pub struct FileWatcher {
+    /// The file and those that it includes. One that is missing for a moment stays watched.
+    paths: Vec<PathBuf>,
+    seen: Vec<Option<FileState>>,
+    next_read: Option<NextRead>,
+    /// Their length in all when they last read well.
+    good_length: u64,
+}
+
+impl FileWatcher {
+    pub fn new(path: &Path) -> Self {
+        let next_read = Some(NextRead { at: Instant::now(), reason: Reason::Saved });
+        let mut watcher = Self { paths: vec![path.to_owned()], seen: Vec::new(), next_read, good_length: 0 };
+        watcher.seen = watcher.look();
+        watcher
+    }
+
+    fn look(&self) -> Vec<Option<FileState>> {
+        let state = |path: &PathBuf| {
+            let about = std::fs::metadata(path).ok()?;
+            Some(FileState { length: about.len(), modified: about.modified().ok(), created: about.created().ok() })
+        };
+        self.paths.iter().map(state).collect()
+    }
+
+    fn length(&self) -> u64 {
+        self.seen.iter().flatten().map(|file| file.length).sum()
+    }
+
+    /// Why the file is to be read now, if it is.
+    pub fn poll(&mut self) -> Option<Reason> {
+        let (found, now) = (self.look(), Instant::now());
+        if found != self.seen {
+            self.seen = found;
+            let has_shrunk = self.length() * 4 < self.good_length * 3;
+            let wait = if has_shrunk { SETTLE_SHRUNK } else { SETTLE };
+            self.next_read = Some(NextRead { at: now + wait, reason: Reason::Saved });
+        }
+        let reason = self.next_read.take_if(|next| next.at <= now)?.reason;
+        if reason == Reason::Saved {
+            self.next_read = Some(NextRead { at: now + TIME_STEP, reason: Reason::MakingSure });
+        }
+        Some(reason)
+    }
+
+    /// Whether a file has changed since the last poll, so that what was read meanwhile may be half of it.
+    pub fn has_changed(&self) -> bool {
+        self.look() != self.seen
+    }
+
+    pub fn also_watch(&mut self, includes: Vec<PathBuf>) {
+        for path in includes {
+            if !self.paths.contains(&path) {
+                self.paths.push(path);
+            }
+        }
+        self.seen = self.look();
+    }
+
+    pub fn has_read_well(&mut self) {
+        self.good_length = self.length();
+    }
+}

@@ -1,0 +1,159 @@
+//! One poll of a game that is followed over time, and all that hangs on it.
+
+use super::documents::{IncidentRow, RecordedDocument};
+use super::event::Event;
+use super::kept_edits::KeptEdits;
+use super::news::{News, WHILE_MOVING};
+use super::watch::Watch;
+use super::workspace::Workspace;
+use crate::Result;
+use crate::game::{AttachedGame, GameSnapshot, Stamp};
+use crate::patch::History;
+use crate::playtest::{Incident, Recorder};
+use std::time::Duration;
+
+const WHILE_STILL: Duration = Duration::from_millis(200);
+const WHILE_WATCHING: Duration = Duration::from_millis(30);
+
+pub struct Following {
+    pub kept_edits: KeptEdits,
+    pub watch: Option<Watch>,
+    pub recording: Option<Recording>,
+    news: News,
+    /// The scene's stamp and fingerprint when its edits were last reviewed.
+    reviewed: Option<(Stamp, String)>,
+    /// A scene was entered, and its edits have not been reviewed since.
+    entered: bool,
+    said_process_ended: bool,
+}
+
+pub struct Recording {
+    pub recorder: Recorder,
+    pub incidents: Vec<IncidentRow>,
+}
+
+impl Recording {
+    pub fn add(&mut self, workspace: &Workspace, incident: Incident) {
+        self.incidents.push(IncidentRow::of(&incident));
+        workspace.tell(Event::Incident(incident));
+    }
+
+    pub fn finish(mut self) -> Result<RecordedDocument> {
+        self.recorder.flush()?;
+        let (frames, missed_frames) = (self.recorder.frames, self.recorder.missed);
+        Ok(RecordedDocument { incidents: self.incidents, frames, missed_frames })
+    }
+}
+
+impl Following {
+    pub fn new() -> Self {
+        Self {
+            kept_edits: KeptEdits::default(),
+            watch: None,
+            recording: None,
+            news: News::new(),
+            reviewed: None,
+            entered: false,
+            said_process_ended: false,
+        }
+    }
+
+    /// How long to wait before the next poll.
+    pub fn interval(&self) -> Duration {
+        if self.recording.is_some() {
+            Recorder::INTERVAL
+        } else if self.watch.is_some() {
+            WHILE_WATCHING
+        } else if self.news.shown_at.elapsed() > 5 * WHILE_STILL {
+            WHILE_STILL
+        } else {
+            WHILE_MOVING
+        }
+    }
+
+    pub fn poll(&mut self, workspace: &mut Workspace) {
+        let seen = look(workspace);
+        let has_ended = workspace.named_process_has_ended();
+        if has_ended && !self.said_process_ended {
+            workspace.tell(Event::ProcessEnded);
+        }
+        self.said_process_ended = has_ended;
+        self.record(workspace, seen.as_ref().ok());
+
+        let in_play = seen.as_ref().ok().map(|(game, _)| game.chain.key());
+        match seen {
+            Ok((game, snapshot)) => {
+                self.review_edits(workspace, &game, &snapshot);
+                self.news.snapshot(workspace, &game, snapshot);
+            }
+            Err(failure) => self.news.waiting(workspace, failure),
+        }
+        if let Some(watch) = self.watch.as_mut().filter(|_| !has_ended) {
+            let in_play = in_play.filter(|_| !self.entered);
+            if let (Some(history), Some(scene)) = (watch.step(workspace, in_play), in_play) {
+                self.kept_edits.remember(scene, history);
+                self.expire(workspace);
+            }
+        }
+    }
+
+    fn record(&mut self, workspace: &Workspace, seen: Option<&(AttachedGame, GameSnapshot)>) {
+        let Some(recording) = &mut self.recording else { return };
+        let observed = match seen {
+            Some((game, snapshot)) => recording.recorder.observe(snapshot, game),
+            None => recording.recorder.flush().map(|()| None),
+        };
+        match observed {
+            Ok(Some(incident)) => recording.add(workspace, incident),
+            Ok(None) => {}
+            Err(failure) => {
+                self.recording = None;
+                workspace.tell(Event::RecordingStopped(failure));
+            }
+        }
+    }
+
+    fn review_edits(&mut self, workspace: &mut Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
+        if !workspace.settings.shows_game && self.watch.is_none() {
+            return;
+        }
+        let checked = &snapshot.checked;
+        self.entered |= snapshot.frame_status.entered;
+        let is_as_reviewed = self
+            .reviewed
+            .as_ref()
+            .is_some_and(|(stamp, fingerprint)| *stamp == checked.scene.stamp && *fingerprint == checked.fingerprint);
+        // An unfinished stamp is of a commit that is under way, or of one that waits to be rolled back.
+        if !self.entered && (is_as_reviewed || checked.scene.stamp.is_unfinished()) {
+            return;
+        }
+        // If the scene cannot be read just now, the next poll tries again.
+        if self.kept_edits.review(workspace, game, self.entered, self.watch.as_mut()).is_err() {
+            return;
+        }
+        self.entered = false;
+        self.reviewed = Some((checked.scene.stamp, checked.fingerprint.clone()));
+        if workspace.settings.shows_game {
+            let history = self.kept_edits.last_seen(game);
+            let is_here = |history: &&History| history.fingerprint_at(history.position) == checked.fingerprint;
+            let history = history.filter(is_here);
+            let applied = history.map(|history| history.entries()).unwrap_or_default();
+            workspace.tell(Event::History { applied, redoable: history.and_then(|history| history.redoable()) });
+        }
+    }
+
+    /// Has the next poll read the scene and review its edits, as a command may have changed them.
+    pub fn expire(&mut self, workspace: &mut Workspace) {
+        self.reviewed = None;
+        if let Some(monitor) = &mut workspace.monitor {
+            monitor.expire();
+        }
+    }
+}
+
+fn look(workspace: &mut Workspace) -> Result<(AttachedGame, GameSnapshot)> {
+    let monitor = workspace.follow()?;
+    let snapshot = monitor.poll()?;
+    let game = monitor.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
+    Ok((game.clone(), snapshot))
+}

@@ -1,0 +1,61 @@
+//! Telling a front end what has changed in the game, and only that, so that nothing is drawn while nothing does.
+
+use super::event::{Event, HeapUse};
+use super::workspace::Workspace;
+use crate::Error;
+use crate::game::{AttachedGame, GameSnapshot, PAUSED_AFTER};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A moving player is shown this often.
+pub const WHILE_MOVING: Duration = Duration::from_millis(100);
+const HEAP_EVERY: Duration = Duration::from_secs(2);
+
+pub struct News {
+    shown: Option<Result<GameSnapshot, Error>>,
+    pub shown_at: Instant,
+    heap: Option<HeapUse>,
+    heap_read_at: Option<Instant>,
+}
+
+impl News {
+    pub fn new() -> Self {
+        Self { shown: None, shown_at: Instant::now(), heap: None, heap_read_at: None }
+    }
+
+    pub fn waiting(&mut self, workspace: &Workspace, failure: Error) {
+        if !matches!(&self.shown, Some(Err(shown)) if *shown == failure) {
+            workspace.tell(Event::Waiting(failure.clone()));
+        }
+        self.shown = Some(Err(failure));
+    }
+
+    pub fn snapshot(&mut self, workspace: &Workspace, game: &AttachedGame, snapshot: GameSnapshot) {
+        if !workspace.settings.shows_game {
+            self.shown = None;
+            return;
+        }
+        let old = self.shown.as_ref().and_then(|shown| shown.as_ref().ok());
+        let is_new_scene = old.is_none_or(|old| !Arc::ptr_eq(&old.checked, &snapshot.checked));
+        let is_due = self.shown_at.elapsed() >= WHILE_MOVING * 9 / 10;
+        if is_new_scene || (is_due && old.is_some_and(|old| !looks_the_same(old, &snapshot))) {
+            workspace.tell(Event::Snapshot(Box::new(snapshot.clone())));
+            (self.shown, self.shown_at) = (Some(Ok(snapshot)), Instant::now());
+        }
+        if is_new_scene || self.heap_read_at.is_none_or(|read_at| read_at.elapsed() >= HEAP_EVERY) {
+            let heap = game
+                .heap(&game.ram.view())
+                .ok()
+                .map(|heap| HeapUse { free: heap.free_bytes(), total: heap.nodes.iter().map(|node| node.size).sum() });
+            if heap != self.heap {
+                workspace.tell(Event::Heap(heap));
+            }
+            (self.heap, self.heap_read_at) = (heap, Some(Instant::now()));
+        }
+    }
+}
+
+fn looks_the_same(a: &GameSnapshot, b: &GameSnapshot) -> bool {
+    let is_paused = |snapshot: &GameSnapshot| snapshot.frame_status.still > PAUSED_AFTER;
+    a.player == b.player && a.pools == b.pools && is_paused(a) == is_paused(b)
+}

@@ -1,0 +1,195 @@
+//! Loading a file into the game on every save, and again whenever the scene has lost it.
+
+use super::documents::EditDocument;
+use super::edit::open_editor;
+use super::event::Event;
+use super::file_watcher::{FileWatcher, Reason};
+use super::subject::OtherFile;
+use super::workspace::Workspace;
+use crate::collision::{Game, Mesh};
+use crate::error::{Context, Error, Kind, Result};
+use crate::files;
+use crate::formats::MeshFile;
+use crate::patch::{Change, History, StepRequest};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// How soon a load is tried again that has to wait for the game.
+const RETRY: Duration = Duration::from_millis(500);
+
+/// Where the last mesh that the game took is now.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Whereabouts {
+    InTheGame,
+    /// The scene has loaded again without it.
+    Lost,
+    /// The user has undone it, or loaded something else. It stays out until the next save.
+    Withdrawn,
+}
+
+/// The last mesh that the game took.
+struct Accepted {
+    file: MeshFile,
+    /// Its name in the history; `None` if it was the scene's own mesh, and so made no step.
+    stored_as: Option<String>,
+    whereabouts: Whereabouts,
+}
+
+pub struct Watch {
+    path: PathBuf,
+    fix: bool,
+    files: FileWatcher,
+    /// The scene that was in play at the start, which is the only one that it ever loads into.
+    scene: Option<(Game, u16)>,
+    last_read: Option<Mesh>,
+    /// A save that the game has not been offered yet.
+    saved: Option<MeshFile>,
+    accepted: Option<Accepted>,
+    /// When to offer the game the save, or else the accepted mesh.
+    load_at: Option<Instant>,
+    /// Why the load is waiting, which is said only once.
+    waiting_for: Option<Error>,
+}
+
+fn last_load(history: Option<&History>) -> Option<&str> {
+    history.and_then(|history| history.last_load(history.position))
+}
+
+impl Watch {
+    pub fn new(path: &Path, fix: bool) -> Result<Self> {
+        std::fs::metadata(files::folder_of(path)).context(format_args!("cannot watch {}", path.display()))?;
+        Ok(Self {
+            path: path.to_owned(),
+            fix,
+            files: FileWatcher::new(path),
+            scene: None,
+            last_read: None,
+            saved: None,
+            accepted: None,
+            load_at: None,
+            waiting_for: None,
+        })
+    }
+
+    pub fn belongs_to(&self, scene: (Game, u16)) -> bool {
+        self.scene == Some(scene)
+    }
+
+    /// A save is about to replace whatever the scene has.
+    pub fn has_new_save(&self) -> bool {
+        self.saved.is_some()
+    }
+
+    /// Whether the game had the watched mesh when a command last moved it.
+    pub fn is_applied(&self) -> bool {
+        self.accepted.as_ref().is_some_and(|accepted| accepted.whereabouts == Whereabouts::InTheGame)
+    }
+
+    /// Takes note of where a command, of this plumb64 or another, has left the scene.
+    pub fn scene_was_left_at(&mut self, history: Option<&History>) {
+        let Some(accepted) = &mut self.accepted else { return };
+        if last_load(history) == accepted.stored_as.as_deref() {
+            accepted.whereabouts = Whereabouts::InTheGame;
+        } else if accepted.whereabouts == Whereabouts::InTheGame {
+            accepted.whereabouts = Whereabouts::Withdrawn;
+        }
+    }
+
+    /// Takes note that the scene has loaded again, or a state has been loaded, and is now at this point.
+    pub fn scene_has_reloaded_at(&mut self, history: Option<&History>, edits_went_back_in: bool) {
+        if let Some(accepted) = self.accepted.as_mut().filter(|accepted| accepted.whereabouts != Whereabouts::Withdrawn)
+        {
+            let has_it = match &accepted.stored_as {
+                Some(name) => last_load(history) == Some(name),
+                None => edits_went_back_in,
+            };
+            accepted.whereabouts = if has_it { Whereabouts::InTheGame } else { Whereabouts::Lost };
+        }
+        (self.load_at, self.waiting_for) = (Some(Instant::now()), None);
+    }
+
+    /// Reads the file if it has been saved, and loads it if its scene is the one in play.
+    /// Returns the history that a load has led to.
+    pub fn step(&mut self, workspace: &mut Workspace, in_play: Option<(Game, u16)>) -> Option<History> {
+        self.scene = self.scene.or(in_play);
+        let scene = self.scene?;
+        if let Err(failure) = self.read(workspace, scene.1) {
+            self.tell(workspace, Err(failure));
+        }
+        if in_play != Some(scene) {
+            return None;
+        }
+        self.load_at.take_if(|at| *at <= Instant::now())?;
+        self.load(workspace, scene)
+    }
+
+    fn tell(&self, workspace: &Workspace, result: Result<EditDocument>) {
+        workspace.tell(Event::Watched { path: self.path.clone(), result });
+    }
+
+    fn read(&mut self, workspace: &Workspace, scene_id: u16) -> Result<()> {
+        let Some(reason) = self.files.poll() else { return Ok(()) };
+        let opened = workspace.open_file(&self.path);
+        if self.files.has_changed() {
+            return Ok(());
+        }
+        let file = opened.and_then(|opened| {
+            self.files.also_watch(opened.paths());
+            OtherFile::mesh_of(workspace, &opened, Some(scene_id))
+        });
+        let is_news = |file: &MeshFile| self.last_read.as_ref() != Some(&file.mesh);
+        if reason == Reason::MakingSure && !file.as_ref().is_ok_and(is_news) {
+            return Ok(());
+        }
+        let file = file?;
+        self.files.has_read_well();
+        self.last_read = Some(file.mesh.clone());
+        (self.saved, self.load_at, self.waiting_for) = (Some(file), Some(Instant::now()), None);
+        Ok(())
+    }
+
+    fn load(&mut self, workspace: &mut Workspace, scene: (Game, u16)) -> Option<History> {
+        let lost = self.accepted.as_ref().filter(|accepted| accepted.whereabouts == Whereabouts::Lost);
+        let file = self.saved.as_ref().or(lost.map(|accepted| &accepted.file))?;
+        match self.give_to_game(workspace, file, scene) {
+            Ok((document, history)) => {
+                let stored_as = last_load(Some(&history)).map(String::from);
+                let file = self.saved.take().or(self.accepted.take().map(|accepted| accepted.file));
+                self.accepted = file.map(|file| Accepted { file, stored_as, whereabouts: Whereabouts::InTheGame });
+                self.tell(workspace, Ok(document));
+                return Some(history);
+            }
+            Err(failure) if matches!(failure.kind(), Kind::Later | Kind::Changed | Kind::Busy | Kind::NoScene) => {
+                self.load_at = Some(Instant::now() + RETRY);
+                if self.waiting_for.replace(failure.clone()).as_ref() != Some(&failure) {
+                    self.tell(workspace, Err(failure));
+                }
+            }
+            Err(failure) => {
+                // The accepted mesh stays the good one, and goes back in if the scene has lost it.
+                if self.saved.take().is_some() {
+                    self.load_at = Some(Instant::now());
+                }
+                self.tell(workspace, Err(failure));
+            }
+        }
+        None
+    }
+
+    /// Returns what was done, and the history at that point.
+    fn give_to_game(
+        &self,
+        workspace: &mut Workspace,
+        file: &MeshFile,
+        scene: (Game, u16),
+    ) -> Result<(EditDocument, History)> {
+        let game = workspace.live_game()?;
+        if game.chain.key() != scene || workspace.named_process_has_ended() {
+            bail!(Changed, "the scene has changed");
+        }
+        let (editor, name) = (open_editor(workspace, &game)?, self.path.display().to_string());
+        let change = Change::Step(StepRequest::Load { file, name: &name, fix: self.fix });
+        let made = editor.make(editor.read()?, change)?;
+        Ok((EditDocument::new(change.label(), made.report, false), made.history))
+    }
+}
