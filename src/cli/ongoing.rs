@@ -1,0 +1,163 @@
+//! The commands that go on until they are ended: the dashboard, `demo`, `run`, `load --watch` and `record`.
+
+use super::args::{Common, Dashboard};
+use super::output::{self, note};
+use super::show::{self, Style};
+use crate::error::{Context, Error, Kind, Result};
+use crate::game::Source;
+use crate::session::{Command, Event, Input, Outcome, Reload, Session, SessionSettings, SessionThread};
+use crate::tui::{self, Palette, Settings, Setup};
+use crate::{demo, files, os};
+use serde::Serialize;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
+
+pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
+    let keep_edits = !options.no_reapply;
+    let session = SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, ..common.settings() };
+    let first_command = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
+    let settings = Settings { palette: Palette::from_environment(), read_only: common.read_only, keep_edits };
+    tui::run(Setup { session, first_command, demo }, settings)
+}
+
+pub fn demo(common: &Common, options: &Dashboard, stand_in: &demo::Options) -> Result<()> {
+    tui::require_terminal()?;
+    let child = demo::Child::start(stand_in)?;
+    dashboard(common, options, Source::Pid(child.pid()), Some(child))
+}
+
+pub fn run(common: &Common, options: &Dashboard, words: &[OsString]) -> Result<()> {
+    tui::require_terminal()?;
+    let (folder, name) = (files::state_dir()?, words[0].to_string_lossy());
+    let path = folder.join("emulator.log");
+    let log = std::fs::create_dir_all(&folder).and_then(|()| std::fs::File::create(&path)).context(path.display())?;
+    let mut command = std::process::Command::new(&words[0]);
+    command.args(&words[1..]).stdin(Stdio::null()).stdout(log.try_clone().context(path.display())?).stderr(log);
+    os::detach(&mut command);
+    let mut child = command.spawn().context(format_args!("cannot start {name}"))?;
+    let shown = dashboard(common, options, Source::Family(child.id()), None);
+    note(&match child.try_wait() {
+        Ok(None) => format!(
+            "{name} is still running, with its output in {}. `plumb64 --pid {}` reaches it again; if Linux refuses, \
+             now that it is no child of plumb64's, `plumb64 doctor` gives the remedy",
+            path.display(),
+            child.id()
+        ),
+        _ => format!("{name} has ended; its output is in {}", path.display()),
+    });
+    shown
+}
+
+enum Arrival {
+    Session(Event),
+    Line(String),
+    /// Ctrl-C, SIGTERM, or the end of the time given.
+    End,
+}
+
+struct Started {
+    session: SessionThread,
+    arrivals: Receiver<Arrival>,
+    sender: Sender<Arrival>,
+}
+
+/// Starts a session that follows the game, with its first command.
+fn start(common: &Common, command: Command) -> Result<Started> {
+    let (sender, arrivals) = mpsc::channel();
+    let (on_signal, on_event) = (sender.clone(), sender.clone());
+    let prepare = |session: &mut Session| {
+        session.require_reachable_game()?;
+        session.execute(command).map(drop)
+    };
+    ctrlc::set_handler(move || drop(on_signal.send(Arrival::End))).map_err(|why| error!("no signal handler: {why}"))?;
+    let listener = move |event: Event| drop(on_event.send(Arrival::Session(event)));
+    Ok(Started { session: SessionThread::start(common.settings(), listener, prepare)?, arrivals, sender })
+}
+
+/// Says what is being waited for, each time that is another kind of thing.
+fn say_waiting(last: &mut Option<Kind>, failure: &Error) {
+    if last.replace(failure.kind()) != Some(failure.kind()) {
+        note(&format!("waiting: {failure}"));
+    }
+}
+
+#[derive(Serialize)]
+struct ErrorDocument {
+    error: String,
+}
+
+pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
+    let Started { session, arrivals, .. } = start(common, Command::Watch { path: path.into(), fix })?;
+    note(&format!("watching {}; Ctrl-C stops", path.display()));
+    let (style, mut waiting) = (Style { json: common.json, full: false }, None);
+    while let Ok(Arrival::Session(event)) = arrivals.recv() {
+        let printed = match event {
+            Event::Watched { result: Ok(edit), .. } | Event::Reloaded(Reload::EditsWentBackIn(edit)) => {
+                waiting = None;
+                show::print(&Outcome::Edit(Box::new(edit)), style)
+            }
+            Event::Watched { result: Err(failure), .. } | Event::Reloaded(Reload::Failed(failure)) => {
+                note(&format!("{failure}. The game keeps the mesh that it has"));
+                if common.json { output::print_json(&ErrorDocument { error: failure.to_string() }) } else { Ok(()) }
+            }
+            Event::Waiting(failure) => {
+                say_waiting(&mut waiting, &failure);
+                Ok(())
+            }
+            Event::ProcessEnded => {
+                note("the process that --pid named has ended, and so has the watch");
+                break;
+            }
+            other => {
+                show::event(other);
+                Ok(())
+            }
+        };
+        // The load has happened all the same.
+        if let Err(failure) = printed {
+            note(&failure.to_string());
+        }
+    }
+    session.stop();
+    Ok(())
+}
+
+pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Outcome> {
+    let Started { session, arrivals, sender } = start(common, Command::StartRecording(path.into()))?;
+    if let Some(seconds) = seconds {
+        let on_time = sender.clone();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_secs(seconds.into()));
+            on_time.send(Arrival::End).is_ok()
+        });
+    }
+    os::forward_lines(move |line| sender.send(Arrival::Line(line)).is_ok());
+    note(&format!("recording to {}; type a note and Enter to mark a place, Ctrl-C to stop", path.display()));
+    let (mut waiting, mut is_ending) = (None, false);
+    let outcome = loop {
+        match arrivals.recv().map_err(|_| error!("the recording ended by itself"))? {
+            Arrival::Line(_) if is_ending => {}
+            Arrival::Line(words) => session.send(Command::Mark(words)),
+            Arrival::End if is_ending => break Err(error!("stopped before the last frames were written")),
+            Arrival::End => {
+                is_ending = true;
+                session.send(Command::StopRecording);
+            }
+            Arrival::Session(Event::Done(Ok(recorded @ Outcome::Recorded(_)))) => break Ok(recorded),
+            Arrival::Session(Event::RecordingStopped(failure)) => break Err(failure),
+            Arrival::Session(Event::Done(Err(failure))) if is_ending => break Err(failure),
+            Arrival::Session(Event::Done(Err(failure))) => note(&failure.to_string()),
+            Arrival::Session(Event::Waiting(failure)) => say_waiting(&mut waiting, &failure),
+            Arrival::Session(Event::Incident(incident)) if !common.json => {
+                let (scene, frame) = (incident.scene_id, incident.frame);
+                output::print_text(&format!("scene {scene:#04X} frame {frame}: {}", incident.summary()))?;
+            }
+            Arrival::Session(other) => show::event(other),
+        }
+    };
+    session.stop();
+    outcome
+}

@@ -1,0 +1,53 @@
+//! From the words of the command line to a session's command.
+
+use super::args::{Subcommand, Writing};
+use crate::Result;
+use crate::session::{Command, EditCommand, EditOptions, Overwrite, WarpTarget};
+
+fn edit(command: EditCommand, writing: Writing) -> Command {
+    Command::Edit(command, EditOptions { dry_run: writing.dry_run, output: writing.output })
+}
+
+fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
+    numbers.try_into().map_err(|_| error!("a point is X Y Z"))
+}
+
+pub fn session_command(subcommand: Subcommand) -> Result<Command> {
+    Ok(match subcommand {
+        Subcommand::Doctor => Command::Doctor,
+        Subcommand::Info => Command::Info,
+        Subcommand::List { triangles } => Command::List(triangles),
+        Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
+        Subcommand::Probe { point: numbers, points: None } => Command::Probe(point(numbers)?),
+        Subcommand::Check { strict, allow, .. } => Command::Check { strict, allowed: allow },
+        Subcommand::Diff { other } => Command::Diff(other),
+        Subcommand::History => Command::History,
+        Subcommand::Fix { all: true, writing, .. } => edit(EditCommand::FixAll, writing),
+        Subcommand::Fix { triangles, writing, .. } => edit(EditCommand::Fix(triangles), writing),
+        Subcommand::Set { triangles, normal, dist, surface, writing } => match normal.try_into() {
+            Ok(direction) => edit(EditCommand::SetNormal { triangle: triangles, direction, dist }, writing),
+            Err(_) => edit(EditCommand::SetSurface(triangles, surface), writing),
+        },
+        Subcommand::Flip { triangles, writing } => edit(EditCommand::Flip(triangles), writing),
+        Subcommand::MoveVertex { index, x, y, z, writing } => {
+            edit(EditCommand::MoveVertex { index, to: [x, y, z] }, writing)
+        }
+        Subcommand::Undo { all, writing } => edit(EditCommand::Undo { all }, writing),
+        Subcommand::Apply { patch, writing } => edit(EditCommand::Apply(patch), writing),
+        Subcommand::Load { mesh, fix, writing, .. } => edit(EditCommand::Load { path: mesh, fix }, writing),
+        Subcommand::Warp { triangle: Some(triangle), .. } => {
+            Command::Warp { to: WarpTarget::Triangle(triangle), scene_id: None }
+        }
+        Subcommand::Warp { point: numbers, triangle: None } => {
+            Command::Warp { to: WarpTarget::Point(point(numbers)?), scene_id: None }
+        }
+        Subcommand::Export { path, format, rom } => Command::Export { path, format, rom, overwrite: Overwrite::Allow },
+        Subcommand::Map { path, colour } => Command::Map { path, colouring: colour },
+        Subcommand::Dump { path } => Command::Dump(path),
+        Subcommand::Report { logs, output } => Command::Report { logs, page: output },
+        Subcommand::Record { path, .. } => Command::StartRecording(path),
+        Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Completions { .. } | Subcommand::Man => {
+            bail!("this is no command of a session")
+        }
+    })
+}

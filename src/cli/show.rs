@@ -1,0 +1,204 @@
+//! A session's outcomes and events as the words of the commands.
+
+use super::check;
+use super::output::{self, note};
+use crate::collision::Bounds;
+use crate::session::documents::{
+    DiffDocument, Difference, DifferenceKind, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument,
+    RomEditDocument, TriangleRow, WroteDocument,
+};
+use crate::session::{Event, Outcome};
+use crate::{Result, files, text};
+use serde_json::Value;
+use std::io::{IsTerminal, Write};
+
+/// How many changed planes, and how many skipped triangles, an edit lists.
+const SHOWN: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub json: bool,
+    /// `check` does not fold long groups.
+    pub full: bool,
+}
+
+/// Sends the outcome's notes to stderr, and the rest to stdout.
+pub fn print(outcome: &Outcome, style: Style) -> Result<()> {
+    notes(outcome).iter().for_each(|words| note(words));
+    if style.json { output::print_json(outcome) } else { output::print_text(&words(outcome, style)) }
+}
+
+/// Shows the events that any command can have.
+pub fn event(event: Event) {
+    match event {
+        Event::Note(words) => note(&words),
+        Event::Progress { done, scenes } if scenes > 1 => {
+            let (mut stderr, is_last) = (std::io::stderr(), done == scenes);
+            if stderr.is_terminal() || is_last || done.is_multiple_of(20) {
+                let end = if stderr.is_terminal() && !is_last { "\r" } else { "\n" };
+                let _ = write!(stderr, "checked {done} of {scenes} scenes{end}");
+            }
+        }
+        _ => {}
+    }
+}
+
+fn notes(outcome: &Outcome) -> Vec<String> {
+    let (notes, skipped) = match outcome {
+        Outcome::Edit(edit) => (&edit.notes, &edit.skipped[..]),
+        Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
+        Outcome::Warp(warp) => (&warp.notes, &[][..]),
+        Outcome::Wrote(wrote) => (&wrote.notes, &[][..]),
+        _ => return Vec::new(),
+    };
+    let skipped = skipped.iter().take(SHOWN).map(|one| format!("skipped triangle {}: {}", one.triangle, one.reason));
+    notes.iter().cloned().chain(skipped).collect()
+}
+
+fn words(outcome: &Outcome, style: Style) -> String {
+    const HEADING: &str = "index class       nx     ny     nz   dist surface  corners and flags\n";
+    match outcome {
+        Outcome::Doctor(doctor) => doctor.steps.iter().map(doctor_line).collect(),
+        Outcome::Info(info) => info_lines(info),
+        Outcome::Triangles(rows) => HEADING.to_owned() + &rows.iter().map(triangle_line).collect::<String>(),
+        Outcome::Floors(rows) => rows.iter().map(floor_line).collect(),
+        Outcome::Check(document) => check::report(document, style.full),
+        Outcome::Diff(diff) => diff_lines(diff),
+        Outcome::History(history) if history.edits.is_empty() => "no edits are applied".into(),
+        Outcome::History(history) => history.edits.iter().map(history_line).collect(),
+        Outcome::Edit(edit) => edit_lines(edit),
+        Outcome::RomEdit(edit) => rom_edit_lines(edit),
+        Outcome::Warp(warp) => format!("warped to {}", text::point(warp.position)),
+        Outcome::Wrote(wrote) => wrote_line(wrote),
+        Outcome::Playtests(playtests) => playtests.page.as_ref().map(wrote_line).unwrap_or_default(),
+        Outcome::Recorded(log) => format!("recorded {} frames and missed {}", log.frames, log.missed_frames),
+        Outcome::RecordingStarted(_)
+        | Outcome::Marked(_)
+        | Outcome::KeepsEdits { .. }
+        | Outcome::Processes(_)
+        | Outcome::Nothing => String::new(),
+    }
+}
+
+fn doctor_line(step: &DoctorStep) -> String {
+    format!("{} {:<14} {}\n", if step.ok { "ok" } else { "NO" }, step.step, text::one_line(&step.detail))
+}
+
+/// The fields of the JSON document, one a line.
+fn info_lines(info: &InfoDocument) -> String {
+    // By way of text, so that a position keeps its few digits.
+    let document =
+        serde_json::to_string(info).and_then(|json| serde_json::from_str::<Value>(&json)).unwrap_or_default();
+    let mut lines = String::new();
+    for (name, value) in document.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+        let value = if name == "scene_id" { format!("{:#04X}", value.as_u64().unwrap_or(0)) } else { plain(value) };
+        lines += &format!("{:<18}{value}\n", name.replace('_', " "));
+    }
+    lines
+}
+
+/// A JSON value without its punctuation.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(words) => text::one_line(words),
+        Value::Array(items) => text::join(items.iter().map(plain), " "),
+        Value::Object(fields) => {
+            let given = fields.iter().filter(|(_, value)| !value.is_null());
+            text::join(given.map(|(name, value)| format!("{} {}", name.replace('_', " "), plain(value))), ", ")
+        }
+        Value::Null => "none".into(),
+        other => other.to_string(),
+    }
+}
+
+fn triangle_line(row: &TriangleRow) -> String {
+    let TriangleRow { index, class, normal: [x, y, z], dist, surface, .. } = row;
+    let mut rest = Vec::new();
+    for (vertex, corner) in row.vertices.iter().zip(row.corners) {
+        rest.push(format!("v{vertex}={}", corner.map_or("?".into(), |corner| text::join(corner, ","))));
+    }
+    rest.extend(row.flags.iter().map(ToString::to_string));
+    format!("{index:>5} {class:<7} {x:>6} {y:>6} {z:>6} {dist:>6} {surface:>7}  {}\n", rest.join(" "))
+}
+
+fn floor_line(row: &FloorRow) -> String {
+    let found = match (row.floor_y, row.triangle.and_then(|touch| touch.scene())) {
+        (Some(y), Some(triangle)) => format!("floor at y {y} on triangle {triangle}"),
+        (Some(y), None) => format!("floor at y {y} on moving collision"),
+        (None, _) => "no floor".into(),
+    };
+    format!("{}: {found}\n", text::point(row.point))
+}
+
+fn diff_lines(diff: &DiffDocument) -> String {
+    let mut lines: String = diff.examples.iter().map(difference_line).collect();
+    if diff.bounds_differ {
+        lines += "~ the bounds differ\n";
+    }
+    if diff.water_differs {
+        lines += "~ the water boxes differ\n";
+    }
+    lines + if diff.differs() { &diff.triangles.summary } else { "the same collision" }
+}
+
+fn difference_line(difference: &Difference) -> String {
+    let triangle = difference.triangle;
+    let at = difference.centre.map_or("nowhere".into(), |centre| text::point(centre.map(f32::round)));
+    match difference.kind {
+        DifferenceKind::Removed => format!("- triangle {triangle} at {at} is not in the file\n"),
+        DifferenceKind::Added => format!("+ the file's triangle {triangle} at {at} is new\n"),
+        DifferenceKind::Changed { in_file, old_plane, new_plane, surface, flags } => {
+            let mut parts = Vec::new();
+            if old_plane != new_plane {
+                parts.push(format!("plane {old_plane} -> {new_plane}"));
+            }
+            if surface {
+                parts.push("surface".into());
+            }
+            if flags {
+                parts.push("flags".into());
+            }
+            let what = if parts.is_empty() { "winding".into() } else { parts.join(", ") };
+            format!("~ triangle {triangle} (the file's {in_file}) at {at}: {what}\n")
+        }
+    }
+}
+
+fn history_line(row: &HistoryRow) -> String {
+    let minutes = files::now().saturating_sub(row.time) / 60;
+    let ago = if minutes < 120 { format!("{minutes} min ago") } else { format!("{} h ago", minutes / 60) };
+    let size = match row.changed.len() {
+        0 => String::new(),
+        triangles => format!(" ({})", text::count(triangles, "triangle")),
+    };
+    format!("{:>4}  {ago:>11}  {}{size}\n", row.step, row.command)
+}
+
+fn edit_lines(edit: &EditDocument) -> String {
+    let mut lines = String::new();
+    for change in edit.report.planes.iter().take(SHOWN) {
+        let (old, new) = (change.old, change.new);
+        lines += &format!("triangle {}: {old} -> {new}", change.triangle);
+        if old.class() != new.class() {
+            lines += &format!(" ({} -> {})", old.class(), new.class());
+        }
+        lines += "\n";
+    }
+    if let Some(change) = edit.report.bounds {
+        let corners = |bounds: Bounds| format!("{} to {}", text::join(bounds.min, " "), text::join(bounds.max, " "));
+        lines += &format!("bounds: {} -> {}\n", corners(change.old), corners(change.new));
+    }
+    lines + &edit.report.summary(edit.dry_run)
+}
+
+fn rom_edit_lines(edit: &RomEditDocument) -> String {
+    let mut lines = String::new();
+    for scene in &edit.scenes {
+        lines += &format!("scene {:#04X}\n{}\n", scene.scene_id.unwrap_or(0), edit_lines(&scene.edit));
+    }
+    lines + &format!("{} of {} scenes needed a change", edit.scenes_changed, edit.scenes_in_rom)
+}
+
+fn wrote_line(wrote: &WroteDocument) -> String {
+    format!("wrote {} ({})", wrote.path, text::count(wrote.bytes, "byte"))
+}
