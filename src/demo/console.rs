@@ -1,11 +1,12 @@
 //! The stand-in's game: scenes, frames, and actors that come and go.
 
-use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, UPDATES, heap_node, put};
+use super::routines::StoppedRoutines;
+use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
 use super::{Level, judge};
 use crate::Result;
 use crate::formats::records::words;
-use crate::game::{Chain, CollisionContext, Heap, Scene, moving};
+use crate::game::{Chain, CollisionContext, Heap, Scene, Stamp, moving};
 use crate::memory::{Addr, Rdram};
 use std::rc::Rc;
 
@@ -14,32 +15,71 @@ pub struct Console {
     pub level: Level,
     pub walker: Walker,
     /// Frames on which the check found what would crash the game, and the first reason.
-    pub trips: (u64, Option<String>),
+    pub trips: u64,
+    pub first_trip: Option<String>,
+    /// Commits that landed while routines were stopped half-way.
+    pub interrupted_writes: u64,
+    pub switches_taken_back: u64,
     /// Frames that ran on half an edit.
     pub incomplete: u64,
     /// The scene that the last frame walked, and whether it was complete.
     seen: Option<(Scene, bool)>,
     /// The block of the actor that comes and goes.
     visitor: Option<Addr>,
+    dirty_line: Option<DirtyLine>,
+}
+
+/// A data cache that holds the context, and writes its own copy back over a switch to other collision.
+struct DirtyLine {
+    context: Vec<u8>,
+    /// How many switches it lets stand first.
+    spares: u32,
+}
+
+/// A frame that has begun.
+pub struct Update {
+    /// `None` if what it found has tripped the game.
+    scene: Option<Scene>,
+    routines: Option<StoppedRoutines>,
+}
+
+pub struct SaveState {
+    ram: Vec<u8>,
+    level: Level,
+    walker: Walker,
+    visitor: Option<Addr>,
 }
 
 impl Console {
     pub fn new(ram: Rc<Rdram>, level: Level) -> Result<Self> {
         setup::boot(&ram)?;
-        let mut console =
-            Self { ram, level, walker: Walker::default(), trips: (0, None), incomplete: 0, seen: None, visitor: None };
+        let mut console = Self {
+            ram,
+            level,
+            walker: Walker::default(),
+            trips: 0,
+            first_trip: None,
+            interrupted_writes: 0,
+            switches_taken_back: 0,
+            incomplete: 0,
+            seen: None,
+            visitor: None,
+            dirty_line: None,
+        };
         console.reload()?;
         Ok(console)
     }
 
     /// Loads `self.level` as a void-out or a door does.
     pub fn reload(&mut self) -> Result<()> {
+        setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.leave()?;
         setup::load(&self.ram, &self.level)?;
         (self.seen, self.visitor) = (None, None);
         self.walker.enter(&self.ram, &self.level)?;
         put(&self.ram, UPDATES, &words(&[1]))?;
-        put(&self.ram, FRAMES, &words(&[1]))
+        put(&self.ram, FRAMES, &words(&[1]))?;
+        setup::set_thread_state(&self.ram, ThreadState::Waiting)
     }
 
     /// Goes to the file menu.
@@ -51,14 +91,44 @@ impl Console {
         Chain::confirm(&self.ram.view(), CONTEXT, Some(SEGMENTS))
     }
 
-    /// A save state.
-    pub fn save(&self) -> Result<(Vec<u8>, Level, Walker, Option<Addr>)> {
-        Ok((self.ram.read(Addr::BASE, self.ram.size)?, self.level.clone(), self.walker.clone(), self.visitor))
+    pub fn save(&self) -> Result<SaveState> {
+        let ram = self.ram.read(Addr::BASE, self.ram.size)?;
+        Ok(SaveState { ram, level: self.level.clone(), walker: self.walker.clone(), visitor: self.visitor })
     }
 
-    pub fn restore(&mut self, (bytes, level, walker, visitor): &(Vec<u8>, Level, Walker, Option<Addr>)) -> Result<()> {
-        (self.level, self.walker, self.visitor) = (level.clone(), walker.clone(), *visitor);
-        self.ram.write([(Addr::BASE, &bytes[..])])
+    pub fn restore(&mut self, state: &SaveState) -> Result<()> {
+        (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
+        // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
+        let state_at = setup::THREAD_STATE.offset();
+        setup::set_thread_state(&self.ram, ThreadState::Running)?;
+        let (before, after) = (&state.ram[..state_at], &state.ram[state_at + 4..]);
+        self.ram.write([(Addr::BASE, before), (setup::THREAD_STATE + 4, after)])?;
+        setup::set_thread_state(&self.ram, ThreadState::Waiting)
+    }
+
+    /// Has the next frame after a switch of the collision take that switch back, once `spares` others have stood.
+    pub fn take_back_a_switch(&mut self, spares: u32) -> Result<()> {
+        self.dirty_line = Some(DirtyLine { context: self.ram.read(CONTEXT, CollisionContext::SIZE)?, spares });
+        Ok(())
+    }
+
+    fn write_back_dirty_line(&mut self) -> Result<()> {
+        let Some(line) = self.dirty_line.take() else { return Ok(()) };
+        if self.ram.read(CONTEXT, 4)? == line.context[..4] {
+            self.dirty_line = Some(line);
+            return Ok(());
+        }
+        if line.spares > 0 {
+            return self.take_back_a_switch(line.spares - 1);
+        }
+        self.switches_taken_back += 1;
+        put(&self.ram, CONTEXT, &line.context)
+    }
+
+    /// Cuts the heap's last node down, as if the scene had left no more room.
+    pub fn shrink_heap(&self, free: u32) -> Result<()> {
+        let heap = Heap::around(&self.ram.view(), PLAYER)?;
+        heap.nodes.last().map_or(Ok(()), |last| put(&self.ram, last.at + 4, &words(&[free / 16 * 16])))
     }
 
     fn count(&self, counter: Addr) -> Result<u32> {
@@ -68,11 +138,19 @@ impl Console {
 
     pub fn frame(&mut self) -> Result<()> {
         let scene = self.begin()?;
-        self.finish(scene)
+        self.finish(Update { scene, routines: None })
     }
 
-    /// The first half of a frame: it has fetched the pointers that it will walk by.
-    pub fn begin(&mut self) -> Result<Option<Scene>> {
+    /// Runs the first half of a frame, and stops inside the collision routines.
+    pub fn stop_in_update(&mut self) -> Result<Update> {
+        let scene = self.begin()?;
+        Ok(Update { routines: scene.as_ref().map(StoppedRoutines::in_scene), scene })
+    }
+
+    /// Wakes the game's thread, and fetches what the frame will walk on.
+    fn begin(&mut self) -> Result<Option<Scene>> {
+        setup::set_thread_state(&self.ram, ThreadState::Running)?;
+        self.write_back_dirty_line()?;
         self.count(UPDATES)?;
         // A writer that does not hold this process can tear a reading; each state that it leaves is what counts.
         let look = || {
@@ -86,26 +164,20 @@ impl Console {
 
     fn verdict<T>(&mut self, found: Result<T>) -> Option<T> {
         let note = |failure: crate::Error| {
-            self.trips.0 += 1;
-            self.trips.1.get_or_insert(failure.to_string());
+            self.trips += 1;
+            self.first_trip.get_or_insert(failure.to_string());
         };
         found.map_err(note).ok()
     }
 
-    /// After a pause in mid-update, what the first half fetched must still be there to walk.
-    pub fn check_still_there(&mut self, scene: &Scene) {
-        let all_nodes = CollisionContext { used: scene.context.capacity, ..scene.context };
-        let found = Scene::read_through(&self.ram.view(), &scene.chain, all_nodes).and_then(|now| {
-            if now.header == scene.header {
-                Ok(())
-            } else {
-                Err(error!("the collision in use was overwritten during a pause"))
-            }
-        });
-        self.verdict(found);
-    }
-
-    pub fn finish(&mut self, scene: Option<Scene>) -> Result<()> {
+    /// The rest of a frame, after which the game's thread waits.
+    pub fn finish(&mut self, Update { scene, routines }: Update) -> Result<()> {
+        if let (Some(scene), Some(routines)) = (&scene, routines) {
+            let ram = self.ram.clone();
+            let context = Scene::read_context(&ram.view(), &scene.chain)?;
+            self.interrupted_writes += u64::from(Stamp::of_header(&ram.view(), context.header)? != scene.stamp);
+            self.verdict(routines.finish(&ram.view(), context, self.level.mesh.triangles.len()));
+        }
         let frame = self.ram.view().word(FRAMES)?;
         if let Some([x, y, z]) = self.level.platform {
             setup::place_platform(&self.ram, [x + ((frame as f32 / 25.0).sin() * 120.0) as i16, y, z])?;
@@ -121,7 +193,8 @@ impl Console {
                 self.verdict(churned);
             }
         }
-        self.count(FRAMES).map(drop)
+        self.count(FRAMES)?;
+        setup::set_thread_state(&self.ram, ThreadState::Waiting)
     }
 
     /// Spawns an actor in the first free block that fits, or ends it, so that the heap never stands still.
@@ -132,7 +205,10 @@ impl Console {
         let mut heap = found.clone();
         if let Some(visitor) = self.visitor.take() {
             heap.free(visitor);
-            return heap.writes_since(&found, &view)?.iter().try_for_each(|(at, bytes)| put(&self.ram, *at, bytes));
+            return heap
+                .writes_since(&found, &view)?
+                .iter()
+                .try_for_each(|write| put(&self.ram, write.at, &write.bytes));
         }
         let Some(k) = heap.nodes.iter().position(|node| node.free && node.size > SIZE + NODE) else { return Ok(()) };
         let (node, next) = (heap.nodes[k], heap.nodes.get(k + 1).map_or(Addr(0), |next| next.at));

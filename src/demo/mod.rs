@@ -4,12 +4,13 @@
 mod console;
 mod host;
 mod judge;
+mod routines;
 mod scenes;
 mod server;
 mod setup;
 mod walker;
 
-pub use console::Console;
+pub use console::{Console, Update};
 pub use host::{EmulatorMemory, HostLayout};
 pub use scenes::{Builder, Level, garden, hills, tower};
 pub use server::{Child, Options, serve};

@@ -1,13 +1,16 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, EmulatorMemory, HostLayout, garden, tower};
+use super::{Console, EmulatorMemory, HostLayout, Update, garden, tower};
 use crate::error::{Context, Result};
-use crate::game::Scene;
-use crate::os;
+use crate::formats::Document;
+use crate::{os, text};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, resume, menu, save, load, remap, \
+    remap-and-keep, take-back N, shrink-heap BYTES";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
@@ -19,6 +22,10 @@ pub struct Options {
     /// GiB of untouched memory to map as well.
     #[arg(long, hide = true, default_value_t = 0)]
     reserve: u8,
+    /// Be an emulator that cannot be held.
+    #[cfg(target_os = "linux")]
+    #[arg(long, hide = true)]
+    no_hold: bool,
     /// End when standard input does.
     #[arg(long, hide = true)]
     with_parent: bool,
@@ -31,11 +38,17 @@ enum RunState {
     Running,
     /// Paused, or in a menu.
     Stopped,
-    MidUpdate(Box<Option<Scene>>),
+    PausedInUpdate(Box<Update>),
+    /// Each frame takes all the time that there is, inside the collision routines, so the thread hardly ever waits.
+    Lagging(Box<Update>),
 }
 
 pub fn serve(options: &Options) -> Result<()> {
     os::allow_attach();
+    #[cfg(target_os = "linux")]
+    if options.no_hold {
+        os::refuse_holds();
+    }
     let _reserved = (0..options.reserve)
         .map(|_| os::Pages::private(1 << 30))
         .collect::<std::io::Result<Vec<_>>>()
@@ -56,30 +69,45 @@ pub fn serve(options: &Options) -> Result<()> {
             Ok(order) => order,
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
             Err(RecvTimeoutError::Timeout) => {
-                if matches!(mode, RunState::Running) {
-                    console.frame()?;
-                }
+                mode = match mode {
+                    RunState::Running => console.frame().map(|()| RunState::Running)?,
+                    RunState::Lagging(update) => {
+                        console.finish(*update)?;
+                        RunState::Lagging(Box::new(console.stop_in_update()?))
+                    }
+                    stopped => stopped,
+                };
                 due = due.max(Instant::now() - Duration::from_millis(1)) + Duration::from_secs(1) / options.fps;
                 continue;
             }
         };
         let order = order.trim();
         if order != "status"
-            && let RunState::MidUpdate(scene) = std::mem::replace(&mut mode, RunState::Running)
+            && let RunState::PausedInUpdate(update) | RunState::Lagging(update) =
+                std::mem::replace(&mut mode, RunState::Running)
         {
-            scene.iter().for_each(|scene| console.check_still_there(scene));
-            console.finish(*scene)?;
+            console.finish(*update)?;
         }
+        let (order, argument) = order.split_once(' ').unwrap_or((order, "0"));
+        let number = || text::number::<u32>(argument).map_err(|why| error!("{order}: {why}"));
         match order {
             "status" | "resume" => {}
             "pause" => mode = RunState::Stopped,
-            "pause-mid" => mode = RunState::MidUpdate(Box::new(console.begin()?)),
+            "pause-mid" => mode = RunState::PausedInUpdate(Box::new(console.stop_in_update()?)),
+            "lag" => mode = RunState::Lagging(Box::new(console.stop_in_update()?)),
+            // The ROM is built again from the collision in a file, and started.
+            "build" => {
+                console.level.mesh = Document::open(argument.as_ref())?.mesh(&Default::default())?.mesh;
+                console.reload()?;
+            }
             "menu" => mode = console.leave().map(|()| RunState::Stopped)?,
             "reload" => console.reload()?,
             "next" => {
                 console.level = if console.level.id == tower().id { garden() } else { tower() };
                 console.reload()?;
             }
+            "take-back" => console.take_back_a_switch(number()?)?,
+            "shrink-heap" => console.shrink_heap(number()?)?,
             "save" => state = Some(console.save()?),
             "load" => state.iter().try_for_each(|state| console.restore(state))?,
             // The ROM is opened again in new memory; the old is freed, or lingers.
@@ -90,8 +118,7 @@ pub fn serve(options: &Options) -> Result<()> {
                 memories.push(memory);
             }
             _ => {
-                say("orders: status, next, reload, pause, pause-mid, resume, menu, save, load, remap, remap-and-keep"
-                    .into());
+                say(format!("orders: {ORDERS}"));
                 continue;
             }
         }
@@ -102,15 +129,17 @@ pub fn serve(options: &Options) -> Result<()> {
 fn status(console: &Console) -> Result<serde_json::Value> {
     let (heap, tidy) = console.settled_heap()?;
     Ok(serde_json::json!({
-        "frames": console.ram.view().word(super::setup::FRAMES)?,
-        "falls": console.walker.falls,
-        "laps": console.walker.laps,
-        "trips": console.trips.0,
-        "first_trip": console.trips.1,
+           "frames": console.ram.view().word(super::setup::FRAMES)?,
+           "falls": console.walker.falls,
+           "laps": console.walker.laps,
+           "trips": console.trips,
+           "first_trip": console.first_trip,
+    "interrupted_writes": console.interrupted_writes,
+           "switches_taken_back": console.switches_taken_back,
         "incomplete": console.incomplete,
-        "heap_free": heap.free_bytes(),
-        "heap_tidy": tidy,
-    }))
+           "heap_free": heap.free_bytes(),
+           "heap_tidy": tidy,
+       }))
 }
 
 /// A stand-in that this process started, and that ends with it.

@@ -11,6 +11,10 @@ use crate::game::{CollisionContext, Layout};
 use crate::memory::{Addr, Rdram};
 
 pub const SEGMENTS: Addr = Addr(0x8006_4640);
+/// The game's thread, which the system's two follow.
+const THREADS: Addr = Addr(0x8006_3000);
+pub const THREAD_STATE: Addr = Addr(THREADS.0 + 0x10);
+const THREAD_SIZE: usize = 0x1B0;
 pub const PLAY: Addr = Addr(0x8010_6400);
 pub const CONTEXT: Addr = Addr(PLAY.0 + 0x7C0);
 pub const FRAMES: Addr = Addr(PLAY.0 + 0x9C);
@@ -22,6 +26,7 @@ const PLAYER_SIZE: usize = 0xA90;
 const PLATFORM: Addr = Addr(PLAYER.0 + (PLAYER_SIZE + NODE) as u32);
 const HEAP_END: Addr = Addr(0x8038_0000);
 const NODES: Addr = Addr(0x8040_0000);
+pub const CHECK_TABLE: Addr = Addr(NODES.0 - 0x8000);
 const POOLS: Addr = Addr(0x8048_0000);
 const SCENE: Addr = Addr(0x8060_0000);
 const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
@@ -38,9 +43,23 @@ pub fn heap_node(free: bool, size: usize, next: Addr, prev: Addr) -> Vec<u8> {
     words(&[0x7373_0000 | u32::from(free), size as u32, next.0, prev.0])
 }
 
+#[derive(Clone, Copy)]
+pub enum ThreadState {
+    Running = 4,
+    Waiting = 8,
+}
+
+pub fn set_thread_state(ram: &Rdram, state: ThreadState) -> Result<()> {
+    put(ram, THREAD_STATE, &(state as u16).to_be_bytes())
+}
+
 pub fn boot(ram: &Rdram) -> Result<()> {
     for vector in VECTORS {
         put(ram, Addr::BASE + vector, &[&words(&[0x3C1A_8000, 0x275A_2640])[..], &JUMP].concat())?;
+    }
+    for (number, (id, priority)) in [(4, 11), (3, 10), (1, 0), (0, u32::MAX)].into_iter().enumerate() {
+        let at = THREADS + number * THREAD_SIZE;
+        put(ram, at, &words(&[0, priority, 0, (at + THREAD_SIZE).0, (ThreadState::Waiting as u32) << 16, id]))?;
     }
     put(ram, Addr::BASE + 0x318, &words(&[ram.size as u32]))
 }
@@ -76,7 +95,7 @@ pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
         capacity,
         used,
         nodes: NODES,
-        check_table: NODES - 0x8000,
+        check_table: CHECK_TABLE,
     };
     put(ram, NODES, &nodes)?;
     put(ram, cells, &heads)?;
