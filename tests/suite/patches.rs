@@ -162,8 +162,13 @@ fn a_patch_of_version_1_does_not_take_over_a_type_that_was_made_here() {
 fn a_patch_of_version_1_that_was_cut_off_before_its_surfaces_is_refused() {
     let patch = stored("v1/surfaces.patch");
     for mesh in [courtyard(), set(&courtyard(), &[13], "hookshot=1"), edits_of_the_stored_patch(&courtyard())] {
-        for length in 0..patch.trim_end().len() {
-            assert!(refusal(&patch[..length], &mesh).is_some(), "accepted:\n{}", &patch[..length]);
+        for cut in (0..patch.trim_end().len()).map(|length| &patch[..length]) {
+            // This one is, byte for byte, the patch that was exported with no edits applied.
+            if cut.trim_end().ends_with("[changes]") {
+                assert!(applied(cut, &mesh) == mesh);
+            } else {
+                assert!(refusal(cut, &mesh).is_some(), "accepted:\n{cut}");
+            }
         }
     }
 }

@@ -42,6 +42,7 @@ struct End {
 struct Preamble {
     format: Option<String>,
     version: Option<u32>,
+    changes: Option<serde::de::IgnoredAny>,
 }
 
 impl Patch {
@@ -74,6 +75,9 @@ impl Patch {
         patch.before.make_ascii_lowercase();
         patch.after.make_ascii_lowercase();
         match (patch.version, &patch.effects, &patch.end) {
+            (1, ..) if preamble.changes.is_none() => {
+                bail!("the patch is cut short: it ends after its hashes; copy or export it again")
+            }
             (1, None, None) => {}
             (1, ..) => bail!("a patch of version 1 has neither [effects] nor [end]; this one was edited"),
             (_, Some(_), Some(end)) if end.checksum.eq_ignore_ascii_case(&patch.checksum()) => {}

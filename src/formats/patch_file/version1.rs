@@ -12,9 +12,6 @@ const REMEDY: &str = "Make its edits again, and `export` a new patch";
 
 /// `geometry_is_in` says that the patch changes geometry, and that `mesh` has those changes already.
 pub fn apply(changes: &Delta, mesh: &Mesh, geometry_is_in: bool) -> Result<Mesh> {
-    if *changes == Delta::default() {
-        bail!("this patch holds no changes: it is cut short, or was exported with no edits applied");
-    }
     let numbered = surfaces::as_numbered(changes, mesh)?;
     let changes_nothing = numbered == *mesh;
     if promises_surfaces(changes, mesh) && !(geometry_is_in && changes_nothing) {
