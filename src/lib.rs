@@ -45,6 +45,8 @@ pub mod playtest;
 #[doc(hidden)]
 pub mod render;
 #[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
 pub mod tui;
 
 pub use api::{Format, check_mesh, read_mesh, write_mesh};

@@ -1,17 +1,17 @@
 //! The command line.
 
-use super::selection::Selection;
 use crate::collision::Engine;
 use crate::collision::lint::Rule;
 use crate::formats::Choice;
 use crate::game::Source;
 use crate::memory::retroarch;
 use crate::patch::Assignment;
-use crate::patch::export::Format;
+use crate::patch::export::ExportFormat;
 use crate::render::ink::Colouring;
+use crate::session::{Input, Selection, SessionSettings};
 use crate::{Result, demo, text};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser, Subcommand};
+use clap::{ArgGroup, Args, Parser};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -25,7 +25,7 @@ use std::path::PathBuf;
 )]
 pub struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<Subcommand>,
     #[command(flatten)]
     pub dashboard: Dashboard,
     #[command(flatten)]
@@ -90,8 +90,8 @@ pub struct Writing {
     pub output: Option<PathBuf>,
 }
 
-#[derive(Subcommand)]
-pub enum Command {
+#[derive(clap::Subcommand)]
+pub enum Subcommand {
     /// Start a stand-in emulator with a broken scene, and the dashboard
     Demo {
         /// Run the stand-in alone, and print its pid
@@ -212,7 +212,7 @@ pub enum Command {
         path: PathBuf,
         /// By default, from the extension
         #[arg(long, value_name = "F")]
-        format: Option<Format>,
+        format: Option<ExportFormat>,
         /// The ROM that a cheat file is for, if the emulator does not show it
         #[arg(long, value_name = "PATH")]
         rom: Option<PathBuf>,
@@ -284,20 +284,20 @@ fn engine(name: String) -> Engine {
 }
 
 impl Common {
-    pub fn validate(&self, command: Option<&Command>) -> Result<()> {
+    pub fn validate(&self, command: Option<&Subcommand>) -> Result<()> {
         let sources = [self.pid.is_some(), self.retroarch.is_some(), self.gdb.is_some(), !self.file.is_empty()];
         let sources = sources.into_iter().filter(|&given| given).count();
         match command {
             _ if sources > 1 => bail!("give one source: --pid, --retroarch, --gdb or --file"),
-            Some(Command::Demo { .. } | Command::Run { .. } | Command::Report { .. }) if sources > 0 => {
+            Some(Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Report { .. }) if sources > 0 => {
                 bail!("this command takes no source")
             }
-            None | Some(Command::Warp { .. } | Command::Record { .. } | Command::Load { watch: true, .. })
+            None | Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })
                 if !self.file.is_empty() =>
             {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
             }
-            Some(Command::Check { .. }) => Ok(()),
+            Some(Subcommand::Check { .. }) => Ok(()),
             _ if self.file.len() > 1 => bail!("only `check` takes --file more than once"),
             _ => Ok(()),
         }
@@ -308,14 +308,14 @@ impl Common {
         network.or(self.pid.map(Source::Pid)).unwrap_or(Source::Search { except: Vec::new() })
     }
 
-    pub fn choice(&self) -> Choice {
-        Choice { name: self.name.clone(), scene: self.scene, scale: self.scale }
-    }
-
-    pub fn may_write(&self) -> Result<()> {
-        if self.read_only {
-            bail!("--read-only forbids writing to the game");
+    pub fn settings(&self) -> SessionSettings {
+        SessionSettings {
+            input: if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) },
+            choice: Choice { name: self.name.clone(), scene: self.scene, scale: self.scale },
+            engine: self.game,
+            read_only: self.read_only,
+            keep_edits: false,
+            shows_game: false,
         }
-        Ok(())
     }
 }

@@ -1,21 +1,17 @@
-//! The commands. Each returns what to print, so that one which fails prints no result.
+//! The commands. They parse and show; a session decides and does. One that fails prints no result.
 
 mod args;
 mod check;
-mod doctor;
-mod edit;
-mod inspect;
+mod ongoing;
 mod output;
-mod save;
-mod selection;
-mod session;
-mod subject;
+mod request;
+mod show;
 
 use crate::Result;
-use crate::game::Profiles;
-use args::{Arguments, Command};
+use crate::session::{Outcome, Session};
+use args::{Arguments, Subcommand};
 use clap::{CommandFactory, Parser};
-use output::Output;
+use show::Style;
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
@@ -28,60 +24,54 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    match run(&arguments).and_then(|output| output.print(arguments.common.json).map(|()| output.status)) {
-        Ok(status) => ExitCode::from(status),
-        Err(failure) => {
-            output::note(&failure.to_string());
-            ExitCode::from(2)
-        }
-    }
+    let full = matches!(arguments.command, Some(Subcommand::Check { full: true, .. }));
+    let style = Style { json: arguments.common.json, full };
+    let failure = match run(arguments) {
+        Ok(None) => return ExitCode::SUCCESS,
+        Ok(Some(outcome)) => match show::print(&outcome, style) {
+            Ok(()) => return ExitCode::from(outcome.exit_status()),
+            // Status 2 says that nothing was changed.
+            Err(failure) if outcome.has_written() => {
+                output::note(&format!("done, but the result could not be printed: {failure}"));
+                return ExitCode::SUCCESS;
+            }
+            Err(failure) => failure,
+        },
+        Err(failure) => failure,
+    };
+    output::note(&failure.to_string());
+    ExitCode::from(2)
 }
 
-fn run(arguments: &Arguments) -> Result<Output> {
-    let common = &arguments.common;
-    common.validate(arguments.command.as_ref())?;
-    let Some(command) = &arguments.command else {
-        return session::dashboard(common, &arguments.dashboard, common.source(), None);
-    };
-    if arguments.dashboard.watch.is_some() || arguments.dashboard.no_reapply {
+/// `None` if there is nothing left to print.
+fn run(arguments: Arguments) -> Result<Option<Outcome>> {
+    let Arguments { command, dashboard, common } = arguments;
+    common.validate(command.as_ref())?;
+    if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply) {
         bail!("--watch and --no-reapply go after the command that they are for");
     }
     match command {
-        Command::Demo { headless: true, options, .. } => crate::demo::serve(options).map(|()| Output::default()),
-        Command::Demo { options, dashboard, .. } => session::demo(common, dashboard, options),
-        Command::Run { dashboard, command } => session::run(common, dashboard, command),
-        Command::Doctor => Ok(doctor::doctor(common, &Profiles::load()?)),
-        Command::Info => inspect::info(common),
-        Command::List { triangles } => inspect::list(common, triangles.as_ref()),
-        Command::Probe { point, points } => inspect::probe(common, point, points.as_deref()),
-        Command::Diff { other } => inspect::diff(common, other),
-        Command::History => inspect::history(common),
-        Command::Check { strict, allow, full } => check::check(common, *strict, allow, *full),
-        Command::Load { mesh, watch: true, fix, writing } => session::watch(common, mesh, *fix, writing),
-        Command::Load { mesh, fix, writing, .. } => edit::load(common, writing, mesh, *fix),
-        Command::Fix { triangles, all, writing } => edit::fix(common, writing, triangles.as_ref(), *all),
-        Command::Set { triangles, normal, dist, surface, writing } => {
-            edit::set(common, writing, triangles, normal, *dist, surface)
-        }
-        Command::Flip { triangles, writing } => edit::flip(common, writing, triangles),
-        Command::MoveVertex { index, x, y, z, writing } => edit::move_vertex(common, writing, *index, [*x, *y, *z]),
-        Command::Undo { all, writing } => edit::undo(common, writing, *all),
-        Command::Apply { patch, writing } => edit::apply(common, writing, patch),
-        Command::Warp { point, triangle } => edit::warp(common, point, triangle.as_ref()),
-        Command::Export { path, format, rom } => save::export(common, path, *format, rom.as_deref()),
-        Command::Map { path, colour } => save::map(common, path, *colour),
-        Command::Dump { path } => save::dump(common, path),
-        Command::Record { path, seconds } => session::record(common, path, *seconds),
-        Command::Report { logs, output } => save::report(common, logs, output.as_deref()),
-        Command::Completions { shell } => {
+        None => ongoing::dashboard(&common, &dashboard, common.source(), None)?,
+        Some(Subcommand::Demo { headless: true, options, .. }) => crate::demo::serve(&options)?,
+        Some(Subcommand::Demo { options, dashboard, .. }) => ongoing::demo(&common, &dashboard, &options)?,
+        Some(Subcommand::Run { dashboard, command }) => ongoing::run(&common, &dashboard, &command)?,
+        Some(Subcommand::Load { mesh, watch: true, fix, .. }) => ongoing::watch(&common, &mesh, fix)?,
+        Some(Subcommand::Record { path, seconds }) => return ongoing::record(&common, &path, seconds).map(Some),
+        Some(Subcommand::Report { output: None, .. }) if !common.json => bail!("give --output PAGE.html, or --json"),
+        Some(Subcommand::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Arguments::command(), "plumb64", &mut script);
-            Ok(Output::verbatim(&script))
+            clap_complete::generate(shell, &mut Arguments::command(), "plumb64", &mut script);
+            output::print_verbatim(&String::from_utf8_lossy(&script))?;
         }
-        Command::Man => {
+        Some(Subcommand::Man) => {
             let mut page = Vec::new();
             clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(|why| error!("{why}"))?;
-            Ok(Output::verbatim(&page))
+            output::print_verbatim(&String::from_utf8_lossy(&page))?;
+        }
+        Some(other) => {
+            let command = request::session_command(other)?;
+            return Session::new(common.settings(), show::event)?.execute(command).map(Some);
         }
     }
+    Ok(None)
 }

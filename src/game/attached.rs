@@ -5,7 +5,7 @@ use super::{Chain, Heap, Player, Profiles, Scene, SourceKind, locate, player};
 use crate::error::{Kind, Result};
 use crate::formats::image::Image;
 use crate::formats::rom::Identity;
-use crate::memory::{Medium, Rdram, View};
+use crate::memory::{Addr, Medium, Rdram, View};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -49,6 +49,12 @@ impl AttachedGame {
         let ram = Rdram::of_image(image);
         let chain = locate::chains(&ram, profiles)?[0];
         Ok(Self { ram: Rc::new(ram), origin: Origin { kind: SourceKind::File, ..Origin::default() }, chain })
+    }
+
+    /// The game as it is now, in memory of plumb64's own.
+    pub fn copy(&self) -> Result<Self> {
+        let ram = Rdram::of_bytes(self.ram.read(Addr::BASE, self.ram.size)?);
+        Ok(Self { ram: Rc::new(ram), origin: Origin { may_revert: false, ..self.origin.clone() }, chain: self.chain })
     }
 
     pub fn frames(&self) -> Result<u32> {

@@ -1,4 +1,7 @@
-//! The tag at the start of a heap block that plumb64 took. The block's collision header follows it.
+//! The blocks that plumb64 takes from the game's heap. They outlive it in save states, so this is a stored format.
+//!
+//! Version 2 starts with a [`Tag`]. Version 1 had only collision blocks: the magic, the version and the block's own
+//! address, then the scene file's context, then the collision header.
 
 use super::CollisionContext;
 use crate::Result;
@@ -6,34 +9,115 @@ use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, View};
 
 const MAGIC: &[u8; 8] = b"PLUMB64\0";
-/// Blocks outlive plumb64 in save states, so this layout is a stored format.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+const VERSION_1_TAG: usize = 0x10;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The feature that took a block, and so the only one that may free it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// A scene's collision. See [`CollisionBlock`].
+    Collision,
+    /// A longer `polyCheckTbl`, in place of the one that the game made at `original`.
+    CheckTable { original: Addr },
+    /// A feature of a later release.
+    Unknown(u32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Tag {
-    /// Where the tag is: the start of the block's data.
+    /// The start of the block's data, which is where the tag is.
     pub at: Addr,
-    /// The context as it was before the first block, pointing at the scene file's own collision.
-    pub home: CollisionContext,
+    pub owner: Owner,
+    /// The game's instant (`Timing::instant`) at which the block was taken; unknown in version 1.
+    pub taken_at: Option<u32>,
 }
 
 impl Tag {
-    pub const SIZE: usize = 16 + CollisionContext::SIZE;
+    pub const SIZE: usize = 0x20;
 
     pub fn read(view: &View, at: Addr) -> Result<Option<Self>> {
         let bytes = view.up_to(at, Self::SIZE)?;
-        let is_tag = bytes.len() == Self::SIZE
-            && bytes.starts_with(MAGIC)
-            && [bytes.u32_at(8), bytes.u32_at(12)] == [VERSION, at.0];
-        Ok(is_tag.then(|| Self { at, home: CollisionContext::parse(&bytes[16..]) }))
-    }
-
-    /// The tag of the block that a context's header lies in.
-    pub fn of(view: &View, context: &CollisionContext) -> Result<Option<Self>> {
-        Self::read(view, context.header - Self::SIZE)
+        if bytes.len() < Self::SIZE || !bytes.starts_with(MAGIC) || bytes.u32_at(0x0C) != at.0 {
+            return Ok(None);
+        }
+        let owner = match bytes.u32_at(0x10) {
+            1 => Owner::Collision,
+            2 => Owner::CheckTable { original: Addr(bytes.u32_at(0x18)) },
+            other => Owner::Unknown(other),
+        };
+        Ok(match bytes.u32_at(0x08) {
+            1 => Some(Self { at, owner: Owner::Collision, taken_at: None }),
+            VERSION => Some(Self { at, owner, taken_at: Some(bytes.u32_at(0x14)) }),
+            _ => None,
+        })
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
-        [MAGIC.to_vec(), words(&[VERSION, self.at.0]), self.home.to_bytes()].concat()
+        let (owner, detail) = match self.owner {
+            Owner::Collision => (1, 0),
+            Owner::CheckTable { original } => (2, original.0),
+            Owner::Unknown(number) => (number, 0),
+        };
+        [MAGIC.to_vec(), words(&[VERSION, self.at.0, owner, self.taken_at.unwrap_or(0), detail, 0])].concat()
+    }
+
+    /// Where a tag has the instant at which the game was last switched away from its block. Version 1 has no such word.
+    pub fn left_at_address(self) -> Option<Addr> {
+        self.taken_at.map(|_| self.at + 0x1C)
+    }
+
+    pub fn left_at(self, view: &View) -> Result<Option<u32>> {
+        let word = self.left_at_address().map(|at| view.word(at)).transpose()?;
+        Ok(word.filter(|&instant| instant != 0))
+    }
+
+    /// The `polyCheckTbl` that the game made, given the one that it uses now. A tag lies before each of plumb64's.
+    pub fn original_check_table(view: &View, table: Addr) -> Result<Addr> {
+        Ok(match Self::read(view, table - Self::SIZE)? {
+            Some(Self { owner: Owner::CheckTable { original }, .. }) => original,
+            _ => table,
+        })
+    }
+}
+
+/// What precedes the collision header in a block that holds a scene's collision.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct CollisionBlock {
+    pub tag: Tag,
+    /// The context that points at the scene file's own collision.
+    pub scene_file: CollisionContext,
+    /// The context before this one, if the game might still read it, or go back to it, when the block was taken.
+    pub previous: Option<CollisionContext>,
+}
+
+impl CollisionBlock {
+    /// Where the collision header is.
+    pub const HEADER_AT: usize = Tag::SIZE + 2 * CollisionContext::SIZE;
+
+    /// The block that a collision header lies in.
+    pub fn around(view: &View, header: Addr) -> Result<Option<Self>> {
+        let context_at = |at: Addr| view.bytes(at, CollisionContext::SIZE).map(|bytes| CollisionContext::parse(&bytes));
+        let version_2 = Tag::read(view, header - Self::HEADER_AT)?;
+        if let Some(tag) = version_2.filter(|tag| tag.owner == Owner::Collision && tag.taken_at.is_some()) {
+            let scene_file = context_at(tag.at + Tag::SIZE)?;
+            let previous = context_at(tag.at + Tag::SIZE + CollisionContext::SIZE)?;
+            return Ok(Some(Self { tag, scene_file, previous: (previous.header.0 != 0).then_some(previous) }));
+        }
+        match Tag::read(view, header - CollisionContext::SIZE - VERSION_1_TAG)? {
+            Some(tag) if tag.taken_at.is_none() => {
+                Ok(Some(Self { tag, scene_file: context_at(tag.at + VERSION_1_TAG)?, previous: None }))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The context that the game last ran on, if it has not run since this block was taken.
+    pub fn still_in_use(&self, instant: u32) -> Option<CollisionContext> {
+        self.previous.filter(|_| self.tag.taken_at == Some(instant))
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        let previous = self.previous.map_or(vec![0; CollisionContext::SIZE], CollisionContext::to_bytes);
+        [self.tag.to_bytes(), self.scene_file.to_bytes(), previous].concat()
     }
 }

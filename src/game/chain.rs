@@ -1,6 +1,6 @@
 //! The chain from segment table to collision context, accepted only when every link agrees.
 
-use super::{CollisionContext, Layout, Tag, segment_table};
+use super::{CollisionBlock, CollisionContext, Layout, segment_table};
 use crate::Result;
 use crate::collision::Game;
 use crate::formats::records::Fields;
@@ -59,7 +59,8 @@ impl Chain {
         if !context.grid.is_consistent() {
             return Err(no_play());
         }
-        let header = Tag::of(view, &context)?.map_or(context.header, |tag| tag.home.header);
+        let header =
+            CollisionBlock::around(view, context.header)?.map_or(context.header, |block| block.scene_file.header);
         let start = at - BEFORE.min(at.offset());
         let before = view.bytes(start, at.since(start))?;
         let mut failure = no_play();

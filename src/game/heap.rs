@@ -84,30 +84,34 @@ impl Heap {
         self.nodes.iter().copied().find(|node| !node.free && node.at + self.header == data)
     }
 
-    /// The blocks that carry plumb64's tag.
-    pub fn tagged(&self, view: &View) -> Result<Vec<Addr>> {
-        let used = self.nodes.iter().filter(|node| !node.free && node.size > Tag::SIZE);
-        used.filter_map(|node| Tag::read(view, node.at + self.header).map(|tag| Some(tag?.at)).transpose()).collect()
+    /// The node, free or not, that an address lies in.
+    pub fn node_holding(&self, at: Addr) -> Option<ArenaNode> {
+        self.nodes.iter().copied().find(|node| self.span(node).contains(&at))
     }
 
-    /// The free stretches, headers included, with `avoid` cut out of them.
-    fn gaps(&self, avoid: &Range<Addr>) -> impl DoubleEndedIterator<Item = Range<Addr>> {
-        let free = self.nodes.iter().filter(|node| node.free).map(|node| self.span(node));
-        free.flat_map(|span| [span.start..span.end.min(avoid.start), span.start.max(avoid.end)..span.end])
-            .filter(|gap| !gap.is_empty())
+    /// The tags of the blocks that plumb64 took.
+    pub fn tags(&self, view: &View) -> Result<Vec<Tag>> {
+        let used = self.nodes.iter().filter(|node| !node.free && node.size > Tag::SIZE);
+        used.filter_map(|node| Tag::read(view, node.at + self.header).transpose()).collect()
+    }
+
+    /// The most data that a block from this free node can have, with what is left of the node before it.
+    fn room_in(&self, node: &ArenaNode) -> usize {
+        node.size.saturating_sub(self.header + ALIGN)
     }
 
     /// The most data that one block can have.
-    pub fn largest(&self, avoid: &Range<Addr>) -> usize {
-        self.gaps(avoid).map(|gap| gap.end.since(gap.start).saturating_sub(2 * self.header + ALIGN)).max().unwrap_or(0)
+    pub fn largest(&self) -> usize {
+        self.nodes.iter().filter(|node| node.free).map(|node| self.room_in(node)).max().unwrap_or(0)
     }
 
-    /// Where the data of a block of `size` bytes would go: as the game does for overlays, at the very end.
-    pub fn place(&self, size: usize, avoid: &Range<Addr>) -> Option<Addr> {
+    /// Where the data of a block of `size` bytes would go: as the game does for overlays, at the very end of the last
+    /// free node that has room. With `below`, only nodes before that address count.
+    pub fn place(&self, size: usize, below: Option<Addr>) -> Option<Addr> {
         let size = size.next_multiple_of(ALIGN);
-        self.gaps(avoid)
-            .rfind(|gap| gap.end.since(gap.start) >= size + 2 * self.header + ALIGN)
-            .map(|gap| gap.end - size)
+        let is_low_enough = |node: &ArenaNode| below.is_none_or(|limit| self.span(node).end <= limit);
+        let node = self.nodes.iter().rfind(|node| node.free && self.room_in(node) >= size && is_low_enough(node))?;
+        Some(self.span(node).end - size)
     }
 
     /// Takes the block at `data` out of the free node that it lies in, if it still lies in one.
@@ -140,7 +144,7 @@ impl Heap {
     }
 
     /// The writes that turn the heap as it was read into this one. After each, the forward links are whole.
-    pub fn writes_since(&mut self, old: &Self, view: &View) -> Result<Vec<(Addr, Vec<u8>)>> {
+    pub fn writes_since(&mut self, old: &Self, view: &View) -> Result<Vec<NodeWrite>> {
         for k in 0..self.nodes.len() {
             let neighbour = |k: usize| self.nodes.get(k).map_or(Addr(0), |node| node.at);
             (self.nodes[k].prev, self.nodes[k].next) = (neighbour(k.wrapping_sub(1)), neighbour(k + 1));
@@ -153,24 +157,35 @@ impl Heap {
             let mut bytes = node.to_bytes();
             let turn = match old.nodes.binary_search_by_key(&node.at, |old| old.at).map(|k| old.nodes[k]) {
                 Ok(old) if old == *node => continue,
-                // A backward link moves off a node before that node is merged away, and onto one after it is linked.
-                Ok(old) if (old.free, old.size) == (node.free, node.size) => {
-                    if node.prev < old.prev {
-                        1
-                    } else {
-                        3
-                    }
-                }
-                Ok(_) => 2,
+                Ok(old) if (old.free, old.size) != (node.free, node.size) => Turn::Resized,
+                Ok(old) if node.prev < old.prev => Turn::LeavesAMergedNode,
+                Ok(_) => Turn::FollowsANewNode,
                 Err(_) => {
                     bytes.extend(words(&[0, 0, 0, arena, 0, 0, 0, 0]));
                     bytes.truncate(self.header);
-                    0
+                    Turn::New
                 }
             };
-            writes.push((turn, node.at, bytes));
+            writes.push(NodeWrite { turn, at: node.at, bytes });
         }
-        writes.sort_by_key(|write| write.0);
-        Ok(writes.into_iter().map(|(_, at, bytes)| (at, bytes)).collect())
+        writes.sort_by_key(|write| write.turn);
+        Ok(writes)
     }
+}
+
+/// A node's new header.
+pub struct NodeWrite {
+    turn: Turn,
+    pub at: Addr,
+    pub bytes: Vec<u8>,
+}
+
+/// The order of the writes: a backward link moves off a node before that node is merged away, and onto one after it
+/// is linked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    New,
+    LeavesAMergedNode,
+    Resized,
+    FollowsANewNode,
 }

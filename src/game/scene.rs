@@ -1,6 +1,6 @@
 //! The scene's collision as it stands in memory.
 
-use super::{Chain, CollisionContext, Tag};
+use super::{Chain, CollisionBlock, CollisionContext, Stamp, Tag};
 use crate::collision::lint::{self, Finding, Setting};
 use crate::collision::raycast::World;
 use crate::collision::{Engine, Lists, Lookup, Mesh};
@@ -18,7 +18,8 @@ pub struct Scene {
     pub lookup: Lookup,
     pub lists: Lists,
     /// Set if the collision lies in a block that plumb64 took.
-    pub tag: Option<Tag>,
+    pub block: Option<CollisionBlock>,
+    pub stamp: Stamp,
 }
 
 /// A collision header with its pointers resolved.
@@ -32,14 +33,23 @@ pub fn read_header(view: &View, chain: &Chain, at: Addr) -> Result<Header> {
 
 impl Scene {
     pub fn read(view: &View, chain: &Chain) -> Result<Self> {
+        Self::read_through(view, chain, Self::read_context(view, chain)?)
+    }
+
+    /// In a build with no `polyCheckTbl`, that pointer is null.
+    pub fn read_context(view: &View, chain: &Chain) -> Result<CollisionContext> {
         let mut bytes = view.bytes(chain.context, chain.layout.head())?;
         bytes.resize(CollisionContext::SIZE, 0);
-        Self::read_through(view, chain, CollisionContext::parse(&bytes))
+        Ok(CollisionContext::parse(&bytes))
     }
 
     /// The scene file's own collision, which a block leaves as it was.
-    pub fn home(&self, view: &View) -> Result<Self> {
-        self.tag.map_or_else(|| Ok(self.clone()), |tag| Self::read_through(view, &self.chain, tag.home))
+    pub fn in_scene_file(&self, view: &View) -> Result<Self> {
+        if let Some(block) = self.block {
+            return Self::read_through(view, &self.chain, block.scene_file);
+        }
+        let check_table = Tag::original_check_table(view, self.context.check_table)?;
+        Ok(Self { context: CollisionContext { check_table, ..self.context }, ..self.clone() })
     }
 
     pub fn read_through(view: &View, chain: &Chain, context: CollisionContext) -> Result<Self> {
@@ -67,7 +77,9 @@ impl Scene {
                 nodes: records::parse_all(&view.bytes(context.nodes, 4 * usize::from(context.used))?),
             };
             let lists = lookup.lists(mesh.triangles.len())?;
-            Ok(Self { chain: *chain, context, header, mesh, lookup, lists, tag: Tag::of(view, &context)? })
+            let block = CollisionBlock::around(view, context.header)?;
+            let stamp = Stamp::of_header(view, context.header)?;
+            Ok(Self { chain: *chain, context, header, mesh, lookup, lists, block, stamp })
         };
         read().map_err(damaged)
     }

@@ -2,6 +2,7 @@
 
 use super::{Medium, Port, Rdram};
 use crate::Result;
+use crate::formats::ByteOrder;
 use crate::formats::image::Image;
 use std::cell::RefCell;
 
@@ -24,6 +25,12 @@ impl Port for RefCell<Vec<u8>> {
 }
 
 impl Rdram {
+    /// From big-endian bytes.
+    pub fn of_bytes(bytes: Vec<u8>) -> Self {
+        let size = bytes.len();
+        Self { port: Box::new(RefCell::new(bytes)), medium: Medium::File, order: ByteOrder::Big, size }
+    }
+
     pub fn of_image(image: &Image) -> Self {
         Self {
             port: Box::new(RefCell::new(image.bytes.clone())),

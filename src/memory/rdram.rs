@@ -1,6 +1,6 @@
 //! RDRAM behind any source. This is the one place that knows byte order and checks bounds.
 
-use super::{Addr, View};
+use super::Addr;
 use crate::Result;
 use crate::formats::records::Fields;
 use crate::formats::{ByteOrder, image};
@@ -102,9 +102,5 @@ impl Rdram {
         };
         let writes = writes.into_iter().filter(|write| !write.1.is_empty()).map(prepare).collect::<Result<Vec<_>>>()?;
         if writes.is_empty() { Ok(()) } else { self.port.write(&writes) }
-    }
-
-    pub fn view(&self) -> View<'_> {
-        View::new(self)
     }
 }

@@ -13,11 +13,13 @@ pub struct View<'a> {
     pages: RefCell<FxHashMap<usize, Vec<u8>>>,
 }
 
-impl<'a> View<'a> {
-    pub(super) fn new(ram: &'a Rdram) -> Self {
-        Self { ram, page: if ram.medium == Medium::Network { 0x2000 } else { 0x200 }, pages: RefCell::default() }
+impl Rdram {
+    pub fn view(&self) -> View<'_> {
+        View { ram: self, page: if self.medium == Medium::Network { 0x2000 } else { 0x200 }, pages: RefCell::default() }
     }
+}
 
+impl View<'_> {
     pub fn bytes(&self, at: Addr, length: usize) -> Result<Vec<u8>> {
         if length > self.page || !self.ram.holds(at, length) {
             return self.ram.read(at, length);

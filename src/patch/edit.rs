@@ -1,5 +1,6 @@
 //! The edits, as functions from a mesh to a mesh.
 
+use super::report::Skipped;
 use crate::collision::lint;
 use crate::collision::surface::{FIELDS, Field, MATERIAL, MATERIALS};
 use crate::collision::{Engine, Flag, Mesh, NoPlane, Plane, Vertex};
@@ -40,8 +41,7 @@ pub enum Assignment {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Edited {
     pub mesh: Mesh,
-    /// Triangles that were left alone, and why.
-    pub skipped: Vec<(usize, String)>,
+    pub skipped: Vec<Skipped>,
     pub notes: Vec<String>,
 }
 
@@ -135,7 +135,7 @@ impl Edited {
                     let old = std::mem::replace(&mut self.mesh.triangles[i].plane, plane);
                     turned.extend((old.direction().dot(plane.direction()) < 0.0).then_some(i));
                 }
-                Err(why) => self.skipped.push((i, why.to_string())),
+                Err(why) => self.skipped.push(Skipped { triangle: i, reason: why.to_string() }),
             }
         }
         if !turned.is_empty() {
@@ -180,7 +180,7 @@ impl Edited {
             match mesh.computed_plane(i) {
                 Ok(plane) => mesh.triangles[i].plane = plane,
                 Err(why) if had_plane => bail!("vertex {index} cannot go there, because of triangle {i}: {why}"),
-                Err(why) => self.skipped.push((i, why.to_string())),
+                Err(why) => self.skipped.push(Skipped { triangle: i, reason: why.to_string() }),
             }
         }
         Ok(())

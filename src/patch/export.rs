@@ -1,16 +1,18 @@
 //! Taking a fix back to the author's project: as a patch, a mesh file or a cheat.
 
-use super::{Editor, cheat};
+use super::history::History;
+use super::plan::cheat;
 use crate::collision::{Flag, Mesh};
 use crate::formats::cheats::{self, Style};
 use crate::formats::patch_file::Patch;
 use crate::formats::rom::Identity;
 use crate::formats::{c, obj, zscene};
-use crate::{Result, files, text};
+use crate::game::{AttachedGame, Scene};
+use crate::{Result, text};
 use std::path::Path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
+pub enum ExportFormat {
     Patch,
     C,
     Obj,
@@ -20,7 +22,7 @@ pub enum Format {
     Mupen64plus,
 }
 
-impl Format {
+impl ExportFormat {
     pub fn of(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         Ok(match name.rsplit('.').next().unwrap_or_default() {
@@ -39,32 +41,83 @@ impl Format {
     }
 }
 
-/// Writes the file, and returns its size and what the user should know about it. `rom` keys a cheat file.
-pub fn export(editor: &Editor, path: &Path, format: Format, rom: Option<Identity>) -> Result<(usize, Vec<String>)> {
-    const CAMERAS: &str = "the scene's camera table is not exported; keep your own";
-    let (mesh, name) = (&editor.mesh, path.file_stem().unwrap_or_default().to_string_lossy());
-    mesh.within_limits()?;
-    let edits = || editor.journal().and_then(|journal| Ok((journal.mesh_at(0)?, journal.mesh_at(journal.position)?)));
-    let mut notes = Vec::new();
-    let bytes = match format {
-        Format::C | Format::Zscene => {
-            notes.push(CAMERAS.into());
-            if format == Format::C { c::write(mesh, &name).into_bytes() } else { zscene::write(mesh) }
+/// What there is to export.
+pub struct ExportSource<'a> {
+    pub mesh: &'a Mesh,
+    /// `None` with no edits applied; a failure matters only to the formats that hold edits.
+    pub history: Result<Option<History>>,
+    /// A cheat needs the game's addresses.
+    pub game: Option<(&'a AttachedGame, &'a Scene)>,
+    /// What a cheat file is keyed by, if not by the running ROM.
+    pub rom: Option<Identity>,
+}
+
+pub struct Exported {
+    pub bytes: Vec<u8>,
+    /// What the user should know about it.
+    pub notes: Vec<String>,
+}
+
+/// The mesh before and after the edits now applied. Both come from the history, and so lack what the game has changed.
+struct Edits {
+    original: Mesh,
+    edited: Mesh,
+}
+
+impl ExportSource<'_> {
+    /// `name` is what C's symbols and a cheat are called.
+    pub fn export(&self, format: ExportFormat, name: &str) -> Result<Exported> {
+        let cameras = || vec!["the scene's camera table is not exported; keep your own".into()];
+        let mesh = self.mesh;
+        mesh.within_limits()?;
+        Ok(match format {
+            ExportFormat::C => Exported { bytes: c::write(mesh, name).into_bytes(), notes: cameras() },
+            ExportFormat::Zscene => Exported { bytes: zscene::write(mesh), notes: cameras() },
+            ExportFormat::Obj => {
+                Exported { bytes: obj::write(mesh)?.into_bytes(), notes: lost_in_obj(mesh).into_iter().collect() }
+            }
+            ExportFormat::Patch => {
+                let Edits { original, edited } = self.edits()?;
+                let mut notes = Vec::new();
+                if original == edited {
+                    notes.push("no edits are applied, so the patch is empty".into());
+                }
+                Exported { bytes: Patch::between(&original, &edited).to_text().into_bytes(), notes }
+            }
+            ExportFormat::Gameshark => self.cheat_file(Style::GameShark, name)?,
+            ExportFormat::Project64 => self.cheat_file(Style::Project64, name)?,
+            ExportFormat::Mupen64plus => self.cheat_file(Style::Mupen64plus, name)?,
+        })
+    }
+
+    fn edits(&self) -> Result<Edits> {
+        Ok(match self.history.as_ref().map_err(Clone::clone)? {
+            Some(history) => Edits { original: history.mesh_at(0)?, edited: history.mesh_at(history.position)? },
+            None => Edits { original: self.mesh.clone(), edited: self.mesh.clone() },
+        })
+    }
+
+    fn cheat_file(&self, style: Style, name: &str) -> Result<Exported> {
+        let Edits { original, edited } = self.edits()?;
+        let Some((game, scene)) = self.game else {
+            bail!("a cheat needs the scene's addresses, which only a running game, a dump or a save state has");
+        };
+        let codes = cheat::codes(&scene.in_scene_file(&game.ram.view())?, &original, &edited)?;
+        if codes.is_empty() {
+            bail!("no edits are applied, so there is nothing to make a cheat of; `fix` first");
         }
-        Format::Obj => {
-            notes.extend(lost_in_obj(mesh));
-            obj::write(mesh)?.into_bytes()
+        let mut notes = Vec::new();
+        if codes.len() > 128 {
+            let lines = codes.len();
+            notes.push(format!("the cheat has {lines} lines, and RetroArch's mupen64plus-next takes only 128"));
         }
-        Format::Patch => {
-            let (original, edited) = edits()?;
-            notes.extend((original == edited).then(|| "no edits are applied, so the patch is empty".into()));
-            Patch::between(&original, &edited).to_text().into_bytes()
+        let rom = self.rom.clone().or_else(|| game.origin.rom.clone());
+        if rom.is_none() && style != Style::GameShark {
+            notes.push("the ROM's checksum is not known, so the key is zero; give --rom".into());
         }
-        Format::Gameshark => cheat_file(editor, edits()?, Style::GameShark, rom, &name, &mut notes)?,
-        Format::Project64 => cheat_file(editor, edits()?, Style::Project64, rom, &name, &mut notes)?,
-        Format::Mupen64plus => cheat_file(editor, edits()?, Style::Mupen64plus, rom, &name, &mut notes)?,
-    };
-    files::write(path, &bytes).map(|()| (bytes.len(), notes))
+        let rom = rom.unwrap_or_else(|| Identity { key: "00000000-00000000-C:45".into(), name: "Unknown ROM".into() });
+        Ok(Exported { bytes: cheats::write(style, &rom, name, &codes).into_bytes(), notes })
+    }
 }
 
 fn lost_in_obj(mesh: &Mesh) -> Option<String> {
@@ -77,32 +130,4 @@ fn lost_in_obj(mesh: &Mesh) -> Option<String> {
     ];
     let lost: Vec<String> = lost.into_iter().filter(|part| part.0 > 0).map(|(n, what)| text::count(n, what)).collect();
     (!lost.is_empty()).then(|| format!("an OBJ cannot hold {}; C and .zscene can", lost.join(" and ")))
-}
-
-fn cheat_file(
-    editor: &Editor,
-    (original, edited): (Mesh, Mesh),
-    style: Style,
-    rom: Option<Identity>,
-    name: &str,
-    notes: &mut Vec<String>,
-) -> Result<Vec<u8>> {
-    let (Some(game), Some(scene)) = (editor.game(), editor.scene()) else {
-        bail!("a cheat needs the scene's addresses, which only a running game, a dump or a save state has");
-    };
-    let codes = cheat::codes(&scene.home(&game.ram.view())?, &original, &edited)?;
-    if codes.is_empty() {
-        bail!("no edits are applied, so there is nothing to make a cheat of; `fix` first");
-    }
-    if codes.len() > 128 {
-        notes.push(format!("the cheat has {} lines, and RetroArch's mupen64plus-next takes only 128", codes.len()));
-    }
-    let rom = rom.or_else(|| game.origin.rom.clone()).unwrap_or_else(|| {
-        notes.extend(
-            (style != Style::GameShark)
-                .then(|| "the ROM's checksum is not known, so the key is zero; give --rom".into()),
-        );
-        Identity { key: "00000000-00000000-C:45".into(), name: "Unknown ROM".into() }
-    });
-    Ok(cheats::write(style, &rom, name, &codes).into_bytes())
 }

@@ -1,12 +1,14 @@
 //! Vetting a file's mesh before it replaces a scene's.
 
-use super::Edited;
+use super::edit::Edited;
+use super::plan::FreshLoad;
+use super::report::Skipped;
 use crate::collision::diff::Diff;
 use crate::collision::lint;
 use crate::collision::raycast::{Moving, World};
 use crate::collision::surface::{CAMERA, EXIT, Field};
-use crate::collision::{Class, Engine, Grid, Lists, Mesh, NoPlane, Surface};
-use crate::formats::{MeshFile, zscene};
+use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface};
+use crate::formats::{FileKind, MeshFile, zscene};
 use crate::game::{AttachedGame, Scene};
 use crate::{Result, text};
 
@@ -29,8 +31,8 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
                 mesh.triangles[i].plane = plane;
                 fixed.push(i);
             }
-            Err(why) if fix || (file.kind == crate::formats::FileKind::Obj && why == NoPlane::NoArea) => {
-                skipped.push((i, format!("dropped: {why}")))
+            Err(why) if fix || (file.kind == FileKind::Obj && why == NoPlane::NoArea) => {
+                skipped.push(Skipped { triangle: i, reason: format!("dropped: {why}") })
             }
             _ if would_crash(&mesh, i) => deadly.push(i),
             _ => faulty.push(i),
@@ -53,7 +55,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
     }
     let grid = Grid::new(mesh.bounds, cells);
     let strays: Vec<usize> =
-        mesh.whole().filter(|(_, _, corners)| !corners.iter().all(|&p| grid.holds(p))).map(|t| t.0).collect();
+        mesh.whole().filter(|(_, _, corners)| !corners.iter().all(|&p| grid.holds(p))).map(|(i, ..)| i).collect();
     if !strays.is_empty() && !fix {
         return Err(refuse(&strays, "a corner outside the lookup grid", "widens the bounds"));
     }
@@ -68,28 +70,28 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
     if !faulty.is_empty() {
         notes.push(format!("the plane is wrong in {}; --fix recomputes it", text::triangles(&faulty)));
     }
-    let mut number = 0..;
-    mesh.triangles
-        .retain(|_| number.next().is_some_and(|i| skipped.binary_search_by_key(&i, |entry| entry.0).is_err()));
+    let is_kept = |i: &usize| skipped.binary_search_by_key(i, |dropped| dropped.triangle).is_err();
+    mesh.triangles = (0..mesh.triangles.len()).filter(is_kept).map(|i| mesh.triangles[i]).collect();
     if mesh.triangles.is_empty() {
         bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
     }
     mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
-    if file.kind == crate::formats::FileKind::Obj {
+    if file.kind == FileKind::Obj {
         mesh.water_boxes.clone_from(&running.water_boxes);
     }
     Ok(Edited { mesh, skipped, notes })
 }
 
-/// What the author should know about `new`, whose lists are `lists`, before relying on it.
-pub fn warnings(game: &AttachedGame, scene: &Scene, new: &Mesh, lists: &Lists, diff: &Diff) -> Result<Vec<String>> {
+/// What the author should know about a mesh before relying on it.
+pub fn warnings(game: &AttachedGame, scene: &Scene, loaded: &FreshLoad, diff: &Diff) -> Result<Vec<String>> {
+    let FreshLoad { mesh: new, grid, lists } = loaded;
     let view = game.ram.view();
-    let home = scene.home(&view)?;
+    let own = scene.in_scene_file(&view)?;
     let mut warnings = Vec::new();
 
     // A real build spends one byte of the same memory on each triangle.
     let budget =
-        (4 * usize::from(home.context.capacity) + home.mesh.triangles.len()).saturating_sub(new.triangles.len()) / 4;
+        (4 * usize::from(own.context.capacity) + own.mesh.triangles.len()).saturating_sub(new.triangles.len()) / 4;
     if lists.entries() > budget {
         let needed = lists.entries();
         warnings.push(format!("the mesh needs {needed} lookup nodes, and a real build gives this scene about {budget}: it would crash there"));
@@ -100,7 +102,7 @@ pub fn warnings(game: &AttachedGame, scene: &Scene, new: &Mesh, lists: &Lists, d
     };
     let exits = zscene::exit_count(&view.up_to(scene.chain.scene_base, zscene::COMMANDS)?).unwrap_or(0) as u32;
     for (field, known) in [(CAMERA, 0), (EXIT, exits)] {
-        let (used, known) = (highest(new, field).unwrap_or(0), highest(&home.mesh, field).unwrap_or(0).max(known));
+        let (used, known) = (highest(new, field).unwrap_or(0), highest(&own.mesh, field).unwrap_or(0).max(known));
         if used > known {
             let name = field.name;
             warnings.push(format!(
@@ -119,8 +121,7 @@ pub fn warnings(game: &AttachedGame, scene: &Scene, new: &Mesh, lists: &Lists, d
     }
 
     let (pools, player) = game.actors(scene)?;
-    let world =
-        World { mesh: new, grid: &Grid::new(new.bounds, scene.context.grid.cells), lists, engine: scene.engine() };
+    let world = World { mesh: new, grid, lists, engine: scene.engine() };
     let has_floor = |[x, y, z]: [f32; 3], moving: &Moving| world.floor([x, y + 50.0, z], moving).is_some();
     if let Some(player) = player.filter(|player| !has_floor(player.position, &pools.moving)) {
         warnings

@@ -1,24 +1,23 @@
-//! Changing collision: edit, plan, commit, and the journal that lets each be undone.
+//! Changing collision. An edit passes through three things, once and in this order: the `history` says which mesh it
+//! leads to, the planner (`plan`) works out the writes, and the committer (`commit`) makes them.
 
-mod cheat;
+mod change;
 mod commit;
 mod edit;
 mod editor;
 pub mod export;
-mod journal;
+mod file_edit;
+mod history;
 mod load;
 mod plan;
-mod rehouse;
+mod prepare;
 mod report;
-mod rewind;
-mod shelf;
-mod snapshot;
 pub mod warp;
-mod watch;
 
-pub use commit::{last_hold, unfinished};
+pub use change::{Change, StepRequest};
 pub use edit::{Assignment, Edit, Edited};
-pub use editor::Editor;
-pub use journal::{Bookmark, Entry, Journal};
-pub use report::Report;
-pub use watch::Watch;
+pub use editor::{Editor, PutBack};
+pub use file_edit::FileEdit;
+pub use history::{Entry, FileHistories, GameHistories, History, JournalFolder};
+pub use prepare::SceneState;
+pub use report::{Report, Skipped};

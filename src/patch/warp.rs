@@ -1,13 +1,13 @@
 //! Moving the player so that the game's wall check does not pull him back.
 
-use super::commit::Moment;
-use super::snapshot::Snapshot;
+use super::commit::Committer;
+use super::plan::MemoryCopy;
 use crate::Result;
 use crate::collision::raycast::widen;
 use crate::collision::{centre, cross};
 use crate::formats::records::Fields;
 use crate::game::player::ON_GROUND;
-use crate::game::{AttachedGame, Scene};
+use crate::game::{AttachedGame, Scene, Timing};
 use crate::memory::{Addr, View};
 
 /// New bytes for one field of the player. A field need not start or end on a word boundary.
@@ -129,16 +129,25 @@ impl Planner<'_> {
     }
 }
 
-/// Returns the number of bytes written.
-pub fn warp(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<usize> {
-    let _moment = Moment::wait(game)?;
-    let plan = plan(game, scene, to)?;
-    let mut memory = Snapshot::read(&game.ram, plan.writes.iter().map(|field| (field.at, field.bytes.len())))?;
-    let mut writes = Vec::new();
-    for field in plan.writes {
-        let old = memory.at(field.at, field.bytes.len()).to_vec();
-        writes.extend(memory.change(field.at, &old, &field.bytes));
-    }
-    game.ram.write(writes.iter().map(|write| write.forward()))?;
-    Ok(writes.iter().map(|write| write.new.len()).sum())
+pub struct Warped {
+    pub bytes_written: usize,
+    pub notes: Vec<String>,
+}
+
+pub fn warp(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<Warped> {
+    Committer::write_at_once(&Timing::of(game)?, || {
+        // The player's floor is a pointer into the collision, which another plumb64 may just have moved.
+        if Addr(game.ram.view().word(scene.chain.context)?) != scene.context.header {
+            bail!(Changed, "the game's collision changed meanwhile; the player was not moved");
+        }
+        let plan = plan(game, scene, to)?;
+        let mut memory = MemoryCopy::read(&game.ram, plan.writes.iter().map(|field| (field.at, field.bytes.len())))?;
+        let mut writes = Vec::new();
+        for field in plan.writes {
+            let old = memory.at(field.at, field.bytes.len()).to_vec();
+            writes.extend(memory.change(field.at, &old, &field.bytes));
+        }
+        let bytes_written = writes.iter().map(|write| write.new.len()).sum();
+        Ok((writes, Warped { bytes_written, notes: plan.notes }))
+    })
 }

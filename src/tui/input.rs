@@ -14,8 +14,8 @@ const PIECE_LENGTH: usize = 16;
 
 /// Sends each event on, and `Quit` when the terminal is gone.
 pub fn forward_input(out: &Sender<Message>) {
-    while let Ok(burst) = read_burst() {
-        for event in paste::recognise(burst) {
+    while let Ok(events) = read_events() {
+        for event in events {
             let is_hover = matches!(event, Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
             if !is_hover && out.send(Message::Input(event)).is_err() {
                 return;
@@ -23,6 +23,12 @@ pub fn forward_input(out: &Sender<Message>) {
         }
     }
     let _ = out.send(Message::Quit);
+}
+
+/// Other terminals put pasted text between brackets, so there keys that arrive together are keys, as over a slow
+/// connection or from a script. The Windows console sends a paste as keys.
+fn read_events() -> std::io::Result<Vec<Event>> {
+    if cfg!(windows) { read_burst().map(paste::recognise) } else { Ok(vec![event::read()?]) }
 }
 
 /// The next event and, if it is text, all that arrives together with it.

@@ -1,4 +1,4 @@
-//! What reaches the dashboard, and what it asks of the worker.
+//! What reaches the dashboard, and what it asks of its session.
 
 use crate::Error;
 use crate::game::GameSnapshot;

@@ -1,6 +1,7 @@
-//! The dashboard. A worker thread owns the game and sends what it sees; `update` changes the state and returns
-//! requests for the worker; `view` only draws.
+//! The dashboard. A session on a thread of its own sends what it sees; `update` changes the state and returns
+//! requests for the session; `view` only draws.
 
+mod bridge;
 mod draft;
 mod editing;
 mod input;
@@ -18,12 +19,10 @@ mod terminal;
 mod theme;
 mod update;
 mod view;
-mod worker;
 
 pub use message::{Message, Request};
 pub use state::{Settings, State};
-pub use terminal::{require_terminal, run};
+pub use terminal::{Setup, require_terminal, run};
 pub use theme::Palette;
 pub use update::update;
 pub use view::view;
-pub use worker::Setup;

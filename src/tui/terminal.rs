@@ -1,15 +1,25 @@
 //! The terminal and the loop around `update` and `view`. The terminal is restored however the dashboard ends.
 
+use super::bridge;
 use super::input::forward_input;
-use super::worker::{self, Setup};
 use super::{Message, Request, Settings, State, update, view};
+use crate::demo;
 use crate::error::{Context, Result};
+use crate::session::{Command, Session, SessionSettings, SessionThread};
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use std::io::{BufWriter, IsTerminal, stdout};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::mem::ManuallyDrop;
+use std::sync::mpsc::{self, Receiver};
+
+pub struct Setup {
+    pub session: SessionSettings,
+    /// If this fails, the dashboard does not open.
+    pub first_command: Option<Command>,
+    pub demo: Option<demo::Child>,
+}
 
 pub fn require_terminal() -> Result<()> {
     if !stdout().is_terminal() || !std::io::stdin().is_terminal() {
@@ -29,10 +39,14 @@ fn restore() {
 
 pub fn run(setup: Setup, settings: Settings) -> Result<()> {
     require_terminal()?;
-    let ((to_screen, messages), (to_worker, requests)) = (mpsc::channel(), mpsc::channel());
+    let Setup { session, first_command, mut demo } = setup;
+    let (to_screen, messages) = mpsc::channel();
     let (on_signal, on_input) = (to_screen.clone(), to_screen.clone());
     ctrlc::set_handler(move || drop(on_signal.send(Message::Quit)))
         .map_err(|why| error!("no signal handler: {why}"))?;
+    let listener = move |event| bridge::messages(event).into_iter().for_each(|message| drop(to_screen.send(message)));
+    let prepare = |session: &mut Session| first_command.map_or(Ok(()), |command| session.execute(command).map(drop));
+    let session = SessionThread::start(session, listener, prepare)?;
     // A panic on any thread ends the program, and its message must be readable.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -44,19 +58,26 @@ pub fn run(setup: Setup, settings: Settings) -> Result<()> {
         enable_raw_mode().and_then(|()| crossterm::execute!(stdout(), EnterAlternateScreen, EnableMouseCapture));
     // The Windows console refuses this; there, `paste` tells pasted text by its speed.
     let _ = crossterm::execute!(stdout(), EnableBracketedPaste);
-    let keep_edits = settings.keep_edits && !settings.read_only;
-    let worker = std::thread::spawn(move || worker::work(setup, keep_edits, &requests, to_screen));
     std::thread::spawn(move || forward_input(&on_input));
-    let shown = entered.and_then(|()| show(settings, &messages, &to_worker));
+    let shown = entered.and_then(|()| show(settings, &messages, &session, demo.as_mut()));
     restore();
-    // The worker finishes its write, closes the log and ends the demo.
-    drop(to_worker);
-    let _ = worker.join();
+    session.stop();
+    // A terminal that has hung up has ended the dashboard, as `q` does.
+    if !stdout().is_terminal() {
+        return Ok(());
+    }
     shown.context("the terminal")
 }
 
-fn show(settings: Settings, messages: &Receiver<Message>, worker: &Sender<Request>) -> std::io::Result<()> {
-    let mut terminal = Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout())))?;
+fn show(
+    settings: Settings,
+    messages: &Receiver<Message>,
+    session: &SessionThread,
+    mut demo: Option<&mut demo::Child>,
+) -> std::io::Result<()> {
+    // Dropping it would show the cursor, which `restore` does, and would panic if the terminal has hung up.
+    let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, stdout()));
+    let mut terminal = ManuallyDrop::new(Terminal::new(backend)?);
     let size = terminal.size()?;
     let mut state = State::new(settings, size.width, size.height);
     loop {
@@ -65,9 +86,18 @@ fn show(settings: Settings, messages: &Receiver<Message>, worker: &Sender<Reques
         for message in std::iter::once(first).chain(messages.try_iter()) {
             match update(&mut state, message) {
                 Some(Request::Quit) => return Ok(()),
-                Some(request) => drop(worker.send(request)),
+                Some(Request::NextDemoScene) => drop(update(&mut state, next_demo_scene(demo.as_deref_mut()))),
+                Some(request) => bridge::command(request).into_iter().for_each(|command| session.send(command)),
                 None => {}
             }
         }
     }
+}
+
+fn next_demo_scene(demo: Option<&mut demo::Child>) -> Message {
+    let Some(demo) = demo else {
+        return Message::Failed("Only `plumb64 demo` can change scene; in a game, use a door.".into());
+    };
+    demo.order("next");
+    Message::Done("The demo changes scene.".into())
 }

@@ -48,7 +48,7 @@ fn a_rebuilt_rom_is_not_taken_for_the_edited_old_one() {
     sandbox.ok("flip 1 --file @oot-courtyard.ram.gz --output flipped.gz");
     sandbox.ok("undo --all --file flipped.gz --output back.gz");
     assert!(image::gunzip(&sandbox.read("back.gz")).unwrap() == ram("oot-courtyard"));
-    sandbox.refuses("undo --file @oot-courtyard-moved.ram.gz --output x", "none of the scene's journals");
+    assert!(sandbox.ok("undo --file @oot-courtyard-moved.ram.gz --output x").out.contains("nothing to do"));
 }
 
 #[test]

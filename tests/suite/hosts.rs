@@ -6,8 +6,9 @@ use plumb64::Kind;
 use plumb64::demo::HostLayout;
 use plumb64::formats::ByteOrder;
 use plumb64::game::attach::Search;
-use plumb64::game::{AttachedGame, Connection, Profiles, Source};
+use plumb64::game::{AttachedGame, Profiles, Source};
 use plumb64::os::{Hold, Host, ProcessInfo, Region};
+use plumb64::session::Connection;
 use std::io;
 use std::ops::Range;
 use std::rc::Rc;
@@ -130,7 +131,11 @@ fn fault_16_both_byte_orders_read_alike_and_writing_ny_leaves_nx() {
         poke(&mut ram, ny, &[0x70, 0]);
         sandbox.write("in.ram", order.swapped(&ram));
         sandbox.ok("fix 58 --file in.ram --output out.ram");
-        (sandbox.json("list --file in.ram"), order.swapped(&sandbox.read("out.ram")))
+        // Each edit starts a history of its own, and so leaves another stamp.
+        let mut fixed = order.swapped(&sandbox.read("out.ram"));
+        let header = scene_of(&fixed).context.header.offset();
+        plumb64::game::Stamp::default().write_into(&mut fixed[header..]);
+        (sandbox.json("list --file in.ram"), fixed)
     });
     assert!(results[0] == results[1]);
     assert_same_collision(&results[0].1, &ram("oot-courtyard"));
@@ -173,7 +178,7 @@ fn fault_20_rdram_that_moves_is_found_again_and_the_old_place_is_left() {
     for order in ["remap", "remap-and-keep"] {
         let sandbox = Sandbox::new();
         let mut game = sandbox.stand_in("--fps 100");
-        let mut connection = Connection::new(Source::Pid(game.pid), Profiles::default());
+        let mut connection = Connection::new(Source::Pid(game.pid), Profiles::default().into());
         sandbox.ok(&format!("fix {}", game.source));
         connection.poll().unwrap();
         let old = connection.game().unwrap().clone();

@@ -1,16 +1,7 @@
-//! `load` and `--watch`.
+//! `load`.
 
 use crate::support::*;
 use plumb64::formats::records::words;
-use plumb64::game::Heap;
-use serde_json::{Value, json};
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-
-pub fn heap_of(ram: &[u8]) -> Heap {
-    let attached = game_of(ram);
-    attached.heap(&attached.ram.view()).unwrap()
-}
 
 #[test]
 fn a_load_builds_a_fresh_scene_in_the_heap_and_undo_gives_it_all_back() {
@@ -31,7 +22,7 @@ fn a_load_builds_a_fresh_scene_in_the_heap_and_undo_gives_it_all_back() {
                     == heap_of(&original).nodes.iter().filter(|node| !node.free).count() + 1
         );
         // The scratch table lies in the block, where there is one; and what follows the context's head is untouched.
-        let block = heap.span(&heap.block(scene.tag.unwrap().at).unwrap());
+        let block = heap.span(&heap.block(scene.block.unwrap().tag.at).unwrap());
         let table = scene.context.check_table;
         assert_eq!(
             block.contains(&table) && block.contains(&(table + 211)),
@@ -135,51 +126,5 @@ fn five_hundred_reloads_leak_nothing_and_never_trip_the_game() {
     sandbox.ok(&format!("undo --all {source}"));
     assert!(game.attach().scene().unwrap() == original);
     assert_eq!(game.count("heap_free"), free);
-    game.assert_unharmed();
-}
-
-#[test]
-fn watch_follows_saves_errors_and_scene_changes() {
-    let sandbox = Sandbox::new();
-    let mut game = sandbox.stand_in("--fps 100");
-    let source = game.source.clone();
-    let triangles = || sandbox.json(&format!("info {source}"))["triangles"].clone();
-    sandbox.save("mesh.c", &hills(2));
-    let mut watcher = Owned(
-        sandbox
-            .command(&format!("load mesh.c --watch --json {source}"))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap(),
-    );
-    let mut lines = BufReader::new(watcher.0.stdout.take().unwrap()).lines();
-    let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
-    assert_eq!(next()["diff"]["added"].as_array().unwrap().len(), 8);
-
-    // An editor that replaces the file, with one triangle gone and the indices shifted.
-    let mut mesh = hills(2);
-    mesh.triangles.remove(0);
-    sandbox.save("new.c", &mesh);
-    std::fs::rename(sandbox.path("new.c"), sandbox.path("mesh.c")).unwrap();
-    assert_eq!(next()["diff"], json!({"added": [], "removed": [0], "changed": []}));
-
-    // An exporter that stops half-way, and then goes on.
-    sandbox.save("whole.c", &hills(3));
-    let whole = sandbox.read("whole.c");
-    sandbox.write("mesh.c", &whole[..whole.len() - 50]);
-    assert!(next()["error"].as_str().unwrap().starts_with("mesh.c:"));
-    assert_eq!(triangles(), 7);
-    sandbox.write("mesh.c", &whole);
-    assert!(next()["bytes_written"].as_u64() > Some(0) && triangles() == 18);
-
-    game.order("next");
-    sandbox.save("mesh.c", &hills(4));
-    game.run_frames(60);
-    assert_eq!(triangles(), 40);
-    game.order("next");
-    assert!(next()["bytes_written"].as_u64() > Some(0) && triangles() == 32);
-    sandbox.ok(&format!("undo {source}"));
-    assert_eq!(triangles(), 154);
     game.assert_unharmed();
 }

@@ -3,33 +3,22 @@
 use crate::support::terminal::Terminal;
 use crate::support::*;
 
-type Paste = for<'a> fn(&'a mut Terminal, &str) -> &'a mut Terminal;
-
-fn pasted_text_only_goes_into_a_prompt(paste: Paste) {
+#[test]
+fn pasted_text_only_goes_into_a_prompt() {
     let sandbox = Sandbox::new();
     let game = sandbox.stand_in("");
     let findings = sandbox.findings(&game.source);
     let mut terminal = Terminal::open(&sandbox, &game.source, (80, 24), &[]);
     terminal.shows("4 errors");
     // As keys, this would fix the errors, flip a triangle and quit.
-    paste(&mut terminal, "fnx\rq\n").shows("Pasted text was ignored");
+    terminal.paste("fnx\rq\n").shows("Pasted text was ignored");
 
     // Control-U clears the prompt. Had the line break accepted it, the file would be named `pasted`.
     terminal.press("E\x15");
-    paste(&mut terminal, "pasted\r").shows("): pasted");
+    terminal.paste("pasted\r").shows("): pasted");
     terminal.press(".obj\r").shows("Wrote pasted.obj").press("q").ends_cleanly();
     assert_eq!(sandbox.findings(&game.source), findings);
     assert_eq!(sandbox.json(&format!("history {}", game.source))["edits"], serde_json::json!([]));
-}
-
-#[test]
-fn a_bracketed_paste_edits_nothing() {
-    pasted_text_only_goes_into_a_prompt(Terminal::paste);
-}
-
-#[test]
-fn a_paste_that_arrives_as_keys_edits_nothing() {
-    pasted_text_only_goes_into_a_prompt(Terminal::paste_as_keys);
 }
 
 #[test]

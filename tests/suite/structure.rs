@@ -46,21 +46,23 @@ const BANS: &[Ban] = &[
     Ban { folders: &["demo"], targets: &["patch"], why: "the stand-in judges the editor" },
     Ban { folders: &["patch", "playtest", "render"], targets: &["demo"], why: "the stand-in is a game like any other" },
     Ban { folders: &["playtest"], targets: &["patch"], why: "recording never writes to the game" },
+    Ban {
+        folders: FRONT_ENDS,
+        targets: &["patch", "playtest::Recorder"],
+        why: "the front ends parse and show, and the session decides",
+    },
 ];
 
-/// These hold once there is a `session`.
-const BANS_FOR_FRONT_ENDS: &[Ban] = &[Ban {
-    folders: FRONT_ENDS,
-    targets: &["patch", "playtest::Recorder"],
-    why: "the front ends parse and show, and the session decides",
-}];
-
 /// Values that travel between the session and a front end, and pure functions on them. No ban covers these.
-const SHARED_WITH_FRONT_ENDS: &[&str] =
-    &["patch::Assignment", "patch::Edit", "patch::Edited", "patch::Entry", "patch::Report", "patch::warp::spot"];
-
-/// Folders whose circles are still to be broken.
-const CIRCLES_ALLOWED_IN: &[&str] = &["cli", "collision", "game", "memory", "patch"];
+const SHARED_WITH_FRONT_ENDS: &[&str] = &[
+    "patch::Assignment",
+    "patch::Edit",
+    "patch::Edited",
+    "patch::Entry",
+    "patch::Report",
+    "patch::export::ExportFormat",
+    "patch::warp::spot",
+];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -101,17 +103,13 @@ fn wrong_imports(sources: &Sources, bans: &[Ban]) -> BTreeSet<String> {
 #[test]
 fn imports_run_one_way() {
     let sources = sources();
-    let mut wrong = wrong_imports(&sources, BANS);
-    if sources.modules().any(|module| module == "session") {
-        wrong.extend(wrong_imports(&sources, BANS_FOR_FRONT_ENDS));
-    }
+    let wrong = wrong_imports(&sources, BANS);
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn no_files_import_each_other() {
-    let mut circles = sources().circles();
-    circles.retain(|circle| !circle.iter().all(|module| CIRCLES_ALLOWED_IN.contains(&folder_of(module))));
+    let circles = sources().circles();
     assert!(circles.is_empty(), "{circles:#?}");
 }
 
@@ -164,7 +162,7 @@ fn a_planted_import_against_the_layers_or_a_ban_is_found() {
         ("patch", "pub struct Edit;"),
         ("tui", "use crate::patch::{self, Edit}; use crate::playtest::Incident;"),
     ]);
-    let wrong = Vec::from_iter(wrong_imports(&sources, BANS_FOR_FRONT_ENDS));
+    let wrong = Vec::from_iter(wrong_imports(&sources, BANS));
     assert_eq!(wrong.len(), 2, "{wrong:#?}");
     assert!(wrong[0].starts_with("cli imports playtest::recorder::Recorder, but the front ends"), "{wrong:#?}");
     assert_eq!(wrong[1], "game imports playtest::Incident, from a later layer");

@@ -15,7 +15,7 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
     let inner = framed(" Chain ", state.tab == Tab::Chain, pane, screen);
     let (checked, scene) = (&snapshot.checked, &snapshot.checked.scene);
     let (chain, mesh) = (scene.chain, &scene.mesh);
-    let home = if scene.tag.is_some() { ", in a heap block of plumb64's" } else { "" };
+    let home = if scene.block.is_some() { ", in a heap block of plumb64's" } else { "" };
     let counts =
         [(mesh.vertices.len(), "vertex"), (mesh.triangles.len(), "triangle"), (mesh.water_boxes.len(), "water box")];
     let facts = [

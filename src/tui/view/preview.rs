@@ -47,8 +47,8 @@ fn geometry(checked: &CheckedScene, edited: &Edited, draft: &Draft, height: usiz
     if let Some(stale) = checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
         lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
     }
-    for (i, why) in edited.skipped.iter().take(2) {
-        lines.push(Line::styled(format!("Skips #{i}: {why}."), DOUBTFUL));
+    for skipped in edited.skipped.iter().take(2) {
+        lines.push(Line::styled(format!("Skips #{}: {}.", skipped.triangle, skipped.reason), DOUBTFUL));
     }
     if lines.is_empty() {
         lines.push("This changes nothing.".into());

@@ -1,4 +1,3 @@
-use crate::loading::heap_of;
 use crate::support::cartridge::{Mupen, cartridge};
 use crate::support::terminal::Terminal;
 use crate::support::*;

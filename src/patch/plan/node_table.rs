@@ -3,20 +3,21 @@
 use crate::Result;
 use crate::collision::{Lookup, Node};
 use crate::formats::records::{encode_lookup, parse_all};
-use crate::game::{AttachedGame, Scene};
+use crate::game::Scene;
+use crate::memory::View;
 use serde::{Deserialize, Serialize};
 
 /// A lookup with the whole of its node array, leftovers included.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Table {
+pub struct NodeTable {
     pub heads: Vec<u16>,
     pub nodes: Vec<Node>,
     pub used: usize,
 }
 
-/// The old values of what an edit changed in a [`Table`].
+/// The old values of what an edit changed in a [`NodeTable`]. Journals store it, so the rows stay bare numbers.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rewind {
+pub struct LookupUndo {
     /// The digest of the lookup that this applies to.
     from: u32,
     used: usize,
@@ -27,15 +28,13 @@ pub struct Rewind {
 }
 
 pub fn digest(lookup: &Lookup) -> u32 {
-    let mut crc = flate2::Crc::new();
-    encode_lookup(lookup).iter().for_each(|bytes| crc.update(bytes));
-    crc.sum()
+    crc32fast::hash(&encode_lookup(lookup).concat())
 }
 
-impl Table {
-    pub fn read(game: &AttachedGame, scene: &Scene) -> Result<Self> {
+impl NodeTable {
+    pub fn read(view: &View, scene: &Scene) -> Result<Self> {
         let (used, capacity) = (scene.lookup.nodes.len(), usize::from(scene.context.capacity));
-        let leftovers: Vec<Node> = parse_all(&game.ram.read(scene.context.nodes + 4 * used, 4 * (capacity - used))?);
+        let leftovers: Vec<Node> = parse_all(&view.bytes(scene.context.nodes + 4 * used, 4 * (capacity - used))?);
         Ok(Self { heads: scene.lookup.heads.clone(), nodes: [&scene.lookup.nodes[..], &leftovers].concat(), used })
     }
 
@@ -48,23 +47,23 @@ impl Table {
     pub fn lookup(&self) -> Lookup {
         Lookup { heads: self.heads.clone(), nodes: self.nodes[..self.used].to_vec() }
     }
-
-    pub fn digest(&self) -> u32 {
-        digest(&self.lookup())
-    }
 }
 
-impl Rewind {
-    pub fn between(old: &Table, new: &Table) -> Self {
-        let heads = (0..old.heads.len()).filter(|&k| old.heads[k] != new.heads[k]).map(|k| (k, old.heads[k]));
-        let nodes = old.nodes.iter().enumerate().filter(|(k, node)| **node != new.nodes[*k]);
-        let nodes = nodes.map(|(k, node)| (k, node.triangle, node.next));
-        Self { from: new.digest(), used: old.used, heads: heads.collect(), nodes: nodes.collect() }
+impl LookupUndo {
+    pub fn between(old: &NodeTable, new: &NodeTable) -> Self {
+        let lists = (0..old.heads.len()).filter(|&list| old.heads[list] != new.heads[list]);
+        let numbers = (0..old.nodes.len()).filter(|&number| old.nodes[number] != new.nodes[number]);
+        Self {
+            from: digest(&new.lookup()),
+            used: old.used,
+            heads: lists.map(|list| (list, old.heads[list])).collect(),
+            nodes: numbers.map(|number| (number, old.nodes[number].triangle, old.nodes[number].next)).collect(),
+        }
     }
 
     /// `None` if `table` is not the one that the edit left, as after a reload.
-    pub fn apply(&self, mut table: Table) -> Option<Table> {
-        if table.digest() != self.from || self.used > table.nodes.len() {
+    pub fn apply(&self, mut table: NodeTable) -> Option<NodeTable> {
+        if digest(&table.lookup()) != self.from || self.used > table.nodes.len() {
             return None;
         }
         for &(list, head) in &self.heads {
@@ -73,6 +72,6 @@ impl Rewind {
         for &(node, triangle, next) in &self.nodes {
             *table.nodes.get_mut(node)? = Node { triangle, next };
         }
-        Some(Table { used: self.used, ..table })
+        Some(NodeTable { used: self.used, ..table })
     }
 }

@@ -1,33 +1,36 @@
 //! The edits now applied, as cheat codes for a scene that the game has just loaded.
 
-use super::plan::{self, bounds_bytes, context_bytes};
+use super::target::FreshLoad;
+use super::transaction::context_bytes;
 use crate::Result;
 use crate::collision::{Lookup, Mesh, Packing};
 use crate::formats::cheats::Code;
-use crate::formats::records::{Fields, encode_lookup};
+use crate::formats::records::{Fields, encode, encode_lookup};
 use crate::game::{CollisionContext, Scene};
 
 const MOST_WRITES: usize = 2000;
 
-/// Codes that turn a fresh load of `original` into `edited`. `home` is the scene as it lies in the scene file.
-pub fn codes(home: &Scene, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> {
-    let ((old_grid, old_lists), (grid, lists)) = (plan::fresh(home, original), plan::fresh(home, edited));
-    let context = home.context;
-    if !home.header.has_room(original, edited) || old_lists.entries().max(lists.entries()) > context.capacity.into() {
+/// Codes that turn a fresh load of `original` into `edited`. `scene` is the collision as it lies in the scene file.
+pub fn codes(scene: &Scene, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> {
+    let [before, after] = [original, edited].map(|mesh| FreshLoad::of(mesh.clone(), scene));
+    let context = scene.context;
+    let most_nodes = before.lists.entries().max(after.lists.entries());
+    if !scene.header.has_room(original, edited) || most_nodes > context.capacity.into() {
         bail!(
             "these edits need more memory than the scene has, and a cheat cannot take any; export a patch or C instead"
         );
     }
-    let old = Lookup::fresh(&old_lists);
-    let new = old.spliced(&lists, Packing::Loose);
+    let old = Lookup::fresh(&before.lists);
+    let new = old.spliced(&after.lists, Packing::Loose);
     let ([old_heads, old_nodes], [heads, nodes]) = (encode_lookup(&old), encode_lookup(&new));
-    let head = |grid, lookup: &Lookup| {
-        context_bytes(home, CollisionContext { grid, used: lookup.nodes.len() as u16, ..context })
+    let context_with = |grid, lookup: &Lookup| {
+        context_bytes(scene, CollisionContext { grid, used: lookup.nodes.len() as u16, ..context })
     };
-    let arrays = home.header.arrays(original).into_iter().zip(home.header.arrays(edited));
+    let bounds = |mesh: &Mesh| encode(&[mesh.bounds.min, mesh.bounds.max]);
+    let arrays = scene.header.arrays(original).into_iter().zip(scene.header.arrays(edited));
     let areas = arrays.map(|((at, old), (_, new))| (at, old, new)).chain([
-        (context.header.0, bounds_bytes(original), bounds_bytes(edited)),
-        (home.chain.context.0, head(old_grid, &old), head(grid, &new)),
+        (context.header.0, bounds(original), bounds(edited)),
+        (scene.chain.context.0, context_with(before.grid, &old), context_with(after.grid, &new)),
         (context.nodes.0, old_nodes, nodes),
         (context.cells.0, old_heads, heads),
     ]);
@@ -44,7 +47,7 @@ pub fn codes(home: &Scene, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> 
     }
     // Each write tests for this scene, for its load being over (the game must build its lookup from the old
     // planes, undisturbed), and for the lookup lying where it does now.
-    let chain = home.chain;
+    let chain = scene.chain;
     let guards = [
         Code::IfEqual(chain.scene_id_at.0, chain.scene_id),
         Code::IfDiffers(chain.frames_at().0 + 2, 0),

@@ -1,25 +1,17 @@
 //! Staying attached: through scene changes, loaded states, a closed ROM and a restarted emulator.
 
-use super::attach::{self, Source};
-use super::{AttachedGame, Chain, PAUSED_AFTER, Profiles};
 use crate::error::{Error, Kind, Result};
+use crate::game::attach::{self, Source};
+use crate::game::{AttachedGame, Chain, FrameStatus, PAUSED_AFTER, Profiles};
 use crate::memory::Medium;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 const SEARCH_EVERY: Duration = Duration::from_millis(500);
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FrameStatus {
-    pub frames: u32,
-    /// A scene was entered, or a state loaded, since the last poll.
-    pub entered: bool,
-    /// How long the frame counter has stood still.
-    pub still: Duration,
-}
-
 pub struct Connection {
     source: Source,
-    pub profiles: Profiles,
+    pub profiles: Rc<Profiles>,
     game: Option<AttachedGame>,
     /// Why there is no scene, while there is none.
     failure: Option<Error>,
@@ -29,10 +21,12 @@ pub struct Connection {
     search_at: Instant,
     /// The emulators that ran beside a chosen one. When that closes, only a newcomer takes its place.
     bystanders: Option<Vec<u32>>,
+    /// The process that was named by its id has ended. Whatever is found after it may be another ROM.
+    pub named_process_has_ended: bool,
 }
 
 impl Connection {
-    pub fn new(source: Source, profiles: Profiles) -> Self {
+    pub fn new(source: Source, profiles: Rc<Profiles>) -> Self {
         let (now, failure) = (Instant::now(), Some(error!(NoEmulator, "looking for the game")));
         Self {
             source,
@@ -44,11 +38,12 @@ impl Connection {
             polled: now,
             search_at: now,
             bystanders: None,
+            named_process_has_ended: false,
         }
     }
 
     pub fn set_source(&mut self, source: Source) {
-        *self = Self::new(source, std::mem::take(&mut self.profiles));
+        *self = Self::new(source, self.profiles.clone());
     }
 
     /// The game, while a scene is in play.
@@ -138,13 +133,13 @@ impl Connection {
         };
         let found = same.filter(has_game).unwrap_or_else(|| attach::attach(&self.source, &self.profiles, None));
         self.search_at = Instant::now() + SEARCH_EVERY.max(start.elapsed() * 4);
+        let is_gone = found.as_ref().is_err_and(|failure| failure.kind() == Kind::NoEmulator);
+        self.named_process_has_ended |= is_gone && matches!(self.source, Source::Pid(_));
         match (&found, &self.source, &self.bystanders) {
             (Ok(_), Source::Pid(_) | Source::Family(_), None) => {
                 self.bystanders = Some(attach::emulators(&self.profiles).iter().map(|process| process.pid).collect());
             }
-            (Err(gone), _, Some(except)) if gone.kind() == Kind::NoEmulator => {
-                self.source = Source::Search { except: except.clone() }
-            }
+            (_, _, Some(except)) if is_gone => self.source = Source::Search { except: except.clone() },
             _ => {}
         }
         // "The emulator has closed" stays on the screen until another is seen.

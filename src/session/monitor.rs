@@ -1,59 +1,19 @@
-//! What a follower sees, kept current at little cost: the scene with its findings, and the actors in it.
+//! Keeping a snapshot of the game current at little cost.
 
-use super::moving::Pools;
-use super::{AttachedGame, Connection, FrameStatus, Origin, Player, Profiles, Scene};
+use super::connection::Connection;
 use crate::Result;
-use crate::collision::delta::fingerprint;
-use crate::collision::lint::Finding;
+use crate::game::{CheckedScene, GameSnapshot, Scene, Stamp};
 use crate::memory::Medium;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How soon a change by something else is noticed.
+/// How soon a change by another tool is noticed.
 const REREAD: Duration = Duration::from_secs(1);
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct CheckedScene {
-    pub scene: Scene,
-    pub fingerprint: String,
-    pub findings: Vec<Finding>,
-    pub origin: Origin,
-    pub memory: String,
-    pub profile: Option<String>,
-    pub scene_name: Option<String>,
-}
-
-#[derive(Debug, Clone)]
-pub struct GameSnapshot {
-    pub frame_status: FrameStatus,
-    pub checked: Arc<CheckedScene>,
-    pub pools: Arc<Pools>,
-    pub player: Option<Player>,
-}
 
 pub struct SceneMonitor {
     pub connection: Connection,
     last: Option<GameSnapshot>,
     read_at: Option<Instant>,
-}
-
-impl CheckedScene {
-    pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
-        let (profile, scene_name) = profiles.identify(&game.ram, &game.chain);
-        let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
-        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
-        Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
-    }
-
-    /// A triangle's findings, the gravest first.
-    pub fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
-    }
-
-    pub fn title(&self) -> String {
-        let id = self.scene.chain.scene_id;
-        self.scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"))
-    }
 }
 
 impl SceneMonitor {
@@ -78,7 +38,8 @@ impl SceneMonitor {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
         let checked = match last.map(|last| last.checked) {
-            Some(checked) if !is_due && game.ram.view().word(game.chain.context)? == checked.scene.context.header.0 => {
+            // Every commit changes the stamp, whichever plumb64 makes it.
+            Some(checked) if !is_due && Stamp::of_context(&game.ram.view(), &game.chain)? == checked.scene.stamp => {
                 checked
             }
             old => {

@@ -1,0 +1,55 @@
+//! The game as it was seen at one frame: the scene with its findings, and the actors in it.
+
+use super::moving::Pools;
+use super::{AttachedGame, Origin, Player, Profiles, Scene};
+use crate::collision::delta::fingerprint;
+use crate::collision::lint::Finding;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct FrameStatus {
+    pub frames: u32,
+    /// A scene was entered, or a state loaded, since the last poll.
+    pub entered: bool,
+    /// How long the frame counter has stood still.
+    pub still: Duration,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CheckedScene {
+    pub scene: Scene,
+    pub fingerprint: String,
+    pub findings: Vec<Finding>,
+    pub origin: Origin,
+    pub memory: String,
+    pub profile: Option<String>,
+    pub scene_name: Option<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct GameSnapshot {
+    pub frame_status: FrameStatus,
+    pub checked: Arc<CheckedScene>,
+    pub pools: Arc<Pools>,
+    pub player: Option<Player>,
+}
+
+impl CheckedScene {
+    pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
+        let (profile, scene_name) = profiles.identify(&game.ram, &game.chain);
+        let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
+        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
+        Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
+    }
+
+    /// A triangle's findings, the gravest first.
+    pub fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
+    }
+
+    pub fn title(&self) -> String {
+        let id = self.scene.chain.scene_id;
+        self.scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"))
+    }
+}

@@ -1,0 +1,9 @@
+//! The committer: the only code that writes to a game.
+
+mod actors;
+mod blocks;
+mod committer;
+mod rollback;
+mod stages;
+
+pub use committer::Committer;

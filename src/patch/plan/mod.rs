@@ -1,0 +1,21 @@
+//! The planner: from the collision that a game has, and the mesh that it should have, to the writes between them.
+//! It reads the game and never writes, so a dry run is a plan that is not committed.
+
+mod block_layout;
+pub mod cheat;
+mod in_place;
+mod memory_copy;
+mod node_table;
+mod planner;
+mod relocate;
+mod target;
+mod transaction;
+mod unused_blocks;
+mod wall_test;
+
+pub use memory_copy::{MemoryCopy, Write};
+pub use node_table::{LookupUndo, digest};
+pub use planner::plan;
+pub use target::{FreshLoad, SceneFileTarget, Target};
+pub use transaction::{Plan, Relocation, Transaction};
+pub use unused_blocks::unused_blocks;

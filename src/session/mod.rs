@@ -1,0 +1,32 @@
+//! One source followed over time: commands in, outcomes and events out. Every front end goes through a [`Session`],
+//! which owns attaching again, putting edits back, watching a file and recording.
+
+mod check;
+mod command;
+mod connection;
+mod dispatch;
+mod doctor;
+pub mod documents;
+mod edit;
+mod event;
+mod file_watcher;
+mod follow;
+mod inspect;
+mod kept_edits;
+mod monitor;
+mod news;
+mod save;
+mod selection;
+mod subject;
+mod thread;
+mod watch;
+mod workspace;
+
+pub use command::{Command, EditCommand, EditOptions, Overwrite, WarpTarget};
+pub use connection::Connection;
+pub use dispatch::Session;
+pub use documents::Outcome;
+pub use event::{Event, HeapUse, Reload};
+pub use selection::Selection;
+pub use thread::SessionThread;
+pub use workspace::{Input, SessionSettings};
