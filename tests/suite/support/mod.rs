@@ -3,6 +3,8 @@
 pub mod cartridge;
 pub mod hostile;
 pub mod play;
+pub mod rom;
+pub mod servers;
 pub mod terminal;
 mod waiting;
 
@@ -131,6 +133,27 @@ impl Sandbox {
         self.json(&format!("check {source}"))["findings"].as_array().unwrap().iter().map(line).collect()
     }
 
+    /// The commands of the edits now applied.
+    #[track_caller]
+    pub fn history(&self, source: &str) -> Vec<String> {
+        let edits = self.json(&format!("history {source}"))["edits"].clone();
+        edits.as_array().unwrap().iter().map(|edit| edit["command"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The files under a folder whose name ends so.
+    pub fn files_named(&self, folder: &str, ending: &str) -> Vec<PathBuf> {
+        let mut found = Vec::new();
+        for entry in std::fs::read_dir(self.path(folder)).into_iter().flatten().flatten() {
+            let name = format!("{folder}/{}", entry.file_name().to_string_lossy());
+            if entry.path().is_dir() {
+                found.extend(self.files_named(&name, ending));
+            } else if name.ends_with(ending) {
+                found.push(entry.path());
+            }
+        }
+        found
+    }
+
     /// All of a game's RDRAM.
     pub fn dump(&self, source: &str) -> Vec<u8> {
         self.ok(&format!("dump now.ram {source}"));
@@ -209,6 +232,10 @@ impl StandIn {
         assert!(status["trips"] == 0 && status["heap_tidy"] == true, "{status}");
     }
 
+    pub fn scene(&self) -> Scene {
+        self.attach().scene().unwrap()
+    }
+
     /// Its memory, for playing the part of a cheat or another tool.
     pub fn attach(&self) -> AttachedGame {
         plumb64::game::attach::attach(&plumb64::game::Source::Pid(self.pid), &Profiles::default(), None).unwrap()
@@ -238,6 +265,11 @@ pub fn game_of(ram: &[u8]) -> AttachedGame {
 
 pub fn scene_of(ram: &[u8]) -> Scene {
     game_of(ram).scene().unwrap()
+}
+
+pub fn heap_of(ram: &[u8]) -> plumb64::game::Heap {
+    let game = game_of(ram);
+    game.heap(&game.ram.view()).unwrap()
 }
 
 pub fn poke(ram: &mut [u8], at: usize, bytes: &[u8]) {

@@ -1,7 +1,7 @@
 //! The real program in a pseudo-terminal.
 
 use super::{Background, PROGRAM, Sandbox, until, words};
-use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use portable_pty::{Child, CommandBuilder, MasterPty, PtyPair, PtySize, native_pty_system};
 use std::io::{Read, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -16,17 +16,47 @@ pub struct Terminal {
     pub master: Box<dyn MasterPty + Send>,
 }
 
+fn start(
+    sandbox: &Sandbox,
+    line: &str,
+    (cols, rows): (u16, u16),
+    variables: &[(&str, &str)],
+) -> (PtyPair, Box<dyn Child + Send + Sync>) {
+    let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+    let mut command = CommandBuilder::new(PROGRAM);
+    command.args(words(line).into_iter().filter(|word| !word.is_empty()));
+    command.cwd(sandbox.path(""));
+    ["NO_COLOR", "COLORTERM"].iter().for_each(|name| command.env_remove(name));
+    command.env("TERM", "xterm-256color");
+    sandbox.environment().iter().for_each(|(name, value)| command.env(name, value));
+    variables.iter().for_each(|(name, value)| command.env(name, value));
+    let child = pty.slave.spawn_command(command).unwrap();
+    (pty, child)
+}
+
+/// Closes the terminal under the program once it shows `text`, and returns the program's exit status.
+#[cfg(unix)]
+pub fn hang_up_on(sandbox: &Sandbox, line: &str, text: &'static str) -> u32 {
+    let (pty, mut child) = start(sandbox, line, (80, 24), &[]);
+    let mut output = pty.master.try_clone_reader().unwrap();
+    let reading = Background::start(move || {
+        let (mut screen, mut bytes) =
+            (vt100::Parser::new(24.try_into().unwrap(), 80.try_into().unwrap(), 0), [0; 4096]);
+        while !screen.screen().contents().contains(text) {
+            let length = output.read(&mut bytes).unwrap();
+            screen.process(&bytes[..length]);
+        }
+    });
+    reading.result(text);
+    drop(pty);
+    let has_ended = super::holds_within(super::PATIENCE, || child.try_wait().unwrap().is_some());
+    assert!(has_ended || child.kill().is_err(), "the program outlived its terminal");
+    child.wait().unwrap().exit_code()
+}
+
 impl Terminal {
     pub fn open(sandbox: &Sandbox, line: &str, (cols, rows): (u16, u16), variables: &[(&str, &str)]) -> Self {
-        let pty = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
-        let mut command = CommandBuilder::new(PROGRAM);
-        command.args(words(line).into_iter().filter(|word| !word.is_empty()));
-        command.cwd(sandbox.path(""));
-        ["NO_COLOR", "COLORTERM"].iter().for_each(|name| command.env_remove(name));
-        command.env("TERM", "xterm-256color");
-        sandbox.environment().iter().for_each(|(name, value)| command.env(name, value));
-        variables.iter().for_each(|(name, value)| command.env(name, value));
-        let child = pty.slave.spawn_command(command).unwrap();
+        let (pty, child) = start(sandbox, line, (cols, rows), variables);
         let seen = Arc::new(Mutex::new((vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0), 0)));
         let (mut output, shared) = (pty.master.try_clone_reader().unwrap(), seen.clone());
         std::thread::spawn(move || {
@@ -59,12 +89,7 @@ impl Terminal {
     /// Pastes as most terminals do: between brackets, if the program has asked for them.
     pub fn paste(&mut self, text: &str) -> &mut Self {
         let wants_brackets = self.seen.lock().unwrap().0.screen().bracketed_paste();
-        if wants_brackets { self.send(&format!("\x1b[200~{text}\x1b[201~")) } else { self.paste_as_keys(text) }
-    }
-
-    /// Pastes as the Windows console does: as keys, all at once.
-    pub fn paste_as_keys(&mut self, text: &str) -> &mut Self {
-        self.send(text)
+        if wants_brackets { self.send(&format!("\x1b[200~{text}\x1b[201~")) } else { self.send(text) }
     }
 
     fn send(&mut self, text: &str) -> &mut Self {
