@@ -25,6 +25,21 @@ fn start(sandbox: &Sandbox, line: &str) -> Owned {
     Owned(sandbox.command(line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap())
 }
 
+/// Waits until an editor has written its rollback record, and so is about to write the game. `false` if it ends first.
+fn wait_for_commit(sandbox: &Sandbox, editor: &mut Owned) -> bool {
+    let records =
+        || ["d0", "d1"].map(|id| sandbox.files_named(&format!("state/journal/oot-00{id}/unfinished"), ".json"));
+    let (start, before) = (Instant::now(), records());
+    while editor.0.try_wait().unwrap().is_none() {
+        assert!(start.elapsed() < PATIENCE, "the editor never ended");
+        if records() != before {
+            return true;
+        }
+        std::thread::yield_now();
+    }
+    false
+}
+
 #[track_caller]
 fn assert_whole(game: &mut StandIn) {
     let scene = game.attach().scene().unwrap();
@@ -39,7 +54,8 @@ fn assert_whole(game: &mut StandIn) {
 fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
     let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(6));
     let (source, attached, free) = (game.source.clone(), game.attach(), game.count("heap_free"));
-    let (original, pending) = (attached.scene().unwrap(), sandbox.path("state/journal/oot-00d0/pending.json"));
+    let (original, records) = (attached.scene().unwrap(), "state/journal/oot-00d0/unfinished");
+    let has_record = || !sandbox.files_named(records, ".json").is_empty();
     let (mut in_commit, mut rolled_back) = (0, 0);
     for round in 0..1000 {
         let (before, mut victim) = (
@@ -52,26 +68,28 @@ fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
         let (born, life) = (Instant::now(), Duration::from_micros(random.u64(..20_000)));
         let is_time = || match round % 3 {
             0 => born.elapsed() > life,
-            1 => pending.exists(),
+            1 => has_record(),
             _ => {
                 attached.ram.read(original.chain.context, 0x50).unwrap() != before
                     || attached.ram.read(cells, 6144).unwrap() != heads
             }
         };
         while !is_time() && victim.0.try_wait().unwrap().is_none() {
+            assert!(born.elapsed() < PATIENCE, "round {round} never ended");
             std::thread::yield_now();
         }
         std::thread::sleep(if round % 3 == 1 { life / 4 } else { Duration::ZERO });
         drop(victim);
-        in_commit += usize::from(pending.exists());
+        in_commit += usize::from(has_record());
         game.run_frames(1);
         rolled_back += usize::from(sandbox.ok(&format!("set 0 --surface soft=0 {source}")).err.contains("rolled back"));
         assert_whole(&mut game);
+        sandbox.files_named(records, ".json").iter().for_each(|orphan| std::fs::remove_file(orphan).unwrap());
     }
     sandbox.ok(&format!("undo --all {source}"));
     assert!(attached.scene().unwrap().mesh == original.mesh && game.count("heap_free") == free);
     println!("{in_commit} kills came within a commit, and {rolled_back} between its writes");
-    assert!(in_commit > 0);
+    assert!(in_commit >= 100 && rolled_back >= 10, "the kills missed the commits");
 }
 
 #[test]
@@ -79,27 +97,38 @@ fn scene_changes_and_loaded_states_in_mid_edit_write_nothing_astray() {
     let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(7));
     let source = game.source.clone();
     game.order("save");
+    let mut refused_in_commit = 0;
     for round in 0..90 {
         let mut editor = start(&sandbox, &format!("{} {source}", edit(round)));
-        std::thread::sleep(Duration::from_micros(random.u64(..20_000)));
+        // Some changes come at any time, and the others between a plan and its writes.
+        let is_in_commit = random.bool() && wait_for_commit(&sandbox, &mut editor);
+        std::thread::sleep(Duration::from_micros(if is_in_commit { 0 } else { random.u64(..20_000) }));
         game.order(["next", "reload", "load"][round % 3]);
-        assert!(matches!(editor.0.wait().unwrap().code(), Some(0 | 2)));
+        let code = editor.exit_code();
+        assert!(matches!(code, 0 | 2));
+        refused_in_commit += usize::from(is_in_commit && code == 2);
         assert_whole(&mut game);
     }
+    assert!(refused_in_commit > 0, "no change came between a plan and its writes");
 }
 
 #[test]
 fn an_emulator_that_quits_in_mid_edit_is_an_ordinary_failure() {
+    let mut failed_in_commit = 0;
     for round in 0..12 {
         let (sandbox, game) = prepared("");
         let mut editor = start(&sandbox, &format!("{} {}", edit(round % 3), game.source));
-        std::thread::sleep(Duration::from_millis(6 * round as u64));
+        let is_in_commit = round % 2 == 0 && wait_for_commit(&sandbox, &mut editor);
+        std::thread::sleep(Duration::from_millis(if is_in_commit { 0 } else { 6 * round as u64 }));
         drop(game);
-        assert!(matches!(editor.0.wait().unwrap().code(), Some(0 | 2)));
+        let code = editor.exit_code();
+        assert!(matches!(code, 0 | 2));
+        failed_in_commit += usize::from(is_in_commit && code == 2);
         let mut next = sandbox.stand_in("--fps 200");
         sandbox.ok(&format!("fix {}", next.source));
         assert_whole(&mut next);
     }
+    assert!(failed_in_commit > 0, "no emulator quit within a commit");
 }
 
 #[test]
@@ -134,11 +163,7 @@ fn without_a_journal_nothing_is_written() {
     }
     assert!(game.attach().scene().unwrap() == before);
     sandbox.ok(&fix);
-    let folder = std::fs::read_dir(sandbox.path("state/journal/oot-00d0"))
-        .unwrap()
-        .flatten()
-        .find(|entry| entry.path().is_dir())
-        .unwrap();
-    std::fs::write(folder.path().join("journal.json"), "{\"version\":1,").unwrap();
+    let journals = sandbox.files_named("state", "journal.json");
+    journals.iter().for_each(|journal| std::fs::write(journal, "{\"version\":2,").unwrap());
     sandbox.refuses(&format!("undo {}", game.source), "journal.json is damaged");
 }
