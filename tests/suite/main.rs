@@ -1,11 +1,14 @@
 //! The integration tests, as one program so that they link once. Those in `real` and `samples` need what
 //! `.ci/run` installs.
 
+mod busy_game;
 mod dashboard;
+mod edges;
 mod engine;
 mod faults;
 mod file_edits;
 mod golden;
+mod histories;
 mod hosts;
 mod imports;
 mod known_faults;
@@ -28,3 +31,5 @@ mod screens;
 mod stored;
 mod structure;
 mod support;
+mod taken_back;
+mod watch;
