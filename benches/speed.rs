@@ -8,7 +8,7 @@ use plumb64::collision::diff::Diff;
 use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
 use plumb64::formats::{Document, FileKind, MeshFile};
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
-use plumb64::patch::{Edit, Editor, last_hold};
+use plumb64::patch::{Change, Edit, Editor, JournalFolder, StepRequest};
 use plumb64::render::{Drawing, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
 use std::hint::black_box;
@@ -27,13 +27,14 @@ fn main() {
         ["--part", "dashboard"] => dashboard(&sandbox),
         ["--part", "hold"] => holding(&sandbox),
         ["--part", "scaling"] => scaling(&sandbox),
+        ["--part", "rom"] => whole_rom(&sandbox),
         ["--part", "draw"] => drawing(),
         ["--part", "table"] => table(),
         ["--part", "files"] => files(&sandbox),
         ["--part", "record"] => recording(&sandbox),
         ref chosen => {
             println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
-            let parts = ["attach", "dashboard", "hold", "scaling", "draw", "table", "files", "record"];
+            let parts = ["attach", "dashboard", "hold", "scaling", "rom", "draw", "table", "files", "record"];
             // Each part is a process of its own, with its own memory and its own journal.
             for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
                 assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());
@@ -155,18 +156,46 @@ fn dashboard(sandbox: &Sandbox) {
 fn holding(sandbox: &Sandbox) {
     let game = Mupen::boot(sandbox, "hack-hills", &[], "");
     let attached = attach_to(game.pid);
-    let held = |work: &dyn Fn(&mut Editor, usize)| {
+    let held = |request: &dyn Fn(&Editor, usize)| {
         let once = |round: usize| {
-            work(&mut Editor::on_game(&attached, false).unwrap(), round);
-            last_hold().as_secs_f64() * 1e3
+            let editor = Editor::open(&attached, &journal(sandbox)).unwrap();
+            request(&editor, round);
+            editor.held_for().as_secs_f64() * 1e3
         };
         median((0..31).map(once).collect())
     };
-    let edit = held(&|editor, round| drop(editor.edit(&Edit::Flip(vec![100 * round])).unwrap()));
+    let edit = held(&|editor, round| make(editor, StepRequest::Edit(&Edit::Flip(vec![100 * round]))));
     row("emulator held: one flip in 8,384 triangles", (edit, "ms"), (50.0, "a frame"), "under 1 ms", edit < 1.0);
     let meshes = [70, 71].map(|side| MeshFile::new(FileKind::Zscene, hills(side)));
-    let load = held(&|editor, round| drop(editor.load(&meshes[round % 2], "hills", false).unwrap()));
+    let load = held(&|editor, round| make(editor, loading(&meshes[round % 2])));
     row("emulator held: a `load` of 10,000", (load, "ms"), (50.0, "a frame"), "under 5 ms", load < 5.0);
+}
+
+fn journal(sandbox: &Sandbox) -> JournalFolder {
+    JournalFolder::in_state_folder(&sandbox.path("state"))
+}
+
+fn loading(file: &MeshFile) -> StepRequest<'_> {
+    StepRequest::Load { file, name: "mesh", fix: false }
+}
+
+fn make(editor: &Editor, request: StepRequest) {
+    editor.make(editor.read().unwrap(), Change::Step(request)).unwrap();
+}
+
+/// Each run has a state folder of its own, and writes the ROM and a history for every scene.
+fn whole_rom(sandbox: &Sandbox) {
+    let [small, large] = [30, 300].map(|scenes| {
+        sandbox.write("hack.z64", rom::of_broken_scenes(scenes));
+        let mut runs = 0..;
+        milliseconds(5, || {
+            let mut fix = sandbox.command("fix --all --file hack.z64 --output fixed.z64");
+            fix.env("PLUMB64_STATE_DIR", sandbox.path(&format!("state-{scenes}-{}", runs.next().unwrap())));
+            assert!(ran(&mut fix).out.contains(&format!("{scenes} of {scenes} scenes")));
+        })
+    });
+    let met = large <= 15.0 * small;
+    row("`fix --all` on a ROM of 300 faulty scenes", (large, "ms"), (small, "30 scenes"), "at most 15 times", met);
 }
 
 /// Ground with an underside, since 8,192 vertices make only 16,000 triangles of ground.
@@ -191,11 +220,9 @@ fn scaled(what: &str, triangles: usize) {
     let time = milliseconds(9, || match what {
         "check" => drop(plumb64::check_mesh(&read("a").mesh, Engine::Oot, None)),
         "diff" => drop(Diff::between(&read("a").mesh, &read("b").mesh)),
-        _ => drop(
-            Editor::on_game(&attach_to(game.pid), false)
-                .unwrap()
-                .load(&read(names.next().unwrap()), "mesh", false)
-                .unwrap(),
+        _ => make(
+            &Editor::open(&attach_to(game.pid), &journal(&sandbox)).unwrap(),
+            loading(&read(names.next().unwrap())),
         ),
     });
     println!("{time} {}", status(pid, "VmHWM:") - before);
