@@ -8,8 +8,12 @@ use crate::collision::{END, Node};
 use crate::formats::records::{Fields, TRIANGLE, parse_all};
 use crate::memory::{Addr, View};
 
-/// What is in use, and what there is.
-pub type Gauge = (usize, usize);
+/// How full one of the game's pools is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Gauge {
+    pub used: usize,
+    pub capacity: usize,
+}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Pools {
@@ -46,63 +50,77 @@ pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
     const DELETED: u16 = 2;
     const OFF: u16 = 4;
     let layout = chain.layout;
-    let all = view.bytes(chain.context, layout.nodes_at() + 24)?;
-    let [triangles_at, vertices_at] = [0, 4].map(|k| Addr(all.u32_at(layout.pools_at() + k)));
-    let [nodes_at, _, _, most_nodes, most_triangles, most_vertices] =
-        std::array::from_fn(|k| all.u32_at(layout.nodes_at() + 4 * k) as usize);
-    let mut pools = Pools {
-        actors: (0, layout.slots),
-        triangles: (0, most_triangles),
-        vertices: (0, most_vertices),
-        triangles_at,
-        ..Pools::default()
-    };
-    let flags = |slot: usize| all.u16_at(layout.flags_at() + 2 * slot);
+    let context = view.bytes(chain.context, layout.nodes_at() + 24)?;
+    let triangles_at = Addr(context.u32_at(layout.pools_at()));
+    let vertices_at = Addr(context.u32_at(layout.pools_at() + 4));
+    let nodes_at = Addr(context.u32_at(layout.nodes_at()));
+    let [most_nodes, most_triangles, most_vertices] =
+        [12, 16, 20].map(|field| context.u32_at(layout.nodes_at() + field) as usize);
+    let flags = |slot: usize| context.u16_at(layout.flags_at() + 2 * slot);
     let slots: Vec<usize> = (0..layout.slots).filter(|&slot| flags(slot) & IN_USE != 0).collect();
-    pools.actors.0 = slots.len();
+    let mut pools = Pools {
+        moving: Moving::default(),
+        actors: Gauge { used: slots.len(), capacity: layout.slots },
+        triangles: Gauge { used: 0, capacity: most_triangles },
+        vertices: Gauge { used: 0, capacity: most_vertices },
+        triangles_at,
+    };
     if slots.is_empty() {
         return Ok(pools);
     }
-    let nodes: Vec<Node> = parse_all(&view.up_to(Addr(nodes_at as u32), 4 * most_nodes.min(0xFFFF))?);
-    let mut headers = Vec::new();
+
+    let nodes: Vec<Node> = parse_all(&view.up_to(nodes_at, 4 * most_nodes.min(0xFFFF))?);
+    let mut surface_tables = Vec::new();
     for slot in slots {
-        let record = &all[layout.slots_at + slot * Layout::SLOT..];
+        let record = &context[layout.slots_at + slot * Layout::SLOT..];
         let Ok(header) = read_header(view, chain, Addr(record.u32_at(4))) else { continue };
         if flags(slot) & OFF == 0 {
-            pools.triangles.0 += usize::from(header.triangle_count);
-            pools.vertices.0 += usize::from(header.vertex_count);
+            pools.triangles.used += usize::from(header.triangle_count);
+            pools.vertices.used += usize::from(header.vertex_count);
         }
         if flags(slot) & DELETED != 0 && layout.engine.facts().skips_deleted_platforms {
             continue;
         }
-        let list = |head: usize| {
-            let node = |number: u16| nodes.get(usize::from(number)).filter(|_| number != END);
-            let chain = std::iter::successors(node(record.u16_at(head)), |last| node(last.next));
-            chain.take(usize::from(header.triangle_count).min(nodes.len())).map(|node| node.triangle).collect()
-        };
+        let list = |head: usize| follow_list(&nodes, record.u16_at(head), header.triangle_count.into());
         let [x, y, z, radius] = record.i16s_at(0x54);
         pools.moving.platforms.push(Platform {
             slot,
             actor_id: view.bytes(Addr(record.u32_at(0)), 2).ok().map(|id| id.u16_at(0)),
+            // A BgActor has its lists in the order ceiling, wall, floor.
             lists: [list(0x0E), list(0x0C), list(0x0A)],
             surfaces: Vec::new(),
             centre: [x, y, z],
             radius,
             min_y: f32::from_bits(record.u32_at(0x5C)),
         });
-        headers.push(header);
+        surface_tables.push(Addr(header.surfaces));
     }
+
+    // Only as much of each array is read as the lists lead to.
     let Moving { pool, platforms } = &mut pools.moving;
-    let listed =
-        platforms.iter().flat_map(|platform| platform.lists.iter().flatten()).map(|&i| usize::from(i) + 1).max();
-    pool.triangles = parse_all(&view.up_to(triangles_at, TRIANGLE * listed.unwrap_or(0).min(most_triangles))?);
-    let named = pool.triangles.iter().flat_map(|triangle| triangle.indices()).map(|v| usize::from(v) + 1).max();
-    pool.vertices = parse_all(&view.up_to(vertices_at, 6 * named.unwrap_or(0))?);
-    for (platform, header) in platforms.iter_mut().zip(headers) {
-        platform.lists.iter_mut().for_each(|list| list.retain(|&i| pool.corners(i.into()).is_some()));
-        let types =
-            platform.lists.iter().flatten().map(|&i| usize::from(pool.triangles[usize::from(i)].surface) + 1).max();
-        platform.surfaces = parse_all(&view.up_to(Addr(header.surfaces), 8 * types.unwrap_or(0))?);
+    let listed = platforms.iter().flat_map(|platform| platform.lists.iter().flatten().copied());
+    let triangle_count = length_to_hold(listed).min(most_triangles);
+    pool.triangles = parse_all(&view.up_to(triangles_at, TRIANGLE * triangle_count)?);
+    let vertex_count = length_to_hold(pool.triangles.iter().flat_map(|triangle| triangle.indices()));
+    pool.vertices = parse_all(&view.up_to(vertices_at, 6 * vertex_count)?);
+    for (platform, surfaces_at) in platforms.iter_mut().zip(surface_tables) {
+        for list in &mut platform.lists {
+            list.retain(|&i| pool.corners(i.into()).is_some());
+        }
+        let surfaces = platform.lists.iter().flatten().map(|&i| pool.triangles[usize::from(i)].surface);
+        platform.surfaces = parse_all(&view.up_to(surfaces_at, 8 * length_to_hold(surfaces))?);
     }
     Ok(pools)
+}
+
+/// The triangles of a list. A list that is being rebuilt may loop, so no more than `most` are taken.
+fn follow_list(nodes: &[Node], head: u16, most: usize) -> Vec<u16> {
+    let node = |number: u16| nodes.get(usize::from(number)).filter(|_| number != END);
+    let list = std::iter::successors(node(head), |last| node(last.next));
+    list.take(most.min(nodes.len())).map(|node| node.triangle).collect()
+}
+
+/// The length of the shortest array that has all these indices.
+fn length_to_hold(indices: impl Iterator<Item = u16>) -> usize {
+    indices.max().map_or(0, |highest| usize::from(highest) + 1)
 }

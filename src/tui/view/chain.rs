@@ -67,9 +67,9 @@ pub fn gauges(state: &State, snapshot: &GameSnapshot, width: u16) -> Vec<Line<'s
     let counted = [
         ("lookup nodes", (scene.context.used.into(), scene.context.capacity.into())),
         ("vertices", (scene.mesh.vertices.len(), MAX_VERTICES)),
-        ("moving actors", pools.actors),
-        ("  triangles", pools.triangles),
-        ("  vertices", pools.vertices),
+        ("moving actors", (pools.actors.used, pools.actors.capacity)),
+        ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
+        ("  vertices", (pools.vertices.used, pools.vertices.capacity)),
     ];
     let heap =
         state.heap.map(|(free, total)| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));
