@@ -29,7 +29,7 @@ pub use chain::Chain;
 pub use context::{CollisionContext, Layout};
 pub use heap::Heap;
 pub use player::Player;
-pub use profile::{Emulator, Profiles};
+pub use profile::{Emulator, ProfileNames, Profiles};
 pub use scene::Scene;
 pub use snapshot::{CheckedScene, FrameStatus, GameSnapshot};
 pub use source_kind::SourceKind;

@@ -61,6 +61,20 @@ struct Release {
     build_date: Option<String>,
 }
 
+/// Where a known release keeps two things. A guess counts only once the data at it checks out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Guess {
+    pub context: Addr,
+    pub segment_table: Addr,
+}
+
+/// What the profiles call a game and its scene.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ProfileNames {
+    pub profile: Option<String>,
+    pub scene_name: Option<String>,
+}
+
 #[derive(Debug, Default)]
 pub struct Profiles {
     games: Vec<GameProfile>,
@@ -103,16 +117,10 @@ impl Profiles {
 
     pub fn emulator(&self, process: &ProcessInfo) -> Option<&Emulator> {
         let names = process.names();
-        let fits = |pattern: &String| {
-            let pattern = pattern.to_lowercase();
-            let pattern = pattern.strip_suffix(".exe").unwrap_or(&pattern);
-            names.iter().any(|name| match pattern.strip_suffix('*') {
-                Some(start) => name.starts_with(start),
-                None => name == pattern || (name.len() == 15 && pattern.starts_with(name.as_str())),
-            })
-        };
-        let has = |argument: &String| process.arguments.contains(argument);
-        self.emulators.iter().find(|emulator| emulator.processes.iter().any(fits) && emulator.argument.iter().all(has))
+        self.emulators.iter().find(|emulator| {
+            let has_name = emulator.processes.iter().any(|pattern| names.iter().any(|name| name_fits(name, pattern)));
+            has_name && emulator.argument.as_ref().is_none_or(|argument| process.arguments.contains(argument))
+        })
     }
 
     pub fn emulator_names(&self) -> Vec<&str> {
@@ -123,31 +131,56 @@ impl Profiles {
             .collect()
     }
 
-    /// Where known releases have their collision context and segment table.
-    pub(super) fn guesses(&self) -> impl Iterator<Item = (Addr, Addr)> {
-        self.games.iter().flat_map(|profile| {
-            let context = Offsets::of(profile.game.engine()).context;
-            profile
-                .release
-                .iter()
-                .filter_map(move |release| Some((release.play_state? + context, release.segment_table)))
-        })
+    pub(super) fn guesses(&self) -> Vec<Guess> {
+        let mut guesses = Vec::new();
+        for profile in &self.games {
+            let context_offset = Offsets::of(profile.game.engine()).context;
+            for release in &profile.release {
+                if let Some(play_state) = release.play_state {
+                    guesses.push(Guess { context: play_state + context_offset, segment_table: release.segment_table });
+                }
+            }
+        }
+        guesses
     }
 
     /// The release that has this chain's addresses, and its name for the scene.
-    pub fn identify(&self, ram: &Rdram, chain: &Chain) -> (Option<String>, Option<String>) {
-        let of_game = self.games.iter().filter(|profile| profile.game == chain.layout.engine.game());
-        let releases = of_game.flat_map(|profile| profile.release.iter().map(move |release| (profile, release)));
-        let fitting: Vec<_> = releases
-            .filter(|(_, release)| release.segment_table == chain.segment_table)
-            .filter(|(_, release)| release.play_state.is_none_or(|play| play == chain.play))
-            .collect();
+    pub fn identify(&self, ram: &Rdram, chain: &Chain) -> ProfileNames {
+        let mut fitting = Vec::new();
+        for profile in self.games.iter().filter(|profile| profile.game == chain.layout.engine.game()) {
+            let releases = profile.release.iter().filter(|release| release.has_addresses_of(chain));
+            fitting.extend(releases.map(|release| (profile, release)));
+        }
         // Some releases share their addresses, and differ in the date in the boot code.
         let boot = if fitting.len() > 1 { ram.read(Addr::BASE, 0x2_0000).unwrap_or_default() } else { Vec::new() };
-        let dated = |date: &String| memchr::memmem::find(&boot, date.as_bytes()).is_some();
-        let best = fitting.iter().find(|(_, release)| release.build_date.iter().all(dated)).or(fitting.first());
-        let Some((profile, release)) = best else { return (None, None) };
+        let dated = fitting.iter().find(|(_, release)| release.could_have_boot_code(&boot));
+        let Some((profile, release)) = dated.or(fitting.first()) else { return ProfileNames::default() };
         let scene = profile.scenes.iter().find(|(id, _)| text::number(id) == Ok(chain.scene_id));
-        (Some(text::one_line(&release.name)), scene.map(|(_, name)| text::one_line(name)))
+        ProfileNames {
+            profile: Some(text::one_line(&release.name)),
+            scene_name: scene.map(|(_, name)| text::one_line(name)),
+        }
+    }
+}
+
+impl Release {
+    fn has_addresses_of(&self, chain: &Chain) -> bool {
+        self.segment_table == chain.segment_table && self.play_state.is_none_or(|play| play == chain.play)
+    }
+
+    fn could_have_boot_code(&self, boot: &[u8]) -> bool {
+        self.build_date.as_ref().is_none_or(|date| memchr::memmem::find(boot, date.as_bytes()).is_some())
+    }
+}
+
+/// Whether a process name, in lower case and without `.exe`, fits a pattern of an emulator's profile.
+fn name_fits(name: &str, pattern: &str) -> bool {
+    /// Linux cuts a process's name off at this length.
+    const CUT_OFF: usize = 15;
+    let pattern = pattern.to_lowercase();
+    let pattern = pattern.strip_suffix(".exe").unwrap_or(&pattern);
+    match pattern.strip_suffix('*') {
+        Some(start) => name.starts_with(start),
+        None => name == pattern || (name.len() == CUT_OFF && pattern.starts_with(name)),
     }
 }

@@ -27,16 +27,18 @@ pub fn find(view: &View, scene: Addr, guess: Option<Addr>) -> Result<Addr> {
     }
     let order = view.ram.order;
     let entry = order.swapped(&(scene.offset() as u32).to_be_bytes());
-    let mut best: Option<(usize, Addr)> = None;
+    let mut best_score = None;
+    let mut best_table = None;
     sweep(view.ram, |start, chunk| {
-        for at in memchr::memmem::find_iter(chunk, &entry).filter(|at| at % 4 == 0).filter_map(|at| at.checked_sub(8)) {
+        let entries = memchr::memmem::find_iter(chunk, &entry).filter(|at| at % 4 == 0);
+        for at in entries.filter_map(|at| at.checked_sub(8)) {
             let score = chunk.get(at..at + 64).and_then(|table| likeness(view, &order.swapped(table), scene));
-            if score > best.map(|best| best.0) {
-                best = score.map(|score| (score, start + at));
+            if score > best_score {
+                best_score = score;
+                best_table = Some(start + at);
             }
         }
-        if best.is_some_and(|best| best.0 == PERFECT) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if best_score == Some(PERFECT) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    best.map(|best| best.1)
-        .ok_or_else(|| error!(NoScene, "no segment table leads to the scene at {scene}; it may be loading"))
+    best_table.ok_or_else(|| error!(NoScene, "no segment table leads to the scene at {scene}; it may be loading"))
 }

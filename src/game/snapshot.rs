@@ -1,7 +1,7 @@
 //! The game as it was seen at one frame: the scene with its findings, and the actors in it.
 
 use super::moving::Pools;
-use super::{AttachedGame, Origin, Player, Profiles, Scene};
+use super::{AttachedGame, Origin, Player, ProfileNames, Profiles, Scene};
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
 use std::sync::Arc;
@@ -37,7 +37,7 @@ pub struct GameSnapshot {
 
 impl CheckedScene {
     pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
-        let (profile, scene_name) = profiles.identify(&game.ram, &game.chain);
+        let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
         let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
         let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
         Self { scene, fingerprint, findings, origin, memory, profile, scene_name }

@@ -3,7 +3,7 @@
 use super::documents::{DoctorDocument, DoctorStep};
 use super::workspace::{Opened, Workspace};
 use crate::game::attach::Search;
-use crate::game::{AttachedGame, Timing, Window};
+use crate::game::{AttachedGame, ProfileNames, Timing, Window};
 use crate::patch::Editor;
 use crate::{Result, text};
 
@@ -60,7 +60,7 @@ impl Doctor<'_> {
 
     fn examine_game(&mut self, game: &AttachedGame) -> Result<()> {
         let (chain, origin) = (game.chain, &game.origin);
-        let (profile, scene_name) = self.workspace.profiles.identify(&game.ram, &chain);
+        let ProfileNames { profile, scene_name } = self.workspace.profiles.identify(&game.ram, &chain);
         let place = origin.base.map_or(String::new(), |base| format!(" at {base:#x}"));
         let (size, order) = (game.ram.size >> 20, game.ram.order.name());
         self.passed("rdram", format!("{}{place}: {size} MiB, {order}", origin.describe()));

@@ -39,7 +39,9 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
         Subject::Game(game, scene) => {
             let (chain, context) = (game.chain, scene.context);
             let (pools, player) = game.actors(scene)?;
-            (info.profile, info.scene_name) = workspace.profiles.identify(&game.ram, &chain);
+            let names = workspace.profiles.identify(&game.ram, &chain);
+            info.profile = names.profile;
+            info.scene_name = names.scene_name;
             info.source.kind = game.origin.kind;
             info.source.pid = game.origin.pid;
             info.source.emulator = game.origin.emulator.clone();
@@ -54,7 +56,7 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
             info.grid = Some(context.grid.cells);
             info.nodes_used = Some(context.used);
             info.nodes_max = Some(context.capacity);
-            info.dynamic_actors = Some(pools.actors.0);
+            info.dynamic_actors = Some(pools.actors.used);
             info.player_position = player.map(|player| player.position);
             info.player_floor = player.and_then(|player| player.floor);
         }
