@@ -1,6 +1,6 @@
 //! From a source to the one live game in it, with an account of each step for `doctor`.
 
-use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, SourceKind, locate};
+use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, SourceKind, is_next_frame, locate};
 use crate::error::{Context, Error, Kind, Result};
 use crate::memory::find::{self, ALIGNMENT};
 use crate::memory::{Rdram, gdb, process, retroarch};
@@ -31,7 +31,7 @@ pub struct AttachStep {
 }
 
 /// Something that looks like RDRAM, and the chains in it.
-pub struct Found {
+pub struct FoundRdram {
     pub ram: Rc<Rdram>,
     pub origin: Origin,
     chains: Result<Vec<Chain>>,
@@ -42,7 +42,7 @@ pub struct Found {
 pub struct Search<'a> {
     profiles: &'a Profiles,
     pub steps: Vec<AttachStep>,
-    pub found: Vec<Found>,
+    pub found: Vec<FoundRdram>,
     failures: Vec<Error>,
 }
 
@@ -61,6 +61,19 @@ fn family(root: u32) -> Vec<ProcessInfo> {
     let descends =
         |process: &&ProcessInfo| std::iter::successors(Some(process.pid), parent).take(32).any(|pid| pid == root);
     all.iter().filter(descends).cloned().collect()
+}
+
+/// Why a process's memory cannot be read, and what to do about it.
+fn cannot_read(process: &ProcessInfo, name: &str, failure: &std::io::Error) -> Error {
+    let failure = process::explain(failure);
+    let parent = process.parent.and_then(os::process);
+    let started_by_run = parent.is_some_and(|parent| parent.names().contains(&"plumb64".into()));
+    let hint = if started_by_run && failure.kind() == Kind::Denied {
+        "\nIt was started by `plumb64 run`, so that dashboard may reach it: use its keys, or the remedy above"
+    } else {
+        ""
+    };
+    Error::new(failure.kind(), format!("{name}: {failure}{hint}"))
 }
 
 pub fn attach(source: &Source, profiles: &Profiles, previous: Option<&Origin>) -> Result<AttachedGame> {
@@ -137,33 +150,25 @@ impl<'a> Search<'a> {
     pub fn examine(&mut self, process: &ProcessInfo, host: std::io::Result<Rc<dyn Host>>) {
         let unknown = Emulator::default();
         let profile = self.profiles.emulator(process);
+        let emulator = profile.map_or(&process.name, |profile| &profile.name);
         let origin = Origin {
             kind: SourceKind::Process,
             pid: Some(process.pid),
-            emulator: Some(
-                profile.map_or_else(|| text::one_line(&process.name), |profile| text::one_line(&profile.name)),
-            ),
+            emulator: Some(text::one_line(emulator)),
             // Nothing is known of an emulator without a profile, so its writes are checked as well.
             may_revert: profile.is_none_or(|profile| profile.data_cache),
             ..Origin::default()
         };
-        let (profile, name) = (profile.unwrap_or(&unknown), origin.describe());
+        let profile = profile.unwrap_or(&unknown);
+        let name = origin.describe();
         self.note("process", true, format!("{name}, running as `{}`", text::one_line(&process.name)));
-        let (survey, host) = match host.and_then(|host| Ok((find::survey(&*host)?, host))) {
-            Ok(found) => found,
-            Err(failure) => {
-                let failure = process::explain(&failure);
-                let is_ours = process
-                    .parent
-                    .and_then(os::process)
-                    .is_some_and(|parent| parent.names().contains(&"plumb64".into()));
-                let hint = "\nIt was started by `plumb64 run`, so that dashboard may reach it: use its keys, or the remedy above";
-                let hint = if is_ours && failure.kind() == Kind::Denied { hint } else { "" };
-                return self.fail("permission", Error::new(failure.kind(), format!("{name}: {failure}{hint}")));
-            }
+        let surveyed = host.and_then(|host| Ok((find::survey(&*host)?, host)));
+        let (survey, host) = match surveyed {
+            Ok(surveyed) => surveyed,
+            Err(failure) => return self.fail("permission", cannot_read(process, &name, &failure)),
         };
         self.note("permission", true, "its memory can be read".into());
-        let regions = survey.regions.iter().filter(|region| region.1 >= 1 << 20).take(12);
+        let regions = survey.regions.iter().filter(|(_, used)| *used >= 1 << 20).take(12);
         let regions = regions.map(|(span, used)| {
             format!("{:#x} ({} of {} MiB in use)", span.start, used >> 20, (span.end - span.start) >> 20)
         });
@@ -196,85 +201,112 @@ impl<'a> Search<'a> {
             chains.is_ok(),
             format!("{place}{} MiB, {}; {verdict}", ram.size >> 20, ram.order.name()),
         );
-        self.found.push(Found { ram: Rc::new(ram), origin, chains, misplaced });
+        self.found.push(FoundRdram { ram: Rc::new(ram), origin, chains, misplaced });
     }
 
     /// The live game. Among paused copies, the one that was live before wins.
     pub fn choose(&mut self, previous: Option<&Origin>) -> Result<AttachedGame> {
-        let mut games: Vec<(AttachedGame, bool)> = Vec::new();
-        for found in &self.found {
-            let game = |chain: &Chain| {
-                (AttachedGame { ram: found.ram.clone(), origin: found.origin.clone(), chain: *chain }, found.misplaced)
-            };
-            games.extend(found.chains.iter().flatten().map(game));
+        let mut contenders = self.contenders();
+        if !matches!(&contenders[..], [] | [Contender { misplaced: false, .. }]) {
+            contenders = narrow(contenders, previous);
+            let detail =
+                format!("{} left after watching the frame counters", text::count(contenders.len(), "candidate"));
+            self.note("sampling", contenders.len() == 1, detail);
         }
-        if !matches!(&games[..], [] | [(_, false)]) {
-            let moving = sample(&games);
-            let is_previous = |game: &AttachedGame| {
-                previous.is_some_and(|old| (old.pid, old.base) == (game.origin.pid, game.origin.base))
-            };
-            if !moving.is_empty() {
-                games = moving.into_iter().map(|k| games[k].clone()).collect();
-                games.dedup_by_key(|(game, _)| game.origin.pid);
-            } else if games.iter().any(|(game, _)| is_previous(game)) {
-                games.retain(|(game, _)| is_previous(game));
-            } else {
-                games.retain(|(_, misplaced)| !misplaced);
-            }
-            games.dedup_by(|a, b| Rc::ptr_eq(&a.0.ram, &b.0.ram));
-            self.note(
-                "sampling",
-                games.len() == 1,
-                format!("{} left after watching the frame counters", text::count(games.len(), "candidate")),
-            );
-        }
+        let mut games: Vec<AttachedGame> = contenders.into_iter().map(|contender| contender.game).collect();
         match &games[..] {
-            [(game, _)] => Ok(game.clone()),
-            [] => {
-                let in_rdram = self.found.iter().filter_map(|found| found.chains.clone().err());
-                let rank = |failure: &Error| {
-                    [Kind::Other, Kind::NoScene, Kind::Denied, Kind::NoRom]
-                        .iter()
-                        .position(|kind| *kind == failure.kind())
-                };
-                let best =
-                    in_rdram.chain(self.failures.clone()).min_by_key(|failure| rank(failure).unwrap_or(usize::MAX));
-                Err(best.unwrap_or_else(|| error!(NoScene, "only stale copies of RDRAM hold a scene")))
-            }
-            [(first, _), ..] if games.iter().all(|(game, _)| game.origin.pid == first.origin.pid) => bail!(
+            [game] => Ok(game.clone()),
+            [] => Err(self.most_telling_failure()),
+            [first, ..] if games.iter().all(|game| game.origin.pid == first.origin.pid) => bail!(
                 Later,
                 "{} holds {} copies of RDRAM and none is running, so the live one is ambiguous. Unpause the game for a moment",
                 first.origin.describe(),
                 games.len()
             ),
             _ => {
-                games.dedup_by_key(|(game, _)| game.origin.pid);
-                let games = games
+                games.dedup_by_key(|game| game.origin.pid);
+                let names = games
                     .iter()
-                    .map(|(game, _)| format!("{} in scene {:#04X}", game.origin.describe(), game.chain.scene_id));
-                bail!("several games are running: {}. Choose one with --pid", text::join(games, ", "))
+                    .map(|game| format!("{} in scene {:#04X}", game.origin.describe(), game.chain.scene_id));
+                bail!("several games are running: {}. Choose one with --pid", text::join(names, ", "))
             }
         }
     }
+
+    fn contenders(&self) -> Vec<Contender> {
+        let mut contenders = Vec::new();
+        for found in &self.found {
+            for &chain in found.chains.iter().flatten() {
+                let game = AttachedGame { ram: found.ram.clone(), origin: found.origin.clone(), chain };
+                contenders.push(Contender { game, misplaced: found.misplaced });
+            }
+        }
+        contenders
+    }
+
+    /// The failure of the attempt that came closest to a game.
+    fn most_telling_failure(&self) -> Error {
+        let rank = |failure: &Error| match failure.kind() {
+            Kind::Other => 0,
+            Kind::NoScene => 1,
+            Kind::Denied => 2,
+            Kind::NoRom => 3,
+            _ => 4,
+        };
+        let in_rdram = self.found.iter().filter_map(|found| found.chains.clone().err());
+        let best = in_rdram.chain(self.failures.clone()).min_by_key(rank);
+        best.unwrap_or_else(|| error!(NoScene, "only stale copies of RDRAM hold a scene"))
+    }
 }
 
-/// Which of the links' frame counters move. It ends early once more waiting could not change the choice.
-fn sample(games: &[(AttachedGame, bool)]) -> Vec<usize> {
-    let (start, first): (Instant, Vec<_>) =
-        (Instant::now(), games.iter().map(|(game, _)| game.frames().ok()).collect());
-    let mut moved = vec![false; games.len()];
+/// A verified chain that may be the live game's, or a stale copy's.
+#[derive(Clone)]
+struct Contender {
+    game: AttachedGame,
+    misplaced: bool,
+}
+
+/// Keeps those that run. If none does, keeps the one that was live before, or else those in the expected place.
+fn narrow(mut contenders: Vec<Contender>, previous: Option<&Origin>) -> Vec<Contender> {
+    let was_live = |contender: &Contender| {
+        let origin = &contender.game.origin;
+        previous.is_some_and(|old| old.pid == origin.pid && old.base == origin.base)
+    };
+    let running = sample(&contenders);
+    if !running.is_empty() {
+        contenders = running;
+        contenders.dedup_by_key(|contender| contender.game.origin.pid);
+    } else if contenders.iter().any(was_live) {
+        contenders.retain(was_live);
+    } else {
+        contenders.retain(|contender| !contender.misplaced);
+    }
+    // Of several chains in one RDRAM, the likeliest comes first.
+    contenders.dedup_by(|a, b| Rc::ptr_eq(&a.game.ram, &b.game.ram));
+    contenders
+}
+
+/// Those whose frame counters move. It ends early once more waiting could not change the choice.
+fn sample(contenders: &[Contender]) -> Vec<Contender> {
+    let start = Instant::now();
+    let first_readings: Vec<Option<u32>> = contenders.iter().map(|contender| contender.game.frames().ok()).collect();
+    let mut has_moved = vec![false; contenders.len()];
     loop {
         std::thread::sleep(Duration::from_millis(1));
-        let late = start.elapsed() > PAUSED_AFTER;
-        // A rewind buffer that is overwritten jumps; a game counts.
-        let counts = |k: usize| {
-            Some(games[k].0.frames().ok()?.wrapping_sub(first[k]?)).filter(|&step| step > 0 && (step < 16 || late))
-        };
-        (0..games.len()).for_each(|k| moved[k] |= counts(k).is_some());
-        let moving: Vec<usize> = (0..games.len()).filter(|&k| moved[k]).collect();
-        let settled = games.iter().all(|(game, _)| moving.iter().any(|&k| games[k].0.origin.pid == game.origin.pid));
-        if late || settled {
-            return moving;
+        let is_late = start.elapsed() > PAUSED_AFTER;
+        let mut running = Vec::new();
+        for (k, contender) in contenders.iter().enumerate() {
+            if let (Some(first), Ok(now)) = (first_readings[k], contender.game.frames()) {
+                // A rewind buffer that is overwritten jumps, while a game counts. A jump is accepted only at the end.
+                has_moved[k] |= now != first && (is_next_frame(first, now) || is_late);
+            }
+            if has_moved[k] {
+                running.push(contender.clone());
+            }
+        }
+        let runs_in = |pid: Option<u32>| running.iter().any(|contender| contender.game.origin.pid == pid);
+        if is_late || contenders.iter().all(|contender| runs_in(contender.game.origin.pid)) {
+            return running;
         }
     }
 }
