@@ -47,6 +47,13 @@ impl Grid {
         (x + self.cells[0] * (y + self.cells[1] * z)) as usize
     }
 
+    /// The middle of the cell with this number.
+    pub(super) fn middle(&self, number: usize) -> [f32; 3] {
+        let [nx, ny, _] = self.cells.map(|n| n as usize);
+        let steps = [number % nx, number / nx % ny, number / nx / ny];
+        [0, 1, 2].map(|k| self.min[k] + (steps[k] as f32 + 0.5) * self.length[k])
+    }
+
     fn step(&self, k: usize, coordinate: f32) -> i32 {
         ((coordinate - self.min[k]) * self.inverse[k]) as i32
     }

@@ -101,22 +101,25 @@ impl Severity {
 
 impl Finding {
     fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
-        let position = match triangles.first().map(|&i| (i, mesh.corners(i))) {
-            Some((_, Some(corners))) => centre(corners),
-            Some((i, None)) => {
-                let real = mesh.triangles[i].indices().into_iter().find_map(|v| mesh.vertices.get(usize::from(v)));
-                real.copied().unwrap_or_default().map(f32::from)
-            }
-            None => [0.0; 3],
-        };
+        let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
         Self { rule, severity, triangles, position, message }
     }
+}
+
+/// A triangle's centre. With a bad index it has none, and a corner that exists stands in.
+fn position_of(mesh: &Mesh, triangle: usize) -> [f32; 3] {
+    if let Some(corners) = mesh.corners(triangle) {
+        return centre(corners);
+    }
+    let corner = mesh.triangles[triangle].indices().into_iter().find_map(|v| mesh.vertices.get(usize::from(v)));
+    corner.copied().unwrap_or_default().map(f32::from)
 }
 
 impl Setting<'_> {
     /// A file's setting: the budget of the unmodified game.
     pub fn for_file(mesh: &Mesh, engine: Option<Engine>, scene: Option<u16>, fixed_camera: bool) -> Self {
-        let (lenient, engine) = (engine.is_none(), engine.unwrap_or_default());
+        let lenient = engine.is_none();
+        let engine = engine.unwrap_or_default();
         let budget = Budget::of(engine, scene, fixed_camera, mesh.triangles.len());
         let which = scene.map_or("default budget".to_owned(), |id| format!("budget for scene {id:#04X}"));
         let assumed = Some(format!("{}'s {which}; --game and --scene choose another", engine.title()));
@@ -127,20 +130,25 @@ impl Setting<'_> {
 /// Every finding: errors first, then by rule and triangle.
 pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let (mut sound, mut opposed) = (Vec::new(), Vec::new());
-    for i in 0..mesh.triangles.len() {
-        let mut report =
-            |(rule, severity, message)| findings.push(Finding::new(mesh, rule, severity, vec![i], message));
+    let mut sound = Vec::new();
+    let mut opposed = Vec::new();
+    for (i, triangle) in mesh.triangles.iter().enumerate() {
+        let mut report = |fault: Option<Fault>| {
+            if let Some(Fault { rule, severity, message }) = fault {
+                findings.push(Finding::new(mesh, rule, severity, vec![i], message));
+            }
+        };
         let fault = plane_fault(mesh, i, setting.engine);
-        let passed = fault.is_none();
-        fault.map(&mut report);
+        let has_sound_plane = fault.is_none();
+        report(fault);
         let Some(corners) = mesh.corners(i) else { continue };
-        outside_bounds(mesh, corners, &setting.grid).map(&mut report);
-        if passed {
-            let plane = &mesh.triangles[i].plane;
-            lowest_corner(plane, corners, setting.engine).map(&mut report);
-            opposed.extend(is_opposed(plane, corners).then_some(i));
-            sound.push((i, corners));
+        report(outside_bounds(mesh, corners, &setting.grid));
+        if has_sound_plane {
+            report(lowest_corner(&triangle.plane, corners, setting.engine));
+            if is_opposed(&triangle.plane, corners) {
+                opposed.push(i);
+            }
+            sound.push(i);
         }
     }
     if !opposed.is_empty() {
@@ -170,11 +178,17 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     findings
 }
 
-pub type Fault = (Rule, Severity, String);
+/// A rule that one triangle breaks.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fault {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub message: String,
+}
 
 /// The first of the six rules about a triangle's own plane that it breaks.
 pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
-    let error = |rule: Rule, message: String| Some((rule, Severity::Error, message));
+    let error = |rule: Rule, message: String| Some(Fault { rule, severity: Severity::Error, message });
     let plane = mesh.triangles[i].plane;
     let Some(corners) = mesh.corners(i) else {
         let (index, count) = (mesh.triangles[i].indices().into_iter().max()?, mesh.vertices.len());
@@ -202,26 +216,28 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
     }
     if flat {
         let message = "It has no area. The player never notices, but it takes lookup nodes; delete it from the model.";
-        return Some((Rule::ZeroArea, Severity::Warning, message.into()));
+        return Some(Fault { rule: Rule::ZeroArea, severity: Severity::Warning, message: message.into() });
     }
-    let offsets = corners.map(|p| (plane.distance(vector(p)).abs(), 2.0 + vector(p).abs().element_sum() / 32767.0));
-    if offsets.iter().all(|(offset, allowed)| offset <= allowed) {
+    let offset = |corner: Vertex| plane.distance(vector(corner)).abs();
+    // The rounding of the normal counts for more the further a corner is from the origin.
+    let allowed = |corner: Vertex| 2.0 + vector(corner).abs().element_sum() / 32767.0;
+    if corners.into_iter().all(|corner| offset(corner) <= allowed(corner)) {
         return None;
     }
     if let Err(overflow @ NoPlane::DistOverflow(_)) = Plane::through(corners) {
         let remedy = "Move this part of the scene nearer to the origin.";
         return error(Rule::DistOverflow, format!("The plane is off, so {effect}, and {overflow}. {remedy}"));
     }
-    let worst = offsets.iter().map(|pair| pair.0).fold(0.0, f64::max);
+    let worst = corners.into_iter().map(offset).fold(0.0, f64::max);
     let grave = worst > 10.0;
     let (effect, fix) = if grave { (effect, "fix".into()) } else { ("it feels slightly off", format!("fix {i}")) };
     let message = format!("A corner is {worst:.1} from the stored plane, so {effect}. `{fix}` recomputes it.");
-    Some((Rule::OffPlane, Severity::error_if(grave), message))
+    Some(Fault { rule: Rule::OffPlane, severity: Severity::error_if(grave), message })
 }
 
 /// Whether a triangle's own plane or indices are an error.
 pub fn is_error(mesh: &Mesh, i: usize, engine: Engine) -> bool {
-    plane_fault(mesh, i, engine).is_some_and(|fault| fault.1 == Severity::Error)
+    plane_fault(mesh, i, engine).is_some_and(|fault| fault.severity == Severity::Error)
 }
 
 pub fn is_opposed(plane: &Plane, corners: [Vertex; 3]) -> bool {
@@ -235,7 +251,7 @@ fn lowest_corner(plane: &Plane, [a, b, c]: [Vertex; 3], engine: Engine) -> Optio
             "It counts as level, but its first corner is {above} above its lowest, so the game sorts it too high and \
              may miss it from close by. Make it level, or put the lowest corner first."
         );
-        (Rule::LowestCorner, Severity::Warning, message)
+        Fault { rule: Rule::LowestCorner, severity: Severity::Warning, message }
     })
 }
 
@@ -248,24 +264,26 @@ fn outside_bounds(mesh: &Mesh, corners: [Vertex; 3], grid: &Grid) -> Option<Faul
     };
     let at = text::join(stray.unwrap_or(corner), " ");
     let message = format!("The corner at {at} is outside {effect}. Export again, or widen the bounds.");
-    Some((Rule::OutsideBounds, Severity::error_if(stray.is_some()), message))
+    Some(Fault { rule: Rule::OutsideBounds, severity: Severity::error_if(stray.is_some()), message })
 }
 
-fn duplicates(mesh: &Mesh, sound: &[(usize, [Vertex; 3])]) -> Vec<Finding> {
-    let mut alike: FxHashMap<([Vertex; 3], [u16; 3]), Vec<usize>> = FxHashMap::default();
-    for &(i, mut corners) in sound {
-        corners.sort_unstable();
-        alike.entry((corners, mesh.triangles[i].flag_bits())).or_default().push(i);
+/// The triangles among `sound` that have the same corners and flags, and face the same way.
+fn duplicates(mesh: &Mesh, sound: &[usize]) -> Vec<Finding> {
+    let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for &i in sound {
+        alike.entry((mesh.place(i), mesh.triangles[i].flag_bits())).or_default().push(i);
     }
     let normal = |i: usize| vector(mesh.triangles[i].plane.normal);
     let message = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
         of whichever is found first; delete the copies.";
-    let sides = alike.into_values().filter(|group| group.len() > 1).flat_map(|group| {
+    let mut findings = Vec::new();
+    for group in alike.into_values().filter(|group| group.len() > 1) {
         let (front, back): (Vec<_>, Vec<_>) = group.iter().partition(|&&i| normal(i).dot(normal(group[0])) > 0.0);
-        [front, back]
-    });
-    let finding = |copies| Finding::new(mesh, Rule::Duplicate, Severity::Warning, copies, message.into());
-    sides.filter(|side| side.len() > 1).map(finding).collect()
+        for copies in [front, back].into_iter().filter(|side| side.len() > 1) {
+            findings.push(Finding::new(mesh, Rule::Duplicate, Severity::Warning, copies, message.into()));
+        }
+    }
+    findings
 }
 
 fn stale_lookup(mesh: &Mesh, stale: Vec<usize>) -> Option<Finding> {
@@ -275,20 +293,17 @@ fn stale_lookup(mesh: &Mesh, stale: Vec<usize>) -> Option<Finding> {
 }
 
 fn node_budget(mesh: &Mesh, lists: &Lists, setting: &Setting) -> Option<Finding> {
-    let (needed, have, grid) = (lists.entries(), setting.nodes, &setting.grid);
+    let needed = lists.entries();
+    let have = setting.nodes;
     if needed == 0 || needed * 10 < have * 9 {
         return None;
     }
-    let mut cells: Vec<(usize, usize)> =
-        lists.0.chunks(3).map(|cell| cell.iter().map(Vec::len).sum()).zip(0..).collect();
-    cells.sort_by_key(|&(entries, _)| std::cmp::Reverse(entries));
-    let middle = |cell: usize| {
-        let [nx, ny, _] = grid.cells.map(|n| n as usize);
-        let steps = [cell % nx, cell / nx % ny, cell / nx / ny];
-        [0, 1, 2].map(|k| (grid.min[k] + (steps[k] as f32 + 0.5) * grid.length[k]).round())
-    };
-    let fullest =
-        text::join(cells.iter().take(3).map(|&(n, cell)| format!("{n} at {}", text::point(middle(cell)))), ", ");
+    let entries: Vec<usize> = lists.0.chunks(3).map(|cell| cell.iter().map(Vec::len).sum()).collect();
+    let mut cells: Vec<usize> = (0..entries.len()).collect();
+    cells.sort_by_key(|&cell| std::cmp::Reverse(entries[cell]));
+    let middle = |cell: usize| setting.grid.middle(cell).map(f32::round);
+    let describe = |&cell: &usize| format!("{} at {}", entries[cell], text::point(middle(cell)));
+    let fullest = text::join(cells.iter().take(3).map(describe), ", ");
     let source = setting.assumed.as_ref().map_or(String::new(), |assumed| format!(" ({assumed})"));
     let effect =
         if needed > have { "The load overruns them and the game crashes" } else { "A little more will crash the load" };
@@ -297,8 +312,5 @@ fn node_budget(mesh: &Mesh, lists: &Lists, setting: &Setting) -> Option<Finding>
          memory. Fullest cells: {fullest}."
     );
     let severity = Severity::error_if(needed > have && !setting.lenient);
-    Some(Finding {
-        position: middle(cells[0].1),
-        ..Finding::new(mesh, Rule::NodeBudget, severity, Vec::new(), message)
-    })
+    Some(Finding { position: middle(cells[0]), ..Finding::new(mesh, Rule::NodeBudget, severity, Vec::new(), message) })
 }
