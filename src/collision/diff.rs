@@ -47,8 +47,13 @@ impl Diff {
             while links[link] != NONE && old(links[link] as usize) != key {
                 link = links[link] as usize;
             }
-            let Some(i) = (links[link] != NONE).then_some(links[link] as usize) else { return true };
-            (links[link], self.successor[i]) = (links[i], Some(j));
+            if links[link] == NONE {
+                return true;
+            }
+            // The match leaves its bucket, so that it is paired only once.
+            let i = links[link] as usize;
+            links[link] = links[i];
+            self.successor[i] = Some(j);
             pairs.push((i, j));
             false
         });

@@ -125,9 +125,10 @@ fn slit(world: &World, near: &Edge, far: &Edge) -> Option<Gap> {
     // The stretch of `near` that `far` lies beside, and the two points that face each other at a place on it.
     let far_from = forward.dot((far_start - start).xz());
     let (first, last) = ((far_from + far_run).max(0.0), far_from.min(length));
-    let facing = |s: f64| (start + along * (s / length), far_start + far_along * ((s - far_from) / far_run));
+    let on_near = |s: f64| start + along * (s / length);
+    let on_far = |s: f64| far_start + far_along * ((s - far_from) / far_run);
     let outward = forward.perp();
-    let width = |s: f64| outward.dot((facing(s).1 - facing(s).0).xz());
+    let width = |s: f64| outward.dot((on_far(s) - on_near(s)).xz());
     let widest = width(first).max(width(last));
     if last - first < 1.0 || widest <= 0.0 || widest > WIDEST {
         return None;
@@ -135,8 +136,8 @@ fn slit(world: &World, near: &Edge, far: &Edge) -> Option<Gap> {
     let mut places = [0.5, 0.3, 0.7, 0.15, 0.85, 0.05, 0.95].map(|t| first + (last - first) * t);
     places.sort_by(|&a, &b| width(b).total_cmp(&width(a)));
     let (point, width) = places.into_iter().filter(|&s| width(s) > 0.0).find_map(|s| {
-        let (a, b) = facing(s);
-        Some((drop_between(world, a, b, DVec3::new(outward.x, 0.0, outward.y))?, width(s)))
+        let point = drop_between(world, on_near(s), on_far(s), DVec3::new(outward.x, 0.0, outward.y))?;
+        Some((point, width(s)))
     })?;
     let mut triangles = vec![near.triangle, far.triangle];
     triangles.sort_unstable();

@@ -10,18 +10,25 @@ const MOST_ENTRIES: usize = 1 << 20;
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Lists(pub Vec<Vec<u16>>);
 
+/// The heights that decide a triangle's place in a list.
+#[derive(Clone, Copy, Default)]
+struct Heights {
+    lowest: i16,
+    /// The height by which the game inserts it, which is not always its lowest.
+    key: i16,
+}
+
 impl Lists {
     /// Files every triangle as the game does at load. One with a bad index is left out.
     pub fn build(mesh: &Mesh, grid: &Grid, engine: Engine) -> Self {
         let mut lists = vec![Vec::new(); 3 * grid.count()];
-        // Per triangle: its lowest y, and the key that the game sorts it by.
-        let mut heights = vec![(0, 0); mesh.triangles.len()];
+        let mut heights = vec![Heights::default(); mesh.triangles.len()];
         let mut entries = 0;
         for (i, triangle, corners) in mesh.whole() {
             let lowest = corners[0][1].min(corners[1][1]).min(corners[2][1]);
             let by_corner_a =
                 engine.facts().sorts_level_by_corner_a && triangle.plane.normal[1].unsigned_abs() == 32767;
-            heights[i] = (lowest, if by_corner_a { corners[0][1] } else { lowest });
+            heights[i] = Heights { lowest, key: if by_corner_a { corners[0][1] } else { lowest } };
             let points = corners.map(|corner| corner.map(f32::from));
             let [xs, ys, zs] = [0, 1, 2].map(|k| grid.range(k, corners));
             for z in zs {
@@ -69,13 +76,13 @@ impl Lists {
 }
 
 /// The game puts each new triangle before the first entry that lies wholly above its key.
-fn sort(list: &mut Vec<u16>, heights: &[(i16, i16)]) {
+fn sort(list: &mut Vec<u16>, heights: &[Heights]) {
     let of = |i: u16| heights[usize::from(i)];
-    if list.iter().all(|&i| of(i).0 == of(i).1) {
-        return list.sort_by_key(|&i| of(i).0);
+    if list.iter().all(|&i| of(i).lowest == of(i).key) {
+        return list.sort_by_key(|&i| of(i).lowest);
     }
     for new in std::mem::take(list) {
-        let place = list.iter().position(|&entry| of(entry).0 > of(new).1).unwrap_or(list.len());
+        let place = list.iter().position(|&entry| of(entry).lowest > of(new).key).unwrap_or(list.len());
         list.insert(place, new);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Plane;
 
+/// A position in the game's own precision.
 pub type Point = [f32; 3];
 /// Least and greatest corner.
 type Box3 = [Point; 2];
@@ -11,15 +12,23 @@ pub const TINY: f32 = 0.008;
 /// The slack, in doubled area, of its looser point-in-triangle test.
 pub const LOOSE: f32 = 300.0;
 
-/// For each face of a box: its axis, its side, and its two halves as corners whose bits 2, 1, 0 pick the high x, y, z.
-const FACES: [(usize, usize, [[u8; 3]; 2]); 6] = [
-    (0, 0, [[0b000, 0b001, 0b011], [0b000, 0b011, 0b010]]),
-    (0, 1, [[0b111, 0b100, 0b110], [0b111, 0b101, 0b100]]),
-    (1, 0, [[0b000, 0b100, 0b101], [0b000, 0b101, 0b001]]),
-    (1, 1, [[0b111, 0b010, 0b011], [0b111, 0b110, 0b010]]),
-    (2, 0, [[0b000, 0b010, 0b110], [0b000, 0b110, 0b100]]),
+/// One face of a box.
+struct Face {
+    axis: usize,
+    /// 0 for the low face on that axis, and 1 for the high one.
+    side: usize,
+    /// Its two triangles. Bits 2, 1 and 0 of a corner pick the high x, y and z.
+    halves: [[u8; 3]; 2],
+}
+
+const FACES: [Face; 6] = [
+    Face { axis: 0, side: 0, halves: [[0b000, 0b001, 0b011], [0b000, 0b011, 0b010]] },
+    Face { axis: 0, side: 1, halves: [[0b111, 0b100, 0b110], [0b111, 0b101, 0b100]] },
+    Face { axis: 1, side: 0, halves: [[0b000, 0b100, 0b101], [0b000, 0b101, 0b001]] },
+    Face { axis: 1, side: 1, halves: [[0b111, 0b010, 0b011], [0b111, 0b110, 0b010]] },
+    Face { axis: 2, side: 0, halves: [[0b000, 0b010, 0b110], [0b000, 0b110, 0b100]] },
     // The game's second half of this face has no area.
-    (2, 1, [[0b011, 0b001, 0b111], [0b111, 0b001, 0b111]]),
+    Face { axis: 2, side: 1, halves: [[0b011, 0b001, 0b111], [0b111, 0b001, 0b111]] },
 ];
 
 /// Whether a face, edge or corner of the box separates it from all the points.
@@ -90,7 +99,7 @@ fn box_edge_pierces(corners: &[Point; 3], plane: &Plane, cell: &Box3, k: usize) 
 fn side_pierces(a: Point, b: Point, cell: &Box3) -> bool {
     let corner = |bits: u8| [0, 1, 2].map(|k| cell[usize::from(bits >> (2 - k) & 1)][k]);
     !outside(&[a, b], cell)
-        && FACES.iter().any(|&(k, side, halves)| {
+        && FACES.iter().any(|&Face { axis: k, side, halves }| {
             let (da, db) = (a[k] - cell[side][k], b[k] - cell[side][k]);
             if da * db > 0.0 || da == db {
                 return false;
