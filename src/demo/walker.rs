@@ -44,13 +44,18 @@ pub struct Walker {
 
 impl Walker {
     pub fn enter(&mut self, ram: &Rdram, level: &Level) -> Result<()> {
-        (self.start, self.route) = (level.start, level.route.clone());
+        self.start = level.start;
+        self.route = level.route.clone();
         initialise(ram)?;
         self.respawn(ram)
     }
 
     pub fn respawn(&mut self, ram: &Rdram) -> Result<()> {
-        (self.waypoint, self.last, self.state, self.blocked, self.resting) = (0, self.start, [0; 2], 0, 0);
+        self.waypoint = 0;
+        self.last = self.start;
+        self.state = [0; 2];
+        self.blocked = 0;
+        self.resting = 0;
         for field in [HOME, POSITION, PREVIOUS] {
             put(ram, PLAYER + field, &floats(&self.start))?;
         }
@@ -89,9 +94,9 @@ impl Walker {
         let mut fall = (actor.f32s_at(VELOCITY)[1] + GRAVITY).max(FASTEST_FALL);
         p = [p[0] + dx, p[1] + fall, p[2] + dz];
 
-        let (solid, through_walls) =
-            (self.state[0] & VOIDING == 0, self.state[0] & IN_DOOR != 0 || self.state[1] & CRAWLING != 0);
-        let wall = wall_crossed(scene, previous, p).filter(|_| solid && !through_walls);
+        let is_voiding = self.state[0] & VOIDING != 0;
+        let is_carried = self.state[0] & IN_DOOR != 0 || self.state[1] & CRAWLING != 0;
+        let wall = if is_voiding || is_carried { None } else { wall_crossed(scene, previous, p) };
         self.blocked = if wall.is_some() { self.blocked + 1 } else { 0 };
         if wall.is_some() {
             (p[0], p[2]) = (previous[0], previous[2]);
@@ -104,8 +109,9 @@ impl Walker {
             self.state[0] |= VOIDING;
         }
         let was_grounded = actor.u16_at(BG_FLAGS) & ON_GROUND != 0 && fall < 0.0;
-        let landed =
-            floor.filter(|hit| self.state[0] & VOIDING == 0 && p[1] <= hit.y + if was_grounded { 10.0 } else { 0.0 });
+        // On the way down a slope he keeps to the ground.
+        let reach = if was_grounded { 10.0 } else { 0.0 };
+        let landed = floor.filter(|hit| self.state[0] & VOIDING == 0 && p[1] <= hit.y + reach);
         if let Some(hit) = landed {
             (p[1], fall) = (hit.y, 0.0);
         }
