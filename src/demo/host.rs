@@ -34,12 +34,12 @@ pub enum HostLayout {
     Mirrored,
 }
 
-struct Window {
+struct MappedRam {
     pages: Rc<Pages>,
     start: usize,
 }
 
-impl Port for Window {
+impl Port for MappedRam {
     fn read(&self, offset: usize, buffer: &mut [u8]) -> Result<()> {
         let words = &self.pages.words()[(self.start + offset) / 4..];
         buffer.as_chunks_mut().0.iter_mut().zip(words).for_each(|(out, word)| *out = word.load(Acquire).to_ne_bytes());
@@ -58,7 +58,7 @@ impl Port for Window {
 /// RDRAM, and whatever else such an emulator has that looks like it.
 pub struct EmulatorMemory {
     pub ram: Rc<Rdram>,
-    copies: Vec<Window>,
+    copies: Vec<MappedRam>,
     mirror: Option<Pages>,
 }
 
@@ -81,13 +81,13 @@ impl EmulatorMemory {
         };
         let (pages, mirror) = mapped.context("no memory for the stand-in's RDRAM")?;
         let (aligned, pages) = (pages.address().next_multiple_of(ALIGNMENT) - pages.address(), Rc::new(pages));
-        let window = |place: usize| Window { pages: pages.clone(), start: aligned + place };
+        let mapped_at = |place: usize| MappedRam { pages: pages.clone(), start: aligned + place };
         let order = if layout == HostLayout::Cen64 { ByteOrder::Big } else { ByteOrder::WordSwapped };
         if layout == HostLayout::Mupen64plus {
-            window(0x1000_0000).write(&[(0, order.swapped(&[0x80, 0x37, 0x12, 0x40]))])?;
+            mapped_at(0x1000_0000).write(&[(0, order.swapped(&[0x80, 0x37, 0x12, 0x40]))])?;
         }
-        let ram = Rc::new(Rdram { port: Box::new(window(place)), medium: Medium::Process, order, size: SIZE });
-        Ok(Self { ram, copies: copies.iter().map(|&place| window(place)).collect(), mirror })
+        let ram = Rc::new(Rdram { port: Box::new(mapped_at(place)), medium: Medium::Process, order, size: SIZE });
+        Ok(Self { ram, copies: copies.iter().map(|&place| mapped_at(place)).collect(), mirror })
     }
 
     /// Fills the stale copies with RDRAM as it is now.

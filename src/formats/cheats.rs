@@ -4,7 +4,7 @@ use super::rom::Identity;
 use crate::text::one_line;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Style {
+pub enum CheatSyntax {
     GameShark,
     Project64,
     Mupen64plus,
@@ -18,14 +18,16 @@ pub enum Code {
     IfDiffers(u32, u16),
 }
 
-pub fn write(style: Style, rom: &Identity, title: &str, codes: &[Code]) -> String {
+pub fn write(syntax: CheatSyntax, rom: &Identity, title: &str, codes: &[Code]) -> String {
     // A backslash would make a folder, and a slash could start a comment.
     let plain = |text: &str| one_line(text).replace(['\\', '/', '\u{FFFD}'], " ").chars().take(60).collect::<String>();
     let (key, game, title) = (&rom.key, plain(&rom.name), plain(title));
-    let (mut out, indent) = match style {
-        Style::GameShark => (String::new(), ""),
-        Style::Project64 => (format!("[{key}]\nName={game}\n\n$Collision\\{title}\nNote=Made by plumb64\n"), ""),
-        Style::Mupen64plus => (format!("crc {key}\ngn {game}\n cn Collision\\{title}\n  cd Made by plumb64\n"), "  "),
+    let (mut out, indent) = match syntax {
+        CheatSyntax::GameShark => (String::new(), ""),
+        CheatSyntax::Project64 => (format!("[{key}]\nName={game}\n\n$Collision\\{title}\nNote=Made by plumb64\n"), ""),
+        CheatSyntax::Mupen64plus => {
+            (format!("crc {key}\ngn {game}\n cn Collision\\{title}\n  cd Made by plumb64\n"), "  ")
+        }
     };
     for code in codes {
         let (kind, address, value) = match *code {

@@ -3,7 +3,7 @@
 use super::history::History;
 use super::plan::cheat;
 use crate::collision::{Flag, Mesh};
-use crate::formats::cheats::{self, Style};
+use crate::formats::cheats::{self, CheatSyntax};
 use crate::formats::patch_file::Patch;
 use crate::formats::rom::Identity;
 use crate::formats::{c, obj, zscene};
@@ -84,9 +84,9 @@ impl ExportSource<'_> {
                 }
                 Exported { bytes: Patch::between(&original, &edited).to_text().into_bytes(), notes }
             }
-            ExportFormat::Gameshark => self.cheat_file(Style::GameShark, name)?,
-            ExportFormat::Project64 => self.cheat_file(Style::Project64, name)?,
-            ExportFormat::Mupen64plus => self.cheat_file(Style::Mupen64plus, name)?,
+            ExportFormat::Gameshark => self.cheat_file(CheatSyntax::GameShark, name)?,
+            ExportFormat::Project64 => self.cheat_file(CheatSyntax::Project64, name)?,
+            ExportFormat::Mupen64plus => self.cheat_file(CheatSyntax::Mupen64plus, name)?,
         })
     }
 
@@ -97,7 +97,7 @@ impl ExportSource<'_> {
         })
     }
 
-    fn cheat_file(&self, style: Style, name: &str) -> Result<Exported> {
+    fn cheat_file(&self, syntax: CheatSyntax, name: &str) -> Result<Exported> {
         let Edits { original, edited } = self.edits()?;
         let Some((game, scene)) = self.game else {
             bail!("a cheat needs the scene's addresses, which only a running game, a dump or a save state has");
@@ -112,11 +112,11 @@ impl ExportSource<'_> {
             notes.push(format!("the cheat has {lines} lines, and RetroArch's mupen64plus-next takes only 128"));
         }
         let rom = self.rom.clone().or_else(|| game.origin.rom.clone());
-        if rom.is_none() && style != Style::GameShark {
+        if rom.is_none() && syntax != CheatSyntax::GameShark {
             notes.push("the ROM's checksum is not known, so the key is zero; give --rom".into());
         }
         let rom = rom.unwrap_or_else(|| Identity { key: "00000000-00000000-C:45".into(), name: "Unknown ROM".into() });
-        Ok(Exported { bytes: cheats::write(style, &rom, name, &codes).into_bytes(), notes })
+        Ok(Exported { bytes: cheats::write(syntax, &rom, name, &codes).into_bytes(), notes })
     }
 }
 

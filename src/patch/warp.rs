@@ -60,7 +60,7 @@ pub fn plan(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<WarpPlan
              and try again; `plumb64 doctor` lists the fields that were found"
         );
     };
-    let mut planner = Planner { view: game.ram.view(), player: player.at, plan: WarpPlan::default() };
+    let mut planner = WarpPlanner { view: game.ram.view(), player: player.at, plan: WarpPlan::default() };
     for field in [Some(home), Some(position), fields.previous].into_iter().flatten() {
         planner.set_floats(field, &to)?;
     }
@@ -95,13 +95,13 @@ pub fn plan(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<WarpPlan
 }
 
 /// Collects the writes that change something.
-struct Planner<'a> {
+struct WarpPlanner<'a> {
     view: View<'a>,
     player: Addr,
     plan: WarpPlan,
 }
 
-impl Planner<'_> {
+impl WarpPlanner<'_> {
     fn read(&self, field: usize, length: usize) -> Result<Vec<u8>> {
         self.view.bytes(self.player + field, length)
     }

@@ -32,7 +32,7 @@ struct StepVersion1 {
     lookups: Vec<u32>,
 }
 
-struct Candidate {
+struct OldHistory {
     history: History,
     /// For each step, as in [`StepVersion1`].
     lookups: Vec<Vec<u32>>,
@@ -56,7 +56,7 @@ struct LookupEvidence {
 
 /// All the version 1 histories of a folder, the last changed first. A damaged one is passed over.
 pub struct Unstamped {
-    candidates: Vec<Candidate>,
+    histories: Vec<OldHistory>,
 }
 
 impl Unstamped {
@@ -81,15 +81,17 @@ impl Unstamped {
                 saves: 0,
                 steps: steps.collect(),
             };
-            stored.is_sound().then(|| Candidate { history: History::migrated(stored, old_folder, new_folder), lookups })
+            stored
+                .is_sound()
+                .then(|| OldHistory { history: History::migrated(stored, old_folder, new_folder), lookups })
         };
         let names = folder.names_by_age();
-        Self { candidates: names.iter().filter(|name| name.len() == NAME_LENGTH).filter_map(read).collect() }
+        Self { histories: names.iter().filter(|name| name.len() == NAME_LENGTH).filter_map(read).collect() }
     }
 
     /// The history that has made `mesh`, at that step. `None` if it fits an original best, or nothing.
     pub fn find(&self, mesh: &Mesh, scene: Option<&Scene>) -> Option<History> {
-        if self.candidates.is_empty() {
+        if self.histories.is_empty() {
             return None;
         }
         let evidence = scene.map_or_else(LookupEvidence::default, |scene| LookupEvidence {
@@ -98,16 +100,16 @@ impl Unstamped {
             as_loaded: scene.block.is_none() && Lookup::fresh(&scene.lists) == scene.lookup,
         });
         let hash = fingerprint(mesh);
-        let located = self.candidates.iter().filter_map(|candidate| {
-            let (doubt, position) = candidate.locate(mesh, &hash, &evidence)?;
-            Some((doubt, position, candidate))
+        let located = self.histories.iter().filter_map(|old| {
+            let (doubt, position) = old.locate(mesh, &hash, &evidence)?;
+            Some((doubt, position, old))
         });
-        let (_, position, candidate) = located.min_by_key(|(doubt, ..)| *doubt)?;
-        (position > 0).then(|| candidate.history.at(position))
+        let (_, position, old) = located.min_by_key(|(doubt, ..)| *doubt)?;
+        (position > 0).then(|| old.history.at(position))
     }
 }
 
-impl Candidate {
+impl OldHistory {
     fn locate(&self, mesh: &Mesh, hash: &str, evidence: &LookupEvidence) -> Option<(Doubt, usize)> {
         let history = &self.history;
         let left_this_lookup = |position: usize| match position {
