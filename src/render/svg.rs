@@ -61,7 +61,7 @@ pub struct Sheet<'a> {
     pub findings: &'a [Finding],
     pub moving: &'a Moving,
     /// Position and facing.
-    pub player: Option<([f32; 3], i16)>,
+    pub player: Option<PlayerMark>,
     pub colouring: Colouring,
 }
 
@@ -69,8 +69,7 @@ impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
         const LIGHT: &str = "#dde6f5";
         let inks = self.colouring.inks(self.mesh, self.game, self.findings);
-        let player = self.player.map(|(position, facing)| PlayerMark { position, facing });
-        let (mut body, view) = elements(self.mesh, &inks, self.moving, player);
+        let (mut body, view) = elements(self.mesh, &inks, self.moving, self.player);
         for finding in self.findings.iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
             let ink = if finding.severity == Severity::Error { ink::ERROR } else { ink::WARNING };

@@ -13,7 +13,7 @@ use crate::memory::{Addr, Rdram};
 use crate::patch::export::{ExportFormat, ExportSource};
 use crate::playtest::{Summary, log};
 use crate::render::ink::Colouring;
-use crate::render::{page, svg};
+use crate::render::{PlayerMark, page, svg};
 use crate::{files, text};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -74,7 +74,7 @@ pub fn map(workspace: &mut Workspace, path: &Path, colouring: Colouring) -> Resu
         game: subject.engine().game(),
         findings: &subject.findings(workspace),
         moving: &pools.moving,
-        player: player.map(|player| (player.position, player.facing)),
+        player: player.map(|player| PlayerMark { position: player.position, facing: player.facing }),
         colouring,
     };
     write_file(path, sheet.to_svg().as_bytes())
