@@ -82,7 +82,9 @@ pub fn serve(options: &Options) -> Result<()> {
             }
         };
         let order = order.trim();
+        let stays_paused = matches!(mode, RunState::Stopped) && ["save", "load"].contains(&order);
         if order != "status"
+            && !stays_paused
             && let RunState::PausedInUpdate(update) | RunState::Lagging(update) =
                 std::mem::replace(&mut mode, RunState::Running)
         {
@@ -129,17 +131,17 @@ pub fn serve(options: &Options) -> Result<()> {
 fn status(console: &Console) -> Result<serde_json::Value> {
     let (heap, tidy) = console.settled_heap()?;
     Ok(serde_json::json!({
-           "frames": console.ram.view().word(super::setup::FRAMES)?,
-           "falls": console.walker.falls,
-           "laps": console.walker.laps,
-           "trips": console.trips,
-           "first_trip": console.first_trip,
-    "interrupted_writes": console.interrupted_writes,
-           "switches_taken_back": console.switches_taken_back,
+        "frames": console.ram.view().word(super::setup::FRAMES)?,
+        "falls": console.walker.falls,
+        "laps": console.walker.laps,
+        "trips": console.trips,
+        "first_trip": console.first_trip,
+        "interrupted_writes": console.interrupted_writes,
+        "switches_taken_back": console.switches_taken_back,
         "incomplete": console.incomplete,
-           "heap_free": heap.free_bytes(),
-           "heap_tidy": tidy,
-       }))
+        "heap_free": heap.free_bytes(),
+        "heap_tidy": tidy,
+    }))
 }
 
 /// A stand-in that this process started, and that ends with it.

@@ -42,6 +42,20 @@ fn a_rebuild_that_changed_only_surfaces_keeps_them() {
 }
 
 #[test]
+fn a_file_that_was_rebuilt_with_other_surfaces_gets_its_own_back() {
+    let sandbox = Sandbox::new();
+    let mut mesh = hills(3);
+    sandbox.save("other.zscene", &hills(4));
+    for hookshot in [0, 0x2_0000] {
+        mesh.surfaces[0].0[1] |= hookshot;
+        sandbox.save("built.zscene", &mesh);
+        sandbox.ok("load other.zscene --file built.zscene --output loaded.zscene");
+        sandbox.ok("undo --file loaded.zscene --output back.zscene");
+        assert_eq!(sandbox.mesh("back.zscene").surfaces, mesh.surfaces);
+    }
+}
+
+#[test]
 fn a_save_state_is_undone_along_its_own_branch() {
     let sandbox = Sandbox::new();
     let mut game = sandbox.stand_in("--fps 100");

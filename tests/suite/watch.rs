@@ -90,13 +90,13 @@ fn a_refused_save_leaves_the_good_mesh_to_go_back_in() {
 fn a_state_of_the_same_frame_is_noticed() {
     let sandbox = Sandbox::new();
     let mut game = sandbox.stand_in("");
+    let mut watcher = Watcher::start(&sandbox, "mesh.c", &game);
+    assert!(watcher.next()["error"].is_string(), "there is no file yet");
     game.order("pause");
     let frames = game.order("save")["frames"].clone();
     sandbox.save("mesh.c", &hills(3));
-    let mut watcher = Watcher::start(&sandbox, "mesh.c", &game);
-    watcher.next();
+    assert!(watcher.next()["bytes_written"].as_u64() > Some(0));
     assert_eq!(game.order("load")["frames"], frames, "the frame counter must give no sign of the load");
-    game.order("pause");
     assert!(watcher.next()["bytes_written"].as_u64() > Some(0));
     game.order("resume");
     assert_eq!(triangles(&game), 18);
