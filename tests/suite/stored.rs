@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use plumb64::formats::image;
+use plumb64::game::Scene;
 use serde_json::json;
 use std::path::Path;
 
@@ -17,33 +18,107 @@ fn copy(from: &Path, to: &Path) {
     }
 }
 
-fn version_1() -> Sandbox {
+/// A sandbox that has the files and the state folder of one version.
+fn stored(version: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v1"), &sandbox.path(""));
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(version), &sandbox.path(""));
     sandbox
 }
 
-/// The dump has a tagged block, and the journal the `fix --all` and the `load` that led to it.
-#[test]
-fn a_journal_and_a_block_of_version_1_undo() {
-    let sandbox = version_1();
-    assert_eq!(sandbox.json("history --file loaded.ram.gz")["edits"][0]["command"], "fix --all");
-    sandbox.ok("undo --all --file loaded.ram.gz --output back.gz");
-    assert!(scene_of(&image::gunzip(&sandbox.read("back.gz")).unwrap()) == scene_of(&ram("oot-courtyard-broken")));
+fn dump(sandbox: &Sandbox, name: &str) -> Vec<u8> {
+    image::gunzip(&sandbox.read(name)).unwrap()
 }
 
-/// The dump was taken after the first of the pending writes.
+fn scene_in(sandbox: &Sandbox, name: &str) -> Scene {
+    scene_of(&dump(sandbox, name))
+}
+
+/// The version in the tag of the block that holds a dump's collision.
+fn block_version(ram: &[u8]) -> u32 {
+    let at = scene_of(ram).block.expect("a tagged block").tag.at.offset();
+    u32::from_be_bytes(ram[at + 8..at + 12].try_into().unwrap())
+}
+
+/// The dump has a tagged block, and the journal the `fix --all` and the `load` that led to it.
+fn journal_and_block_undo(sandbox: &Sandbox, version: u32) {
+    assert_eq!(block_version(&dump(sandbox, "loaded.ram.gz")), version);
+    let history = sandbox.history("--file loaded.ram.gz");
+    assert!(history.len() == 2 && history[0] == "fix --all" && history[1].starts_with("load "), "{history:?}");
+
+    sandbox.ok("undo --all --file loaded.ram.gz --output back.gz");
+    let original = ram("oot-courtyard-broken");
+    assert!(scene_in(sandbox, "back.gz") == scene_of(&original));
+    assert_eq!(heap_of(&dump(sandbox, "back.gz")), heap_of(&original));
+}
+
 #[test]
-fn an_unfinished_step_of_version_1_is_reported_and_rolled_back() {
-    let sandbox = version_1();
+fn a_journal_and_a_block_of_version_1_undo() {
+    journal_and_block_undo(&stored("v1"), 1);
+}
+
+#[test]
+fn a_journal_and_a_block_of_version_2_undo() {
+    journal_and_block_undo(&stored("v2"), 2);
+}
+
+#[test]
+fn a_journal_of_version_1_takes_a_new_edit_and_still_undoes_to_the_original() {
+    let sandbox = stored("v1");
+    sandbox.ok("undo --file loaded.ram.gz --output fixed.gz");
+    assert_same_collision(&dump(&sandbox, "fixed.gz"), &ram("oot-courtyard"));
+
+    sandbox.ok("flip 3 --file fixed.gz --output flipped.gz");
+    assert_eq!(sandbox.history("--file flipped.gz"), ["fix --all", "flip triangle 3"]);
+
+    sandbox.ok("undo --all --file flipped.gz --output back.gz");
+    assert!(scene_in(&sandbox, "back.gz") == scene_of(&ram("oot-courtyard-broken")));
+}
+
+/// The dump was taken between two writes of an edit.
+fn unfinished_step_is_rolled_back(sandbox: &Sandbox) {
+    let original = scene_of(&ram("oot-gc-room"));
+    assert!(scene_in(sandbox, "unfinished.ram.gz").lists != original.lists);
     assert!(sandbox.run("check --file unfinished.ram.gz").err.contains("unfinished"));
     assert!(sandbox.ok("undo --file unfinished.ram.gz --output back.gz").err.contains("rolled back"));
-    assert!(scene_of(&image::gunzip(&sandbox.read("back.gz")).unwrap()) == scene_of(&ram("oot-gc-room")));
+    assert!(scene_in(sandbox, "back.gz") == original);
+}
+
+#[test]
+fn an_unfinished_step_of_version_1_is_reported_and_rolled_back() {
+    unfinished_step_is_rolled_back(&stored("v1"));
+}
+
+#[test]
+fn an_unfinished_step_of_version_2_is_reported_and_rolled_back() {
+    unfinished_step_is_rolled_back(&stored("v2"));
+}
+
+/// The file is the broken courtyard after `fix` and `set 5 --surface hookshot=1`.
+fn history_of_a_file_undoes(sandbox: &Sandbox) {
+    let history = sandbox.history("--file edited.zscene");
+    assert!(history.len() == 2 && history[0] == "fix" && history[1].contains("hookshot"), "{history:?}");
+
+    sandbox.ok("undo --file edited.zscene --output fixed.zscene");
+    assert_eq!(sandbox.history("--file fixed.zscene"), ["fix"]);
+
+    sandbox.ok("undo --all --file edited.zscene --output back.zscene");
+    let original = plumb64::read_mesh(golden("scenes/courtyard-broken.zscene"), &Default::default()).unwrap();
+    assert!(sandbox.mesh("back.zscene") == original);
+}
+
+#[test]
+fn a_files_history_of_version_1_undoes() {
+    history_of_a_file_undoes(&stored("v1"));
+}
+
+#[test]
+fn a_files_history_of_version_2_undoes() {
+    history_of_a_file_undoes(&stored("v2"));
 }
 
 #[test]
 fn a_patch_a_log_and_profiles_of_version_1_open() {
-    let sandbox = version_1();
+    let sandbox = stored("v1");
     sandbox.ok("apply fix.patch --file @scenes/courtyard-broken.zscene --output fixed.zscene");
     sandbox.ok("diff @scenes/courtyard.zscene --file fixed.zscene");
     let report = sandbox.json("report fall.plog");
