@@ -97,7 +97,7 @@ pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
         let printed = match event {
             Event::Watched { result: Ok(edit), .. } | Event::Reloaded(Reload::EditsWentBackIn(edit)) => {
                 waiting = None;
-                show::print(&Outcome::Edit(Box::new(edit)), style)
+                show::print(&Outcome::Edit(edit), style)
             }
             Event::Watched { result: Err(failure), .. } | Event::Reloaded(Reload::Failed(failure)) => {
                 note(&format!("{failure}. The game keeps the mesh that it has"));

@@ -30,7 +30,7 @@ pub struct Made {
 
 /// What became of a scene's edits after it loaded again.
 pub enum PutBack {
-    Done(Report),
+    Done(Box<Report>),
     /// It has them, or has gone on from them.
     AlreadyThere,
     /// It has another mesh, or other edits.
@@ -190,7 +190,7 @@ impl Editor {
             Ok(Some(here)) if here.is_same(wanted) => here.clone(),
             Ok(None) if wanted.starts_from(&state.scene) => wanted.at(0),
             Ok(None) if wanted.fingerprint_at(0) == fingerprint(&state.scene.mesh) => {
-                return self.replay_on_other_surfaces(state, wanted).map(|made| PutBack::Done(made.report));
+                return self.replay_on_other_surfaces(state, wanted).map(|made| PutBack::Done(made.report.into()));
             }
             _ => return Ok(PutBack::DoesNotFit),
         };
@@ -201,7 +201,7 @@ impl Editor {
             return Ok(PutBack::DoesNotFit);
         }
         state.history = Ok(Some(here));
-        self.make(state, Change::GoTo(wanted.position)).map(|made| PutBack::Done(made.report))
+        self.make(state, Change::GoTo(wanted.position)).map(|made| PutBack::Done(made.report.into()))
     }
 
     /// A rebuild has changed only surfaces. The edits become one step of a new history, which starts from those.

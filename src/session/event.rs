@@ -33,7 +33,7 @@ pub enum Event {
     /// The watched file was loaded, or refused; then the game keeps the mesh that it has.
     Watched {
         path: PathBuf,
-        result: Result<EditDocument, Error>,
+        result: Result<Box<EditDocument>, Error>,
     },
     Incident(Incident),
     RecordingStopped(Error),
@@ -47,7 +47,7 @@ pub struct HeapUse {
 }
 
 pub enum Reload {
-    EditsWentBackIn(EditDocument),
+    EditsWentBackIn(Box<EditDocument>),
     AnotherMesh,
     /// The session is not to put them back.
     EditsLeftOut,

@@ -115,7 +115,9 @@ fn put_back(workspace: &mut Workspace, expected: &History, is_watched: bool) -> 
     }
     let attempt = |editor: Editor| editor.put_back(&expected.read_again());
     match workspace.live_game().and_then(|game| open_editor(workspace, &game)).and_then(attempt) {
-        Ok(PutBack::Done(report)) => Some(Reload::EditsWentBackIn(EditDocument::new("put back".into(), report, false))),
+        Ok(PutBack::Done(report)) => {
+            Some(Reload::EditsWentBackIn(EditDocument::new("put back".into(), *report, false).into()))
+        }
         Ok(PutBack::AlreadyThere) => None,
         Ok(PutBack::DoesNotFit) => Some(Reload::AnotherMesh),
         Err(failure) => Some(Reload::Failed(failure)),

@@ -124,7 +124,7 @@ impl Watch {
     }
 
     fn tell(&self, workspace: &Workspace, result: Result<EditDocument>) {
-        workspace.tell(Event::Watched { path: self.path.clone(), result });
+        workspace.tell(Event::Watched { path: self.path.clone(), result: result.map(Box::new) });
     }
 
     fn read(&mut self, workspace: &Workspace, scene_id: u16) -> Result<()> {
