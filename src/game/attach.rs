@@ -172,7 +172,9 @@ impl<'a> Search<'a> {
         let regions = regions.map(|(span, used)| {
             format!("{:#x} ({} of {} MiB in use)", span.start, used >> 20, (span.end - span.start) >> 20)
         });
-        self.note("regions", true, format!("{} of 4 MiB or more: {}", survey.regions.len(), text::join(regions, ", ")));
+        let in_use = text::join(regions, ", ");
+        let in_use = if in_use.is_empty() { "none has 1 MiB in use" } else { &in_use };
+        self.note("regions", true, format!("{} of 4 MiB or more: {in_use}", survey.regions.len()));
         for (base, why) in survey.rejected.iter().take(16) {
             self.note("candidate", false, format!("{base:#x}: {why}"));
         }
