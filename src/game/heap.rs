@@ -114,6 +114,13 @@ impl Heap {
         Some(self.span(node).end - size)
     }
 
+    /// Where the data would go at the start of the first free node that has room, and so split no large one.
+    pub fn place_lowest(&self, size: usize) -> Option<Addr> {
+        let size = size.next_multiple_of(ALIGN);
+        let node = self.nodes.iter().find(|node| node.free && self.room_in(node) >= size)?;
+        Some(node.at + 2 * self.header + ALIGN)
+    }
+
     /// Takes the block at `data` out of the free node that it lies in, if it still lies in one.
     pub fn take(&mut self, data: Addr, size: usize) -> Option<()> {
         let (at, end) = (data - self.header, data + size.next_multiple_of(ALIGN));

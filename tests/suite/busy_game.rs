@@ -110,6 +110,25 @@ fn a_game_that_lags_and_never_waits_gets_every_load_and_lives() {
     assert_all_comes_back(&sandbox, &mut game, &original, free);
 }
 
+/// As in the whole engine, whose heap holds one mesh of 9,000 triangles.
+#[test]
+fn a_lagging_game_with_room_for_one_mesh_gets_every_load_too() {
+    let (sandbox, mut game) = prepared("--fps 30");
+    [29, 30].iter().for_each(|&side| sandbox.save(&format!("{side}.zscene"), &pillars(side)));
+    let original = game.scene();
+    let free = game.order("shrink-heap 250000")["heap_free"].as_u64().unwrap();
+    sandbox.ok(&format!("load 29.zscene {}", game.source));
+    assert!(game.count("heap_free") < 140_000, "a second mesh must not fit beside the first");
+    game.order("lag");
+    for (command, side) in [("load 30.zscene", 30), ("load 29.zscene", 29), ("undo", 30), ("undo", 29)] {
+        sandbox.ok(&format!("{command} {}", game.source));
+        assert!(game.scene().mesh == pillars(side), "{command}");
+        assert_fresh_lists(&game);
+    }
+    assert!(game.count("interrupted_writes") >= 4, "the writes missed the routines");
+    assert_all_comes_back(&sandbox, &mut game, &original, free);
+}
+
 /// One has walls only where the other has floors, so no triangle number is harmless to a wall test in both.
 #[test]
 fn meshes_with_no_wall_number_in_common_wait_for_a_frame_to_end() {

@@ -42,7 +42,14 @@ impl Planner<'_> {
 
     fn relocator<'a>(&'a self, scene_file: &'a Scene) -> Result<Relocator<'a>> {
         let heap = self.game.heap(self.view)?;
-        Ok(Relocator { view: self.view, forecast: self.forecast, heap, scene_file, in_use: self.in_use })
+        Ok(Relocator {
+            view: self.view,
+            forecast: self.forecast,
+            heap,
+            scene_file,
+            in_use: self.in_use,
+            is_cramped: false,
+        })
     }
 
     /// Whether a routine that may be under way can go on in `scene`, once `edit` has been written to it.
@@ -126,16 +133,17 @@ impl Planner<'_> {
 
         // The mesh may fit where an earlier one lies. The scene file's collision stands in between the two.
         relocator.forecast.can_free = true;
+        relocator.is_cramped = true;
         let mut transactions = Vec::new();
         let mut standing_in = self.scene.clone();
         if self.scene.block.is_some() {
-            let step_back = relocator.switch_to_scene_file(self.scene, None, scene_file.stamp)?;
+            let step_back = relocator.step_back(self.scene, self.target)?;
             standing_in = step_back.relocation.as_ref().map_or(standing_in, |relocation| relocation.to.clone());
             transactions.push(step_back);
         }
         match relocator.switch_to_block(&standing_in, self.target, None)? {
             Switch::NoRoom(no_room) => Err(no_room.into_error()),
-            Switch::Planned(_) if !self.forecast.can_free => bail!(
+            Switch::Planned(_) if !self.forecast.can_free && !self.forecast.is_lagging => bail!(
                 Later,
                 "the new mesh fits only where an earlier one lies, and the game may not be done with that. Let it \
                  run, and try again. If it has to stay paused for a load, `undo --all`, let it run for a moment, and \

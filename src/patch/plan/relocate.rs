@@ -24,6 +24,8 @@ pub struct Relocator<'a> {
     pub scene_file: &'a Scene,
     /// The collision that the game last ran on. It differs from the present one only while the game stays paused.
     pub in_use: &'a Scene,
+    /// The heap has room for only one mesh, so a `polyCheckTbl` must not cut its free memory in two.
+    pub is_cramped: bool,
 }
 
 /// A block does not fit.
@@ -65,8 +67,8 @@ impl Relocator<'_> {
         self.heap.largest().min(self.heap.free_bytes().saturating_sub(RESERVE + self.heap.header))
     }
 
-    fn take(&mut self, size: usize, below: Option<Addr>) -> Option<Addr> {
-        let at = self.heap.place(size, below).filter(|_| size <= self.room())?;
+    fn take(&mut self, size: usize, place: Option<Addr>) -> Option<Addr> {
+        let at = place.filter(|_| size <= self.room())?;
         self.heap.take(at, size).map(|()| at)
     }
 
@@ -91,7 +93,11 @@ impl Relocator<'_> {
         }
         // With room to spare, as each longer table has to lie lower still.
         let size = Tag::SIZE + (needed * 3 / 2).min(MAX_TRIANGLES).next_multiple_of(16);
-        let Some(at) = self.take(size, Some(present)) else {
+        let place = match self.is_cramped {
+            true => self.heap.place_lowest(size).filter(|&at| at < present),
+            false => self.heap.place(size, Some(present)),
+        };
+        let Some(at) = self.take(size, place) else {
             bail!(
                 "the game's heap has no {size} bytes free below its polyCheckTbl, and that table may move up only while \
                  the emulator is held between two frames. Leave the scene and enter it again, with fewer actors"
@@ -146,14 +152,15 @@ impl Relocator<'_> {
             separate_table = Some(self.check_table_no_higher(scene, mesh.triangles.len(), &mut transaction)?);
         }
         let size = contents.lay_out(Addr::BASE).size;
-        let Some(at) = self.take(size, None) else {
+        let Some(at) = self.take(size, self.heap.place(size, None)) else {
             return Ok(Switch::NoRoom(NoRoom { needed: size, room: self.room() }));
         };
 
         let mut block = contents.lay_out(at);
         block.context.check_table = separate_table.unwrap_or(block.context.check_table);
         let tag = Tag { at, owner: Owner::Collision, taken_at: None };
-        let previous = (!self.forecast.can_free).then_some(self.in_use.context);
+        let may_still_be_read = !self.forecast.can_free || self.forecast.window == Window::MidUpdate;
+        let previous = may_still_be_read.then_some(self.in_use.context);
         let head = CollisionBlock { tag, scene_file: self.scene_file.context, previous };
         let (head_bytes, header) = block.bytes.split_at_mut(CollisionBlock::HEADER_AT);
         head_bytes.copy_from_slice(&head.to_bytes());
@@ -186,6 +193,17 @@ impl Relocator<'_> {
 
     /// Points the context from a block back at the scene file's own collision, once `edit` has been written to that.
     pub fn switch_to_scene_file(&mut self, scene: &Scene, edit: Option<InPlace>, stamp: Stamp) -> Result<Transaction> {
+        self.point_at_scene_file(scene, edit, stamp, 0)
+    }
+
+    /// If it takes a `polyCheckTbl`, that is long enough for `later_triangles` too.
+    fn point_at_scene_file(
+        &mut self,
+        scene: &Scene,
+        edit: Option<InPlace>,
+        stamp: Stamp,
+        later_triangles: usize,
+    ) -> Result<Transaction> {
         let mut transaction = self.begin(scene)?;
         let (own, unfinished) = (self.scene_file, transaction.unfinished);
         transaction.guards.extend(Guard::collision(own));
@@ -199,7 +217,7 @@ impl Relocator<'_> {
 
         let mut check_table = scene.context.check_table;
         if scene.chain.layout.has_check_table() && self.forecast.window < Window::Held {
-            check_table = self.check_table_no_higher(scene, 0, &mut transaction)?;
+            check_table = self.check_table_no_higher(scene, later_triangles, &mut transaction)?;
             result.context.check_table = check_table;
         }
         // The game's own table is too short for the block's mesh, so it comes back last.
@@ -209,6 +227,16 @@ impl Relocator<'_> {
         self.add_switch(&mut transaction, scene, [leaving, arriving, result.context])?;
         transaction.finish.push(restamp(self.view, own.context.header, unfinished, stamp)?);
         transaction.relocation = Some(relocation(scene, result, None));
+        Ok(transaction)
+    }
+
+    /// Has the scene file's collision stand in for a block's, whose memory the target needs.
+    pub fn step_back(&mut self, scene: &Scene, target: &Target) -> Result<Transaction> {
+        let triangles = target.collision.mesh.triangles.len();
+        let mut transaction = self.point_at_scene_file(scene, None, self.scene_file.stamp, triangles)?;
+        // The scene file's nodes cannot be numbered around a wall test, so the game first ends its frame with no lists.
+        transaction.needs_a_frame_after_first_stage = self.forecast.is_lagging;
+        self.in_use = self.scene_file;
         Ok(transaction)
     }
 
