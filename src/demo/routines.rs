@@ -14,6 +14,13 @@ const CELLS: usize = 48;
 pub struct StoppedRoutines {
     zeroing: Zeroing,
     wall_tests: Vec<WallTest>,
+    floor_query: Option<FloorQuery>,
+}
+
+/// A floor query that has just hit a triangle. It keeps the number, and reads the array's address again for its answer.
+struct FloorQuery {
+    number: usize,
+    hit: Triangle,
 }
 
 /// A line test's loop over `polyCheckTbl`. It keeps its place and the count, and reads the table's address again for
@@ -53,7 +60,12 @@ impl StoppedRoutines {
                 scene.lookup.chain(list).take(4).map(|node| WallTest { head_at, place: Some((scene.header, node)) }),
             );
         }
-        Self { zeroing: Zeroing { table: scene.context.check_table, count: scene.mesh.triangles.len() }, wall_tests }
+        let last_floor = scene.lists.0.iter().step_by(Class::ALL.len()).flatten().max().map(|&i| usize::from(i));
+        Self {
+            zeroing: Zeroing { table: scene.context.check_table, count: scene.mesh.triangles.len() },
+            wall_tests,
+            floor_query: last_floor.map(|number| FloorQuery { number, hit: scene.mesh.triangles[number] }),
+        }
     }
 
     /// Runs each to its end on the memory as it now is, and fails on whatever would have crashed the game.
@@ -61,6 +73,7 @@ impl StoppedRoutines {
     pub fn finish(&self, view: &View, context: CollisionContext, own_triangles: usize) -> Result<()> {
         let heap = Heap::around(view, PLAYER)?;
         self.zeroing.finish(&heap, context.check_table, own_triangles)?;
+        self.floor_query.iter().try_for_each(|query| query.finish(view, context))?;
         self.wall_tests.iter().try_for_each(|test| test.finish(view, &heap, context))
     }
 }
@@ -85,6 +98,18 @@ impl Zeroing {
         };
         if table + self.count > end {
             bail!("a line test zeroed {} bytes of a polyCheckTbl that has {}", self.count, end.since(table));
+        }
+        Ok(())
+    }
+}
+
+impl FloorQuery {
+    /// The player takes the exit of whatever the answer points at, and memory past the array may name any.
+    fn finish(&self, view: &View, context: CollisionContext) -> Result<()> {
+        let header = Header::parse(&view.bytes(context.header, HEADER)?);
+        let answer = Triangle::parse(&view.bytes(Addr(header.triangles) + TRIANGLE * self.number, TRIANGLE)?);
+        if self.number >= header.triangle_count.into() && (answer.surface != 0 || answer.plane != self.hit.plane) {
+            bail!("a floor query gave the player triangle {}, of {}", self.number, header.triangle_count);
         }
         Ok(())
     }

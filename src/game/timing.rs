@@ -37,6 +37,13 @@ pub struct Forecast {
     pub instant: u32,
 }
 
+impl Forecast {
+    /// A routine may be half-way, and will not end before the commit does.
+    pub fn is_paused_in_update(&self) -> bool {
+        self.window == Window::MidUpdate && !self.is_lagging
+    }
+}
+
 pub struct Timing {
     game: AttachedGame,
     thread: Option<GameThread>,

@@ -1,8 +1,7 @@
 //! A scene's collision laid out as one block of the game's heap.
 
 use super::target::FreshLoad;
-use super::wall_test::{INERT, Numbering};
-use crate::collision::{END, MAX_NODES, Node, Surface};
+use crate::collision::{END, Lookup, MAX_NODES, Node, Surface, Triangle};
 use crate::formats::records::{HEADER, Header, Record, TRIANGLE, encode};
 use crate::game::{CollisionBlock, CollisionContext, Owner, Scene, Tag};
 use crate::memory::Addr;
@@ -12,11 +11,13 @@ const ALIGN: usize = 16;
 /// What goes into a block.
 pub struct Contents<'a> {
     pub collision: &'a FreshLoad,
-    pub numbering: &'a Numbering,
+    pub lookup: &'a Lookup,
     /// The scene file's own collision. Games write its arrays by fixed index, so no array here has less room.
     pub scene_file: &'a Scene,
     /// The collision that a routine may be reading. Its node and surface numbers stay in range here.
     pub in_use: &'a Scene,
+    /// A routine will go on in this block, so the triangle numbers of `in_use` have to stay in range too.
+    pub is_under_routines: bool,
     /// The length of the `polyCheckTbl` at the block's end, if it has one.
     pub check_table: Option<usize>,
 }
@@ -28,7 +29,6 @@ pub struct LaidOut {
     pub header: Header,
     /// Its `check_table` is null if the block has none.
     pub context: CollisionContext,
-    pub cells_without_walls: Option<Addr>,
 }
 
 /// Every block has a cell table of empty lists after its header, for the context to point at during a switch.
@@ -46,8 +46,19 @@ fn surface_room(scene: &Scene) -> usize {
 }
 
 impl Contents<'_> {
+    /// What goes past the last triangle. A floor query that has hit an old triangle looks its number up in the new
+    /// array, and the player takes whatever exit it finds there. These keep the old planes, and no test can hit them.
+    fn leftovers(&self) -> Vec<Triangle> {
+        const IGNORED_BY_ALL: u16 = 0xE000;
+        if !self.is_under_routines {
+            return Vec::new();
+        }
+        let past_the_end = self.in_use.mesh.triangles.iter().skip(self.collision.mesh.triangles.len());
+        past_the_end.map(|old| Triangle { surface: 0, words: [IGNORED_BY_ALL, 0, 0], plane: old.plane }).collect()
+    }
+
     pub fn lay_out(&self, at: Addr) -> LaidOut {
-        let (lookup, own) = (&self.numbering.lookup, self.scene_file);
+        let (lookup, own) = (self.lookup, self.scene_file);
         let header_at = at + CollisionBlock::HEADER_AT;
         let mut bytes = vec![0; empty_cells(header_at).since(at)];
         let mut append = |data: Vec<u8>| {
@@ -57,7 +68,6 @@ impl Contents<'_> {
             start
         };
         append(encode(&vec![END; lookup.heads.len()]));
-        let cells_without_walls = self.numbering.heads_without_walls.as_ref().map(|heads| append(encode(heads)));
         let cells = append(encode(&lookup.heads));
         let room_to_grow = lookup.nodes.len() * 9 / 8 + 256;
         let capacity = room_to_grow.max(self.in_use.lookup.nodes.len()).min(MAX_NODES);
@@ -65,16 +75,15 @@ impl Contents<'_> {
         nodes.resize(capacity, Node { triangle: 0, next: END });
         let nodes = append(encode(&nodes));
 
-        let triangle_room = own.mesh.triangles.len().max(self.numbering.inert_at.map_or(0, |index| index + 1));
+        let (count, leftovers) = (self.collision.mesh.triangles.len(), self.leftovers());
+        let triangle_room = own.mesh.triangles.len().max(count + leftovers.len());
         let surface_room = surface_room(own).max(self.in_use.mesh.surfaces.len());
         let room = [triangle_room, surface_room, own.mesh.water_boxes.len()];
         let header =
             Header { cameras: own.header.cameras, ..Header::append(&self.collision.mesh, &mut bytes, at.0, room) };
         bytes[CollisionBlock::HEADER_AT..][..HEADER].copy_from_slice(&encode(&[header]));
-        if let Some(index) = self.numbering.inert_at {
-            let offset = Addr(header.triangles).since(at) + index * TRIANGLE;
-            bytes[offset..][..TRIANGLE].copy_from_slice(&encode(&[INERT]));
-        }
+        let past_the_end = Addr(header.triangles).since(at) + count * TRIANGLE;
+        bytes[past_the_end..][..leftovers.len() * TRIANGLE].copy_from_slice(&encode(&leftovers));
         bytes.resize(bytes.len().next_multiple_of(ALIGN), 0);
 
         let mut check_table = Addr(0);
@@ -93,6 +102,6 @@ impl Contents<'_> {
             check_table,
         };
         let size = (bytes.len() + self.check_table.unwrap_or(0)).next_multiple_of(ALIGN);
-        LaidOut { size, bytes, header, context, cells_without_walls }
+        LaidOut { size, bytes, header, context }
     }
 }

@@ -63,7 +63,9 @@ impl Planner<'_> {
         let (Some(_), Some(wanted)) = (self.scene.block, &self.target.scene_file) else { return Ok(None) };
         let scene_file = self.scene.in_scene_file(self.view)?;
         let edit = in_place::plan(self.view, &scene_file, &self.target.collision, wanted.lookup_undos.as_deref())?;
-        let Some(edit) = edit.filter(|edit| self.is_safe_under_routines(&scene_file, edit)) else { return Ok(None) };
+        // A switch waits for a lagging game to leave its routines.
+        let is_safe = |edit: &InPlace| self.forecast.is_lagging || self.is_safe_under_routines(&scene_file, edit);
+        let Some(edit) = edit.filter(is_safe) else { return Ok(None) };
         let switch = self.relocator(&scene_file)?.switch_to_scene_file(self.scene, Some(edit), wanted.stamp)?;
         Ok(Some(self.plan_of(vec![switch])))
     }

@@ -5,7 +5,7 @@ use super::in_place::InPlace;
 use super::target::Target;
 use super::transaction::{Guard, NewBlock, Relocation, Transaction, context_write, restamp, restamp_bytes};
 use super::unused_blocks::unused_blocks;
-use super::wall_test::{self, Numbering};
+use super::wall_test;
 use crate::Result;
 use crate::collision::diff::Diff;
 use crate::collision::{Lookup, MAX_NODES, MAX_TRIANGLES};
@@ -108,19 +108,18 @@ impl Relocator<'_> {
         Ok(at + Tag::SIZE)
     }
 
-    fn numbering(&self, target: &Target) -> Result<Numbering> {
+    fn lookup(&self, target: &Target) -> Result<Lookup> {
         let (mesh, lists) = (&target.collision.mesh, &target.collision.lists);
         if lists.entries() > MAX_NODES {
             let needed = lists.entries();
             bail!("the mesh needs {needed} lookup nodes, and the game can number only {MAX_NODES}; simplify it");
         }
         let fresh = Lookup::fresh(lists);
-        if self.forecast.window > Window::MidUpdate {
-            return Ok(Numbering::plain(fresh));
+        if !self.forecast.is_paused_in_update() {
+            return Ok(fresh);
         }
         match wall_test::renumber_around(self.in_use, mesh, &fresh) {
-            Some(numbering) => Ok(numbering),
-            None if self.forecast.is_lagging => Ok(Numbering::after_a_frame_without_walls(&self.in_use.lookup, fresh)),
+            Some(lookup) => Ok(lookup),
             None => bail!(
                 Later,
                 "the game is paused in the middle of a frame, and this mesh cannot be put in safely under it. Let it \
@@ -136,13 +135,14 @@ impl Relocator<'_> {
         target: &Target,
         successors: Option<Vec<Option<usize>>>,
     ) -> Result<Switch> {
-        let (numbering, mesh) = (self.numbering(target)?, &target.collision.mesh);
+        let (lookup, mesh) = (self.lookup(target)?, &target.collision.mesh);
         let mut transaction = self.begin(scene)?;
         let mut contents = Contents {
             collision: &target.collision,
-            numbering: &numbering,
+            lookup: &lookup,
             scene_file: self.scene_file,
             in_use: self.in_use,
+            is_under_routines: self.forecast.is_paused_in_update(),
             check_table: None,
         };
         let mut separate_table = None;
@@ -170,9 +170,7 @@ impl Relocator<'_> {
 
         // The new table is long enough for the old mesh too, so it goes in first.
         let (cells, check_table) = (empty_cells(block.context.header), block.context.check_table);
-        let leaving =
-            CollisionContext { cells: block.cells_without_walls.unwrap_or(cells), check_table, ..scene.context };
-        transaction.needs_a_frame_after_first_stage = block.cells_without_walls.is_some();
+        let leaving = CollisionContext { cells, check_table, ..scene.context };
         let arriving = CollisionContext { cells, ..block.context };
         self.add_switch(&mut transaction, scene, [leaving, arriving, block.context])?;
         transaction.finish.push(stamping);
@@ -182,7 +180,7 @@ impl Relocator<'_> {
             context: block.context,
             header: block.header,
             mesh: mesh.clone(),
-            lookup: numbering.lookup,
+            lookup,
             lists: target.collision.lists.clone(),
             block: Some(head),
             stamp: target.stamp,
@@ -233,9 +231,7 @@ impl Relocator<'_> {
     /// Has the scene file's collision stand in for a block's, whose memory the target needs.
     pub fn step_back(&mut self, scene: &Scene, target: &Target) -> Result<Transaction> {
         let triangles = target.collision.mesh.triangles.len();
-        let mut transaction = self.point_at_scene_file(scene, None, self.scene_file.stamp, triangles)?;
-        // The scene file's nodes cannot be numbered around a wall test, so the game first ends its frame with no lists.
-        transaction.needs_a_frame_after_first_stage = self.forecast.is_lagging;
+        let transaction = self.point_at_scene_file(scene, None, self.scene_file.stamp, triangles)?;
         self.in_use = self.scene_file;
         Ok(transaction)
     }
@@ -244,6 +240,8 @@ impl Relocator<'_> {
     /// The header that is left gets its stamp back.
     fn add_switch(&self, transaction: &mut Transaction, scene: &Scene, states: [CollisionContext; 3]) -> Result<()> {
         let [leaving, arriving, arrived] = states;
+        // A game that never waits is sure to be outside the old lists only once it has ended a frame without them.
+        transaction.needs_a_frame_after_first_stage = self.forecast.is_lagging;
         transaction.stages[0].push(context_write(scene, scene.context, leaving));
         transaction.stages.push(vec![context_write(scene, leaving, arriving)]);
         transaction.stages.push(vec![context_write(scene, arriving, arrived)]);

@@ -5,15 +5,11 @@
 //! cell's head again, unchecked, for its second pass. So whatever an old wall node's number leads to afterwards must
 //! have some nx or nz, in the old triangle array and in the new.
 
-use crate::collision::{Class, END, Lookup, MAX_NODES, Mesh, Node, Plane, Triangle};
+use crate::collision::{Class, END, Lookup, MAX_NODES, Mesh, Node, Triangle};
 use crate::game::Scene;
 
 /// The game takes a length under 0.008 for zero.
 const SHORTEST: f32 = 0.008 * 32767.0;
-
-/// A triangle that no test can trip over, for a place in the triangle array that no real one takes.
-pub const INERT: Triangle =
-    Triangle { surface: 0, words: [0xE000, 0, 0], plane: Plane { normal: [32767, 0, 0], dist: 32767 } };
 
 fn is_level(triangle: &Triangle) -> bool {
     let [x, _, z] = triangle.plane.normal.map(f32::from);
@@ -46,36 +42,12 @@ pub fn survives_in_place(scene: &Scene, mesh: &Mesh, lookup: &Lookup) -> bool {
     })
 }
 
-/// A new lookup, with whatever it takes to end the wall tests of an older one harmlessly.
-pub struct Numbering {
-    pub lookup: Lookup,
-    /// A place past the mesh's last triangle, at which the array needs [`INERT`].
-    pub inert_at: Option<usize>,
-    /// The older lookup's heads less its walls, for the game to finish a frame on before it gets the new one.
-    pub heads_without_walls: Option<Vec<u16>>,
-}
-
-impl Numbering {
-    /// For when no wall test can be under way.
-    pub fn plain(lookup: Lookup) -> Self {
-        Self { lookup, inert_at: None, heads_without_walls: None }
-    }
-
-    /// For a running game whose wall nodes cannot be numbered around. It keeps its floors meanwhile, and in one frame
-    /// no actor gets further into a wall than the next frame pushes it back.
-    pub fn after_a_frame_without_walls(old: &Lookup, lookup: Lookup) -> Self {
-        let mut heads = old.heads.clone();
-        wall_lists(old).for_each(|list| heads[list] = END);
-        Self { heads_without_walls: Some(heads), ..Self::plain(lookup) }
-    }
-}
-
 /// Renumbers `fresh`, the lookup of `mesh`, around the wall nodes of `in_use`. Each of those becomes the end of a list,
 /// with a triangle that is harmless in both meshes. `None` if there is no such triangle, or too few numbers.
-pub fn renumber_around(in_use: &Scene, mesh: &Mesh, fresh: &Lookup) -> Option<Numbering> {
+pub fn renumber_around(in_use: &Scene, mesh: &Mesh, fresh: &Lookup) -> Option<Lookup> {
     let reserved = wall_nodes(&in_use.lookup);
     let Some(last_reserved) = reserved.iter().rposition(|&is_wall| is_wall) else {
-        return Some(Numbering::plain(fresh.clone()));
+        return Some(fresh.clone());
     };
     let is_harmless = |i: usize| !is_level(&in_use.mesh.triangles[i]) && !mesh.triangles.get(i).is_some_and(is_level);
     let harmless = (0..in_use.mesh.triangles.len()).find(|&i| is_harmless(i))?;
@@ -92,6 +64,5 @@ pub fn renumber_around(in_use: &Scene, mesh: &Mesh, fresh: &Lookup) -> Option<Nu
         nodes[number] = Node { triangle: node.triangle, next: renumber(node.next) };
     }
     let heads = fresh.heads.iter().map(|&head| renumber(head)).collect();
-    let inert_at = (harmless >= mesh.triangles.len()).then_some(harmless);
-    Some(Numbering { inert_at, ..Numbering::plain(Lookup { heads, nodes }) })
+    Some(Lookup { heads, nodes })
 }
