@@ -129,6 +129,20 @@ fn a_lagging_game_with_room_for_one_mesh_gets_every_load_too() {
     assert_all_comes_back(&sandbox, &mut game, &original, free);
 }
 
+#[test]
+fn a_load_that_fills_the_heap_under_a_hold_can_be_undone_once_the_game_lags() {
+    let (sandbox, mut game) = prepared("--fps 30");
+    sandbox.save("30.zscene", &pillars(30));
+    let original = game.scene();
+    let free = game.count("heap_free");
+    sandbox.ok(&format!("load 30.zscene {}", game.source));
+    let table = game.scene().context.check_table;
+    game.order("lag");
+    sandbox.ok(&format!("undo {}", game.source));
+    assert_eq!(game.scene().context.check_table, table, "the undo must need no new table, as there may be no room");
+    assert_all_comes_back(&sandbox, &mut game, &original, free);
+}
+
 /// One has walls only where the other has floors, so no triangle number is harmless to a wall test in both.
 #[test]
 fn meshes_with_no_wall_number_in_common_wait_for_a_frame_to_end() {

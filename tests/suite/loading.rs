@@ -16,16 +16,13 @@ fn a_load_builds_a_fresh_scene_in_the_heap_and_undo_gives_it_all_back() {
         let (scene, heap) = (scene_of(&loaded), heap_of(&loaded));
         assert!(scene.mesh == grown.mesh && scene.context.grid.cells == before.context.grid.cells, "{name}");
         assert_eq!(sandbox.findings("--file 3.ram"), [""; 0], "{name}");
-        assert!(
-            heap.is_tidy()
-                && heap.nodes.iter().filter(|node| !node.free).count()
-                    == heap_of(&original).nodes.iter().filter(|node| !node.free).count() + 1
-        );
-        // The scratch table lies in the block, where there is one; and what follows the context's head is untouched.
-        let block = heap.span(&heap.block(scene.block.unwrap().tag.at).unwrap());
         let table = scene.context.check_table;
+        let used = |heap: &plumb64::game::Heap| heap.nodes.iter().filter(|node| !node.free).count();
+        assert!(heap.is_tidy() && used(&heap) == used(&heap_of(&original)) + 1 + usize::from(table.0 != 0), "{name}");
+        // The scratch table has a block, where there is one; and what follows the context's head is untouched.
+        let block = heap.node_holding(table).filter(|node| !node.free).map(|node| heap.span(&node));
         assert_eq!(
-            block.contains(&table) && block.contains(&(table + 211)),
+            block.is_some_and(|block| block.contains(&(table + 211))),
             !["hackeroot-courtyard", "z64rom-courtyard"].contains(&name)
         );
         let rest = before.chain.context.offset() + before.chain.layout.head();

@@ -3,7 +3,7 @@
 use super::target::FreshLoad;
 use crate::collision::{END, Lookup, MAX_NODES, Node, Surface, Triangle};
 use crate::formats::records::{HEADER, Header, Record, TRIANGLE, encode};
-use crate::game::{CollisionBlock, CollisionContext, Owner, Scene, Tag};
+use crate::game::{CollisionBlock, CollisionContext, Scene};
 use crate::memory::Addr;
 
 const ALIGN: usize = 16;
@@ -18,16 +18,13 @@ pub struct Contents<'a> {
     pub in_use: &'a Scene,
     /// A routine will go on in this block, so the triangle numbers of `in_use` have to stay in range too.
     pub is_under_routines: bool,
-    /// The length of the `polyCheckTbl` at the block's end, if it has one.
-    pub check_table: Option<usize>,
+    pub check_table: Addr,
 }
 
 pub struct LaidOut {
-    pub size: usize,
-    /// With room for the [`CollisionBlock`] at the start, and without the `polyCheckTbl` at the end.
+    /// With room for the [`CollisionBlock`] at the start.
     pub bytes: Vec<u8>,
     pub header: Header,
-    /// Its `check_table` is null if the block has none.
     pub context: CollisionContext,
 }
 
@@ -86,12 +83,6 @@ impl Contents<'_> {
         bytes[past_the_end..][..leftovers.len() * TRIANGLE].copy_from_slice(&encode(&leftovers));
         bytes.resize(bytes.len().next_multiple_of(ALIGN), 0);
 
-        let mut check_table = Addr(0);
-        if self.check_table.is_some() {
-            let owner = Owner::CheckTable { original: own.context.check_table };
-            bytes.extend(Tag { at: at + bytes.len(), owner, taken_at: None }.to_bytes());
-            check_table = at + bytes.len();
-        }
         let context = CollisionContext {
             header: header_at,
             grid: self.collision.grid,
@@ -99,9 +90,8 @@ impl Contents<'_> {
             capacity: capacity as u16,
             used: lookup.nodes.len() as u16,
             nodes,
-            check_table,
+            check_table: self.check_table,
         };
-        let size = (bytes.len() + self.check_table.unwrap_or(0)).next_multiple_of(ALIGN);
-        LaidOut { size, bytes, header, context }
+        LaidOut { bytes, header, context }
     }
 }

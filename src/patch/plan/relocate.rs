@@ -77,15 +77,15 @@ impl Relocator<'_> {
         [scene, self.scene_file, self.in_use].iter().map(|scene| scene.mesh.triangles.len()).fold(triangles, usize::max)
     }
 
-    /// A `polyCheckTbl` for `triangles` that lies no higher than the present one. The game's zeroing loop reads the
-    /// table's address again for each byte, so a table that moved up under it would have all between zeroed.
-    fn check_table_no_higher(&mut self, scene: &Scene, triangles: usize, into: &mut Transaction) -> Result<Addr> {
+    /// A `polyCheckTbl` for `triangles` in a block of its own, which can outlast any mesh. The game's zeroing loop reads
+    /// the table's address again for each byte, so outside the held window a new table lies lower than the present one.
+    fn check_table(&mut self, scene: &Scene, triangles: usize, into: &mut Transaction) -> Result<Addr> {
         let (present, original) = (scene.context.check_table, self.scene_file.context.check_table);
         let needed = self.check_table_length(scene, triangles);
         let length = match self.heap.block(present - Tag::SIZE) {
             _ if present == original => self.scene_file.mesh.triangles.len(),
             Some(own_block) => own_block.size - Tag::SIZE,
-            // It lies in a block of collision, which is to be freed.
+            // Version 1 put it in a block of collision, which is to be freed.
             None => 0,
         };
         if length >= needed {
@@ -93,11 +93,16 @@ impl Relocator<'_> {
         }
         // With room to spare, as each longer table has to lie lower still.
         let size = Tag::SIZE + (needed * 3 / 2).min(MAX_TRIANGLES).next_multiple_of(16);
-        let place = match self.is_cramped {
-            true => self.heap.place_lowest(size).filter(|&at| at < present),
-            false => self.heap.place(size, Some(present)),
+        let may_move_up = self.forecast.window == Window::Held;
+        let place = match (may_move_up, self.is_cramped) {
+            (true, _) => self.heap.place(size, None),
+            (false, false) => self.heap.place(size, Some(present)),
+            (false, true) => self.heap.place_lowest(size).filter(|&at| at < present),
         };
         let Some(at) = self.take(size, place) else {
+            if size > self.room() {
+                return Err(NoRoom { needed: size, room: self.room() }.into_error());
+            }
             bail!(
                 "the game's heap has no {size} bytes free below its polyCheckTbl, and that table may move up only while \
                  the emulator is held between two frames. Leave the scene and enter it again, with fewer actors"
@@ -137,27 +142,24 @@ impl Relocator<'_> {
     ) -> Result<Switch> {
         let (lookup, mesh) = (self.lookup(target)?, &target.collision.mesh);
         let mut transaction = self.begin(scene)?;
-        let mut contents = Contents {
+        let mut check_table = scene.context.check_table;
+        if scene.chain.layout.has_check_table() {
+            check_table = self.check_table(scene, mesh.triangles.len(), &mut transaction)?;
+        }
+        let contents = Contents {
             collision: &target.collision,
             lookup: &lookup,
             scene_file: self.scene_file,
             in_use: self.in_use,
             is_under_routines: self.forecast.is_paused_in_update(),
-            check_table: None,
+            check_table,
         };
-        let mut separate_table = None;
-        if scene.chain.layout.has_check_table() && self.forecast.window == Window::Held {
-            contents.check_table = Some(self.check_table_length(scene, mesh.triangles.len()));
-        } else if scene.chain.layout.has_check_table() {
-            separate_table = Some(self.check_table_no_higher(scene, mesh.triangles.len(), &mut transaction)?);
-        }
-        let size = contents.lay_out(Addr::BASE).size;
+        let size = contents.lay_out(Addr::BASE).bytes.len();
         let Some(at) = self.take(size, self.heap.place(size, None)) else {
             return Ok(Switch::NoRoom(NoRoom { needed: size, room: self.room() }));
         };
 
         let mut block = contents.lay_out(at);
-        block.context.check_table = separate_table.unwrap_or(block.context.check_table);
         let tag = Tag { at, owner: Owner::Collision, taken_at: None };
         let may_still_be_read = !self.forecast.can_free || self.forecast.window == Window::MidUpdate;
         let previous = may_still_be_read.then_some(self.in_use.context);
@@ -169,7 +171,7 @@ impl Relocator<'_> {
         transaction.blocks.push(NewBlock { tag, size, bytes: block.bytes });
 
         // The new table is long enough for the old mesh too, so it goes in first.
-        let (cells, check_table) = (empty_cells(block.context.header), block.context.check_table);
+        let cells = empty_cells(block.context.header);
         let leaving = CollisionContext { cells, check_table, ..scene.context };
         let arriving = CollisionContext { cells, ..block.context };
         self.add_switch(&mut transaction, scene, [leaving, arriving, block.context])?;
@@ -215,7 +217,7 @@ impl Relocator<'_> {
 
         let mut check_table = scene.context.check_table;
         if scene.chain.layout.has_check_table() && self.forecast.window < Window::Held {
-            check_table = self.check_table_no_higher(scene, later_triangles, &mut transaction)?;
+            check_table = self.check_table(scene, later_triangles, &mut transaction)?;
             result.context.check_table = check_table;
         }
         // The game's own table is too short for the block's mesh, so it comes back last.

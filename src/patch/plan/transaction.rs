@@ -51,7 +51,7 @@ pub struct Guard {
 pub struct NewBlock {
     pub tag: Tag,
     pub size: usize,
-    /// From the tag on. A `polyCheckTbl` at the end is left out, as the game clears it for itself.
+    /// From the tag on. The bytes of a `polyCheckTbl` are left out, as the game clears it for itself.
     pub bytes: Vec<u8>,
 }
 
