@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 const ROW: usize = 16;
 const MOST_FILES: usize = 16384;
-/// The rows of z64rom's scene table, which no other table exceeds.
-const MOST_SCENES: usize = 256;
+/// A decompilation's scene table is as long as its author likes. No hack comes near this.
+const MOST_SCENES: usize = 1024;
+const Z64ROM_ROWS: usize = 256;
 
 /// A row of the file table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,10 +73,11 @@ pub fn scene_table(bytes: &[u8], scenes: &FxHashMap<u32, File>, file_table: Opti
         (file.end == bytes.u32_at(at + 4) && !is_file_row).then_some(*file)
     };
     let blank = |at: usize| bytes.get(at..at + 8).is_some_and(|pair| pair == [0; 8]);
+    let most_rows = if file_table.is_some() { Z64ROM_ROWS } else { MOST_SCENES };
     let run = |first: usize, stride: usize| {
         // A hack may leave a few rows that name files which are gone.
         let mut strays = 0;
-        let rows = (0..MOST_SCENES).map(|id| (id as u16, first + id * stride)).take_while(|&(_, at)| {
+        let rows = (0..most_rows).map(|id| (id as u16, first + id * stride)).take_while(|&(_, at)| {
             strays = if row(at).is_some() { 0 } else { strays + usize::from(!blank(at)) };
             strays <= 8
         });
@@ -92,7 +94,7 @@ pub fn scene_table(bytes: &[u8], scenes: &FxHashMap<u32, File>, file_table: Opti
     // z64rom's first rows may be blank, so ids count back from the end of its 256 rows, where another table starts.
     let after = first + (usize::from(found[found.len() - 1].id) + 1) * stride;
     let end = (after..).step_by(stride).find(|&at| !blank(at))?;
-    let skipped = (MOST_SCENES * stride).saturating_sub(end - first) / stride;
+    let skipped = (Z64ROM_ROWS * stride).saturating_sub(end - first) / stride;
     if (1..=skipped).all(|back| first.checked_sub(back * stride).is_some_and(blank)) {
         found.iter_mut().for_each(|scene| scene.id += skipped as u16);
     }

@@ -132,11 +132,11 @@ fn a_damaged_history_blocks_no_other_and_not_even_the_next_edit() {
 #[test]
 fn every_scene_of_a_large_rom_is_fixed_and_can_be_undone() {
     let sandbox = Sandbox::new();
-    sandbox.write("hack.z64", rom::of_broken_scenes(200));
+    sandbox.write("hack.z64", rom::of_broken_scenes(300));
     let fixed = sandbox.json("fix --all --file hack.z64 --output fixed.z64");
-    assert_eq!((fixed["scenes"].as_array().unwrap().len(), &fixed["dry_run"]), (200, &false.into()));
+    assert_eq!((fixed["scenes"].as_array().unwrap().len(), &fixed["dry_run"]), (300, &false.into()));
     sandbox.ok("check --strict --allow node-budget --file fixed.z64");
-    assert_eq!(sandbox.history("--file fixed.z64 --scene 199"), ["fix --all"]);
+    assert_eq!(sandbox.history("--file fixed.z64 --scene 299"), ["fix --all"]);
     sandbox.ok("undo --file fixed.z64 --scene 180 --output back.z64");
     assert_eq!(sandbox.findings("--allow node-budget --file back.z64").len(), 5);
 }
