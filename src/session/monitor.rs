@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 /// How soon a change by another tool is noticed.
 const REREAD: Duration = Duration::from_secs(1);
+const REREAD_WHILE_PAUSED: Duration = Duration::from_secs(3);
 
 pub struct SceneMonitor {
     pub connection: Connection,
@@ -33,15 +34,16 @@ impl SceneMonitor {
         frame_status.entered |= last.is_none();
         let last = last.filter(|_| !frame_status.entered);
         let game = self.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
-        let is_due = self.read_at.is_none_or(|at| at.elapsed() >= REREAD);
+        let interval = if frame_status.still > REREAD { REREAD_WHILE_PAUSED } else { REREAD };
+        // Every commit changes the stamp, whichever plumb64 makes it.
+        let stamp = Stamp::of_context(&game.ram.view(), &game.chain)?;
+        let is_due = self.read_at.is_none_or(|at| at.elapsed() >= interval)
+            || last.as_ref().is_some_and(|last| last.checked.scene.stamp != stamp);
         if let Some(last) = last.clone().filter(|last| !is_due && last.frame_status.frames == frame_status.frames) {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
         let checked = match last.map(|last| last.checked) {
-            // Every commit changes the stamp, whichever plumb64 makes it.
-            Some(checked) if !is_due && Stamp::of_context(&game.ram.view(), &game.chain)? == checked.scene.stamp => {
-                checked
-            }
+            Some(checked) if !is_due => checked,
             old => {
                 self.read_at = Some(Instant::now());
                 self.study(game.scene()?, old)?
