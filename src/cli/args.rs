@@ -311,7 +311,7 @@ impl Common {
     pub fn settings(&self) -> SessionSettings {
         SessionSettings {
             input: if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) },
-            choice: Choice { name: self.name.clone(), scene: self.scene, scale: self.scale },
+            choice: Choice { name: self.name.clone(), scene: self.scene, scale: self.scale, engine: self.game },
             engine: self.game,
             read_only: self.read_only,
             keep_edits: false,

@@ -5,7 +5,7 @@ use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
 use super::{FileKind, MeshFile, archive, obj, zscene};
-use crate::collision::Mesh;
+use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,8 @@ pub struct Choice {
     pub scene: Option<u16>,
     /// What an OBJ's positions are multiplied by; 1 if not given.
     pub scale: Option<f64>,
+    /// The engine that the file is for, by which an OBJ's tags are read; Ocarina of Time if not given.
+    pub engine: Option<Engine>,
 }
 
 enum Content {
@@ -126,7 +128,12 @@ impl Document {
             Content::Binary(binary) => binary.read(name).context(&path)?,
             Content::Rom(rom) => rom.read(choice.scene, name).context(&path)?,
             Content::C(c) => c.read(name)?,
-            Content::Obj(text) => obj::read(text, &path.to_string(), choice.scale.unwrap_or(1.0))?,
+            Content::Obj(text) => obj::read(
+                text,
+                &path.to_string(),
+                choice.scale.unwrap_or(1.0),
+                choice.engine.unwrap_or_default().game(),
+            )?,
         };
         file.mesh.within_limits().context(path)?;
         if file.kind != FileKind::Obj && choice.scale.is_some_and(|scale| scale != 1.0) {

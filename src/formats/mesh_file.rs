@@ -55,6 +55,8 @@ pub struct MeshFile {
     pub mesh: Mesh,
     /// One for each triangle of a text file.
     pub places: Vec<Place>,
+    /// The triangles whose surface the file does not give, in order.
+    pub untagged: Vec<usize>,
     pub header: Option<u32>,
     pub scene_id: Option<u16>,
     pub engine: Option<Engine>,

@@ -112,7 +112,7 @@ struct Reader {
     tagged_objects: bool,
 }
 
-pub fn read(text: &str, name: &str, scale: f64) -> Result<MeshFile> {
+pub fn read(text: &str, name: &str, scale: f64, _game: crate::collision::Game) -> Result<MeshFile> {
     let mut reader = Reader::default();
     let mut joined = String::new();
     for (line, number) in text.lines().zip(1..) {
