@@ -57,7 +57,7 @@ fn run(data: &[u8]) -> plumb64::Result<()> {
         "text" => {
             let text = encoding::clean(data);
             let _ = (points::read(&text), Patch::parse(&text).and_then(|patch| patch.apply(&BROKEN)));
-            fixed(&obj::read(&text, "fuzz", 1.0)?.mesh).map(drop)
+            fixed(&obj::read(&text, "fuzz", 1.0, plumb64::collision::Game::Oot)?.mesh).map(drop)
         }
         // Scenes, objects, the headers of save states, and their wrappings.
         "binary" => {

@@ -156,7 +156,7 @@ fn obj_tags_set_surfaces_and_flags() {
     let mesh = sandbox.mesh("tags.obj");
     let surfaces = [[0, 0x2_0002], [0x6200, 7], [3, 0x208_0000], [1, 2], [1, 2]].map(|words| Some(Surface(words)));
     assert_eq!((0..mesh.triangles.len()).map(|i| mesh.surface(i)).collect::<Vec<_>>(), surfaces);
-    assert_eq!([0, 2, 4].map(|i| mesh.triangles[i].words), [[0x2000, 1, 2], [0, 0x2001, 2], [0, 2, 1]]);
+    assert_eq!([0, 2, 4].map(|i| mesh.triangles[i].words), [[0x2000, 1, 2], [0, 0x2001, 2], [8, 7, 6]]);
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_finding_in_a_text_file_has_its_line() {
     let findings = sandbox.json("check --file flat.obj --file zero.c")["findings"].clone();
     let places =
         [0, 1].map(|k| json!([findings[k]["file"], findings[k]["line"], findings[k]["rule"], findings[k]["scene_id"]]));
-    assert_eq!(places, [json!(["flat.obj", 8, "zero-normal", null]), json!(["zero.c", 4, "zero-normal", null])]);
+    assert_eq!(places, [json!(["flat.obj", 8, "zero-area", null]), json!(["zero.c", 4, "zero-normal", null])]);
 }
 
 #[test]
@@ -246,7 +246,7 @@ fn a_comma_or_a_quote_within_a_cell_never_moves_a_point() {
         assert_eq!(read(table), Ok(vec![[1.0, 2.5, -3.0]]), "{table}");
     }
     for (table, cause) in [
-        ("x,y,z\n\"1,000.5\",500,20\n", "line 2: `1,000.5 500 20` is not three numbers"),
+        (include_str!("../cases/points-quoted.csv"), "line 2: `1,000.5 500 20` is not three numbers"),
         ("1,2,3\n\n# note\n\"-200,5\",300,\"-550,25\"\n", "line 4: `-200,5 300 -550,25`"),
         ("1, \"1,000.5\", 3", "line 1"),
         ("x,y,z\n1,000.5,500,20\n", "line 2: it has more numbers than there are headings"),

@@ -61,3 +61,15 @@ fn every_sample_reads_to_its_counts_hash_and_findings() {
     };
     assert_eq!(corners("so-desert-cave.obj"), corners("so-desert-cave.zscene"));
 }
+
+#[test]
+#[ignore = "needs the community's scenes in ../shared/samples"]
+fn a_tagged_obj_with_doors_agrees_with_the_scene_built_from_it() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples");
+    let [model, built] = ["so-auction.obj", "so-auction.zscene"]
+        .map(|name| plumb64::read_mesh(folder.join(name), &Default::default()).unwrap());
+    assert_eq!([model.triangles.len(), built.triangles.len()], [741; 2]);
+    for i in 0..741 {
+        assert_eq!((model.corners(i), model.surface(i)), (built.corners(i), built.surface(i)), "triangle {i}");
+    }
+}

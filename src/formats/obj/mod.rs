@@ -1,5 +1,7 @@
 //! Wavefront OBJ, plain or with SharpOcarina's tags in group names.
 
+mod door;
+mod face;
 mod read;
 mod tags;
 mod triangulate;

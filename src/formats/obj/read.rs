@@ -1,14 +1,18 @@
 //! An OBJ's lines as a mesh.
 
-use super::tags::Group;
+use super::door;
+use super::face::{Face, fits_a_vertex, rounded};
+use super::tags::{Group, TagTable};
 use super::triangulate::triangulate;
-use crate::collision::{Bounds, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex, cross};
+use crate::collision::{Bounds, Game, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex};
 use crate::error::{Context, Result};
 use crate::formats::{FileKind, MeshFile, Place};
+use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 const MOST_CORNERS: usize = 256;
+const MOST_UNKNOWN_TAGS: usize = 12;
 
 /// Whether text has a vertex line. C never starts a line that way.
 pub fn looks_like(text: &[u8]) -> bool {
@@ -20,27 +24,32 @@ pub fn looks_like(text: &[u8]) -> bool {
     })
 }
 
-struct Face {
-    /// Indices into the file's positions.
-    corners: [usize; 3],
-    /// With its surface and flags, but no vertices or plane yet.
-    record: Triangle,
-    line: usize,
+struct UnknownTag {
+    name: String,
+    first_line: usize,
 }
 
 #[derive(Default)]
 struct Reader {
-    /// Scaled and rounded, but not yet known to fit: only those that collision uses have to.
+    scale: f64,
+    /// Scaled, but not yet known to fit: only those that collision uses have to.
     positions: Vec<DVec3>,
     group: Group,
     faces: Vec<Face>,
+    /// The faces of each `#Door` group. SharpOcarina puts their walls after all other faces.
+    doors: Vec<Vec<Face>>,
+    /// How many the mesh will have, with both walls of each door.
+    triangles: usize,
     surfaces: FxHashMap<Surface, u16>,
+    unknown_tags: Vec<UnknownTag>,
     polytypes: bool,
     tagged_objects: bool,
 }
 
-pub fn read(text: &str, name: &str, scale: f64, _game: crate::collision::Game) -> Result<MeshFile> {
-    let mut reader = Reader::default();
+/// `game` is the one whose values the tags have.
+pub fn read(text: &str, name: &str, scale: f64, game: Game) -> Result<MeshFile> {
+    let tags = TagTable::of(game)?;
+    let mut reader = Reader { scale, ..Reader::default() };
     let mut joined = String::new();
     for (line, number) in text.lines().zip(1..) {
         let line = line.trim();
@@ -50,13 +59,13 @@ pub fn read(text: &str, name: &str, scale: f64, _game: crate::collision::Game) -
         }
         let whole =
             if joined.is_empty() { line.into() } else { std::borrow::Cow::from(std::mem::take(&mut joined) + line) };
-        reader.line(&whole, number, scale).context(format_args!("{name}:{number}"))?;
+        reader.line(&whole, number, &tags).context(format_args!("{name}:{number}"))?;
     }
     reader.finish(name).context(name)
 }
 
 impl Reader {
-    fn line(&mut self, line: &str, number: usize, scale: f64) -> Result<()> {
+    fn line(&mut self, line: &str, number: usize, tags: &TagTable) -> Result<()> {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let mut words = rest.split('#').next().unwrap_or_default().split_whitespace();
         match keyword {
@@ -66,10 +75,10 @@ impl Reader {
                     let value = word.parse::<f64>().ok().filter(|value| value.is_finite());
                     value.ok_or_else(|| error!("`{word}` is not a number; decimals take a point"))
                 };
-                self.positions.push((DVec3::new(coordinate()?, coordinate()?, coordinate()?) * scale).round());
+                self.positions.push(DVec3::new(coordinate()?, coordinate()?, coordinate()?) * self.scale);
             }
-            "g" | "G" => self.group = Group::named(rest),
-            "o" | "O" => self.tagged_objects |= rest.contains('#'),
+            "g" | "G" => self.open_group(tags.group(rest), number),
+            "o" | "O" => self.tagged_objects |= rest.contains('#') || rest.contains("TAG_"),
             "f" | "F" if !self.group.no_collision => {
                 let corners: Vec<usize> =
                     words.take(MOST_CORNERS + 1).map(|word| self.corner(word)).collect::<Result<_>>()?;
@@ -83,6 +92,19 @@ impl Reader {
         Ok(())
     }
 
+    fn open_group(&mut self, group: Group, line: usize) {
+        if group.is_door && self.doors.last().is_none_or(|door| !door.is_empty()) {
+            self.doors.push(Vec::new());
+        }
+        for name in group.unknown_tags.iter().filter(|_| !group.no_collision) {
+            let is_new = self.unknown_tags.iter().all(|known| known.name != *name);
+            if is_new && self.unknown_tags.len() <= MOST_UNKNOWN_TAGS {
+                self.unknown_tags.push(UnknownTag { name: name.clone(), first_line: line });
+            }
+        }
+        self.group = group;
+    }
+
     fn corner(&self, word: &str) -> Result<usize> {
         let count = self.positions.len() as i64;
         let index: i64 =
@@ -91,15 +113,11 @@ impl Reader {
         if !(0..count).contains(&at) {
             bail!("the face names vertex {index}, but {count} have been given so far");
         }
-        let position = self.positions[at as usize];
-        if position.min_element() < -32768.0 || position.max_element() > 32767.0 {
+        let position = self.positions[at as usize].round();
+        if !fits_a_vertex(position) {
             bail!("vertex {index} comes to {position}, outside -32768..32767; check --scale");
         }
         Ok(at as usize)
-    }
-
-    fn vertex(&self, at: usize) -> Vertex {
-        self.positions[at].to_array().map(|v| v as i16)
     }
 
     fn face(&mut self, corners: &[usize], line: usize) -> Result<()> {
@@ -107,21 +125,40 @@ impl Reader {
             bail!("a face needs 3 to {MOST_CORNERS} corners");
         }
         let next = self.surfaces.len() as u16;
-        let record = Triangle { surface: *self.surfaces.entry(self.group.surface).or_insert(next), ..self.group.flags };
-        self.polytypes |= self.group.polytype;
-        for [a, b, c] in triangulate(&corners.iter().map(|&at| self.vertex(at)).collect::<Vec<_>>()) {
-            self.faces.push(Face { corners: [corners[a], corners[b], corners[c]], record, line });
-            if self.group.two_sided {
-                self.faces.push(Face { corners: [corners[a], corners[c], corners[b]], record, line });
+        let surface = *self.surfaces.entry(self.group.surface.unwrap_or_default()).or_insert(next);
+        let record = Triangle { surface, ..self.group.flags };
+        let is_tagged = self.group.surface.is_some();
+        self.polytypes |= self.group.has_polytype;
+        let vertices: Vec<Vertex> = corners.iter().map(|&at| rounded(self.positions[at])).collect();
+        for triangle in triangulate(&vertices) {
+            let face = Face { corners: triangle.map(|k| corners[k]), record, is_tagged, line };
+            match self.doors.last_mut().filter(|_| self.group.is_door) {
+                Some(door) => door.push(face),
+                None => self.faces.push(face),
             }
+            self.triangles += if self.group.is_door { 2 } else { 1 };
         }
-        if self.faces.len() > MAX_TRIANGLES {
+        if self.triangles > MAX_TRIANGLES {
             bail!("the mesh has more than the {MAX_TRIANGLES} triangles that the game can index; simplify it");
         }
         Ok(())
     }
 
-    fn finish(self, name: &str) -> Result<MeshFile> {
+    /// Adds the doors' walls to the faces, now that their corners cannot be taken for the file's own.
+    fn add_doors(&mut self) -> Result<()> {
+        for door in &self.doors {
+            for wall in door::walls(door, &mut self.positions, self.scale) {
+                if !wall.corners.iter().all(|&at| fits_a_vertex(self.positions[at])) {
+                    bail!("the #Door of line {} moves outside -32768..32767; check --scale", wall.line);
+                }
+                self.faces.push(wall);
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, name: &str) -> Result<MeshFile> {
+        self.add_doors()?;
         if self.faces.is_empty() {
             bail!("it has no faces that give collision");
         }
@@ -129,7 +166,7 @@ impl Reader {
         used.sort_unstable();
         let mut mesh = Mesh::default();
         let mut welded: FxHashMap<Vertex, usize> = FxHashMap::default();
-        for vertex in used.into_iter().map(|at| self.vertex(at)) {
+        for vertex in used.into_iter().map(|at| rounded(self.positions[at])) {
             welded.entry(vertex).or_insert_with(|| {
                 mesh.vertices.push(vertex);
                 mesh.vertices.len() - 1
@@ -141,24 +178,36 @@ impl Reader {
         mesh.bounds = Bounds::around(mesh.vertices.iter().copied());
         mesh.surfaces = vec![Surface::default(); self.surfaces.len()];
         self.surfaces.iter().for_each(|(&surface, &index)| mesh.surfaces[usize::from(index)] = surface);
-        for &Face { corners, mut record, .. } in &self.faces {
-            let corners = corners.map(|at| self.vertex(at));
-            record.set_words(corners.map(|corner| welded[&corner] as u16), record.flag_bits());
-            // Where `dist` does not fit, the normal is still right, and `check` names the overflow.
-            let direction = || crate::Plane::facing(cross(corners), [0; 3]);
-            record.plane = crate::Plane::through(corners).or_else(|_| direction()).unwrap_or_default();
+        for face in &self.faces {
+            let mut record = Triangle { plane: face.plane(&self.positions), ..face.record };
+            record.set_words(face.vertices(&self.positions).map(|vertex| welded[&vertex] as u16), record.flag_bits());
             mesh.triangles.push(record);
         }
         let mut file = MeshFile::new(FileKind::Obj, mesh);
         let name: std::sync::Arc<str> = name.into();
         file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.line }).collect();
+        file.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
+        file.notes = self.notes();
+        Ok(file)
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.unknown_tags.is_empty() {
+            let shown = self.unknown_tags.iter().take(MOST_UNKNOWN_TAGS);
+            let tags = text::join(shown.map(|tag| format!("#{} (line {})", tag.name, tag.first_line)), ", ");
+            let more = if self.unknown_tags.len() > MOST_UNKNOWN_TAGS { " and more" } else { "" };
+            notes.push(format!(
+                "unknown tags are ignored: {tags}{more}. Check their spelling, their numbers and --game, or use #Raw"
+            ));
+        }
         if self.polytypes {
             let note = "#Polytype names a surface of the SharpOcarina project, which the OBJ does not hold; use #Raw";
-            file.notes.push(note.into());
+            notes.push(note.into());
         }
         if self.tagged_objects {
-            file.notes.push("tags on `o` lines are ignored, as in SharpOcarina; export with object groups".into());
+            notes.push("tags on `o` lines are ignored, as in SharpOcarina; export with object groups".into());
         }
-        Ok(file)
+        notes
     }
 }
