@@ -3,6 +3,7 @@
 use super::edit::Edited;
 use super::plan::FreshLoad;
 use super::report::Skipped;
+use super::untagged::keep_surfaces;
 use crate::collision::diff::Diff;
 use crate::collision::lint;
 use crate::collision::raycast::{Moving, World};
@@ -22,18 +23,20 @@ pub fn would_crash(mesh: &Mesh, i: usize) -> bool {
 pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix: bool) -> Result<Edited> {
     let mut mesh = file.mesh.clone();
     let (mut skipped, mut notes) = (Vec::new(), file.notes.clone());
+    notes.extend(keep_surfaces(&mut mesh, &file.untagged, running));
     let (mut deadly, mut faulty, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
     for i in 0..mesh.triangles.len() {
         let is_error = lint::is_error(&mesh, i, engine);
         match mesh.computed_plane(i) {
+            Err(why @ NoPlane::NoArea) if file.kind == FileKind::Obj => {
+                skipped.push(Skipped { triangle: i, reason: format!("dropped: {why}") })
+            }
             _ if !is_error => {}
             Ok(plane) if fix => {
                 mesh.triangles[i].plane = plane;
                 fixed.push(i);
             }
-            Err(why) if fix || (file.kind == FileKind::Obj && why == NoPlane::NoArea) => {
-                skipped.push(Skipped { triangle: i, reason: format!("dropped: {why}") })
-            }
+            Err(why) if fix => skipped.push(Skipped { triangle: i, reason: format!("dropped: {why}") }),
             _ if would_crash(&mesh, i) => deadly.push(i),
             _ => faulty.push(i),
         }

@@ -12,6 +12,7 @@ mod load;
 mod plan;
 mod prepare;
 mod report;
+pub mod untagged;
 pub mod warp;
 
 pub use change::{Change, StepRequest};

@@ -4,7 +4,7 @@ use super::command::{EditCommand, EditOptions, WarpTarget};
 use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
 use super::save::write_file;
 use super::selection::FindPlayer;
-use super::subject::{OtherFile, read_mesh};
+use super::subject::{Counterpart, OtherFile, read_mesh};
 use super::workspace::{Opened, Workspace, spare_inputs};
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
@@ -33,7 +33,7 @@ impl Resolved {
     fn from_file(
         workspace: &Workspace,
         command: &EditCommand,
-        scene_id: Option<u16>,
+        counterpart: Counterpart,
         output: Option<&Path>,
     ) -> Result<Option<Self>> {
         let (resolved, inputs) = match command {
@@ -42,7 +42,7 @@ impl Resolved {
                 (Self::Apply { patch, name: path.display().to_string() }, vec![path.clone()])
             }
             EditCommand::Load { path, fix } => {
-                let OtherFile { file, paths } = OtherFile::read(workspace, path, scene_id)?;
+                let OtherFile { file, paths } = OtherFile::read(workspace, path, counterpart)?;
                 (Self::Load { file, name: path.display().to_string(), fix: *fix }, paths)
             }
             _ => return Ok(None),
@@ -137,7 +137,8 @@ fn on_game(
     options: &EditOptions,
     last_history: Option<History>,
 ) -> Result<EditDocument> {
-    let from_file = Resolved::from_file(workspace, command, Some(game.chain.scene_id), options.output.as_deref())?;
+    let counterpart = Counterpart { scene_id: Some(game.chain.scene_id), engine: game.chain.layout.engine };
+    let from_file = Resolved::from_file(workspace, command, counterpart, options.output.as_deref())?;
     let resolve = |game: &AttachedGame, scene: &Scene| match from_file {
         Some(resolved) => Ok(resolved),
         None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
@@ -202,7 +203,8 @@ fn on_meshes(
     let (mut edits, mut meshes, mut scenes) = (Vec::new(), Vec::new(), Vec::new());
     for choice in &choices {
         let file = read_mesh(workspace, document, choice)?;
-        let resolved = match Resolved::from_file(workspace, command, file.scene_id, output)? {
+        let counterpart = Counterpart { scene_id: file.scene_id, engine: file.engine.unwrap_or_default() };
+        let resolved = match Resolved::from_file(workspace, command, counterpart, output)? {
             Some(resolved) => resolved,
             None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
         };

@@ -13,6 +13,7 @@ use crate::collision::{Flag, Lists, Mesh, centre};
 use crate::error::{Context, Result};
 use crate::formats::{FileKind, encoding, points};
 use crate::memory::Addr;
+use crate::patch::untagged::keep_surfaces;
 use std::path::Path;
 
 /// How many triangles of each kind of difference are described.
@@ -116,7 +117,8 @@ pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<Floor
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     let subject = Subject::open(workspace)?;
-    let file = OtherFile::read(workspace, path, subject.scene_id())?.file;
+    let mut file = OtherFile::read(workspace, path, subject.as_counterpart())?.file;
+    file.notes.extend(keep_surfaces(&mut file.mesh, &file.untagged, subject.mesh()));
     file.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (subject.mesh(), &file.mesh);
     let diff = Diff::between(old, new);

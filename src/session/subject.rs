@@ -22,6 +22,13 @@ pub struct OtherFile {
     pub paths: Vec<PathBuf>,
 }
 
+/// The scene that a second file is loaded into or compared with.
+#[derive(Clone, Copy)]
+pub struct Counterpart {
+    pub scene_id: Option<u16>,
+    pub engine: Engine,
+}
+
 impl Subject {
     pub fn open(workspace: &mut Workspace) -> Result<Self> {
         let opened = workspace.open()?;
@@ -64,6 +71,10 @@ impl Subject {
         }
     }
 
+    pub fn as_counterpart(&self) -> Counterpart {
+        Counterpart { scene_id: self.scene_id(), engine: self.engine() }
+    }
+
     pub fn actors(&self) -> Result<(Pools, Option<Player>)> {
         match self {
             Self::Game(game, scene) => game.actors(scene),
@@ -101,16 +112,19 @@ pub fn read_mesh(workspace: &Workspace, document: &Document, choice: &Choice) ->
 }
 
 impl OtherFile {
-    /// From a ROM it is the scene `scene_id`, unless the user has chosen one.
-    pub fn read(workspace: &Workspace, path: &Path, scene_id: Option<u16>) -> Result<Self> {
+    /// From a ROM it is the counterpart's scene, unless the user has chosen one. An OBJ's tags have the values of the
+    /// counterpart's game.
+    pub fn read(workspace: &Workspace, path: &Path, counterpart: Counterpart) -> Result<Self> {
         let opened = workspace.open_file(path)?;
-        Ok(Self { file: Self::mesh_of(workspace, &opened, scene_id)?, paths: opened.paths() })
+        Ok(Self { file: Self::mesh_of(workspace, &opened, counterpart)?, paths: opened.paths() })
     }
 
-    pub fn mesh_of(workspace: &Workspace, opened: &Opened, scene_id: Option<u16>) -> Result<MeshFile> {
-        let choice = &workspace.settings.choice;
+    pub fn mesh_of(workspace: &Workspace, opened: &Opened, counterpart: Counterpart) -> Result<MeshFile> {
+        let mut choice = workspace.settings.choice.clone();
+        choice.scene = choice.scene.or(counterpart.scene_id);
+        choice.engine = Some(counterpart.engine);
         match opened {
-            Opened::Meshes(document) => document.mesh(&Choice { scene: choice.scene.or(scene_id), ..choice.clone() }),
+            Opened::Meshes(document) => document.mesh(&choice),
             Opened::Image(document, game) => {
                 Ok(MeshFile::new(FileKind::Dump, game.scene().context(document.path.display())?.mesh))
             }

@@ -4,7 +4,7 @@ use super::documents::EditDocument;
 use super::edit::open_editor;
 use super::event::Event;
 use super::file_watcher::{FileWatcher, Reason};
-use super::subject::OtherFile;
+use super::subject::{Counterpart, OtherFile};
 use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
@@ -113,7 +113,8 @@ impl Watch {
     pub fn step(&mut self, workspace: &mut Workspace, in_play: Option<(Game, u16)>) -> Option<History> {
         self.scene = self.scene.or(in_play);
         let scene = self.scene?;
-        if let Err(failure) = self.read(workspace, scene.1) {
+        let (game, scene_id) = scene;
+        if let Err(failure) = self.read(workspace, Counterpart { scene_id: Some(scene_id), engine: game.engine() }) {
             self.tell(workspace, Err(failure));
         }
         if in_play != Some(scene) {
@@ -127,7 +128,7 @@ impl Watch {
         workspace.tell(Event::Watched { path: self.path.clone(), result: result.map(Box::new) });
     }
 
-    fn read(&mut self, workspace: &Workspace, scene_id: u16) -> Result<()> {
+    fn read(&mut self, workspace: &Workspace, counterpart: Counterpart) -> Result<()> {
         let Some(reason) = self.files.poll() else { return Ok(()) };
         let opened = workspace.open_file(&self.path);
         if self.files.has_changed() {
@@ -135,7 +136,7 @@ impl Watch {
         }
         let file = opened.and_then(|opened| {
             self.files.also_watch(opened.paths());
-            OtherFile::mesh_of(workspace, &opened, Some(scene_id))
+            OtherFile::mesh_of(workspace, &opened, counterpart)
         });
         let is_news = |file: &MeshFile| self.last_read.as_ref() != Some(&file.mesh);
         if reason == Reason::MakingSure && !file.as_ref().is_ok_and(is_news) {

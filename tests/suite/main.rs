@@ -28,6 +28,7 @@ mod real;
 mod roms;
 mod samples;
 mod screens;
+mod sharpocarina;
 mod stored;
 mod structure;
 mod support;
