@@ -19,6 +19,7 @@ pub enum ExportFormat {
     Zscene,
     Gameshark,
     Project64,
+    Project64Legacy,
     Mupen64plus,
 }
 
@@ -86,6 +87,7 @@ impl ExportSource<'_> {
             }
             ExportFormat::Gameshark => self.cheat_file(CheatSyntax::GameShark, name)?,
             ExportFormat::Project64 => self.cheat_file(CheatSyntax::Project64, name)?,
+            ExportFormat::Project64Legacy => self.cheat_file(CheatSyntax::Project64Legacy, name)?,
             ExportFormat::Mupen64plus => self.cheat_file(CheatSyntax::Mupen64plus, name)?,
         })
     }
@@ -107,16 +109,13 @@ impl ExportSource<'_> {
             bail!("no edits are applied, so there is nothing to make a cheat of; `fix` first");
         }
         let mut notes = Vec::new();
-        if codes.len() > 128 {
-            let lines = codes.len();
-            notes.push(format!("the cheat has {lines} lines, and RetroArch's mupen64plus-next takes only 128"));
-        }
         let rom = self.rom.clone().or_else(|| game.origin.rom.clone());
         if rom.is_none() && syntax != CheatSyntax::GameShark {
             notes.push("the ROM's checksum is not known, so the key is zero; give --rom".into());
         }
         let rom = rom.unwrap_or_else(|| Identity { key: "00000000-00000000-C:45".into(), name: "Unknown ROM".into() });
-        Ok(Exported { bytes: cheats::write(syntax, &rom, name, &codes).into_bytes(), notes })
+        notes.extend(cheats::advice(syntax, &rom, &codes));
+        Ok(Exported { bytes: cheats::write(syntax, &rom, name, &codes)?.into_bytes(), notes })
     }
 }
 
