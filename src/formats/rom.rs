@@ -20,9 +20,12 @@ const SEARCH_LIMIT: usize = 96 * MIB;
 const CHECKSUMMED: std::ops::Range<usize> = 0x1000..0x10_1000;
 
 pub fn order_of(bytes: &[u8]) -> Option<ByteOrder> {
-    ByteOrder::ALL
-        .into_iter()
-        .find(|order| bytes.get(..4).is_some_and(|magic| order.swapped(magic) == [0x80, 0x37, 0x12, 0x40]))
+    match bytes.get(..4)? {
+        [0x80, 0x37, 0x12, 0x40] => Some(ByteOrder::Big),
+        [0x37, 0x80, 0x40, 0x12] => Some(ByteOrder::PairSwapped),
+        [0x40, 0x12, 0x37, 0x80] => Some(ByteOrder::WordSwapped),
+        _ => None,
+    }
 }
 
 /// What cheat files know a ROM by.
@@ -35,7 +38,7 @@ pub struct Identity {
 impl Identity {
     pub fn parse(start: &[u8]) -> Option<Self> {
         let header = order_of(start)?.swapped(start.get(..0x40)?);
-        let key = format!("{:08X}-{:08X}-C:{:02X}", header.u32_at(0x10), header.u32_at(0x14), header[0x3E]);
+        let key = format!("{:08X}-{:08X}-C:{:X}", header.u32_at(0x10), header.u32_at(0x14), header[0x3E]);
         Some(Self { key, name: String::from_utf8_lossy(&header[0x20..0x34]).trim_matches([' ', '\0']).to_owned() })
     }
 }
@@ -45,6 +48,8 @@ pub struct Rom {
     order: ByteOrder,
     files: Vec<File>,
     table: SceneTable,
+    /// Where the files start that look like scenes, but that the scene table does not name.
+    unlisted: Vec<u32>,
 }
 
 /// The first `wanted` bytes of a file.
@@ -108,7 +113,21 @@ impl Rom {
             }
         }
         let table = best.ok_or_else(|| trouble.unwrap_or_else(|| error!("no scene table was found in this ROM")))?;
-        Ok(Self { bytes, order, files, table })
+        for listed in &table.scenes {
+            scenes.remove(&listed.file.start);
+        }
+        let mut unlisted: Vec<u32> = scenes.into_keys().collect();
+        unlisted.sort_unstable();
+        Ok(Self { bytes, order, files, table, unlisted })
+    }
+
+    fn unlisted_note(&self) -> Option<String> {
+        let first = self.unlisted.first()?;
+        Some(format!(
+            "skipped {} shaped like a scene but in no row of the scene table, the first at {first:#X}; check such a scene \
+             as a .zscene",
+            crate::text::count(self.unlisted.len(), "file")
+        ))
     }
 
     pub fn scene_ids(&self) -> Vec<u16> {
@@ -131,7 +150,11 @@ impl Rom {
 
     pub fn read(&self, id: Option<u16>, name: Option<&str>) -> Result<MeshFile> {
         let (id, _, scene) = self.open(id)?;
-        let file = scene.read(name).context(format_args!("scene {id:#04X}"))?;
+        let mut file = scene.read(name).context(format_args!("scene {id:#04X}"))?;
+        // It goes with the first scene, so that a command that covers them all says it once.
+        if self.table.scenes.first().is_some_and(|first| first.id == id) {
+            file.notes.extend(self.unlisted_note());
+        }
         Ok(MeshFile { kind: FileKind::Rom, scene_id: Some(id), engine: Some(self.table.engine), ..file })
     }
 

@@ -3,13 +3,21 @@
 use super::records::Fields;
 use crate::Result;
 use crate::collision::Engine;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const ROW: usize = 16;
 const MOST_FILES: usize = 16384;
 /// A decompilation's scene table is as long as its author likes. No hack comes near this.
 const MOST_SCENES: usize = 1024;
 const Z64ROM_ROWS: usize = 256;
+const OOT_STRIDE: usize = 0x14;
+const MM_STRIDE: usize = 0x10;
+/// After more strays than this in a row, the table has probably ended.
+const MOST_STRAYS: usize = 8;
+/// Majora's Mask has six blank rows after its first.
+const MOST_LEADING_BLANKS: usize = 6;
+/// Where a file can lie: after the boot code, and within the console's window on the cartridge.
+const FILE_ADDRESSES: std::ops::Range<u32> = 0x1060..0x1000_0000;
 
 /// A row of the file table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,39 +72,124 @@ pub struct SceneRow {
     pub file: File,
 }
 
+/// What eight bytes would be as the start of a row of the scene table.
+#[derive(Clone, Copy, PartialEq)]
+enum Row {
+    Scene(File),
+    Blank,
+    /// The range of a file that is gone, empty or no scene, as a hack leaves where it has removed one.
+    Stub,
+    Stray,
+}
+
+/// A file that may hold the scene table.
+struct TableSearch<'a> {
+    bytes: &'a [u8],
+    scenes: &'a FxHashMap<u32, File>,
+    /// The ROM offset of `bytes`, if they are the file table's own file.
+    file_table: Option<usize>,
+}
+
+/// The scenes at one stride from a first one, with ids that count from it.
+struct Run {
+    first: usize,
+    stride: usize,
+    scenes: Vec<SceneRow>,
+    last_id: u16,
+    /// How many lie between its scenes.
+    strays: usize,
+}
+
 /// The longest table in `bytes` whose rows open with the range of a scene file.
 /// `file_table` is the ROM offset of `bytes`, if they are the file table's own file.
 pub fn scene_table(bytes: &[u8], scenes: &FxHashMap<u32, File>, file_table: Option<usize>) -> Option<SceneTable> {
-    let row = |at: usize| {
-        let file = scenes.get(&bytes.get(at..at + 8)?.u32_at(0))?;
-        let is_file_row = file_table.is_some_and(|table| table + at == file.row);
-        (file.end == bytes.u32_at(at + 4) && !is_file_row).then_some(*file)
+    let search = TableSearch { bytes, scenes, file_table };
+    let starts = (0..bytes.len()).step_by(4).filter(|&at| search.scene_at(at).is_some()).take(4 * MOST_SCENES);
+    // At the wrong stride every fourth or fifth row fits too; the right one has more, and is tidier and denser.
+    let runs = starts.flat_map(|at| [search.run(at, OOT_STRIDE), search.run(at, MM_STRIDE)]);
+    let mut run = runs.min_by_key(|run| (std::cmp::Reverse(run.scenes.len()), run.strays, run.last_id))?;
+    let engine = match run.stride {
+        MM_STRIDE => Engine::Mm,
+        _ if file_table.is_some() => Engine::Z64rom,
+        _ => Engine::Oot,
     };
-    let blank = |at: usize| bytes.get(at..at + 8).is_some_and(|pair| pair == [0; 8]);
-    let most_rows = if file_table.is_some() { Z64ROM_ROWS } else { MOST_SCENES };
-    let run = |first: usize, stride: usize| {
-        // A hack may leave a few rows that name files which are gone.
-        let mut strays = 0;
-        let rows = (0..most_rows).map(|id| (id as u16, first + id * stride)).take_while(|&(_, at)| {
-            strays = if row(at).is_some() { 0 } else { strays + usize::from(!blank(at)) };
-            strays <= 8
-        });
-        (rows.filter_map(|(id, at)| Some(SceneRow { id, file: row(at)? })).collect::<Vec<_>>(), stride, first)
-    };
-    let starts = (0..bytes.len()).step_by(4).filter(|&at| row(at).is_some()).take(4 * MOST_SCENES);
-    // At the wrong stride every fourth or fifth row fits too; the right one has more, and is denser.
-    let runs = starts.flat_map(|at| [run(at, 0x14), run(at, 0x10)]);
-    let (mut found, stride, first) =
-        runs.min_by_key(|(found, ..)| (std::cmp::Reverse(found.len()), found[found.len() - 1].id))?;
-    if file_table.is_none() || stride != 0x14 {
-        return Some(SceneTable { engine: if stride == 0x10 { Engine::Mm } else { Engine::Oot }, scenes: found });
+    let first_id = if engine == Engine::Z64rom { search.z64rom_rows_before(&run) } else { search.stubs_before(&run) };
+    run.scenes.iter_mut().for_each(|scene| scene.id += first_id as u16);
+    Some(SceneTable { engine, scenes: run.scenes })
+}
+
+impl TableSearch<'_> {
+    fn scene_at(&self, at: usize) -> Option<File> {
+        let range = self.bytes.get(at..at + 8)?;
+        let file = self.scenes.get(&range.u32_at(0))?;
+        let is_file_row = self.file_table.is_some_and(|table| table + at == file.row);
+        (file.end == range.u32_at(4) && !is_file_row).then_some(*file)
     }
-    // z64rom's first rows may be blank, so ids count back from the end of its 256 rows, where another table starts.
-    let after = first + (usize::from(found[found.len() - 1].id) + 1) * stride;
-    let end = (after..).step_by(stride).find(|&at| !blank(at))?;
-    let skipped = (Z64ROM_ROWS * stride).saturating_sub(end - first) / stride;
-    if (1..=skipped).all(|back| first.checked_sub(back * stride).is_some_and(blank)) {
-        found.iter_mut().for_each(|scene| scene.id += skipped as u16);
+
+    fn row(&self, at: usize) -> Row {
+        if let Some(file) = self.scene_at(at) {
+            return Row::Scene(file);
+        }
+        let Some(range) = self.bytes.get(at..at + 8) else { return Row::Stray };
+        match (range.u32_at(0), range.u32_at(4)) {
+            (0, 0) => Row::Blank,
+            (start, end)
+                if start % 16 == 0 && FILE_ADDRESSES.contains(&start) && (start..FILE_ADDRESSES.end).contains(&end) =>
+            {
+                Row::Stub
+            }
+            _ => Row::Stray,
+        }
     }
-    Some(SceneTable { engine: Engine::Z64rom, scenes: found })
+
+    fn run(&self, first: usize, stride: usize) -> Run {
+        let most_rows = if self.file_table.is_some() { Z64ROM_ROWS } else { MOST_SCENES };
+        let mut run = Run { first, stride, scenes: Vec::new(), last_id: 0, strays: 0 };
+        let mut named = FxHashSet::default();
+        let mut strays_since_scene = 0;
+        for (at, id) in (first..self.bytes.len()).step_by(stride).take(most_rows).zip(0..) {
+            match self.row(at) {
+                Row::Scene(file) => {
+                    // Past the table's likely end, a scene that it has named already is in some other table.
+                    let is_new = named.insert(file.start);
+                    if is_new || strays_since_scene <= MOST_STRAYS {
+                        run.scenes.push(SceneRow { id, file });
+                        run.last_id = id;
+                        run.strays += std::mem::take(&mut strays_since_scene);
+                    }
+                }
+                Row::Stray => strays_since_scene += 1,
+                Row::Blank | Row::Stub => {}
+            }
+        }
+        run
+    }
+
+    /// The rows before a run, the nearest first.
+    fn rows_before(&self, run: &Run) -> impl Iterator<Item = Row> {
+        (1..=run.first / run.stride).map(|back| self.row(run.first - back * run.stride))
+    }
+
+    /// How many rows the table has before its first scene. Blanks alone cannot be told from padding.
+    fn stubs_before(&self, run: &Run) -> usize {
+        let mut rows = 0;
+        for (row, back) in self.rows_before(run).take(MOST_SCENES).zip(1..) {
+            match row {
+                Row::Stub => rows = back,
+                Row::Blank if back - rows <= MOST_LEADING_BLANKS => {}
+                _ => break,
+            }
+        }
+        rows
+    }
+
+    /// z64rom's first rows may be blank, so ids count back from the end of its 256 rows, where another table starts.
+    fn z64rom_rows_before(&self, run: &Run) -> usize {
+        let is_unused = |row: &Row| matches!(row, Row::Blank | Row::Stub);
+        let unused_before = self.rows_before(run).take(Z64ROM_ROWS).take_while(is_unused).count();
+        // The next table's rows look like stubs too, so the end is the first place that leaves room for all 256.
+        let could_end = |rows: &usize| self.row(run.first + rows * run.stride) != Row::Blank;
+        let earliest = Z64ROM_ROWS.saturating_sub(unused_before).max(usize::from(run.last_id) + 1);
+        (earliest..Z64ROM_ROWS).find(could_end).map_or(0, |rows| Z64ROM_ROWS - rows)
+    }
 }

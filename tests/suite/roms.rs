@@ -19,16 +19,25 @@ pub const YAZ0: Codec = |plain| Some(yaz0::pack(plain));
 
 /// The healthy scene, the broken one and the grown one, with the ids 0, 1, 2 (MM: 0, 7, 8; z64rom: 5, 6, 9).
 pub fn rom(table: Table, scenes: [&str; 3], codec: Codec) -> Vec<u8> {
+    let ids = if table == Table::Mm { [0, 7, 8] } else { [0, 1, 2] };
+    rom_with_ids(table, scenes, codec, ids, [0, 0])
+}
+
+/// The game's own table has the scenes at `ids`, and `stub` in the rows between. An id past its rows is in none.
+fn rom_with_ids(table: Table, scenes: [&str; 3], codec: Codec, ids: [usize; 3], stub: [u32; 2]) -> Vec<u8> {
     const FILES: usize = 0x7430;
     let scenes = scenes.map(|name| std::fs::read(golden(&format!("scenes/{name}.zscene"))).unwrap());
     let range =
         |k: usize| [0x200_0000 + 0x1_0000 * k as u32, 0x200_0000 + 0x1_0000 * k as u32 + scenes[k].len() as u32];
     let scene_table = |stride: usize, ids: [usize; 3], rows: usize| {
         let mut bytes = vec![0; stride * rows];
-        ids.into_iter().enumerate().for_each(|(k, id)| poke(&mut bytes, id * stride, &words(&range(k))));
+        (0..rows).for_each(|id| poke(&mut bytes, id * stride, &words(&stub)));
+        for (k, id) in ids.into_iter().enumerate().filter(|&(_, id)| id < rows) {
+            poke(&mut bytes, id * stride, &words(&range(k)));
+        }
         [&[0x33; 0x20][..], &bytes, &[0x44; 0x20]].concat()
     };
-    let code = if table == Table::Mm { scene_table(0x10, [0, 7, 8], 113) } else { scene_table(0x14, [0, 1, 2], 3) };
+    let code = if table == Table::Mm { scene_table(0x10, ids, 113) } else { scene_table(0x14, ids, 101) };
     let mut rom = vec![0; 0x11_0000];
     fastrand::Rng::with_seed(1).fill(&mut rom[0x40..FILES]);
     poke(&mut rom, 0, &[0x80, 0x37, 0x12, 0x40]);
@@ -99,6 +108,45 @@ fn a_scene_that_packs_larger_moves_and_spares_its_neighbours() {
     unknown[0x10] ^= 1;
     sandbox.write("unknown.z64", unknown);
     sandbox.refuses("move-vertex 40 261 33 -27 --file unknown.z64 --scene 0 --output out.z64", "might not boot");
+}
+
+#[test]
+fn scenes_beyond_any_number_of_stubs_keep_their_ids() {
+    let (gone, empty, overwritten) = ([0x300_0000, 0x300_1000], [0x300_0000; 2], [u32::MAX; 2]);
+    for table in [Table::Oot, Table::Mm] {
+        for (ids, stub) in [([0, 10, 99], gone), ([0, 41, 42], empty), ([0, 33, 70], overwritten), ([12, 31, 32], gone)]
+        {
+            let sandbox = Sandbox::new();
+            sandbox.write("hack.z64", rom_with_ids(table, SCENES, PLAIN, ids, stub));
+            let ran = sandbox.run("check --file hack.z64");
+            assert!(ran.err.contains("checked 3 of 3 scenes") && !ran.err.contains("no row"), "{ids:?}: {ran:?}");
+            assert_eq!(sandbox.json("check --file hack.z64")["findings"][0]["scene_id"], ids[1]);
+        }
+    }
+}
+
+#[test]
+fn a_scene_in_no_row_gets_one_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hack.z64", rom_with_ids(Table::Oot, SCENES, PLAIN, [0, 1, 999], [0, 0]));
+    let ran = sandbox.run("check --file hack.z64");
+    let note = "skipped 1 file shaped like a scene but in no row of the scene table, the first at 0x2020000";
+    assert_eq!(ran.err.matches(note).count(), 1, "{ran:?}");
+}
+
+#[test]
+fn fixing_a_whole_rom_gives_every_field_of_an_edit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hack.z64", rom(Table::Oot, SCENES, PLAIN));
+    for (options, dry_run) in [("--dry-run", true), ("--output fixed.z64", false)] {
+        let fixed = sandbox.json(&format!("fix --all --file hack.z64 {options}"));
+        assert_eq!(fixed["scenes"][0]["scene_id"], 1);
+        for edit in [&fixed, &fixed["scenes"][0]] {
+            assert_eq!(edit["changed"], json!([4, 18, 44, 48, 58]));
+            assert!(edit["skipped"].is_array() && edit["notes"].is_array() && edit["dry_run"] == dry_run, "{edit}");
+            assert_eq!(edit["bytes_written"].as_u64().unwrap() == 0, dry_run);
+        }
+    }
 }
 
 #[test]
