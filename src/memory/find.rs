@@ -10,10 +10,11 @@ use std::collections::BTreeSet;
 use std::io;
 use std::ops::Range;
 
-/// Most emulators put RDRAM, and the ROM, on such a boundary.
+/// Most emulators put RDRAM on such a boundary.
 pub const ALIGNMENT: u64 = 0x1_0000;
 /// mupen64plus and its forks keep the cartridge this far after RDRAM, as the console does.
 const CARTRIDGE: Range<u64> = 0x1000_0000..0x1400_0000;
+const PAGE: usize = 4096;
 const CHUNK: usize = 256 << 10;
 const MOST_CANDIDATES: usize = 256;
 
@@ -48,13 +49,11 @@ pub fn survey(host: &dyn Host) -> io::Result<Survey> {
     // The largest region first: that is where mupen64plus has it, and then nothing else needs reading.
     let mut by_size: Vec<_> = regions.iter().collect();
     by_size.sort_by_key(|(region, _)| std::cmp::Reverse(region.span.end - region.span.start));
-    let mut roms = Vec::new();
     for (region, runs) in by_size {
         for at in
             runs.iter().flat_map(|run| (run.start.next_multiple_of(ALIGNMENT)..run.end).step_by(ALIGNMENT as usize))
         {
             let Some(head) = read_head(host, at)? else { continue };
-            roms.extend(Identity::parse(&head).map(|rom| (at, rom)));
             if !survey.consider(region, at, &head) || !runs.iter().any(|run| run.contains(&(at + CARTRIDGE.start))) {
                 continue;
             }
@@ -65,8 +64,11 @@ pub fn survey(host: &dyn Host) -> io::Result<Survey> {
             }
         }
     }
+    let mut roms = Vec::new();
     for (region, runs) in &regions {
-        for at in search(host, runs)? {
+        let sightings = search(host, runs)?;
+        roms.extend(sightings.roms);
+        for at in sightings.bases {
             if at % ALIGNMENT != 0
                 && region.span.contains(&at)
                 && let Some(head) = read_head(host, at)?
@@ -75,11 +77,32 @@ pub fn survey(host: &dyn Host) -> io::Result<Survey> {
             }
         }
     }
-    survey.rom = roms.pop().filter(|last| roms.iter().all(|other| other.1 == last.1)).map(|rom| rom.1);
+    survey.rom = survey.only_rom(roms);
     Ok(survey)
 }
 
+/// What may be the start of a ROM.
+struct RomHeader {
+    at: u64,
+    identity: Identity,
+}
+
+struct Sightings {
+    /// Every address that has a vector's jump in the place of one of its first two vectors.
+    bases: BTreeSet<u64>,
+    roms: Vec<RomHeader>,
+}
+
 impl Survey {
+    /// The ROM, if all that were seen are the same. Its first word is also an address, so those in RDRAM do not count.
+    fn only_rom(&self, mut roms: Vec<RomHeader>) -> Option<Identity> {
+        let is_in_rdram =
+            |at: u64| self.candidates.iter().any(|ram| (ram.base..ram.base + ram.size as u64).contains(&at));
+        roms.retain(|rom| !is_in_rdram(rom.at));
+        let last = roms.pop()?.identity;
+        roms.iter().all(|other| other.identity == last).then_some(last)
+    }
+
     fn consider(&mut self, region: &Region, base: u64, head: &[u8]) -> bool {
         let Some((order, size)) = image::recognise(head, (region.span.end - base) as usize) else {
             self.rejected.extend(image::recognise(head, usize::MAX).map(|_| (base, "fewer than 4 MiB follow it")));
@@ -116,12 +139,12 @@ fn read_head(host: &dyn Host, at: u64) -> io::Result<Option<[u8; HEAD]>> {
     Ok(try_read(host, at, &mut head)?.then_some(head))
 }
 
-/// Every address that has a vector's jump in the place of one of its first two vectors.
-fn search(host: &dyn Host, runs: &[Range<u64>]) -> io::Result<BTreeSet<u64>> {
-    const PAGE: usize = 4096;
+/// Reads every touched page once, for RDRAM at any alignment and for the ROM, which Project64 starts on any page.
+fn search(host: &dyn Host, runs: &[Range<u64>]) -> io::Result<Sightings> {
     let jumps = [JUMP.to_vec(), ByteOrder::WordSwapped.swapped(&JUMP)];
     let finders = jumps.each_ref().map(Finder::new);
-    let (mut bases, mut buffer) = (BTreeSet::new(), vec![0; CHUNK + PAGE]);
+    let (mut bases, mut roms) = (BTreeSet::new(), Vec::new());
+    let mut buffer = vec![0; CHUNK + PAGE];
     for run in runs {
         for start in run.clone().step_by(CHUNK) {
             let chunk = &mut buffer[..(CHUNK + PAGE).min((run.end - start) as usize)];
@@ -132,6 +155,11 @@ fn search(host: &dyn Host, runs: &[Range<u64>]) -> io::Result<BTreeSet<u64>> {
                     }
                 }
             }
+            for (page, at) in chunk.chunks(PAGE).zip((start..).step_by(PAGE)).take(CHUNK / PAGE) {
+                if let Some(identity) = Identity::parse(page).filter(|_| roms.len() < MOST_CANDIDATES) {
+                    roms.push(RomHeader { at, identity });
+                }
+            }
             for hit in finders.iter().flat_map(|finder| finder.find_iter(chunk)) {
                 // Three of the four vectors are enough, so one of the first two is there.
                 let places =
@@ -140,5 +168,5 @@ fn search(host: &dyn Host, runs: &[Range<u64>]) -> io::Result<BTreeSet<u64>> {
             }
         }
     }
-    Ok(bases)
+    Ok(Sightings { bases, roms })
 }
