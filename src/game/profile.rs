@@ -91,11 +91,17 @@ fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     }
 }
 
+/// macOS leaves `._NAME` beside a file on other systems' disks, and Emacs `.#NAME` beside one that is being edited.
+fn is_profile(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".toml") && !name.starts_with("._") && !name.starts_with(".#") && !path.is_dir()
+}
+
 /// The user's files in `folder`, then the embedded ones.
 fn gather<T: DeserializeOwned>(folder: Option<&Path>, embedded: &[(&str, &str)]) -> Result<Vec<T>> {
     let entries = folder.and_then(|folder| std::fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
+    paths.retain(|path| is_profile(path));
     paths.sort();
     let own = paths.iter().map(|path| parse(&encoding::read(path)?).context(path.display()));
     own.chain(embedded.iter().map(|(name, text)| parse(text).context(name))).collect()

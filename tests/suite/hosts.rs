@@ -123,6 +123,31 @@ fn fault_15_the_base_is_exact_at_any_alignment_and_one_off_by_two_is_rejected() 
 }
 
 #[test]
+fn the_rom_is_found_on_any_page_outside_rdram() {
+    let mut header = vec![0; 0x40];
+    poke(&mut header, 0, &[0x80, 0x37, 0x12, 0x40]);
+    let mut image = ram("oot-courtyard");
+    poke(&mut image, 0x3F_0000, &header);
+    poke(&mut header, 0x10, &[1, 2, 3, 4, 5, 6, 7, 8]);
+    for at in [0x3000, 0x4_0000, 0x4_1000] {
+        let mut process = holding(&ByteOrder::WordSwapped.swapped(&image), 0x5_0000);
+        poke(&mut process.0, at, &ByteOrder::WordSwapped.swapped(&header));
+        assert_eq!(attach_to(vec![process]).unwrap().origin.rom.unwrap().key, "01020304-05060708-C:0");
+    }
+}
+
+#[test]
+fn what_macos_and_editors_leave_beside_a_profile_is_passed_over() {
+    let sandbox = Sandbox::new();
+    for name in ["games/._hack.toml", "emulators/._fork.toml", "games/.#hack.toml"] {
+        sandbox.write(&format!("config/{name}"), b"\0\x05\x16\x07\0\x02\0\0Mac OS X");
+    }
+    sandbox.ok("info --file @oot-courtyard.ram.gz");
+    sandbox.write("config/games/hack.toml", "not a profile");
+    sandbox.refuses("info --file @oot-courtyard.ram.gz", "hack.toml");
+}
+
+#[test]
 fn fault_16_both_byte_orders_read_alike_and_writing_ny_leaves_nx() {
     let sandbox = Sandbox::new();
     let results = [ByteOrder::Big, ByteOrder::WordSwapped].map(|order| {
@@ -198,6 +223,9 @@ fn profiles_know_emulators_under_wrappers_and_short_names() {
     for (name, executable, arguments, expected) in [
         ("Project64.exe", "C:\\Games\\Project64.exe", "", Some("project64")),
         ("main", "/usr/lib/wine/wine64", "Z:\\pj\\PROJECT64.EXE|ares", Some("project64")),
+        ("Project64d.exe", "", "", Some("project64")),
+        ("Project64 1.6.exe", "C:\\N64\\Project64 1.6.exe", "", Some("project64")),
+        ("notepad.exe", "C:\\Project64\\notepad.exe", "notepad.exe|Project64.cht", None),
         ("mupen64plus-ui-", "", "", Some("mupen64plus")),
         ("mupen64-x86-sse2-release.exe", "", "", Some("mupen64-rr")),
         ("mono", "/usr/bin/mono-sgen", "mono|EmuHawk.exe", Some("bizhawk")),
