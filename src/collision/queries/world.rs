@@ -1,0 +1,66 @@
+//! A scene's collision, laid out for the queries.
+
+use super::face::{Face, Touch};
+use super::moving::Moving;
+use crate::collision::{Class, Engine, Grid, Lists, Mesh, Surface, WaterBox};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct World {
+    pub grid: Grid,
+    pub engine: Engine,
+    /// One for each triangle of the mesh.
+    pub faces: Vec<Face>,
+    pub surfaces: Vec<Surface>,
+    pub water_boxes: Vec<WaterBox>,
+    /// Every list, one after another, and where each starts.
+    entries: Vec<u16>,
+    starts: Vec<u32>,
+}
+
+impl World {
+    pub fn new(mesh: &Mesh, grid: &Grid, lists: &Lists, engine: Engine) -> Self {
+        let mut starts = vec![0];
+        let mut entries = Vec::with_capacity(lists.entries());
+        for list in &lists.0 {
+            entries.extend(list);
+            starts.push(entries.len() as u32);
+        }
+        Self {
+            grid: *grid,
+            engine,
+            faces: (0..mesh.triangles.len()).map(|i| Face::of(mesh, i, engine)).collect(),
+            surfaces: mesh.surfaces.clone(),
+            water_boxes: mesh.water_boxes.clone(),
+            entries,
+            starts,
+        }
+    }
+
+    /// One of a cell's lists.
+    pub fn list(&self, cell: usize, class: Class) -> &[u16] {
+        let number = 3 * cell + class as usize;
+        &self.entries[self.starts[number] as usize..self.starts[number + 1] as usize]
+    }
+
+    pub(super) fn listed<'a>(&'a self, list: &'a [u16]) -> impl Iterator<Item = (Touch, &'a Face)> {
+        list.iter().map(|&i| (Touch::Scene(i.into()), &self.faces[usize::from(i)]))
+    }
+
+    pub fn face(&self, touch: Touch, moving: &Moving) -> Face {
+        match touch {
+            Touch::Scene(i) => self.faces[i],
+            Touch::Moving { triangle, .. } => moving.face(triangle),
+        }
+    }
+
+    /// A surface past the end of its table has every field 0.
+    pub fn surface(&self, touch: Touch, moving: &Moving) -> Surface {
+        match touch {
+            Touch::Scene(i) => self.faces[i].surface_in(&self.surfaces),
+            Touch::Moving { slot, triangle } => {
+                let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
+                moving.face(triangle).surface_in(platform.map_or(&[], |platform| &platform.surfaces))
+            }
+        }
+    }
+}
