@@ -46,6 +46,16 @@ pub(crate) struct EngineFacts {
     pub floors_use_corners: bool,
     /// The queries pass over moving collision that is about to be deleted.
     pub skips_deleted_platforms: bool,
+    /// Of the walls that push the player in one frame, the last counts as touched, and not the first.
+    pub last_pusher_is_the_wall: bool,
+    /// How far above his feet the ceiling test starts.
+    pub ceiling_test_height: f32,
+    /// Walking down a step, he is put on the lower floor at once.
+    pub snaps_down_to_floors: bool,
+    /// Feet exactly at the surface are in the water.
+    pub surface_counts_as_water: bool,
+    /// Moving collision can have water boxes.
+    pub has_moving_water: bool,
 
     /// The floor properties that make the player void out.
     pub void_properties: &'static [u32],
@@ -108,6 +118,11 @@ const OOT: EngineFacts = EngineFacts {
     sorts_level_by_corner_a: true,
     floors_use_corners: false,
     skips_deleted_platforms: false,
+    last_pusher_is_the_wall: true,
+    ceiling_test_height: 10.0,
+    snaps_down_to_floors: false,
+    surface_counts_as_water: true,
+    has_moving_water: false,
     void_properties: &[5, 12],
     crawlspace_wall_types: &[5, 6],
     materials: 14,
@@ -140,6 +155,11 @@ const MM: EngineFacts = EngineFacts {
     sorts_level_by_corner_a: false,
     floors_use_corners: false,
     skips_deleted_platforms: true,
+    last_pusher_is_the_wall: false,
+    ceiling_test_height: 4.0,
+    snaps_down_to_floors: true,
+    surface_counts_as_water: false,
+    has_moving_water: true,
     void_properties: &[5, 12, 13],
     crawlspace_wall_types: &[],
     materials: 15,

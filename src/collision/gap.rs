@@ -1,7 +1,7 @@
 //! Slits between neighbouring floors, found along open edges and confirmed with the game's own query.
 
-use super::raycast::{Moving, World};
-use super::{Class, Flag, Vertex, cross, vector};
+use super::queries::{LineTest, Moving, World};
+use super::{Class, Flag, Mesh, Vertex, cross, vector};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,6 +20,8 @@ const CROWD: usize = 256;
 /// The search ends after this many pairs of edges, which only such a pile has.
 const MOST_PAIRS: usize = 50_000_000;
 
+const ANY_WALL: LineTest = LineTest { one_sided: false, ..LineTest::WALLS };
+
 pub struct Gap {
     pub triangles: Vec<usize>,
     /// A point above the slit from which the query finds nothing near.
@@ -34,8 +36,8 @@ struct Edge {
 }
 
 /// One gap for each run of slits that meet at a vertex.
-pub fn find(world: &World) -> Vec<Gap> {
-    let edges = open_edges(world);
+pub fn find(mesh: &Mesh, world: &World) -> Vec<Gap> {
+    let edges = open_edges(mesh);
     let mut buckets: FxHashMap<[i32; 2], Vec<u32>> = FxHashMap::default();
     let mut tried_with = vec![u32::MAX; edges.len()];
     let mut gaps: Vec<Gap> = Vec::new();
@@ -80,9 +82,9 @@ impl Gap {
     }
 }
 
-fn open_edges(world: &World) -> Vec<Edge> {
+fn open_edges(mesh: &Mesh) -> Vec<Edge> {
     let mut edges = Vec::new();
-    for (triangle, record, [a, b, c]) in world.mesh.whole() {
+    for (triangle, record, [a, b, c]) in mesh.whole() {
         // A floor with a broken plane still closes its neighbours' edges: that fault has a finding of its own.
         let n = cross([a, b, c]);
         let floor = record.plane.class() == Class::Floor || n.y > 0.5 * n.length();
@@ -156,6 +158,6 @@ fn drop_between(world: &World, a: DVec3, b: DVec3, outward: DVec3) -> Option<[f3
         && !holds(lifted(middle, 50.0))
         && !holds(lifted(middle, 10.0))
         && holds(lifted(a, 50.0)) | holds(lifted(before, 50.0))
-        && world.wall_between(lifted(before, 26.0), lifted(after, 26.0)).is_none();
+        && world.line(lifted(before, 26.0), lifted(after, 26.0), ANY_WALL, &Moving::default()).is_none();
     drops.then(|| lifted(middle, 10.0))
 }

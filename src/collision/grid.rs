@@ -74,7 +74,18 @@ impl Grid {
 
     /// The cell that a query at `p` looks in.
     pub fn cell_at(&self, p: [f32; 3]) -> usize {
-        self.number([0, 1, 2].map(|k| self.clamp(k, self.step(k, p[k]))))
+        self.number(self.steps_at(p))
+    }
+
+    /// That cell's place along each axis.
+    pub fn steps_at(&self, p: [f32; 3]) -> [u32; 3] {
+        [0, 1, 2].map(|k| self.clamp(k, self.step(k, p[k])))
+    }
+
+    /// The least and greatest corner of a cell itself.
+    pub(super) fn own_box(&self, cell: [u32; 3]) -> [[f32; 3]; 2] {
+        let lo = [0, 1, 2].map(|k| cell[k] as f32 * self.length[k] + self.min[k]);
+        [lo, [0, 1, 2].map(|k| lo[k] + self.length[k])]
     }
 
     /// The cells along axis `k` that the game tries for a triangle, kept inside the table.

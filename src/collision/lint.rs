@@ -1,6 +1,6 @@
 //! The rules of `check`. `docs/rules.md` explains each.
 
-use super::raycast::World;
+use super::queries::World;
 use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, centre, cross, gap, vector};
 use crate::text;
 use rustc_hash::FxHashMap;
@@ -164,8 +164,8 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     findings.extend(node_budget(mesh, &lists, setting));
     // A mesh that no game can hold has no floors to fall between.
     if lists.entries() <= 4 * super::MAX_NODES {
-        let world = World { mesh, grid: &setting.grid, lists: setting.live.unwrap_or(&lists), engine: setting.engine };
-        findings.extend(gap::find(&world).into_iter().map(|gap| {
+        let world = World::new(mesh, &setting.grid, setting.live.unwrap_or(&lists), setting.engine);
+        findings.extend(gap::find(mesh, &world).into_iter().map(|gap| {
             let message = format!(
                 "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
                  split the long edge at the T-junction.",

@@ -103,6 +103,18 @@ impl Triangle {
     }
 }
 
+impl WaterBox {
+    /// The one room that it is in; `None` if it is in all.
+    pub(crate) fn room(&self) -> Option<u8> {
+        Some((self.properties >> 13 & 0x3F) as u8).filter(|&room| room != 0x3F)
+    }
+
+    /// The usual water query passes over a box with this flag.
+    pub(crate) fn is_switched_off(&self) -> bool {
+        self.properties & 1 << 19 != 0
+    }
+}
+
 impl Bounds {
     /// The least box that holds every point; all zero if there is none.
     pub fn around(points: impl IntoIterator<Item = Vertex>) -> Self {

@@ -4,13 +4,14 @@ pub mod delta;
 pub mod diff;
 mod engine;
 mod gap;
+pub mod geometry;
 mod grid;
 pub mod lint;
 mod lists;
 mod lookup;
 mod mesh;
 mod plane;
-pub mod raycast;
+pub mod queries;
 pub mod surface;
 mod touch;
 

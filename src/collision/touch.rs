@@ -73,12 +73,21 @@ pub fn inside(corners: &[Point; 3], k: usize, q: Point, tolerance: f32, normal_k
 
 /// Whether the game files a triangle in the cell with this box. The stored plane has a say.
 pub fn touches(corners: &[Point; 3], plane: &Plane, cell: &Box3) -> bool {
-    if corners.iter().any(|p| (0..3).all(|k| cell[0][k] <= p[k] && p[k] <= cell[1][k])) {
+    if corners.iter().any(|&p| holds(cell, p)) {
         return true;
     }
     !outside(corners, cell)
         && ((0..3).any(|k| box_edge_pierces(corners, plane, cell, k))
             || (0..3).any(|i| side_pierces(corners[i], corners[(i + 1) % 3], cell)))
+}
+
+/// Whether a line test walks the cell with this box.
+pub fn line_meets_box(a: Point, b: Point, cell: &Box3) -> bool {
+    holds(cell, a) || holds(cell, b) || side_pierces(a, b, cell)
+}
+
+fn holds(cell: &Box3, p: Point) -> bool {
+    (0..3).all(|k| cell[0][k] <= p[k] && p[k] <= cell[1][k])
 }
 
 fn box_edge_pierces(corners: &[Point; 3], plane: &Plane, cell: &Box3, k: usize) -> bool {
@@ -101,10 +110,10 @@ fn side_pierces(a: Point, b: Point, cell: &Box3) -> bool {
     !outside(&[a, b], cell)
         && FACES.iter().any(|&Face { axis: k, side, halves }| {
             let (da, db) = (a[k] - cell[side][k], b[k] - cell[side][k]);
-            if da * db > 0.0 || da == db {
+            if da * db > 0.0 || (da - db).abs() < TINY {
                 return false;
             }
-            let q = [0, 1, 2].map(|i| (b[i] - a[i]) * (da / (da - db)) + a[i]);
+            let q = if db == 0.0 { b } else { [0, 1, 2].map(|i| (b[i] - a[i]) * (da / (da - db)) + a[i]) };
             halves.iter().any(|half| inside(&half.map(corner), k, q, LOOSE, 1.0))
         })
 }

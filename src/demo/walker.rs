@@ -3,7 +3,8 @@
 use super::Level;
 use super::setup::{PLAYER, put};
 use crate::Result;
-use crate::collision::raycast::{Hit, NO_FLOOR, Touch, crossing, widen};
+use crate::collision::geometry::{crossing, widen};
+use crate::collision::queries::{Hit, NO_FLOOR, Touch};
 use crate::collision::surface::Special;
 use crate::collision::{Class, Flag, Game};
 use crate::formats::records::{Fields, TRIANGLE, floats, words};

@@ -3,9 +3,9 @@
 use super::scene::read_header;
 use super::{Chain, Layout};
 use crate::Result;
-use crate::collision::raycast::{Moving, Platform};
-use crate::collision::{END, Node};
-use crate::formats::records::{Fields, TRIANGLE, parse_all};
+use crate::collision::queries::{Moving, Platform};
+use crate::collision::{END, Node, WaterBox};
+use crate::formats::records::{Fields, Record, TRIANGLE, parse_all};
 use crate::memory::{Addr, View};
 
 /// How full one of the game's pools is.
@@ -89,9 +89,14 @@ pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
             // A BgActor has its lists in the order ceiling, wall, floor.
             lists: [list(0x0E), list(0x0C), list(0x0A)],
             surfaces: Vec::new(),
+            water_boxes: match layout.engine.facts().has_moving_water && flags(slot) & OFF == 0 {
+                true => water_boxes(view, &context, layout, record.u16_at(0x12), header.water_count)?,
+                false => Vec::new(),
+            },
             centre: [x, y, z],
             radius,
             min_y: f32::from_bits(record.u32_at(0x5C)),
+            max_y: f32::from_bits(record.u32_at(0x60)),
         });
         surface_tables.push(Addr(header.surfaces));
     }
@@ -111,6 +116,14 @@ pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
         platform.surfaces = parse_all(&view.up_to(surfaces_at, 8 * length_to_hold(surfaces))?);
     }
     Ok(pools)
+}
+
+/// A platform's share of the pool of moving water.
+fn water_boxes(view: &View, context: &[u8], layout: Layout, first: u16, count: u16) -> Result<Vec<WaterBox>> {
+    const MOST: u16 = 64;
+    let pool = Addr(context.u32_at(layout.pools_at() + 12));
+    let start = pool + WaterBox::SIZE * usize::from(first);
+    Ok(parse_all(&view.up_to(start, WaterBox::SIZE * usize::from(count.min(MOST)))?))
 }
 
 /// The triangles of a list. A list that is being rebuilt may loop, so no more than `most` are taken.

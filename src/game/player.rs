@@ -7,7 +7,7 @@ use super::offsets::{NEXT, Offsets};
 use super::player_fields::FieldSearch;
 use super::{Chain, Scene};
 use crate::Result;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::formats::records::Fields;
 use crate::memory::{Addr, View};
 

@@ -7,7 +7,7 @@
 
 use super::landmarks::{PlayerBytes, is_ordinary};
 use super::offsets::*;
-use crate::collision::raycast::NO_FLOOR;
+use crate::collision::queries::NO_FLOOR;
 use crate::memory::Addr;
 use crate::text;
 use std::ops::Range;

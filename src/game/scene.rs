@@ -2,7 +2,7 @@
 
 use super::{Chain, CollisionBlock, CollisionContext, Stamp, Tag};
 use crate::collision::lint::{self, Finding, Setting};
-use crate::collision::raycast::World;
+use crate::collision::queries::World;
 use crate::collision::{Engine, Lists, Lookup, Mesh};
 use crate::error::{Context as _, Result};
 use crate::formats::records::{self, HEADER, Header, Record, TRIANGLE};
@@ -88,8 +88,8 @@ impl Scene {
         self.chain.layout.engine
     }
 
-    pub fn world(&self) -> World<'_> {
-        World { mesh: &self.mesh, grid: &self.context.grid, lists: &self.lists, engine: self.engine() }
+    pub fn world(&self) -> World {
+        World::new(&self.mesh, &self.context.grid, &self.lists, self.engine())
     }
 
     pub fn setting(&self) -> Setting<'_> {

@@ -4,6 +4,7 @@ use super::moving::Pools;
 use super::{AttachedGame, Origin, Player, ProfileNames, Profiles, Scene};
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
+use crate::collision::queries::World;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,6 +20,7 @@ pub struct FrameStatus {
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckedScene {
     pub scene: Scene,
+    pub world: World,
     pub fingerprint: String,
     pub findings: Vec<Finding>,
     pub origin: Origin,
@@ -40,7 +42,7 @@ impl CheckedScene {
         let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
         let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
         let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
-        Self { scene, fingerprint, findings, origin, memory, profile, scene_name }
+        Self { world: scene.world(), scene, fingerprint, findings, origin, memory, profile, scene_name }
     }
 
     /// A triangle's findings, the gravest first.

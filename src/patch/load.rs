@@ -6,7 +6,7 @@ use super::report::Skipped;
 use super::untagged::keep_surfaces;
 use crate::collision::diff::Diff;
 use crate::collision::lint;
-use crate::collision::raycast::{Moving, World};
+use crate::collision::queries::{Moving, World};
 use crate::collision::surface::{CAMERA, EXIT, Field};
 use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface};
 use crate::formats::{FileKind, MeshFile, zscene};
@@ -124,7 +124,7 @@ pub fn warnings(game: &AttachedGame, scene: &Scene, loaded: &FreshLoad, diff: &D
     }
 
     let (pools, player) = game.actors(scene)?;
-    let world = World { mesh: new, grid, lists, engine: scene.engine() };
+    let world = World::new(new, grid, lists, scene.engine());
     let has_floor = |[x, y, z]: [f32; 3], moving: &Moving| world.floor([x, y + 50.0, z], moving).is_some();
     if let Some(player) = player.filter(|player| !has_floor(player.position, &pools.moving)) {
         warnings

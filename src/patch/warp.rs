@@ -3,7 +3,7 @@
 use super::commit::Committer;
 use super::plan::MemoryCopy;
 use crate::Result;
-use crate::collision::raycast::widen;
+use crate::collision::geometry::widen;
 use crate::collision::{centre, cross};
 use crate::formats::records::Fields;
 use crate::game::player::ON_GROUND;

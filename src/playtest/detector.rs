@@ -1,7 +1,7 @@
 //! Telling a fall through the world from everything else that a player does.
 
+use crate::collision::geometry::{crossing, widen};
 use crate::collision::lint::{Rule, Severity, is_opposed};
-use crate::collision::raycast::{crossing, widen};
 use crate::collision::surface::{Special, is_crawlspace};
 use crate::collision::{Bounds, Flag, Game, cross, vector};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};

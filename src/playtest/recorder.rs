@@ -4,7 +4,7 @@ use super::detector::Detector;
 use super::log::{LogRecord, Row, Writer};
 use super::{Incident, IncidentKind};
 use crate::Result;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::formats::zscene;
 use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
 use std::collections::HashSet;

@@ -8,7 +8,7 @@ pub mod raster;
 pub mod svg;
 
 use crate::collision::Mesh;
-use crate::collision::raycast::Moving;
+use crate::collision::queries::Moving;
 use ink::Ink;
 
 /// x to the right, y down, and a depth that grows towards the viewer.

@@ -4,7 +4,7 @@ use super::ink::{self, Colouring, Ink, Rgb};
 use super::map::MapView;
 use super::{Drawing, Form, PlayerMark, Shape};
 use crate::collision::lint::{Finding, Severity};
-use crate::collision::raycast::Moving;
+use crate::collision::queries::Moving;
 use crate::collision::{Game, Mesh};
 use crate::text::{self, markup};
 

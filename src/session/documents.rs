@@ -3,7 +3,7 @@
 
 use crate::collision::diff::Diff;
 use crate::collision::lint::Finding;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Plane, Vertex};
 use crate::formats::FileKind;
 use crate::game::SourceKind;

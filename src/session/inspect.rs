@@ -8,7 +8,7 @@ use super::selection::Selection;
 use super::subject::{OtherFile, Subject};
 use super::workspace::Workspace;
 use crate::collision::diff::Diff;
-use crate::collision::raycast::World;
+use crate::collision::queries::World;
 use crate::collision::{Flag, Lists, Mesh, centre};
 use crate::error::{Context, Result};
 use crate::formats::{FileKind, encoding, points};
@@ -110,7 +110,7 @@ pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<Floor
         Subject::File(file) => {
             let setting = file.setting(workspace.settings.engine, workspace.settings.choice.scene);
             let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
-            floors(World { mesh: &file.mesh, grid: &setting.grid, lists: &lists, engine: setting.engine })
+            floors(World::new(&file.mesh, &setting.grid, &lists, setting.engine))
         }
     })
 }

@@ -68,7 +68,7 @@ impl SceneMonitor {
                 if (&old.scene.lookup, &old.scene.mesh.triangles, &old.scene.mesh.vertices, old.scene.context)
                     == (&scene.lookup, &scene.mesh.triangles, &scene.mesh.vertices, scene.context) =>
             {
-                return Ok(Arc::new(CheckedScene { scene, ..CheckedScene::clone(&old) }));
+                return Ok(Arc::new(CheckedScene { world: scene.world(), scene, ..CheckedScene::clone(&old) }));
             }
             _ => {}
         }

@@ -1,7 +1,7 @@
 //! The TRIANGLES argument.
 
 use crate::collision::Mesh;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::game::Player;
 use crate::{Result, text};
 use std::ops::RangeInclusive;

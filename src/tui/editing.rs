@@ -5,7 +5,7 @@ use super::draft::Draft;
 use super::keys::KeyAction;
 use super::state::{Asking, InputMode, State};
 use crate::collision::lint::Rule;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::patch::{Edit, warp};
 use tui_input::Input;
 

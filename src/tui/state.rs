@@ -7,7 +7,7 @@ use super::tables::TableView;
 use super::theme::Palette;
 use crate::Error;
 use crate::collision::lint::Finding;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::game::{CheckedScene, GameSnapshot, Player};
 use crate::os::ProcessInfo;
 use crate::patch::Entry;

@@ -29,7 +29,7 @@ fn probe_gives_every_floor() {
             let mesh = scene_of(&ram(name)).mesh;
             wrong.retain(|(row, answer)| {
                 let cells: Vec<f32> = row.split('\t').map(|cell| cell.parse().unwrap()).collect();
-                let theirs = plumb64::collision::raycast::height_at(
+                let theirs = plumb64::collision::geometry::height_at(
                     mesh.corners(cells[4] as usize).unwrap(),
                     [cells[0], 0.0, cells[2]],
                 );

@@ -23,6 +23,7 @@ mod patches;
 mod player_fields;
 mod playtest;
 mod properties;
+mod queries;
 mod readers;
 #[cfg(target_os = "linux")]
 mod real;

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use fastrand::Rng;
-use plumb64::collision::raycast::{Moving, World};
+use plumb64::collision::queries::{Moving, World};
 use plumb64::collision::{Grid, Lists, Lookup, Packing};
 use plumb64::formats::patch_file::Patch;
 use plumb64::formats::{Document, yaz0};
@@ -132,8 +132,7 @@ fn planted_slits_are_found_and_confirmed_and_the_whole_mesh_has_none() {
             mesh.triangles[i].plane = mesh.computed_plane(i).unwrap();
         }
         let (gaps, grid) = (gaps(&mesh, Engine::Oot), Grid::new(mesh.bounds, [16, 4, 16]));
-        let world =
-            World { mesh: &mesh, grid: &grid, lists: &Lists::build(&mesh, &grid, Engine::Oot), engine: Engine::Oot };
+        let world = World::new(&mesh, &grid, &Lists::build(&mesh, &grid, Engine::Oot), Engine::Oot);
         for gap in &gaps {
             assert!(gap.triangles.iter().any(|i| planted.contains(i)), "{gap:?}");
             assert!(

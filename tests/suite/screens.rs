@@ -22,6 +22,7 @@ pub fn snapshot(ram: &[u8]) -> GameSnapshot {
     let (pools, player) = attached.actors(&scene).unwrap();
     let (fingerprint, findings, memory) = ("print".into(), scene.check(), "4 MiB, big-endian".into());
     let checked = CheckedScene {
+        world: scene.world(),
         scene,
         fingerprint,
         findings,

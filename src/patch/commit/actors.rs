@@ -1,12 +1,13 @@
 //! Keeping the actors' floor and wall pointers on triangles that exist. The game follows some with no check for null.
 
 use crate::Result;
-use crate::collision::raycast::Moving;
+use crate::collision::queries::Moving;
 use crate::formats::records::{Fields, words};
 use crate::game::player::POSITION;
 use crate::game::{AttachedGame, Player, Scene};
 use crate::memory::Addr;
 use crate::patch::plan::Relocation;
+use std::cell::LazyCell;
 use std::ops::Range;
 
 /// The game asks for an actor's floor from this far above it.
@@ -39,6 +40,7 @@ pub fn leave(game: &AttachedGame, scene: &Scene, spans: &[Range<Addr>]) -> Resul
 fn repoint(game: &AttachedGame, from: &Scene, to: &Scene, judge: impl Fn(Addr) -> Pointer) -> Result<()> {
     let view = game.ram.view();
     let Some(player) = Player::read(&view, from)? else { return Ok(()) };
+    let world = LazyCell::new(|| to.world());
     let mut writes = Vec::new();
     for actor in player.actors(&view)? {
         for field in player.triangle_pointers(actor) {
@@ -47,7 +49,7 @@ fn repoint(game: &AttachedGame, from: &Scene, to: &Scene, judge: impl Fn(Addr) -
                 Pointer::MovesTo(triangle) => triangle,
                 Pointer::Lost => {
                     let [x, y, z] = view.bytes(actor + POSITION, 12)?.f32s_at(0);
-                    let below = to.world().floor([x, y + ABOVE, z], &Moving::default());
+                    let below = world.floor([x, y + ABOVE, z], &Moving::default());
                     below.and_then(|hit| hit.touch.scene()).unwrap_or(0)
                 }
             };

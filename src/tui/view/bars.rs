@@ -2,7 +2,7 @@
 
 use super::parts::{lines, typed_line};
 use crate::collision::lint::Severity;
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::collision::surface;
 use crate::game::{GameSnapshot, PAUSED_AFTER};
 use crate::text;
@@ -83,7 +83,7 @@ pub fn underfoot(snapshot: &GameSnapshot, area: Rect, screen: &mut Buffer) {
         std::iter::once(Span::styled(label, DIM)).chain(spans.unwrap_or(vec![otherwise])).collect::<Vec<_>>()
     };
     let [x, y, z] = player.position;
-    let ceiling = snapshot.checked.scene.world().ceiling([x, y + 10.0, z]);
+    let ceiling = snapshot.checked.world.ceiling_above([x, y + 10.0, z]);
     let ceiling = ceiling
         .map(|hit| [touch(snapshot, hit.touch, false), vec![Span::raw(format!(" {:.0} up", hit.y - y))]].concat());
     let no_floor =

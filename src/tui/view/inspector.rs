@@ -1,7 +1,7 @@
 //! Everything about one triangle.
 
 use super::parts::{fact, framed, wrapped};
-use crate::collision::raycast::Touch;
+use crate::collision::queries::Touch;
 use crate::collision::{Flag, Game, Mesh, Surface, surface};
 use crate::formats::records::{TRIANGLE, encode};
 use crate::game::GameSnapshot;
