@@ -1,13 +1,12 @@
 //! Telling a fall through the world from everything else that a player does.
 
+use super::{Incident, IncidentKind};
 use crate::collision::geometry::{crossing, widen};
 use crate::collision::lint::{Rule, Severity, is_opposed};
 use crate::collision::surface::{Special, is_crawlspace};
-use crate::collision::{Bounds, Flag, Game, cross, vector};
+use crate::collision::{Bounds, Flag, cross, vector};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
 use crate::game::{CheckedScene, Player};
-use crate::text;
-use serde::{Deserialize, Serialize};
 use std::collections::{HashSet, VecDeque};
 
 /// The frames before an incident that are kept with it: five seconds.
@@ -21,58 +20,6 @@ const FEET: f32 = 4.0;
 const CHEST: f32 = 26.0;
 /// A jump across a bottomless pit has no floor either; a fall goes on.
 const FALL: f32 = 200.0;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum IncidentKind {
-    FellThrough,
-    WallClip,
-    NoFloor,
-    OutOfBounds,
-    OnFinding,
-    Freeze,
-    Mark,
-}
-
-impl IncidentKind {
-    pub fn name(self) -> &'static str {
-        ["fell-through", "wall-clip", "no-floor", "out-of-bounds", "on-finding", "freeze", "mark"][self as usize]
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Incident {
-    pub kind: IncidentKind,
-    pub game: Game,
-    pub scene_id: u16,
-    pub frame: u32,
-    pub position: [f32; 3],
-    pub triangles: Vec<usize>,
-    /// The finding of `check` that most likely explains it.
-    pub cause: Option<String>,
-    pub note: Option<String>,
-    /// Where he stood shortly before.
-    pub before: [f32; 3],
-    /// His positions in the seconds before, the oldest first.
-    pub path: Vec<[f32; 3]>,
-}
-
-impl Incident {
-    pub fn summary(&self) -> String {
-        let triangles =
-            if self.triangles.is_empty() { String::new() } else { format!(", {}", text::triangles(&self.triangles)) };
-        let why = self
-            .note
-            .as_ref()
-            .or(self.cause.as_ref())
-            .map_or(String::new(), |why| format!(": {}", text::one_line(why)));
-        format!("{} at {}{triangles}{why}", self.kind.name(), text::point(self.position.map(f32::round)))
-    }
-
-    pub fn warp_command(&self) -> String {
-        format!("plumb64 warp {}", text::point(self.before))
-    }
-}
 
 /// A triangle that he has passed through. It counts once he has stayed behind it for another frame.
 struct Suspect {
