@@ -1,0 +1,123 @@
+//! The recorder on Link's own movement: each frame of a trace is written into a whole engine's memory, where that
+//! engine keeps its fields, and read back as any game is.
+
+use crate::support::*;
+use plumb64::formats::image;
+use plumb64::formats::records::{encode, floats, words};
+use plumb64::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot, Profiles};
+use plumb64::playtest::Recorder;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The incidents of each trace that has any.
+const ANSWERS: [(&str, &str); 8] = [
+    ("oot-adult-fault-down-normal-run", "fell-through [17]"),
+    ("oot-adult-fault-down-normal-walk", "fell-through [17]"),
+    ("oot-adult-fault-flipped-wall", "wall-clip [262]"),
+    ("oot-adult-fault-gap-drop", "no-floor []"),
+    ("oot-adult-fault-gap-fall", "no-floor [29]"),
+    ("oot-adult-fault-low-plane", "fell-through [36]"),
+    ("oot-adult-fault-wall-plane", "wall-clip [72]"),
+    ("oot-adult-fault-zero-normal", "fell-through [18]"),
+];
+
+struct Engine {
+    game: AttachedGame,
+    checked: Arc<CheckedScene>,
+    state_flags: usize,
+}
+
+impl Engine {
+    /// The engine's image, with another scene's collision in it.
+    fn new(sandbox: &Sandbox, image: &str, scene: &str) -> Self {
+        let file =
+            |name: &str| format!("@{}/{name}.zscene", if name.starts_with("court") { "scenes" } else { "engine" });
+        let sound = scene.replace("-broken", "").replace("-flipped", "");
+        sandbox.ok(&format!("load {} --file @engine/{image}.ram.gz --output a.gz", file(&sound)));
+        let mut dump = "a.gz";
+        if scene.ends_with("-flipped") {
+            sandbox.ok("flip 262,263 --file a.gz --output b.gz");
+            dump = "b.gz";
+        }
+        let game = game_of(&image::gunzip(&sandbox.read(dump)).unwrap());
+        if scene.ends_with("-broken") {
+            // `load` refuses a zero normal.
+            let broken = plumb64::read_mesh(golden("scenes/courtyard-broken.zscene"), &Default::default()).unwrap();
+            game.ram
+                .write([(game.scene().unwrap().triangle_address(18), &encode(&broken.triangles[18..19])[..])])
+                .unwrap();
+        }
+        let index: Value = serde_json::from_slice(&std::fs::read(golden("engine/index.json")).unwrap()).unwrap();
+        let state_flags = index[image]["player_layout"]["stateFlags1"].as_str().unwrap();
+        let checked = Arc::new(CheckedScene::of(&game, game.scene().unwrap(), &Profiles::default()));
+        Self { game, checked, state_flags: usize::from_str_radix(&state_flags[2..], 16).unwrap() }
+    }
+
+    fn show(&self, row: &HashMap<&str, &str>, entered: bool) -> GameSnapshot {
+        let scene = &self.checked.scene;
+        let (pools, player) = self.game.actors(scene).unwrap();
+        let number = |column: &str| row[column].parse::<f32>().unwrap();
+        let hex = |column: &str| u32::from_str_radix(&row[column][2..], 16).unwrap();
+        let pointer = |column: &str| match row[column] {
+            "-1" => 0,
+            "-2" => pools.triangles_at.0,
+            index => scene.triangle_address(index.parse().unwrap()).0,
+        };
+        let bg_id = |column: &str| if row[column] == "-2" { 0 } else { 50 };
+        let position = floats(&["x", "y", "z"].map(number));
+        let fields = [
+            (0x08, position.clone()),
+            (0x24, position),
+            (0x5C, floats(&["vx", "vy", "vz", "speed"].map(number))),
+            (0x74, words(&["wall", "floor"].map(pointer))),
+            (0x7C, vec![bg_id("wall"), bg_id("floor"), 0, 0]),
+            (0x80, floats(&[number("floorHeight")])),
+            (0x88, words(&[hex("bgCheckFlags") << 16])),
+            (0x100, floats(&["prev_x", "prev_y", "prev_z"].map(number))),
+            (self.state_flags, words(&["stateFlags1", "stateFlags2"].map(hex))),
+        ];
+        self.game.ram.write(fields.iter().map(|(at, bytes)| (player.unwrap().at + *at, &bytes[..]))).unwrap();
+        let frame_status = FrameStatus { frames: row["frames"].parse().unwrap(), entered, still: Default::default() };
+        let player = self.game.actors(scene).unwrap().1;
+        assert_eq!(player.unwrap().state, ["stateFlags1", "stateFlags2"].map(hex));
+        GameSnapshot { frame_status, checked: self.checked.clone(), pools: pools.into(), player }
+    }
+}
+
+fn every_trace_gives_its_answer(image: &str) {
+    let (sandbox, mut engines, mut wrong) = (Sandbox::new(), HashMap::new(), Vec::new());
+    let traces = trace::all();
+    assert_eq!(traces.len(), 41);
+    for trace in traces {
+        let mut recorder = Recorder::create(&sandbox.path(&trace.name)).unwrap();
+        let (mut incidents, mut last_frame) = (Vec::new(), u32::MAX);
+        for row in trace.rows() {
+            let scene = match (row["scene"], trace.name.ends_with("flipped-wall")) {
+                ("99", _) => "courtyard".to_owned(),
+                (_, true) => format!("{}-flipped", trace.scene),
+                _ => trace.scene.clone(),
+            };
+            let engine = engines.entry(scene.clone()).or_insert_with(|| Engine::new(&sandbox, image, &scene));
+            let frame = row["frames"].parse().unwrap();
+            let snapshot = engine.show(&row, frame < std::mem::replace(&mut last_frame, frame));
+            let incident = recorder.observe(&snapshot, &engine.game).unwrap();
+            incidents.extend(incident.map(|incident| format!("{} {:?}", incident.kind.name(), incident.triangles)));
+        }
+        let answer = ANSWERS.iter().find(|(name, _)| *name == trace.name).map_or("", |(_, answer)| answer);
+        if incidents.join(", ") != answer {
+            wrong.push(format!("{}: {incidents:?}", trace.name));
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn every_trace_gives_its_answer_in_ocarina_of_time() {
+    every_trace_gives_its_answer("engine-oot-standing");
+}
+
+#[test]
+fn every_trace_gives_its_answer_in_hackeroot() {
+    every_trace_gives_its_answer("engine-hackeroot-standing");
+}
