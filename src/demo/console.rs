@@ -5,6 +5,7 @@ use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, U
 use super::walker::Walker;
 use super::{Level, judge};
 use crate::Result;
+use crate::collision::queries::World;
 use crate::formats::records::words;
 use crate::game::{Chain, CollisionContext, Heap, Scene, Stamp, moving};
 use crate::memory::{Addr, Rdram};
@@ -22,11 +23,17 @@ pub struct Console {
     pub switches_taken_back: u64,
     /// Frames that ran on half an edit.
     pub incomplete: u64,
-    /// The scene that the last frame walked, and whether it was complete.
-    seen: Option<(Scene, bool)>,
+    walked: Option<Walked>,
     /// The block of the actor that comes and goes.
     visitor: Option<Addr>,
     dirty_line: Option<DirtyLine>,
+}
+
+/// The scene that the last frame walked, and what follows from it.
+struct Walked {
+    scene: Scene,
+    world: World,
+    is_complete: bool,
 }
 
 /// A data cache that holds the context, and writes its own copy back over a switch to other collision.
@@ -62,7 +69,7 @@ impl Console {
             interrupted_writes: 0,
             switches_taken_back: 0,
             incomplete: 0,
-            seen: None,
+            walked: None,
             visitor: None,
             dirty_line: None,
         };
@@ -75,7 +82,7 @@ impl Console {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.leave()?;
         setup::load(&self.ram, &self.level)?;
-        (self.seen, self.visitor) = (None, None);
+        (self.walked, self.visitor) = (None, None);
         self.walker.enter(&self.ram, &self.level)?;
         put(&self.ram, UPDATES, &words(&[1]))?;
         put(&self.ram, FRAMES, &words(&[1]))?;
@@ -183,11 +190,14 @@ impl Console {
             setup::place_platform(&self.ram, [x + ((frame as f32 / 25.0).sin() * 120.0) as i16, y, z])?;
         }
         if let Some(scene) = scene {
-            self.walker.step(&self.ram, &scene, &moving::read(&self.ram.view(), &scene.chain)?)?;
-            let complete =
-                self.seen.take().filter(|seen| seen.0 == scene).map_or_else(|| judge::complete(&scene), |seen| seen.1);
-            self.incomplete += u64::from(!complete);
-            self.seen = Some((scene, complete));
+            let walked = match self.walked.take() {
+                Some(walked) if walked.scene == scene => walked,
+                _ => Walked { world: scene.world(), is_complete: judge::complete(&scene), scene },
+            };
+            let pools = moving::read(&self.ram.view(), &walked.scene.chain)?;
+            self.walker.step(&self.ram, &walked.scene, &walked.world, &pools)?;
+            self.incomplete += u64::from(!walked.is_complete);
+            self.walked = Some(walked);
             if frame % 7 == 0 {
                 let churned = self.churn();
                 self.verdict(churned);

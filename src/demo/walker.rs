@@ -1,20 +1,23 @@
-//! The stand-in's player. He knows only the planes and lists in memory, as the game's does.
+//! The stand-in's player. He runs, jumps off edges and falls as adult Link does, on the planes and lists in memory.
 
 use super::Level;
 use super::setup::{PLAYER, put};
 use crate::Result;
-use crate::collision::geometry::{crossing, widen};
-use crate::collision::queries::{Hit, NO_FLOOR, Touch};
+use crate::collision::Game;
+use crate::collision::queries::{Checked, Motion, NO_FLOOR, Shape, Touch, World, flags};
 use crate::collision::surface::Special;
-use crate::collision::{Class, Flag, Game};
 use crate::formats::records::{Fields, TRIANGLE, floats, words};
 use crate::game::Scene;
 use crate::game::moving::Pools;
 use crate::game::player::*;
 use crate::memory::{Addr, Rdram};
 
-const SPEED: f32 = 7.0;
-const GRAVITY: f32 = -1.2;
+const SHAPE: Shape = Shape { radius: 18.0, check_height: 26.0, ceiling_height: 56.0 };
+const SPEED: f32 = 6.0;
+/// A frame moves him by this many times his velocity.
+const FRAME: f32 = 1.5;
+const JUMP: f32 = 7.5;
+const GRAVITY: f32 = -1.0;
 const FASTEST_FALL: f32 = -20.0;
 /// Below this height he has fallen out of the world, and starts again.
 const FALLEN: f32 = -700.0;
@@ -66,69 +69,80 @@ impl Walker {
     }
 
     pub fn jump(&self, ram: &Rdram) -> Result<()> {
-        put(ram, PLAYER + VELOCITY + 4, &floats(&[9.0]))
+        put(ram, PLAYER + VELOCITY + 4, &floats(&[JUMP]))
     }
 
-    /// Where he means to go this frame.
+    /// His velocity along x and z.
     fn stride(&mut self, [x, _, z]: [f32; 3]) -> [f32; 2] {
         self.resting = self.resting.saturating_sub(1);
         let Some(&[to_x, to_z]) = self.route.get(self.waypoint).filter(|_| self.resting == 0) else { return [0.0; 2] };
         let distance = (to_x - x).hypot(to_z - z);
-        if distance <= SPEED || self.blocked % 20 == 19 {
+        let has_arrived = distance <= SPEED * FRAME;
+        if has_arrived || self.blocked % 20 == 19 {
             self.waypoint = (self.waypoint + 1) % self.route.len();
-            self.laps += u64::from(self.waypoint == 0 && distance <= SPEED);
+            self.laps += u64::from(self.waypoint == 0 && has_arrived);
         }
-        [to_x - x, to_z - z].map(|d| d * SPEED / distance.max(SPEED))
+        [to_x - x, to_z - z].map(|d| d * SPEED / distance.max(SPEED * FRAME))
     }
 
-    pub fn step(&mut self, ram: &Rdram, scene: &Scene, pools: &Pools) -> Result<()> {
+    pub fn step(&mut self, ram: &Rdram, scene: &Scene, world: &World, pools: &Pools) -> Result<()> {
         let actor = ram.read(PLAYER, FALL_START + 4)?;
-        let (previous, mut p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
+        let (previous, p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
         if p[1] < FALLEN || self.blocked > 200 {
             self.falls += u64::from(p[1] < FALLEN);
             self.respawn(ram)?;
-            return self.step(ram, scene, pools);
+            return self.step(ram, scene, world, pools);
         }
         // After a warp he stands for a while, so that it can be seen.
         self.resting = if p == self.last { self.resting } else { 60 };
-        let [dx, dz] = if p[1] < self.start[1] - 120.0 { [0.0; 2] } else { self.stride(p) };
-        let mut fall = (actor.f32s_at(VELOCITY)[1] + GRAVITY).max(FASTEST_FALL);
-        p = [p[0] + dx, p[1] + fall, p[2] + dz];
+        let [vx, vz] = if p[1] < self.start[1] - 120.0 { [0.0; 2] } else { self.stride(p) };
+        let vy = (actor.f32s_at(VELOCITY)[1] + GRAVITY).max(FASTEST_FALL);
+        let to = [p[0] + FRAME * vx, p[1] + FRAME * vy, p[2] + FRAME * vz];
+        let was_on_ground = actor.u16_at(BG_FLAGS) & flags::ON_GROUND != 0;
+        let mut checked =
+            self.check(world, pools, Motion { from: previous, to, velocity_y: vy, was_on_ground, room: 0 });
 
-        let is_voiding = self.state[0] & VOIDING != 0;
-        let is_carried = self.state[0] & IN_DOOR != 0 || self.state[1] & CRAWLING != 0;
-        let wall = if is_voiding || is_carried { None } else { wall_crossed(scene, previous, p) };
-        self.blocked = if wall.is_some() { self.blocked + 1 } else { 0 };
-        if wall.is_some() {
-            (p[0], p[2]) = (previous[0], previous[2]);
+        let p = checked.position;
+        let drop = p[1] - checked.floor.map_or(NO_FLOOR, |floor| floor.y);
+        if checked.has(flags::AT_CEILING) {
+            checked.velocity_y = 0.0;
         }
-        let floor = scene.world().floor([p[0], previous[1] + 50.0, p[2]], &pools.moving);
-        let surface = floor.and_then(|hit| scene.mesh.surface(hit.touch.scene()?));
-        if surface.is_some_and(|surface| Special::of(surface, Game::Oot) == Some(Special::Void))
-            && floor.is_some_and(|hit| p[1] - hit.y < 100.0)
-        {
+        if checked.has(flags::JUST_LEFT) && vy < 0.0 && vx.hypot(vz) > 3.0 && drop > 20.0 {
+            checked.velocity_y = JUMP;
+        }
+        let surface = checked.floor.map(|floor| world.surface(floor.touch, &pools.moving));
+        if surface.is_some_and(|surface| Special::of(surface, Game::Oot) == Some(Special::Void)) && drop < 100.0 {
             self.state[0] |= VOIDING;
         }
-        let was_grounded = actor.u16_at(BG_FLAGS) & ON_GROUND != 0 && fall < 0.0;
-        // On the way down a slope he keeps to the ground.
-        let reach = if was_grounded { 10.0 } else { 0.0 };
-        let landed = floor.filter(|hit| self.state[0] & VOIDING == 0 && p[1] <= hit.y + reach);
-        if let Some(hit) = landed {
-            (p[1], fall) = (hit.y, 0.0);
-        }
+        let is_stuck = checked.wall.is_some() && (p[0] - previous[0]).hypot(p[2] - previous[2]) < 1.0;
+        self.blocked = if is_stuck { self.blocked + 1 } else { 0 };
 
-        write_contacts(ram, scene, pools, Contacts { wall, floor, on_ground: landed.is_some() })?;
-        write_motion(ram, [dx, fall, dz])?;
+        write_contacts(ram, scene, pools, &checked)?;
+        write_motion(ram, [vx, checked.velocity_y, vz])?;
         let height = p[1] as i16;
         let fall_start = actor.u16_at(FALL_START) as i16;
         let distance = fall_start.wrapping_sub(height);
-        let fall_start = if landed.is_some() { height } else { fall_start };
+        let fall_start = if checked.has(flags::ON_GROUND) { height } else { fall_start };
         put(ram, PLAYER + FALL_START, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
         put(ram, PLAYER + STATE, &words(&self.state))?;
         self.last = p;
         put(ram, PLAYER + PREVIOUS, &floats(&previous))?;
         put(ram, PLAYER + POSITION, &floats(&p))?;
         put(ram, PLAYER + HOME, &floats(&p))
+    }
+
+    /// A door or a crawlspace takes him through walls, and on the way into a void nothing stops him.
+    fn check(&self, world: &World, pools: &Pools, motion: Motion) -> Checked {
+        let is_carried = self.state[0] & IN_DOOR != 0 || self.state[1] & CRAWLING != 0;
+        if is_carried {
+            let from = [motion.to[0], motion.from[1], motion.to[2]];
+            return world.check_frame(Shape { radius: 0.0, ..SHAPE }, Motion { from, ..motion }, &pools.moving);
+        }
+        let checked = world.check_frame(SHAPE, motion, &pools.moving);
+        if self.state[0] & VOIDING != 0 {
+            return Checked { position: motion.to, velocity_y: motion.velocity_y, flags: 0, wall: None, ..checked };
+        }
+        checked
     }
 }
 
@@ -157,27 +171,18 @@ fn initialise(ram: &Rdram) -> Result<()> {
     Ok(())
 }
 
-/// What he touched in one frame.
-struct Contacts {
-    wall: Option<usize>,
-    floor: Option<Hit>,
-    on_ground: bool,
-}
-
-fn write_contacts(ram: &Rdram, scene: &Scene, pools: &Pools, contacts: Contacts) -> Result<()> {
-    let wall = contacts.wall.map_or(Addr(0), |i| scene.triangle_address(i));
-    let (floor, floor_bg_id) = match contacts.floor.map(|hit| hit.touch) {
-        Some(Touch::Scene(i)) => (scene.triangle_address(i), SCENE_BG_ID),
-        Some(Touch::Moving { slot, triangle }) => (pools.triangles_at + TRIANGLE * triangle, slot as u8),
-        None => (Addr(0), SCENE_BG_ID),
-    };
-    let bg_ids = u32::from_be_bytes([SCENE_BG_ID, floor_bg_id, 0, 0]);
-    let floor_height = contacts.floor.map_or(NO_FLOOR, |hit| hit.y);
+fn write_contacts(ram: &Rdram, scene: &Scene, pools: &Pools, checked: &Checked) -> Result<()> {
+    let touched = [checked.wall, checked.floor.map(|floor| floor.touch)];
+    let [wall, floor] = touched.map(|touch| match touch {
+        Some(Touch::Scene(i)) => scene.triangle_address(i),
+        Some(Touch::Moving { triangle, .. }) => pools.triangles_at + TRIANGLE * triangle,
+        None => Addr(0),
+    });
+    let [wall_id, floor_id] = touched.map(|touch| touch.and_then(Touch::slot).map_or(SCENE_BG_ID, |slot| slot as u8));
+    let bg_ids = u32::from_be_bytes([wall_id, floor_id, 0, 0]);
+    let floor_height = checked.floor.map_or(NO_FLOOR, |floor| floor.y);
     put(ram, PLAYER + WALL, &words(&[wall.0, floor.0, bg_ids, floor_height.to_bits()]))?;
-
-    let ground_flag = if contacts.on_ground { ON_GROUND } else { 0 };
-    let wall_flag = if contacts.wall.is_some() { AT_WALL } else { 0 };
-    put(ram, PLAYER + BG_FLAGS, &(ground_flag | wall_flag).to_be_bytes())
+    put(ram, PLAYER + BG_FLAGS, &checked.flags.to_be_bytes())
 }
 
 /// Writes his velocity, and the speeds and angles that the game keeps in step with it.
@@ -192,15 +197,4 @@ fn write_motion(ram: &Rdram, [dx, dy, dz]: [f32; 3]) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The game's one-sided line test, 26 above the feet: a listed wall stops him only if its stored plane does.
-fn wall_crossed(scene: &Scene, from: [f32; 3], to: [f32; 3]) -> Option<usize> {
-    let [from, to] = [from, to].map(|[x, y, z]| [x, y + 26.0, z]);
-    let listed = scene.lists.get(scene.context.grid.cell_at(from), Class::Wall).iter().map(|&i| usize::from(i));
-    listed.filter(|&i| !Flag::IGNORE_ACTORS.on(&scene.mesh.triangles[i])).find(|&i| {
-        let plane = scene.mesh.triangles[i].plane;
-        let stops = plane.normal != [0; 3] && plane.distance(widen(from)) >= 0.0 && plane.distance(widen(to)) <= 0.0;
-        stops && scene.mesh.corners(i).is_some_and(|corners| crossing(corners, from, to).is_some())
-    })
 }
