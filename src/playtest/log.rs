@@ -1,6 +1,7 @@
 //! The playtest log: JSON lines, each its own gzip member, so that a cut-off file opens up to its last whole one.
 
 use super::Incident;
+use super::mesh_changes::MeshChanges;
 use crate::collision::Game;
 use crate::error::{Context, Result};
 use crate::files::{self, MIB};
@@ -11,9 +12,10 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 const FORMAT: &str = "plumb64-playtest";
-const VERSION: u32 = 1;
-pub const FILE_LIMIT: usize = 128 * MIB;
-const RECORD_LIMIT: usize = 4 * MIB;
+const VERSION: u32 = 2;
+pub const FILE_LIMIT: usize = 256 * MIB;
+/// The largest mesh takes a little over half of this.
+const RECORD_LIMIT: usize = 8 * MIB;
 
 /// Position in tenths of a unit, floor, wall, and 1 if on the ground. A triangle is -1 for none and -2 for a moving one.
 pub type Row = [i32; 6];
@@ -26,12 +28,19 @@ pub enum LogRecord {
         version: u32,
         time: u64,
     },
-    /// A scene file, in hex.
+    /// The frames that follow are in this scene, on the mesh that it last had with these changes.
+    Enter {
+        game: Game,
+        scene_id: u16,
+        name: Option<String>,
+        changes: Option<MeshChanges>,
+    },
+    /// Version 1: a scene file, in hex.
     Mesh {
         id: String,
         zscene: String,
     },
-    /// The frames that follow are in this scene, on this mesh.
+    /// Version 1: the frames that follow are in this scene, on this mesh.
     Scene {
         game: Game,
         scene_id: u16,
@@ -50,6 +59,7 @@ pub enum LogRecord {
 pub struct Writer {
     file: File,
     name: String,
+    size: usize,
 }
 
 impl Writer {
@@ -61,7 +71,7 @@ impl Writer {
             }
             created => created.context(format_args!("cannot create {name}"))?,
         };
-        let mut writer = Self { file, name };
+        let mut writer = Self { file, name, size: 0 };
         let time = files::now();
         writer.append(&LogRecord::Start { format: FORMAT.into(), version: VERSION, time })?;
         Ok(writer)
@@ -69,7 +79,12 @@ impl Writer {
 
     pub fn append(&mut self, record: &LogRecord) -> Result<()> {
         let line = serde_json::to_string(record).map_err(|why| error!("{}: {why}", self.name))? + "\n";
-        self.file.write_all(&image::gzip(line.as_bytes())).context(format_args!("cannot write {}", self.name))
+        let member = image::gzip(line.as_bytes());
+        self.size += member.len();
+        if self.size > FILE_LIMIT {
+            bail!("{} has reached the {} MiB that `report` opens; record to another", self.name, FILE_LIMIT / MIB);
+        }
+        self.file.write_all(&member).context(format_args!("cannot write {}", self.name))
     }
 }
 
@@ -86,13 +101,20 @@ pub fn is_log(path: &Path) -> bool {
     serde_json::from_slice::<serde_json::Value>(&line).is_ok_and(|record| record["start"]["format"] == FORMAT)
 }
 
-/// Passes each whole record to `take`. Returns how many bytes at the end are no whole record.
-pub fn read(mut bytes: &[u8], mut take: impl FnMut(LogRecord) -> Result<()>) -> Result<usize> {
+/// The scene file in the gzip member of a version 1 mesh.
+pub(super) fn whole_mesh(member: &[u8]) -> Option<Vec<u8>> {
+    let line = files::read_all(flate2::bufread::GzDecoder::new(member), 0, RECORD_LIMIT).ok()?;
+    let LogRecord::Mesh { zscene, .. } = serde_json::from_slice(&line).ok()? else { return None };
+    hex::decode(zscene).ok()
+}
+
+/// Passes each whole record to `take`, with the log from its gzip member on. Returns how many bytes at the end are no whole record.
+pub fn read<'a>(mut bytes: &'a [u8], mut take: impl FnMut(LogRecord, &'a [u8]) -> Result<()>) -> Result<usize> {
     const NOT_A_LOG: &str = "this is not a playtest log; `plumb64 record` makes one";
     if !bytes.iter().zip([0x1F, 0x8B]).all(|(found, magic)| *found == magic) {
         bail!("{NOT_A_LOG}");
     }
-    // No log packs better than this, so more is a bomb.
+    // Frames and incidents are kept, and pack no better than this, so more is a bomb. A mesh may pack far better.
     let (mut allowance, mut started) = (RECORD_LIMIT + 40 * bytes.len(), false);
     while !bytes.is_empty() {
         let mut member = flate2::bufread::GzDecoder::new(bytes);
@@ -102,16 +124,18 @@ pub fn read(mut bytes: &[u8], mut take: impl FnMut(LogRecord) -> Result<()>) -> 
             Err(_) if !started && bytes.len() > 256 => bail!("{NOT_A_LOG}"),
             Err(_) => break,
         };
+        let record = serde_json::from_slice(&lines);
+        let is_mesh = matches!(record, Ok(LogRecord::Mesh { .. } | LogRecord::Enter { .. }));
         allowance = allowance
-            .checked_sub(lines.len())
+            .checked_sub(if is_mesh { 0 } else { lines.len() })
             .ok_or_else(|| error!("it unpacks to more than 40 times its size, which no log does"))?;
-        match (started, serde_json::from_slice(&lines)) {
+        match (started, record) {
             (false, Ok(LogRecord::Start { format, version, .. })) if format == FORMAT && version > VERSION => {
                 bail!("this log has version {version}; upgrade plumb64")
             }
             (false, Ok(LogRecord::Start { format, .. })) if format == FORMAT => started = true,
             (false, _) => bail!("{NOT_A_LOG}"),
-            (true, Ok(record)) => take(record)?,
+            (true, Ok(record)) => take(record, bytes)?,
             (true, Err(why)) => bail!("a record is damaged: {why}"),
         }
         bytes = member.into_inner();

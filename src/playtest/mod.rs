@@ -1,8 +1,11 @@
 //! Recording a playtest, and catching its falls with their evidence.
 
+mod breach;
 mod detector;
 mod incident;
 pub mod log;
+mod log_meshes;
+pub mod mesh_changes;
 mod recorder;
 mod summary;
 

@@ -2,12 +2,13 @@
 
 use super::detector::Detector;
 use super::log::{LogRecord, Row, Writer};
+use super::mesh_changes::MeshChanges;
 use super::{Incident, IncidentKind};
 use crate::Result;
 use crate::collision::queries::Touch;
-use crate::formats::zscene;
+use crate::collision::{Game, Mesh};
 use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +20,8 @@ const FROZEN_AFTER: Duration = Duration::from_secs(3);
 pub struct Recorder {
     log: Writer,
     detector: Detector,
-    meshes: HashSet<String>,
+    /// The mesh that the log last has for each scene.
+    meshes: HashMap<(Game, u16), Mesh>,
     checked: Option<Arc<CheckedScene>>,
     last_frame: Option<u32>,
     /// The frames not yet written: the first one's number, how many were missed before it, and the rows.
@@ -37,7 +39,7 @@ impl Recorder {
         Ok(Self {
             log: Writer::create(path)?,
             detector: Detector::default(),
-            meshes: HashSet::new(),
+            meshes: HashMap::new(),
             checked: None,
             last_frame: None,
             batch: Default::default(),
@@ -54,26 +56,18 @@ impl Recorder {
 
     fn enter(&mut self, checked: &Arc<CheckedScene>) -> Result<()> {
         self.flush()?;
-        let (mesh, chain) = (checked.fingerprint.clone(), checked.scene.chain);
-        if self.meshes.insert(mesh.clone()) {
-            self.log.append(&LogRecord::Mesh {
-                id: mesh.clone(),
-                zscene: hex::encode(zscene::write(&checked.scene.mesh)),
-            })?;
-        }
-        self.log.append(&LogRecord::Scene {
-            game: chain.layout.engine.game(),
-            scene_id: chain.scene_id,
-            name: checked.scene_name.clone(),
-            mesh,
-        })
+        let (mesh, (game, scene_id)) = (&checked.scene.mesh, checked.scene.chain.key());
+        let logged = self.meshes.entry((game, scene_id)).or_default();
+        let changes = (logged != mesh).then(|| MeshChanges::between(logged, mesh));
+        logged.clone_from(mesh);
+        self.log.append(&LogRecord::Enter { game, scene_id, name: checked.scene_name.clone(), changes })
     }
 
     /// Takes one poll, which is mostly of a frame that it has seen already.
     pub fn observe(&mut self, snapshot: &GameSnapshot, game: &AttachedGame) -> Result<Option<Incident>> {
         let GameSnapshot { frame_status, checked, .. } = snapshot;
         if frame_status.entered {
-            self.detector.reset();
+            self.detector = Detector::default();
             self.last_frame = None;
         }
         if frame_status.entered || self.checked.as_ref().is_none_or(|old| old.fingerprint != checked.fingerprint) {

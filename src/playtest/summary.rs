@@ -2,10 +2,10 @@
 
 use super::Incident;
 use super::log::{self, LogRecord, Row};
+use super::log_meshes::LogMeshes;
 use crate::Result;
 use crate::collision::{Game, Mesh, Vertex};
-use crate::formats::zscene::Binary;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// A path keeps a point each time that it has moved this far, and breaks where it jumps further than that.
@@ -13,7 +13,6 @@ const PATH_STEP: f32 = 20.0;
 const PATH_BREAK: f32 = 250.0;
 /// Per scene. A page with more would not open.
 const MOST_POINTS: usize = 200_000;
-const MOST_TRIANGLES: usize = 4 << 20;
 /// Incidents this close are one place.
 const SAME_PLACE: f32 = 120.0;
 
@@ -91,25 +90,17 @@ impl SceneSummary {
 
 impl Summary {
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let (label, mut meshes, mut triangles): (Rc<str>, FxHashMap<String, Rc<Mesh>>, _) =
-            (name.into(), FxHashMap::default(), 0);
-        let mut current = None;
-        let cut = log::read(bytes, |record| {
+        let (label, mut meshes, mut current) = (Rc::<str>::from(name), LogMeshes::default(), None);
+        let cut = log::read(bytes, |record, member| {
             match (record, current.map(|k: usize| &mut self.scenes[k])) {
-                (LogRecord::Mesh { id, zscene }, _) => {
-                    let file = hex::decode(zscene).ok().and_then(|bytes| Binary::scene(&bytes)?.read(None).ok());
-                    let mesh = file.ok_or_else(|| error!("a mesh in it is damaged"))?.mesh;
-                    triangles +=
-                        mesh.triangles.len() + mesh.vertices.len() + mesh.surfaces.len() + mesh.water_boxes.len();
-                    if triangles > MOST_TRIANGLES {
-                        bail!("its meshes have more than {MOST_TRIANGLES} records in all");
-                    }
-                    meshes.insert(id, Rc::new(mesh));
+                (LogRecord::Enter { game, scene_id, name, changes }, _) => {
+                    let mesh = meshes.change((game, scene_id), changes.as_ref())?;
+                    current = Some(self.scene(game, scene_id, name, &mesh));
                 }
-                (LogRecord::Scene { game, scene_id, name, mesh }, _) => {
-                    let mesh =
-                        meshes.get(&mesh).ok_or_else(|| error!("a scene in it names a mesh that it does not hold"))?;
-                    current = Some(self.scene(game, scene_id, name, mesh));
+                (LogRecord::Mesh { id, .. }, _) => meshes.note_whole(id, member),
+                (LogRecord::Scene { game, scene_id, name, mesh: id }, _) => {
+                    let mesh = meshes.switch_to_whole((game, scene_id), id)?;
+                    current = Some(self.scene(game, scene_id, name, &mesh));
                 }
                 (LogRecord::Frames { missed, rows, .. }, Some(scene)) => {
                     scene.walk(&rows);

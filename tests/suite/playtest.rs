@@ -31,6 +31,9 @@ fn course(lanes: &[Lane]) -> (Level, Vec<usize>) {
     for (lane, z) in lanes.iter().zip((0..).step_by(300)) {
         b.surface(&[]).floor([-300, z], [0, z + 200], 0);
         b.floor([if *lane == Lane::Chasm { 70 } else { 200 }, z], [500, z + 200], 0);
+        if matches!(lane, Lane::Ledge | Lane::Pit | Lane::VoidOut) {
+            b.wall([200, z], [200, z + 200], [-500, 0]);
+        }
         let floor = |b: &mut Builder, y: i16| b.floor([0, z], [200, z + 200], y);
         obstacles.push(match lane {
             Lane::Ledge => floor(&mut b, -100),
@@ -115,7 +118,7 @@ fn twenty_faults_are_caught_with_their_triangle_and_two_hundred_innocent_events_
 fn leaving_the_world_and_standing_on_a_fault_are_each_told_once() {
     let sandbox = Sandbox::new();
     let (mut level, _) = course(&[Lane::Ledge, Lane::Ledge]);
-    level.mesh.triangles[6].plane.dist = -14;
+    level.mesh.triangles[8].plane.dist = -14;
     let mut play = Play::new(&sandbox, "log", level);
     play.send([-150.0, 0.0, 180.0], [-150.0, 250.0]);
     play.run(40);
@@ -125,7 +128,7 @@ fn leaving_the_world_and_standing_on_a_fault_are_each_told_once() {
     assert_eq!(play.take(), [("out-of-bounds", vec![0])]);
     play.send([-280.0, 0.0, 480.0], [-200.0, 480.0]);
     play.run(40);
-    assert_eq!(play.take(), [("on-finding", vec![6])]);
+    assert_eq!(play.take(), [("on-finding", vec![8])]);
 }
 
 #[test]
@@ -152,6 +155,58 @@ fn an_hour_makes_a_small_log_and_a_log_cut_at_any_byte_opens() {
     println!("an hour takes {size} bytes");
     assert!(size < 5_000_000);
     assert_eq!(sandbox.json("report hour.plog")["frames"], 72_200);
+}
+
+#[test]
+fn a_reloaded_mesh_is_stored_as_its_difference_however_it_is_renumbered() {
+    let sandbox = Sandbox::new();
+    let mut play = Play::new(&sandbox, "a.plog", Level { mesh: hills(30), ..tower() });
+    play.run(1);
+    let whole = sandbox.read("a.plog").len();
+    play.reload(play.console.level.clone(), 20);
+    let last = play.console.level.mesh.clone();
+    play.enter(garden());
+    play.run(1);
+    drop(play);
+    let log = sandbox.read("a.plog");
+    assert!(log.len() < 2 * whole, "{} bytes, and {whole} for one mesh", log.len());
+    let mut summary = Summary::default();
+    summary.add("a", &log).unwrap();
+    assert!(*summary.scenes[0].mesh == last && *summary.scenes[1].mesh == garden().mesh);
+}
+
+/// More records than the reader once kept, in meshes that pack far better than frames do.
+#[test]
+fn a_version_1_log_of_many_whole_meshes_opens() {
+    let mut mesh = hills(2);
+    mesh.triangles.resize(30_000, mesh.triangles[0]);
+    let zscene = hex::encode(plumb64::write_mesh(&mesh, plumb64::Format::Zscene, "").unwrap());
+    let member = |record: serde_json::Value| plumb64::formats::image::gzip(record.to_string().as_bytes());
+    let mut log = member(serde_json::json!({"start": {"format": "plumb64-playtest", "version": 1, "time": 0}}));
+    log.extend(member(serde_json::json!({"mesh": {"id": "a", "zscene": zscene}})).repeat(150));
+    log.extend(member(serde_json::json!({"scene": {"game": "oot", "scene_id": 1, "name": null, "mesh": "a"}})));
+    let mut summary = Summary::default();
+    summary.add("old", &log).unwrap();
+    assert!(*summary.scenes[0].mesh == mesh);
+}
+
+#[test]
+fn the_stand_in_runs_down_stairs_and_off_a_ledge_exactly_as_link_does() {
+    let sandbox = Sandbox::new();
+    for (name, first, frames) in [("oot-adult-stairs-down-15", 9, 30), ("oot-adult-fault-low-plane", 6, 28)] {
+        let trace = trace::Trace::read(name);
+        let path: Vec<[f32; 3]> =
+            trace.rows().iter().map(|row| ["x", "y", "z"].map(|axis| row[axis].parse().unwrap())).collect();
+        let mesh = plumb64::read_mesh(golden(&format!("engine/{}.zscene", trace.scene)), &Default::default()).unwrap();
+        let mut play = Play::new(&sandbox, name, Level { mesh, ..tower() });
+        let [x, y, z] = path[first];
+        play.send([x, y, z], [x, z - 1000.0]);
+        play.console.walker.start[1] = -1000.0;
+        for wanted in &path[first + 1..][..frames] {
+            play.run(1);
+            assert_eq!(play.position(), *wanted, "{name}");
+        }
+    }
 }
 
 #[test]
@@ -199,7 +254,7 @@ fn logs_merge_into_one_page() {
     let report = sandbox.json("report ann.plog bo.plog --output page.html");
     let fall = &report["incidents"][1];
     assert_eq!((report["incidents"].as_array().unwrap().len(), report["scenes"].as_array().unwrap().len()), (4, 2));
-    assert!(fall["kind"] == "fell-through" && fall["scene_id"] == 0xD0 && fall["triangles"][0] == 70, "{fall}");
+    assert!(fall["kind"] == "fell-through" && fall["scene_id"] == 0xD0 && fall["triangles"][0] == 71, "{fall}");
     let page = sandbox.text("page.html");
     assert!(
         page.contains("&lt;img src=x")

@@ -131,3 +131,12 @@ fn a_patch_a_log_and_profiles_of_version_1_open() {
     sandbox.write("newer.patch", sandbox.text("fix.patch").replace("version = 1", "version = 99"));
     sandbox.refuses("apply newer.patch --dry-run --file fixed.zscene", "upgrade plumb64");
 }
+
+/// It has the garden, a fall and a mark in it, and then the garden as `fix` left it.
+#[test]
+fn a_log_of_version_2_opens() {
+    let sandbox = stored("v2");
+    let report = sandbox.json("report fall.plog");
+    assert_eq!(json!([report["incidents"][0]["triangles"], report["incidents"][1]["kind"]]), json!([[71], "mark"]));
+    assert_eq!(json!([report["frames"], report["scenes"][0]["floors"]]), json!([93, 104]));
+}

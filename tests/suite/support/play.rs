@@ -61,6 +61,27 @@ impl Play {
         self.console.reload().unwrap();
     }
 
+    /// Plays a frame on each of `count` meshes, which an exporter has made with a tile added or moved each time.
+    pub fn reload(&mut self, mut level: Level, count: usize) {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..count {
+            // A new first vertex and first triangle renumber all the others.
+            let mesh = &mut level.mesh;
+            mesh.vertices.insert(0, [0, random.i16(-20..0), 0]);
+            mesh.triangles.iter_mut().for_each(|triangle| triangle.words = triangle.words.map(|word| word + 1));
+            let mut new = mesh.triangles.remove(random.usize(..mesh.triangles.len()));
+            new.plane.dist += 1;
+            mesh.triangles.insert(0, new);
+            self.enter(level.clone());
+            self.run(1);
+        }
+    }
+
+    pub fn position(&self) -> [f32; 3] {
+        let scene = &self.checked.as_ref().unwrap().scene;
+        plumb64::game::Player::read(&self.console.ram.view(), scene).unwrap().unwrap().position
+    }
+
     pub fn mark(&mut self, note: &str) {
         self.recorder.mark(note).unwrap();
     }
