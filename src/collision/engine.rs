@@ -56,6 +56,8 @@ pub(crate) struct EngineFacts {
     pub surface_counts_as_water: bool,
     /// Moving collision can have water boxes.
     pub has_moving_water: bool,
+    /// The actors that are known to set the level of the scene's water boxes.
+    pub water_actors: &'static [u16],
 
     /// The floor properties that make the player void out.
     pub void_properties: &'static [u32],
@@ -123,6 +125,7 @@ const OOT: EngineFacts = EngineFacts {
     snaps_down_to_floors: false,
     surface_counts_as_water: true,
     has_moving_water: false,
+    water_actors: &[0x50, 0x65, 0xC4, 0xC8, 0xD5, 0xD7, 0xE4, 0x104, 0x1C2],
     void_properties: &[5, 12],
     crawlspace_wall_types: &[5, 6],
     materials: 14,
@@ -160,6 +163,7 @@ const MM: EngineFacts = EngineFacts {
     snaps_down_to_floors: true,
     surface_counts_as_water: false,
     has_moving_water: true,
+    water_actors: &[],
     void_properties: &[5, 12, 13],
     crawlspace_wall_types: &[],
     materials: 15,

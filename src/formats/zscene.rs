@@ -45,12 +45,17 @@ fn argument(list: &[SceneCommand], id: u8) -> Option<u32> {
 /// The collision header of each setup of the scene at `scene`, the main one first, without repeats.
 /// `fetch(pointer, length)` gives what there is.
 pub fn collision_pointers(scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
+    pointers_of(COLLISION, scene, fetch)
+}
+
+/// The same for any command.
+pub fn pointers_of(id: u8, scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
     let Some(main) = commands(&fetch(scene, COMMANDS)) else { return Vec::new() };
     let table = argument(&main, ALTERNATES).map(|at| fetch(at, ALTERNATE_LIST)).unwrap_or_default();
     let entries = table.chunks_exact(4).map(|entry| entry.u32_at(0)).take_while(|&at| at == 0 || at >> 24 == 2);
     let alternates = entries.filter(|&at| at != 0).filter_map(|at| commands(&fetch(at, COMMANDS)));
     let mut pointers = Vec::new();
-    for pointer in std::iter::once(main).chain(alternates).filter_map(|list| argument(&list, COLLISION)) {
+    for pointer in std::iter::once(main).chain(alternates).filter_map(|list| argument(&list, id)) {
         if !pointers.contains(&pointer) {
             pointers.push(pointer);
         }

@@ -1,5 +1,6 @@
 //! The running game: from RDRAM to the scene, the player, moving collision and the heap.
 
+pub mod animated;
 pub mod attach;
 mod attached;
 mod block;

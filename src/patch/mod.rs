@@ -7,6 +7,7 @@ mod edit;
 mod editor;
 pub mod export;
 mod file_edit;
+mod game_writes;
 mod history;
 mod load;
 mod plan;

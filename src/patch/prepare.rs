@@ -4,9 +4,11 @@
 use super::change::{Change, StepRequest, replaced_edits};
 use super::history::{GameHistories, History, NewStep};
 use super::plan::{self, FreshLoad, Plan, SceneFileTarget, Target};
-use super::{Report, load};
+use super::{Report, game_writes, load};
 use crate::Result;
+use crate::collision::Mesh;
 use crate::game::{AttachedGame, Forecast, Scene};
+use std::borrow::Cow;
 
 /// A scene with the history that its stamp names.
 pub struct SceneState {
@@ -52,7 +54,13 @@ impl Preparer<'_> {
 
     fn new_step(&self, request: StepRequest) -> Result<Prepared> {
         let scene = &self.state.scene;
-        let proposal = request.propose(&scene.mesh, scene.engine(), scene.context.grid.cells)?;
+        let mut proposal = request.propose(&scene.mesh, scene.engine(), scene.context.grid.cells)?;
+        // The history gets a loaded mesh as its file has it, so that the next load can tell what the file has changed.
+        let own_water = proposal.edited.mesh.water_boxes.clone();
+        if proposal.diff.is_some() {
+            let notes = self.keep_water(&mut proposal.edited.mesh)?;
+            proposal.edited.notes.extend(notes);
+        }
         let is_new_mesh = proposal.edited.mesh != scene.mesh;
         let is_load = proposal.diff.is_some() && is_new_mesh;
         let mut changed = proposal.changed(&scene.mesh);
@@ -83,7 +91,13 @@ impl Preparer<'_> {
             report.notes.extend(replaced_edits(&history));
         }
         let triangles = if is_load { Vec::new() } else { report.changed.clone() };
-        history.push(NewStep { label: request.label(), triangles, old: &scene.mesh, new: &collision.mesh, is_load });
+        let at_start = || history.mesh_at(0);
+        report.notes.extend(game_writes::animated_material_warning(self.game, scene, &collision.mesh, at_start)?);
+        let mut new = Cow::Borrowed(&collision.mesh);
+        if is_load && new.water_boxes != own_water {
+            new.to_mut().water_boxes = own_water;
+        }
+        history.push(NewStep { label: request.label(), triangles, old: &scene.mesh, new: &new, is_load });
 
         let is_from_scene_file = self.scene_file_position(&history, history.position)?.is_some();
         let target = Target {
@@ -112,8 +126,10 @@ impl Preparer<'_> {
             (None, Some(own)) => history.replay(&own.scene.mesh, own.position, to)?,
             (None, None) => None,
         };
-        let mesh = mesh.map_or_else(|| history.mesh_at(to), Ok)?;
+        let mut mesh = mesh.map_or_else(|| history.mesh_at(to), Ok)?;
+        let notes = if replaces { self.keep_water(&mut mesh)? } else { Vec::new() };
         let mut report = Report::between(&scene.mesh, &mesh);
+        report.notes.extend(notes);
 
         history.position = to;
         let target = Target {
@@ -131,6 +147,17 @@ impl Preparer<'_> {
         report.bytes_written = plan.bytes();
         let plan = (!plan.transactions.is_empty()).then_some(plan);
         Ok(Prepared { history, plan, report, belongs_in_scene_file: scene_file.is_some() })
+    }
+
+    /// Carries the water levels that the game has set over into a mesh that replaces the running one.
+    fn keep_water(&self, new: &mut Mesh) -> Result<Vec<String>> {
+        let scene = &self.state.scene;
+        if new.water_boxes == scene.mesh.water_boxes {
+            return Ok(Vec::new());
+        }
+        let history = self.state.history.as_ref().ok().and_then(Option::as_ref);
+        let believed = history.and_then(|history| history.mesh_at(history.position).ok());
+        game_writes::keep_water(self.game, scene, believed.as_ref(), new)
     }
 
     /// The scene file's own collision and its place in the history, if edits alone lead from there to `to`.
