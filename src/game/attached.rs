@@ -1,6 +1,7 @@
 //! A game that plumb64 is attached to.
 
-use super::moving::{self, Pools};
+use super::moving::{self, Gauge, Pools};
+use super::scene::read_header;
 use super::{Chain, Heap, Player, Profiles, Scene, SourceKind, locate, player};
 use crate::error::{Kind, Result};
 use crate::formats::image::Image;
@@ -93,6 +94,17 @@ impl AttachedGame {
         let pools = moving::read(&view, &self.chain)?;
         let player = Player::read(&view, scene)?;
         Ok((pools, player))
+    }
+
+    /// The lookup nodes that the mesh takes, of those that the game gives this scene. A block has as many as it needs,
+    /// but a real build has the scene's own memory, of which each triangle takes a byte as well.
+    pub fn node_gauge(&self, scene: &Scene) -> Result<Gauge> {
+        let Some(block) = scene.block else {
+            return Ok(Gauge { used: scene.context.used.into(), capacity: scene.context.capacity.into() });
+        };
+        let own = read_header(&self.ram.view(), &self.chain, block.scene_file.header)?;
+        let memory = 4 * usize::from(block.scene_file.capacity) + usize::from(own.triangle_count);
+        Ok(Gauge { used: scene.lists.entries(), capacity: memory.saturating_sub(scene.mesh.triangles.len()) / 4 })
     }
 
     pub fn heap(&self, view: &View) -> Result<Heap> {

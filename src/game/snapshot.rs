@@ -1,6 +1,6 @@
 //! The game as it was seen at one frame: the scene with its findings, and the actors in it.
 
-use super::moving::Pools;
+use super::moving::{Gauge, Pools};
 use super::{AttachedGame, Origin, Player, ProfileNames, Profiles, Scene};
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
@@ -21,6 +21,7 @@ pub struct FrameStatus {
 pub struct CheckedScene {
     pub scene: Scene,
     pub world: World,
+    pub nodes: Gauge,
     pub fingerprint: String,
     pub findings: Vec<Finding>,
     pub origin: Origin,
@@ -42,7 +43,8 @@ impl CheckedScene {
         let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
         let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
         let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
-        Self { world: scene.world(), scene, fingerprint, findings, origin, memory, profile, scene_name }
+        let nodes = game.node_gauge(&scene).unwrap_or_default();
+        Self { world: scene.world(), nodes, scene, fingerprint, findings, origin, memory, profile, scene_name }
     }
 
     /// A triangle's findings, the gravest first.

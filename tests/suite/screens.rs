@@ -23,6 +23,7 @@ pub fn snapshot(ram: &[u8]) -> GameSnapshot {
     let (fingerprint, findings, memory) = ("print".into(), scene.check(), "4 MiB, big-endian".into());
     let checked = CheckedScene {
         world: scene.world(),
+        nodes: attached.node_gauge(&scene).unwrap(),
         scene,
         fingerprint,
         findings,

@@ -65,7 +65,7 @@ pub fn gauges(state: &State, snapshot: &GameSnapshot, width: u16) -> Vec<Line<'s
         )
     };
     let counted = [
-        ("lookup nodes", (scene.context.used.into(), scene.context.capacity.into())),
+        ("lookup nodes", (snapshot.checked.nodes.used, snapshot.checked.nodes.capacity)),
         ("vertices", (scene.mesh.vertices.len(), MAX_VERTICES)),
         ("moving actors", (pools.actors.used, pools.actors.capacity)),
         ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
