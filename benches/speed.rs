@@ -372,6 +372,11 @@ fn files(sandbox: &Sandbox) {
         }
         Err(_) => println!("| `check` of a community scene | not run: the sample is missing | | | | |"),
     }
+    let [small, large] = [3000, 30000].map(|triangles| {
+        sandbox.save("pile.zscene", &pile(triangles));
+        milliseconds(3, || sandbox.ok("check --file pile.zscene"))
+    });
+    row("`check` of a pile of 30,000 loose floors", (large, "ms"), (small, "3,000"), "under 3 s", large < 3000.0);
     let refusal =
         |(name, cause): (&str, &str)| milliseconds(3, || sandbox.refuses(&format!("check --file {name}"), cause));
     let slowest = hostile::files(sandbox).into_iter().map(refusal).fold(0.0, f64::max);
@@ -404,4 +409,14 @@ fn recording(sandbox: &Sandbox) {
     );
     let size = sandbox.read("hour.plog").len() as f64 / 1e6;
     row("that hour's log", (size, "MB"), (72_000.0 * 24.0 / 1e6, "its rows unpacked"), "under 5 MB", size < 5.0);
+
+    let level = Level { mesh: hills(71), ..tower() };
+    let whole = plumb64::write_mesh(&level.mesh, plumb64::Format::Zscene, "").unwrap().len() as f64 / 1e6;
+    let [once, often] = [1, 500].map(|reloads| {
+        play::Play::new(sandbox, &format!("{reloads}.plog"), tower()).reload(level.clone(), reloads);
+        timed(5, &mut sandbox.command(&format!("report {reloads}.plog --json")))
+    });
+    let size = sandbox.read("500.plog").len() as f64 / 1e6;
+    row("log of 500 reloads of 10,082 triangles", (size, "MB"), (whole, "one scene file"), "under 10 MB", size < 10.0);
+    row("opening that log", (often, "ms"), (once, "one of 1 load"), "under 2 s", often < 2000.0);
 }

@@ -4,6 +4,7 @@ use super::queries::{LineTest, Moving, World};
 use super::{Class, Flag, Mesh, Vertex, cross, vector};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
 
 /// Anything wider is a pit that the author meant.
 const WIDEST: f64 = 20.0;
@@ -17,8 +18,8 @@ const PARALLEL: f64 = 0.9;
 const BUCKET: f64 = 128.0;
 /// Open edges kept in one square. Only a pile of thousands of loose triangles has more.
 const CROWD: usize = 256;
-/// The search ends after this many pairs of edges, which only such a pile has.
-const MOST_PAIRS: usize = 50_000_000;
+/// The search ends after looking at this many pairs of edges and entries of lists, which only such a pile needs.
+const MOST_WORK: usize = 60_000_000;
 
 const ANY_WALL: LineTest = LineTest { one_sided: false, ..LineTest::WALLS };
 
@@ -35,26 +36,52 @@ struct Edge {
     ends: [Vertex; 2],
 }
 
-/// One gap for each run of slits that meet at a vertex.
-pub fn find(mesh: &Mesh, world: &World) -> Vec<Gap> {
+pub struct Gaps {
+    /// One for each run of slits that meet at a vertex.
+    pub found: Vec<Gap>,
+    /// Where the floors were so crowded that the search gave up.
+    pub given_up_at: Option<usize>,
+}
+
+/// The game's queries, and a count of the work that has gone into them.
+struct Prober<'a> {
+    world: &'a World,
+    work: Cell<usize>,
+}
+
+impl Prober<'_> {
+    fn spend(&self, work: usize) {
+        self.work.set(self.work.get() + work);
+    }
+
+    fn floor(&self, p: [f32; 3]) -> Option<f32> {
+        let cell = self.world.grid.cell_at(p);
+        self.spend(self.world.list(cell, Class::Floor).len() + self.world.list(cell, Class::Wall).len());
+        self.world.floor(p, &Moving::default()).map(|hit| hit.y)
+    }
+}
+
+pub fn find(mesh: &Mesh, world: &World) -> Gaps {
     let edges = open_edges(mesh);
     let mut buckets: FxHashMap<[i32; 2], Vec<u32>> = FxHashMap::default();
     let mut tried_with = vec![u32::MAX; edges.len()];
     let mut gaps: Vec<Gap> = Vec::new();
     let mut gap_at: FxHashMap<Vertex, usize> = FxHashMap::default();
-    let mut pairs = 0;
-    for (number, edge) in (0u32..).zip(&edges) {
+    let prober = Prober { world, work: Cell::new(0) };
+    let mut given_up_at = None;
+    'edges: for (number, edge) in (0u32..).zip(&edges) {
         for square in edge.squares() {
             let bucket = buckets.entry(square).or_default();
-            pairs += bucket.len();
-            if pairs > MOST_PAIRS {
-                return gaps;
-            }
+            prober.spend(bucket.len());
             for other in bucket.iter().map(|&other| other as usize) {
                 if std::mem::replace(&mut tried_with[other], number) == number {
                     continue;
                 }
-                let Some(gap) = slit(world, &edges[other], edge) else { continue };
+                if prober.work.get() > MOST_WORK {
+                    given_up_at = Some(edge.triangle);
+                    break 'edges;
+                }
+                let Some(gap) = slit(&prober, &edges[other], edge) else { continue };
                 let ends = [edge.ends, edges[other].ends].concat();
                 let at = ends.iter().find_map(|end| gap_at.get(end).copied()).unwrap_or(gaps.len());
                 gap_at.extend(ends.into_iter().map(|end| (end, at)));
@@ -68,14 +95,16 @@ pub fn find(mesh: &Mesh, world: &World) -> Vec<Gap> {
             }
         }
     }
-    gaps
+    for gap in &mut gaps {
+        gap.triangles.sort_unstable();
+        gap.triangles.dedup();
+    }
+    Gaps { found: gaps, given_up_at }
 }
 
 impl Gap {
     fn join(&mut self, other: Gap) {
         self.triangles.extend(other.triangles);
-        self.triangles.sort_unstable();
-        self.triangles.dedup();
         if other.width > self.width {
             (self.point, self.width) = (other.point, other.width);
         }
@@ -116,7 +145,7 @@ impl Edge {
     }
 }
 
-fn slit(world: &World, near: &Edge, far: &Edge) -> Option<Gap> {
+fn slit(prober: &Prober, near: &Edge, far: &Edge) -> Option<Gap> {
     let ((start, along), (far_start, far_along)) = (near.line(), far.line());
     let length = along.xz().length();
     let forward = along.xz() / length;
@@ -138,7 +167,7 @@ fn slit(world: &World, near: &Edge, far: &Edge) -> Option<Gap> {
     let mut places = [0.5, 0.3, 0.7, 0.15, 0.85, 0.05, 0.95].map(|t| first + (last - first) * t);
     places.sort_by(|&a, &b| width(b).total_cmp(&width(a)));
     let (point, width) = places.into_iter().filter(|&s| width(s) > 0.0).find_map(|s| {
-        let point = drop_between(world, on_near(s), on_far(s), DVec3::new(outward.x, 0.0, outward.y))?;
+        let point = drop_between(prober, on_near(s), on_far(s), DVec3::new(outward.x, 0.0, outward.y))?;
         Some((point, width(s)))
     })?;
     let mut triangles = vec![near.triangle, far.triangle];
@@ -147,10 +176,10 @@ fn slit(world: &World, near: &Edge, far: &Edge) -> Option<Gap> {
 }
 
 /// The point between two facing edge points, if a player who walks from one floor to the other drops there.
-fn drop_between(world: &World, a: DVec3, b: DVec3, outward: DVec3) -> Option<[f32; 3]> {
+fn drop_between(prober: &Prober, a: DVec3, b: DVec3, outward: DVec3) -> Option<[f32; 3]> {
     let lifted = |p: DVec3, by: f64| (p + DVec3::Y * by).to_array().map(|v| ((v * 100.0).round() / 100.0) as f32);
     let low = a.y.min(b.y) as f32;
-    let holds = |p: [f32; 3]| world.floor(p, &Moving::default()).is_some_and(|hit| hit.y > low - CATCHES);
+    let holds = |p: [f32; 3]| prober.floor(p).is_some_and(|y| y > low - CATCHES);
     let middle = a.midpoint(b).with_y(a.y.max(b.y));
     let (before, after) = (a - outward, b + outward);
     // An actor asks from 50 above his feet, and meets walls 26 above them.
@@ -158,6 +187,6 @@ fn drop_between(world: &World, a: DVec3, b: DVec3, outward: DVec3) -> Option<[f3
         && !holds(lifted(middle, 50.0))
         && !holds(lifted(middle, 10.0))
         && holds(lifted(a, 50.0)) | holds(lifted(before, 50.0))
-        && world.line(lifted(before, 26.0), lifted(after, 26.0), ANY_WALL, &Moving::default()).is_none();
+        && prober.world.line(lifted(before, 26.0), lifted(after, 26.0), ANY_WALL, &Moving::default()).is_none();
     drops.then(|| lifted(middle, 10.0))
 }

@@ -165,7 +165,13 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     // A mesh that no game can hold has no floors to fall between.
     if lists.entries() <= 4 * super::MAX_NODES {
         let world = World::new(mesh, &setting.grid, setting.live.unwrap_or(&lists), setting.engine);
-        findings.extend(gap::find(mesh, &world).into_iter().map(|gap| {
+        let gaps = gap::find(mesh, &world);
+        findings.extend(gaps.given_up_at.map(|triangle| {
+            let message = "So many loose floors lie on top of each other that the search for slits gave up here. Each \
+                slows the game too: weld their vertices, and delete those that are hidden.";
+            Finding::new(mesh, Rule::Gap, Severity::Warning, vec![triangle], message.into())
+        }));
+        findings.extend(gaps.found.into_iter().map(|gap| {
             let message = format!(
                 "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
                  split the long edge at the T-junction.",

@@ -2,6 +2,7 @@
 
 use super::touch::touches;
 use super::{Class, Engine, Grid, Mesh};
+use std::collections::BTreeMap;
 
 /// Far past what any game can hold; filing stops here so that a hostile mesh cannot exhaust memory.
 const MOST_ENTRIES: usize = 1 << 20;
@@ -75,14 +76,18 @@ impl Lists {
     }
 }
 
-/// The game puts each new triangle before the first entry that lies wholly above its key.
-fn sort(list: &mut Vec<u16>, heights: &[Heights]) {
+/// The game puts each new triangle before the first entry that lies wholly above its key. That entry lies higher than
+/// all before it, so the list is a rising series of such entries, each followed by those that were put in behind it.
+fn sort(list: &mut [u16], heights: &[Heights]) {
     let of = |i: u16| heights[usize::from(i)];
     if list.iter().all(|&i| of(i).lowest == of(i).key) {
         return list.sort_by_key(|&i| of(i).lowest);
     }
-    for new in std::mem::take(list) {
-        let place = list.iter().position(|&entry| of(entry).lowest > of(new).key).unwrap_or(list.len());
-        list.insert(place, new);
+    let mut series: BTreeMap<i16, Vec<u16>> = BTreeMap::new();
+    for &new in list.iter() {
+        let Heights { lowest, key } = of(new);
+        let follows = series.range(..=key).next_back().map_or(lowest, |(&height, _)| height.max(lowest));
+        series.entry(follows).or_default().push(new);
     }
+    list.copy_from_slice(&series.into_values().flatten().collect::<Vec<u16>>());
 }

@@ -42,6 +42,23 @@ fn document(mesh: &Mesh, format: Format) -> Document {
 }
 
 #[test]
+fn a_pile_is_filed_in_the_games_order_and_its_search_for_slits_ends() {
+    let mesh = pile(3000);
+    let lists = Lists::build(&mesh, &Grid::new(mesh.bounds, [16, 4, 16]), Engine::Oot);
+    let heights = |i: u16| mesh.corners(i.into()).unwrap().map(|corner| corner[1]);
+    let is_level = |i: u16| mesh.triangles[usize::from(i)].plane.normal[1] == 32767;
+    let mut inserted: Vec<u16> = Vec::new();
+    for new in 0..3000 {
+        let key = if is_level(new) { heights(new)[0] } else { heights(new).into_iter().min().unwrap() };
+        let above = inserted.iter().position(|&entry| heights(entry).iter().all(|&y| y > key));
+        inserted.insert(above.unwrap_or(inserted.len()), new);
+    }
+    assert!(lists.0[0] == inserted);
+    let findings = plumb64::check_mesh(&pile(30_000), Engine::Oot, None).unwrap();
+    assert_eq!(findings.iter().filter(|finding| finding.message.contains("gave up here")).count(), 1);
+}
+
+#[test]
 fn each_lossless_export_reads_back_as_the_same_mesh() {
     let mut last = Mesh::default();
     for mesh in meshes(300) {

@@ -6,6 +6,7 @@ pub mod play;
 pub mod rom;
 pub mod servers;
 pub mod terminal;
+pub mod trace;
 mod waiting;
 
 pub use waiting::*;
@@ -308,6 +309,23 @@ CollisionPoly p[] = {
 };
 CollisionHeader h = { { 0, 20, 0 }, { 100, 20, 100 }, ARRAY_COUNT(v), v, ARRAY_COUNT(p), p, s, NULL, 0, NULL };
 ";
+
+/// Loose floors of all sizes at nearly one height, all in one place.
+pub fn pile(triangles: usize) -> Mesh {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut mesh = Mesh::default();
+    mesh.vertices = (0..8000).map(|_| [random.i16(0..140), random.i16(0..4), random.i16(0..140)]).collect();
+    mesh.bounds = Bounds::around(mesh.vertices.clone());
+    mesh.surfaces.push(Surface::default());
+    while mesh.triangles.len() < triangles {
+        let words = [(); 3].map(|()| random.u16(..8000));
+        let plane = Plane::through(words.map(|word| mesh.vertices[usize::from(word)])).unwrap_or_default();
+        if plane.class() == plumb64::Class::Floor {
+            mesh.triangles.push(Triangle { surface: 0, words, plane });
+        }
+    }
+    mesh
+}
 
 /// A stretch of the stand-in's rolling ground.
 pub fn hills(side: i16) -> Mesh {
