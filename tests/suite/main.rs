@@ -2,6 +2,7 @@
 //! `.ci/run` installs.
 
 mod busy_game;
+mod cases;
 mod cheats;
 mod dashboard;
 mod edges;

@@ -139,6 +139,10 @@ impl<'a> Parser<'a> {
         let (mut parser, mut values) = (Self::new(unit, &declaration.body), Vec::new());
         let kind = declaration.kind;
         parser.list(&mut values, (kind != RecordType::Header).then_some(kind))?;
+        // Ship of Harkinian's header ends with a count of the cameras.
+        if kind == RecordType::Header && values.len() == kind.width() + 1 {
+            values.pop();
+        }
         if values.len() % kind.width() != 0 || (kind == RecordType::Header && values.len() != kind.width()) {
             let why = format!("a {} has {} values, and here are {}", kind.name(), kind.width(), values.len());
             return Err(unit.sources.fail(declaration.name, why));
