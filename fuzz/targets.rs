@@ -50,7 +50,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
 fn run(data: &[u8]) -> plumb64::Result<()> {
     match &TARGET[..] {
         "c" => {
-            let file = CFile::parse("missing/fuzz.c".as_ref(), data)?;
+            let file = CFile::parse("missing/fuzz.c".as_ref(), data, &[])?;
             file.rewrite(None, &fixed(&file.read(None)?.mesh)?).map(drop)
         }
         // The other text formats: OBJ, tables of points and patches.

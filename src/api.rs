@@ -20,7 +20,7 @@ pub enum Format {
 
 /// Reads the mesh of a scene, object, ROM, C or OBJ file, told apart by content.
 pub fn read_mesh(path: impl AsRef<Path>, choice: &Choice) -> Result<Mesh> {
-    Ok(Document::open(path.as_ref())?.mesh(choice)?.mesh)
+    Ok(Document::open_with(path.as_ref(), &choice.defines)?.mesh(choice)?.mesh)
 }
 
 /// A mesh as the bytes of a file, with its triangles in order. `name` is the prefix of the symbols in C.

@@ -3,6 +3,7 @@
 use crate::collision::Engine;
 use crate::collision::lint::Rule;
 use crate::formats::Choice;
+use crate::formats::c::Define;
 use crate::game::Source;
 use crate::memory::retroarch;
 use crate::patch::Assignment;
@@ -59,6 +60,9 @@ pub struct Common {
     /// The engine that a file is for
     #[arg(long, global = true, ignore_case = true, value_parser = PossibleValuesParser::new(["oot", "mm", "z64rom"]).map(engine))]
     pub game: Option<Engine>,
+    /// Define a name for C, as the build does; may be repeated
+    #[arg(short = 'D', long = "define", global = true, value_name = "NAME[=VALUE]", value_parser = define)]
+    pub defines: Vec<String>,
     /// Print one JSON document
     #[arg(long, global = true)]
     pub json: bool,
@@ -275,6 +279,10 @@ fn scale(text: &str) -> std::result::Result<f64, String> {
     finite(text).ok().filter(|&scale: &f64| scale > 0.0).ok_or("expected a number above 0".into())
 }
 
+fn define(text: &str) -> Result<String> {
+    Define::parse(text).map(|_| text.to_owned())
+}
+
 fn engine(name: String) -> Engine {
     match &name.to_lowercase()[..] {
         "mm" => Engine::Mm,
@@ -311,7 +319,13 @@ impl Common {
     pub fn settings(&self) -> SessionSettings {
         SessionSettings {
             input: if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) },
-            choice: Choice { name: self.name.clone(), scene: self.scene, scale: self.scale, engine: self.game },
+            choice: Choice {
+                name: self.name.clone(),
+                scene: self.scene,
+                scale: self.scale,
+                engine: self.game,
+                defines: self.defines.clone(),
+            },
             engine: self.game,
             read_only: self.read_only,
             keep_edits: false,

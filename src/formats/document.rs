@@ -1,6 +1,6 @@
 //! Any file that plumb64 reads, told apart by content.
 
-use super::c::CFile;
+use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
@@ -22,6 +22,8 @@ pub struct Choice {
     pub scale: Option<f64>,
     /// The engine that the file is for, by which an OBJ's tags are read; Ocarina of Time if not given.
     pub engine: Option<Engine>,
+    /// What the build defines for C, each as `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
 }
 
 enum Content {
@@ -47,11 +49,20 @@ enum Wrapping {
 
 impl Document {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(path, files::read(path, UNPACKED_LIMIT)?)
+        Self::open_with(path, &[])
+    }
+
+    /// `defines` are those of a [`Choice`].
+    pub fn open_with(path: &Path, defines: &[String]) -> Result<Self> {
+        Self::parse_with(path, files::read(path, UNPACKED_LIMIT)?, &Define::parse_all(defines)?)
     }
 
     /// `path` names the file in messages, and is where its includes are looked for.
     pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        Self::parse_with(path, bytes, &[])
+    }
+
+    fn parse_with(path: &Path, bytes: Vec<u8>, defines: &[Define]) -> Result<Self> {
         let name = path.display();
         let (wrapping, bytes) = match &bytes[..] {
             [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, archive::unzip(&bytes).context(&name)?),
@@ -65,12 +76,12 @@ impl Document {
         } else if let Some(scene) = zscene::Binary::scene(&bytes) {
             Content::Binary(scene)
         } else {
-            Self::other(path, &bytes)?
+            Self::other(path, &bytes, defines)?
         };
         Ok(Self { path: path.to_owned(), content, wrapping })
     }
 
-    fn other(path: &Path, bytes: &[u8]) -> Result<Content> {
+    fn other(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Content> {
         let name = path.display();
         let is_text = !encoding::unmark(&bytes[..bytes.len().min(4096)]).bytes.contains(&0);
         if !is_text && let Some(object) = zscene::Binary::object(bytes) {
@@ -97,7 +108,7 @@ impl Document {
             bail!("{name} is larger than the limit of {} MiB for text", TEXT_LIMIT / files::MIB);
         }
         let is_obj = obj::looks_like(&encoding::unmark(bytes).bytes);
-        Ok(if is_obj { Content::Obj(encoding::clean(bytes)) } else { Content::C(CFile::parse(path, bytes)?) })
+        Ok(if is_obj { Content::Obj(encoding::clean(bytes)) } else { Content::C(CFile::parse(path, bytes, defines)?) })
     }
 
     pub fn image(&self) -> Option<&Image> {

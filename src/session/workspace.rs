@@ -116,7 +116,7 @@ impl Workspace {
     }
 
     pub fn open_file(&self, path: &Path) -> Result<Opened> {
-        let document = Box::new(Document::open(path)?);
+        let document = Box::new(Document::open_with(path, &self.settings.choice.defines)?);
         let Some(image) = document.image() else { return Ok(Opened::Meshes(document)) };
         let game = AttachedGame::of_image(image, &self.profiles).context(path.display())?;
         Ok(Opened::Image(document, game))

@@ -17,7 +17,8 @@ pub fn every_file(read: &[SourceFile]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     let mut seen = FxHashSet::default();
     let mut pending = VecDeque::new();
-    for file in read {
+    // The value of a `-D` is a source with no path.
+    for file in read.iter().filter(|file| !file.path.as_os_str().is_empty()) {
         if seen.insert(identity(&file.path)) {
             pending.extend(included_names(&file.bytes).map(|name| (paths.len(), name)));
             paths.push(file.path.clone());

@@ -1,5 +1,6 @@
 //! Collision as C, in the dialects of fast64 and the decompilations.
 
+mod defines;
 mod expression;
 mod includes;
 mod lexer;
@@ -9,5 +10,6 @@ mod read;
 mod unit;
 mod write;
 
+pub use defines::Define;
 pub use read::CFile;
 pub use write::write;

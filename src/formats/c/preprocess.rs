@@ -1,24 +1,28 @@
 //! Includes, conditions and defines, and picking the collision's declarations out of everything else.
 
+use super::defines::Define;
 use super::expression::Parser;
 use super::includes::resolve;
 use super::lexer::{Span, Token, TokenKind};
 use super::names;
-use super::unit::{Declaration, RecordType, Unit};
+use super::unit::{Declaration, LeftOut, RecordType, Unit};
 use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const INCLUDE_DEPTH: usize = 16;
 const MOST_INCLUDES: usize = 1024;
 const MOST_NOTES: usize = 10;
+const MOST_LEFT_OUT: usize = 256;
 const MACRO_DEPTH: usize = 32;
 /// Tokens kept or expanded. The largest mesh in the wordiest dialect has two and a half million.
 const MOST_TOKENS: usize = 4 << 20;
 
 /// An open `#if`.
 struct Condition {
+    /// The directive that decides the present branch.
+    line: Span,
     live: bool,
     /// An earlier branch was taken, or the whole is inside a dead one.
     spent: bool,
@@ -47,9 +51,13 @@ struct Preprocessor {
     bytes: usize,
 }
 
-pub fn run(path: &Path, text: Vec<u8>) -> Result<Unit> {
+pub fn run(path: &Path, text: Vec<u8>, defines: &[Define]) -> Result<Unit> {
     let mut state = Preprocessor { bytes: text.len(), ..Preprocessor::default() };
     let whole = state.unit.sources.add(path.to_owned(), text, None);
+    for Define { name, value } in defines {
+        let value = state.unit.sources.add(PathBuf::new(), value.clone().into_bytes(), None);
+        state.defines.insert(name.clone().into_bytes(), value);
+    }
     state.file(whole, 0)?;
     match state.open {
         Some(open) => Err(state.unit.sources.fail(open.name, "the file ends inside this initialiser")),
@@ -85,9 +93,25 @@ impl Preprocessor {
                 expanded.drain(..).for_each(|token| self.take(token));
             } else if self.live() {
                 self.take(token);
+            } else {
+                self.pass_over(token, rest);
             }
         }
         Ok(())
+    }
+
+    /// Remembers a `Type name =` or `Type name[...] =` in a branch that is not taken, so that a message can explain it.
+    fn pass_over(&mut self, token: Token, mut rest: Span) {
+        const LONGEST_HEAD: usize = 8;
+        let sources = &self.unit.sources;
+        let Some(kind) = RecordType::named(sources.text(token.text())) else { return };
+        let Some(condition) = self.conditions.iter().find(|condition| !condition.live) else { return };
+        let mut head = std::iter::from_fn(|| sources.next(&mut rest).ok().flatten()).take(LONGEST_HEAD);
+        let Some(name) = head.next().filter(|name| name.kind == TokenKind::Name) else { return };
+        let end = head.map(|token| sources.text(token.text())).find(|text| matches!(*text, b"=" | b";" | b"("));
+        if end == Some(b"=") && self.depth == 0 && self.unit.left_out.len() < MOST_LEFT_OUT {
+            self.unit.left_out.push(LeftOut { kind, name: name.text(), condition: condition.line });
+        }
     }
 
     fn expand(&mut self, token: Token, nesting: usize, out: &mut Vec<Token>) -> Result<()> {
@@ -135,7 +159,7 @@ impl Preprocessor {
             (_, 1..) => {}
             (b";" | b"*", _) => self.head = Head::default(),
             (b"=", _) => self.head.has_equals = true,
-            _ => match RecordType::ALL.into_iter().find(|kind| kind.name().as_bytes() == text) {
+            _ => match RecordType::named(text) {
                 Some(kind) => self.head = Head { kind: Some(kind), ..Head::default() },
                 None if token.kind == TokenKind::Name && text != b"const" => {
                     self.head.name.get_or_insert(token.text());
@@ -161,7 +185,7 @@ impl Preprocessor {
             return;
         }
         let why = format!(
-            "`{}` depends on the build; names not defined here count as undefined",
+            "`{}` depends on the build; names count as undefined unless the file or -D defines them",
             self.unit.sources.quote(line)
         );
         self.unit.notes.push(self.unit.sources.fail(line, why).to_string());
@@ -180,10 +204,13 @@ impl Preprocessor {
                             .sources
                             .fail(line, format!("conditions nest more than {MACRO_DEPTH} deep")));
                     }
-                    self.conditions.push(Condition { live: false, spent: !self.live(), guess: None });
+                    self.conditions.push(Condition { line, live: false, spent: !self.live(), guess: None });
                 }
                 let Some(mut condition) = self.conditions.pop() else { return Ok(()) };
                 let (holds, guessed) = if condition.spent { (false, false) } else { self.test(&word, rest)? };
+                if !condition.spent && word != b"else" {
+                    condition.line = line;
+                }
                 condition.live = holds;
                 condition.spent |= holds;
                 if guessed && self.open.is_some() {

@@ -1,17 +1,20 @@
 //! From declarations to a mesh, remembering which text gave each number.
 
+use super::defines::Define;
 use super::expression::{Parser, Scalar, Value};
 use super::includes;
+use super::lexer::Span;
 use super::preprocess;
-use super::unit::{Declaration, RecordType, Unit};
+use super::unit::{Declaration, LeftOut, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::{self, ByteOrderMark};
 use crate::formats::{FileKind, MeshFile};
-use crate::{Result, text};
+use crate::{Error, Result, text};
 use std::path::{Path, PathBuf};
 
 pub struct CFile {
     pub(super) unit: Unit,
+    pub(super) defines: Vec<Define>,
     pub(super) mark: ByteOrderMark,
     pub(super) is_lossy: bool,
 }
@@ -20,19 +23,49 @@ pub struct CFile {
 pub(super) type Scalars = [Vec<Scalar>; 5];
 
 impl CFile {
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+    pub fn parse(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Self> {
         let text = encoding::unmark(bytes);
-        Ok(Self { unit: preprocess::run(path, text.bytes.into_owned())?, mark: text.mark, is_lossy: text.is_lossy })
+        let unit = preprocess::run(path, text.bytes.into_owned(), defines)?;
+        Ok(Self { unit, defines: defines.to_vec(), mark: text.mark, is_lossy: text.is_lossy })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
         includes::every_file(&self.unit.sources.files)
     }
 
+    /// The headers that only another build has.
+    fn headers_left_out(&self) -> impl Iterator<Item = &LeftOut> {
+        let unit = &self.unit;
+        unit.left_out.iter().filter(|found| found.kind == RecordType::Header && unit.find(found.name).is_none())
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let of_other_builds =
+            self.headers_left_out().filter(|header| self.unit.tested_name(header.condition).is_some());
+        let mut notes = self.unit.notes.clone();
+        notes.extend(of_other_builds.map(|header| self.unit.explain(header).to_string()));
+        notes
+    }
+
+    /// Why there is no array `name`, which the header names at `site`.
+    fn undefined(&self, name: Span, site: Span) -> Error {
+        let sources = &self.unit.sources;
+        if let Some(left_out) = self.unit.find_left_out(sources.text(name)) {
+            return self.unit.explain(left_out);
+        }
+        sources.fail(site, format!("`{}` is not defined in this file", sources.quote(name)))
+    }
+
     fn header(&self, name: Option<&str>) -> Result<&Declaration> {
         let sources = &self.unit.sources;
-        let headers: Vec<&Declaration> =
-            self.unit.declarations.iter().filter(|found| found.kind == RecordType::Header).collect();
+        let headers: Vec<&Declaration> = self.unit.headers().collect();
+        let left_out = match name {
+            Some(name) => self.headers_left_out().find(|header| sources.text(header.name) == name.as_bytes()),
+            None => self.headers_left_out().find(|_| headers.is_empty()),
+        };
+        if let Some(left_out) = left_out {
+            return Err(self.unit.explain(left_out));
+        }
         let (file, names) =
             (&sources.files[0].name, text::join(headers.iter().take(40).map(|found| sources.quote(found.name)), ", "));
         match (name, &headers[..]) {
@@ -53,7 +86,7 @@ impl CFile {
         let sources = &self.unit.sources;
         let values = |name| match self.unit.find(name) {
             Some(array) => Ok((array.kind, Parser::initialiser(&self.unit, array)?)),
-            None => Err(sources.fail(pointer.site, format!("`{}` is not defined in this file", sources.quote(name)))),
+            None => Err(self.undefined(name, pointer.site)),
         };
         let (found, mut all) = match pointer.value {
             Value::Name(name) => values(name)?,
@@ -152,6 +185,6 @@ impl CFile {
             water_boxes: water.chunks(6).map(water_box).collect::<Result<_>>()?,
         };
         let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
-        Ok(MeshFile { places, notes: self.unit.notes.clone(), ..MeshFile::new(FileKind::C, mesh) })
+        Ok(MeshFile { places, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
     }
 }

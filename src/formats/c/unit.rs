@@ -1,6 +1,7 @@
 //! A C file with its includes, reduced to the declarations of collision.
 
-use super::lexer::{Sources, Span, Token};
+use super::lexer::{Sources, Span, Token, TokenKind};
+use crate::error::Error;
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,6 +15,10 @@ pub enum RecordType {
 
 impl RecordType {
     pub const ALL: [Self; 5] = [Self::Vertex, Self::Triangle, Self::Surface, Self::Water, Self::Header];
+
+    pub fn named(text: &[u8]) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name().as_bytes() == text)
+    }
 
     pub fn name(self) -> &'static str {
         ["Vec3s", "CollisionPoly", "SurfaceType", "WaterBox", "CollisionHeader"][self as usize]
@@ -38,18 +43,54 @@ pub struct Declaration {
     pub records: usize,
 }
 
+/// A declaration in a branch that is not taken.
+pub struct LeftOut {
+    pub kind: RecordType,
+    pub name: Span,
+    /// The directive that leaves it out.
+    pub condition: Span,
+}
+
 #[derive(Default)]
 pub struct Unit {
     pub sources: Sources,
     pub declarations: Vec<Declaration>,
     /// The first declaration of each name.
     named: FxHashMap<Vec<u8>, usize>,
+    pub left_out: Vec<LeftOut>,
     pub notes: Vec<String>,
 }
 
 impl Unit {
     pub fn find(&self, name: Span) -> Option<&Declaration> {
         self.named.get(self.sources.text(name)).map(|&k| &self.declarations[k])
+    }
+
+    pub fn headers(&self) -> impl Iterator<Item = &Declaration> {
+        self.declarations.iter().filter(|declaration| declaration.kind == RecordType::Header)
+    }
+
+    pub fn find_left_out(&self, name: &[u8]) -> Option<&LeftOut> {
+        self.left_out.iter().find(|left_out| self.sources.text(left_out.name) == name)
+    }
+
+    /// The first name that a directive tests. `#if 0` has none.
+    pub fn tested_name(&self, directive: Span) -> Option<String> {
+        let mut rest = Span { start: directive.start + 1, ..directive };
+        let tokens = std::iter::from_fn(|| self.sources.next(&mut rest).ok().flatten());
+        let names = tokens.skip(1).filter(|token| token.kind == TokenKind::Name);
+        names.map(|token| self.sources.quote(token.text())).find(|name| name != "defined")
+    }
+
+    /// Names the condition, and how to meet it.
+    pub fn explain(&self, left_out: &LeftOut) -> Error {
+        let name = self.sources.quote(left_out.name);
+        let condition = self.sources.quote(left_out.condition);
+        let remedy = match self.tested_name(left_out.condition) {
+            Some(tested) => format!("define what your build does, with -D {tested} or -D {tested}=VALUE"),
+            None => "change that line to have it read".to_owned(),
+        };
+        self.sources.fail(left_out.condition, format!("`{name}` is left out by `{condition}`; {remedy}"))
     }
 
     pub fn declare(&mut self, declaration: Declaration) {

@@ -89,7 +89,7 @@ impl CFile {
             }
         }
         let bytes = self.mark.restore(text);
-        if !Self::parse(&sources.files[0].path, &bytes)
+        if !Self::parse(&sources.files[0].path, &bytes, &self.defines)
             .and_then(|file| file.read(name))
             .is_ok_and(|file| file.mesh == *mesh)
         {
