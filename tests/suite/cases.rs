@@ -57,3 +57,41 @@ fn a_second_header_that_is_left_out_gets_a_note() {
     assert!(sandbox.ok("check --file a.c").err.contains("`debug_col` is left out by `#ifndef DEBUG`"));
     sandbox.refuses("info --file a.c --name debug_col", "-D DEBUG");
 }
+
+#[test]
+fn surfaces_may_be_a_flat_array_of_words() {
+    let sandbox = with_cases();
+    assert_is_the_square_floor(&sandbox, "u32-surfaces.c");
+    let texture = "u32 texture[] = {\n#include \"missing.inc.c\"\n};\n";
+    let with_surface =
+        |words| format!("{texture}{}", sandbox.text("u32-surfaces.c").replace("0x00000000, 0x00000000", words));
+    sandbox.write("old.c", with_surface("0x00000100, 0x00000002"));
+    sandbox.ok("set 0,1 --surface material=sand --file old.c --output new.c");
+    assert_eq!(sandbox.text("new.c"), with_surface("0x00000100, 0x00000001"));
+}
+
+#[test]
+fn an_array_is_found_in_the_neighbour_that_links_with_the_file() {
+    let sandbox = with_cases();
+    let other = "Vec3s t_vertices[] = { { 1, 1, 1 }, { 2, 2, 2 }, { 3, 3, 3 }, { 4, 4, 4 } };";
+    sandbox.write("a-private.c", format!("static {other}"));
+    sandbox.write("a-whole-scene.c", format!("{other}\nCollisionPoly t_polygons[] = {{ 0 }};"));
+    assert_is_the_square_floor(&sandbox, "vertices-elsewhere.c");
+    assert!(sandbox.ok("info --file vertices-elsewhere.c").err.contains("is read from vertices-elsewhere-too.c"));
+
+    sandbox.write("rival.c", other);
+    sandbox.refuses("info --file vertices-elsewhere.c", "both rival.c and vertices-elsewhere-too.c");
+    sandbox.write("alone/scene.c", sandbox.read("vertices-elsewhere.c"));
+    sandbox.refuses("info --file alone/scene.c", "`t_vertices` is not defined in this file or in a .c file beside it");
+}
+
+#[test]
+fn a_neighbour_is_an_input_and_is_never_edited() {
+    let sandbox = with_cases();
+    let source = "--file vertices-elsewhere.c";
+    sandbox.refuses(&format!("export vertices-elsewhere-too.c {source}"), "is the input");
+    sandbox.refuses(&format!("move-vertex 0 -200 5 -200 {source} --output out.c"), "in vertices-elsewhere-too.c");
+    sandbox.ok(&format!("flip 0 {source} --output out.c"));
+    let flipped = sandbox.text("vertices-elsewhere.c").replace("0, 1, 2, 0, 32767", "0, 2, 1, 0, -32767");
+    assert_eq!(sandbox.text("out.c"), flipped);
+}

@@ -5,6 +5,7 @@ mod expression;
 mod includes;
 mod lexer;
 mod names;
+mod neighbours;
 mod preprocess;
 mod read;
 mod unit;

@@ -5,7 +5,7 @@ use super::expression::Parser;
 use super::includes::resolve;
 use super::lexer::{Span, Token, TokenKind};
 use super::names;
-use super::unit::{Declaration, LeftOut, RecordType, Unit};
+use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
 use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
@@ -36,36 +36,63 @@ struct Head {
     kind: Option<RecordType>,
     name: Option<Span>,
     has_equals: bool,
+    is_static: bool,
+    /// Its type is `u32`.
+    is_words: bool,
 }
 
-#[derive(Default)]
-struct Preprocessor {
-    unit: Unit,
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub defines: &'a [Define],
+    /// The `u32` arrays that hold surface types, as fast64 wrote them in 2021. Any other is a texture or the like.
+    pub word_arrays: &'a Names,
+    /// If set, no other declaration is kept.
+    pub only: Option<&'a Names>,
+}
+
+struct Preprocessor<'a> {
+    unit: &'a mut Unit,
+    options: Options<'a>,
+    /// The sources before this one belong to another `.c` file.
+    first_source: usize,
     defines: FxHashMap<Vec<u8>, Span>,
     conditions: Vec<Condition>,
     depth: usize,
     head: Head,
     open: Option<Declaration>,
-    tokens: usize,
     includes: usize,
-    bytes: usize,
 }
 
-pub fn run(path: &Path, text: Vec<u8>, defines: &[Define]) -> Result<Unit> {
-    let mut state = Preprocessor { bytes: text.len(), ..Preprocessor::default() };
-    let whole = state.unit.sources.add(path.to_owned(), text, None);
-    for Define { name, value } in defines {
+/// Adds the declarations of one `.c` file to `unit`.
+pub fn run(unit: &mut Unit, path: &Path, text: Vec<u8>, options: Options) -> Result<()> {
+    unit.bytes += text.len();
+    let whole = unit.sources.add(path.to_owned(), text, None);
+    let mut state = Preprocessor {
+        unit,
+        options,
+        first_source: whole.source.into(),
+        defines: FxHashMap::default(),
+        conditions: Vec::new(),
+        depth: 0,
+        head: Head::default(),
+        open: None,
+        includes: 0,
+    };
+    for Define { name, value } in options.defines {
         let value = state.unit.sources.add(PathBuf::new(), value.clone().into_bytes(), None);
         state.defines.insert(name.clone().into_bytes(), value);
+    }
+    if state.unit.bytes > TEXT_LIMIT {
+        bail!("{}: with this file the text is past the limit of {} MiB", path.display(), TEXT_LIMIT >> 20);
     }
     state.file(whole, 0)?;
     match state.open {
         Some(open) => Err(state.unit.sources.fail(open.name, "the file ends inside this initialiser")),
-        None => Ok(state.unit),
+        None => Ok(()),
     }
 }
 
-impl Preprocessor {
+impl Preprocessor<'_> {
     fn live(&self) -> bool {
         self.conditions.last().is_none_or(|condition| condition.live)
     }
@@ -82,9 +109,9 @@ impl Preprocessor {
             if let Some(open) = &mut self.open
                 && is_plain
                 && self.conditions.is_empty()
-                && self.tokens < MOST_TOKENS
+                && self.unit.tokens < MOST_TOKENS
             {
-                self.tokens += 1;
+                self.unit.tokens += 1;
                 open.body.push(token);
             } else if token.kind == TokenKind::Directive {
                 self.directive(token.text(), nesting)?;
@@ -115,8 +142,8 @@ impl Preprocessor {
     }
 
     fn expand(&mut self, token: Token, nesting: usize, out: &mut Vec<Token>) -> Result<()> {
-        self.tokens += 1;
-        if self.tokens > MOST_TOKENS || nesting > MACRO_DEPTH {
+        self.unit.tokens += 1;
+        if self.unit.tokens > MOST_TOKENS || nesting > MACRO_DEPTH {
             let why = format!("past the limit of {MOST_TOKENS} tokens, or of {MACRO_DEPTH} macros within each other");
             return Err(self.unit.sources.fail(self.unit.sources.site(&token), why));
         }
@@ -144,9 +171,12 @@ impl Preprocessor {
         match (text, self.depth) {
             (b"{", _) => {
                 if self.depth == 0
-                    && let Head { kind: Some(kind), name: Some(name), has_equals: true } = self.head
+                    && let Head { kind: Some(kind), name: Some(name), has_equals: true, is_static, is_words } =
+                        self.head
+                    && (!is_words || self.options.word_arrays.contains(self.unit.sources.text(name)))
+                    && self.options.only.is_none_or(|only| only.contains(self.unit.sources.text(name)))
                 {
-                    self.open = Some(Declaration { kind, name, body: Vec::new(), records: 0 });
+                    self.open = Some(Declaration { kind, name, is_static, body: Vec::new(), records: 0 });
                 }
                 if self.depth == 1
                     && let Some(open) = &mut self.open
@@ -155,12 +185,17 @@ impl Preprocessor {
                 }
                 self.depth += 1;
             }
-            (b"}", _) => self.depth = self.depth.saturating_sub(1),
+            (b"}", ..=1) => (self.depth, self.head) = (0, Head::default()),
+            (b"}", _) => self.depth -= 1,
             (_, 1..) => {}
             (b";" | b"*", _) => self.head = Head::default(),
             (b"=", _) => self.head.has_equals = true,
+            (b"static", _) => self.head = Head { is_static: true, ..Head::default() },
+            (b"u32" | b"uint32_t", _) if self.head.kind.is_none() => {
+                self.head = Head { kind: Some(RecordType::Surface), name: None, is_words: true, ..self.head };
+            }
             _ => match RecordType::named(text) {
-                Some(kind) => self.head = Head { kind: Some(kind), ..Head::default() },
+                Some(kind) => self.head = Head { kind: Some(kind), is_static: self.head.is_static, ..Head::default() },
                 None if token.kind == TokenKind::Name && text != b"const" => {
                     self.head.name.get_or_insert(token.text());
                 }
@@ -255,7 +290,7 @@ impl Preprocessor {
             b"else" => (true, false),
             b"ifdef" => (named, !named),
             b"ifndef" => (!named, !named),
-            _ => Parser::condition(&self.unit, &tokens, &defined),
+            _ => Parser::condition(self.unit, &tokens, &defined),
         })
     }
 
@@ -285,12 +320,12 @@ impl Preprocessor {
             }
             return Ok(());
         };
-        if self.open.is_none() && sources.files.iter().any(|source| source.path == path) {
+        if self.open.is_none() && sources.files[self.first_source..].iter().any(|source| source.path == path) {
             return Ok(());
         }
         let bytes = files::read(&path, TEXT_LIMIT).map_err(|why| sources.fail(line, why))?;
-        self.bytes += bytes.len();
-        if self.bytes > TEXT_LIMIT {
+        self.unit.bytes += bytes.len();
+        if self.unit.bytes > TEXT_LIMIT {
             return Err(
                 sources.fail(line, format!("with its includes the text is past the limit of {} MiB", TEXT_LIMIT >> 20))
             );

@@ -4,8 +4,9 @@ use super::defines::Define;
 use super::expression::{Parser, Scalar, Value};
 use super::includes;
 use super::lexer::Span;
-use super::preprocess;
-use super::unit::{Declaration, LeftOut, RecordType, Unit};
+use super::neighbours::{self, Neighbours};
+use super::preprocess::{self, Options};
+use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
 use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::{self, ByteOrderMark};
 use crate::formats::{FileKind, MeshFile};
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub struct CFile {
     pub(super) unit: Unit,
+    neighbours: Neighbours,
     pub(super) defines: Vec<Define>,
     pub(super) mark: ByteOrderMark,
     pub(super) is_lossy: bool,
@@ -25,12 +27,30 @@ pub(super) type Scalars = [Vec<Scalar>; 5];
 impl CFile {
     pub fn parse(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Self> {
         let text = encoding::unmark(bytes);
-        let unit = preprocess::run(path, text.bytes.into_owned(), defines)?;
-        Ok(Self { unit, defines: defines.to_vec(), mark: text.mark, is_lossy: text.is_lossy })
+        let mut unit = Unit::default();
+        let options = Options { defines, word_arrays: &Names::new(), only: None };
+        preprocess::run(&mut unit, path, text.bytes.into_owned(), options)?;
+
+        // Only the header, which comes last, tells which `u32` array holds surface types.
+        let undefined = neighbours::undefined_arrays(&unit);
+        let options = Options { word_arrays: &undefined, ..options };
+        if !undefined.is_empty() {
+            let own_text = std::mem::take(&mut unit.sources.files[0].bytes);
+            unit = Unit::default();
+            preprocess::run(&mut unit, path, own_text, options)?;
+        }
+        let neighbours = neighbours::link(&mut unit, options)?;
+        Ok(Self { unit, neighbours, defines: defines.to_vec(), mark: text.mark, is_lossy: text.is_lossy })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        includes::every_file(&self.unit.sources.files)
+        let mut paths = includes::every_file(&self.unit.sources.files);
+        for neighbour in &self.neighbours.paths {
+            if !paths.contains(neighbour) {
+                paths.push(neighbour.clone());
+            }
+        }
+        paths
     }
 
     /// The headers that only another build has.
@@ -53,7 +73,11 @@ impl CFile {
         if let Some(left_out) = self.unit.find_left_out(sources.text(name)) {
             return self.unit.explain(left_out);
         }
-        sources.fail(site, format!("`{}` is not defined in this file", sources.quote(name)))
+        let why = match self.neighbours.failures.get(sources.text(name)) {
+            Some(why) => why,
+            None => "is not defined in this file or in a .c file beside it; #include the file that has it",
+        };
+        sources.fail(site, format!("`{}` {why}", sources.quote(name)))
     }
 
     fn header(&self, name: Option<&str>) -> Result<&Declaration> {

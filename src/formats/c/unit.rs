@@ -3,6 +3,9 @@
 use super::lexer::{Sources, Span, Token, TokenKind};
 use crate::error::Error;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+pub type Names = BTreeSet<Vec<u8>>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RecordType {
@@ -37,6 +40,7 @@ impl RecordType {
 pub struct Declaration {
     pub kind: RecordType,
     pub name: Span,
+    pub is_static: bool,
     /// The initialiser, with its outer braces.
     pub body: Vec<Token>,
     /// The braced items in it.
@@ -59,11 +63,23 @@ pub struct Unit {
     named: FxHashMap<Vec<u8>, usize>,
     pub left_out: Vec<LeftOut>,
     pub notes: Vec<String>,
+    /// How much of the limits on tokens and on text its files have used.
+    pub tokens: usize,
+    pub bytes: usize,
 }
 
 impl Unit {
     pub fn find(&self, name: Span) -> Option<&Declaration> {
-        self.named.get(self.sources.text(name)).map(|&k| &self.declarations[k])
+        self.find_named(self.sources.text(name))
+    }
+
+    pub fn find_named(&self, name: &[u8]) -> Option<&Declaration> {
+        self.named.get(name).map(|&k| &self.declarations[k])
+    }
+
+    /// A unit for a second file, so that the two together stay within the limits.
+    pub fn empty_with_same_budget(&self) -> Self {
+        Self { tokens: self.tokens, bytes: self.bytes, ..Self::default() }
     }
 
     pub fn headers(&self) -> impl Iterator<Item = &Declaration> {

@@ -82,11 +82,17 @@ impl CFile {
                 done = span.end as usize;
             }
             text.extend(&source.bytes[done..]);
-            if !own.is_empty()
-                && let Some(include) = source.included_at
-            {
-                changes.push((include, text.clone()));
+            if own.is_empty() || number == 0 {
+                continue;
             }
+            let Some(include) = source.included_at else {
+                bail!(
+                    "a number that must change is in {}, and there is only one output; change it there by hand, or \
+                     `export` the mesh as one file and edit that",
+                    source.name
+                );
+            };
+            changes.push((include, text.clone()));
         }
         let bytes = self.mark.restore(text);
         if !Self::parse(&sources.files[0].path, &bytes, &self.defines)
