@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::collision::Engine;
-use crate::collision::lint::Rule;
+use crate::collision::lint::{Owner, Rule};
 use crate::formats::Choice;
 use crate::formats::c::Define;
 use crate::game::Source;
@@ -63,6 +63,12 @@ pub struct Common {
     /// Define a name for C, as the build does; may be repeated
     #[arg(short = 'D', long = "define", global = true, value_name = "NAME[=VALUE]", value_parser = define)]
     pub defines: Vec<String>,
+    /// The file is an actor's collision, whose planes and bounds the game ignores
+    #[arg(long, global = true)]
+    pub actor: bool,
+    /// The file is a scene's collision, whatever it seems to be
+    #[arg(long, global = true)]
+    pub no_actor: bool,
     /// Print one JSON document
     #[arg(long, global = true)]
     pub json: bool,
@@ -297,6 +303,10 @@ impl Common {
         let sources = sources.into_iter().filter(|&given| given).count();
         match command {
             _ if sources > 1 => bail!("give one source: --pid, --retroarch, --gdb or --file"),
+            _ if self.actor && self.no_actor => bail!("give --actor or --no-actor, not both"),
+            _ if self.owner().is_some() && self.file.is_empty() => {
+                bail!("--actor and --no-actor go with --file; in a running game, the mesh is the scene's")
+            }
             Some(Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Report { .. }) if sources > 0 => {
                 bail!("this command takes no source")
             }
@@ -308,6 +318,14 @@ impl Common {
             Some(Subcommand::Check { .. }) => Ok(()),
             _ if self.file.len() > 1 => bail!("only `check` takes --file more than once"),
             _ => Ok(()),
+        }
+    }
+
+    fn owner(&self) -> Option<Owner> {
+        match (self.actor, self.no_actor) {
+            (true, _) => Some(Owner::Actor),
+            (_, true) => Some(Owner::Scene),
+            _ => None,
         }
     }
 
@@ -325,6 +343,7 @@ impl Common {
                 scale: self.scale,
                 engine: self.game,
                 defines: self.defines.clone(),
+                owner: self.owner(),
             },
             engine: self.game,
             read_only: self.read_only,

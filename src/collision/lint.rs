@@ -3,6 +3,7 @@
 use super::queries::World;
 use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, centre, cross, gap, vector};
 use crate::text;
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 /// A kind of fault.
@@ -62,8 +63,18 @@ pub struct Finding {
     pub message: String,
 }
 
+/// Whose collision a mesh is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Owner {
+    #[default]
+    Scene,
+    /// The game computes its planes from its corners, never reads its bounds, and keeps it out of the scene's lookup.
+    Actor,
+}
+
 /// What a mesh is checked against.
 pub struct Setting<'a> {
+    pub owner: Owner,
     pub engine: Engine,
     pub grid: Grid,
     pub nodes: usize,
@@ -123,12 +134,50 @@ impl Setting<'_> {
         let budget = Budget::of(engine, scene, fixed_camera, mesh.triangles.len());
         let which = scene.map_or("default budget".to_owned(), |id| format!("budget for scene {id:#04X}"));
         let assumed = Some(format!("{}'s {which}; --game and --scene choose another", engine.title()));
-        Self { engine, grid: Grid::new(mesh.bounds, budget.cells), nodes: budget.nodes, assumed, lenient, live: None }
+        Self {
+            owner: Owner::Scene,
+            engine,
+            grid: Grid::new(mesh.bounds, budget.cells),
+            nodes: budget.nodes,
+            assumed,
+            lenient,
+            live: None,
+        }
     }
 }
 
 /// Every finding: errors first, then by rule and triangle.
 pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
+    let mut findings = match setting.owner {
+        Owner::Scene => check_scene(mesh, setting),
+        Owner::Actor => check_actor(mesh),
+    };
+    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
+    findings
+}
+
+/// Only the corners count. Gaps are not looked for, since their width depends on the actor's scale.
+fn check_actor(mesh: &Mesh) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut sound = Vec::new();
+    for i in 0..mesh.triangles.len() {
+        let fault = match mesh.corners(i) {
+            None => bad_index(mesh, i),
+            Some(corners) if cross(corners).length_squared() == 0.0 => Some(zero_area()),
+            Some(_) => None,
+        };
+        match fault {
+            Some(Fault { rule, severity, message }) => {
+                findings.push(Finding::new(mesh, rule, severity, vec![i], message))
+            }
+            None => sound.push(i),
+        }
+    }
+    findings.extend(duplicates(mesh, &sound, |i| mesh.corners(i).map(cross).unwrap_or_default()));
+    findings
+}
+
+fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut sound = Vec::new();
     let mut opposed = Vec::new();
@@ -157,7 +206,7 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
             triangle to `fix`.";
         findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, message.into()));
     }
-    findings.extend(duplicates(mesh, &sound));
+    findings.extend(duplicates(mesh, &sound, |i| vector(mesh.triangles[i].plane.normal)));
 
     let lists = Lists::build(mesh, &setting.grid, setting.engine);
     findings.extend(setting.live.and_then(|live| stale_lookup(mesh, live.stale(&lists, mesh))));
@@ -180,7 +229,6 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
             Finding { position: gap.point, ..Finding::new(mesh, Rule::Gap, Severity::Warning, gap.triangles, message) }
         }));
     }
-    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
     findings
 }
 
@@ -196,11 +244,7 @@ pub struct Fault {
 pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
     let error = |rule: Rule, message: String| Some(Fault { rule, severity: Severity::Error, message });
     let plane = mesh.triangles[i].plane;
-    let Some(corners) = mesh.corners(i) else {
-        let (index, count) = (mesh.triangles[i].indices().into_iter().max()?, mesh.vertices.len());
-        let message = "so the game takes a corner from unrelated memory. Export the mesh again.";
-        return error(Rule::BadIndex, format!("Vertex {index} is past the {count} that there are, {message}"));
-    };
+    let Some(corners) = mesh.corners(i) else { return bad_index(mesh, i) };
     let flat = cross(corners).length_squared() == 0.0;
     let uses_corners = engine.facts().floors_use_corners;
     let remedy = if flat { "It has no area: delete it from the model." } else { "`fix` recomputes it." };
@@ -221,8 +265,7 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
         return error(Rule::NotUnit, format!("The normal has length {length:.2}, not 1, so {effect}. {remedy}"));
     }
     if flat {
-        let message = "It has no area. The player never notices, but it takes lookup nodes; delete it from the model.";
-        return Some(Fault { rule: Rule::ZeroArea, severity: Severity::Warning, message: message.into() });
+        return Some(zero_area());
     }
     let offset = |corner: Vertex| plane.distance(vector(corner)).abs();
     // The rounding of the normal counts for more the further a corner is from the origin.
@@ -239,6 +282,18 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
     let (effect, fix) = if grave { (effect, "fix".into()) } else { ("it feels slightly off", format!("fix {i}")) };
     let message = format!("A corner is {worst:.1} from the stored plane, so {effect}. `{fix}` recomputes it.");
     Some(Fault { rule: Rule::OffPlane, severity: Severity::error_if(grave), message })
+}
+
+fn bad_index(mesh: &Mesh, i: usize) -> Option<Fault> {
+    let (index, count) = (mesh.triangles[i].indices().into_iter().max()?, mesh.vertices.len());
+    let effect = "so the game takes a corner from unrelated memory. Export the mesh again.";
+    let message = format!("Vertex {index} is past the {count} that there are, {effect}");
+    Some(Fault { rule: Rule::BadIndex, severity: Severity::Error, message })
+}
+
+fn zero_area() -> Fault {
+    let message = "It has no area. The player never notices, but it takes lookup nodes; delete it from the model.";
+    Fault { rule: Rule::ZeroArea, severity: Severity::Warning, message: message.into() }
 }
 
 /// Whether a triangle's own plane or indices are an error.
@@ -274,12 +329,11 @@ fn outside_bounds(mesh: &Mesh, corners: [Vertex; 3], grid: &Grid) -> Option<Faul
 }
 
 /// The triangles among `sound` that have the same corners and flags, and face the same way.
-fn duplicates(mesh: &Mesh, sound: &[usize]) -> Vec<Finding> {
+fn duplicates(mesh: &Mesh, sound: &[usize], normal: impl Fn(usize) -> DVec3) -> Vec<Finding> {
     let mut alike: FxHashMap<_, Vec<usize>> = FxHashMap::default();
     for &i in sound {
         alike.entry((mesh.place(i), mesh.triangles[i].flag_bits())).or_default().push(i);
     }
-    let normal = |i: usize| vector(mesh.triangles[i].plane.normal);
     let message = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
         of whichever is found first; delete the copies.";
     let mut findings = Vec::new();

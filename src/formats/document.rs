@@ -5,6 +5,7 @@ use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
 use super::{FileKind, MeshFile, archive, obj, zscene};
+use crate::collision::lint::Owner;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
@@ -24,6 +25,9 @@ pub struct Choice {
     pub engine: Option<Engine>,
     /// What the build defines for C, each as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// Whose collision it is, whatever the file says.
+    #[doc(hidden)]
+    pub owner: Option<Owner>,
 }
 
 enum Content {
@@ -147,6 +151,7 @@ impl Document {
             )?,
         };
         file.mesh.within_limits().context(path)?;
+        file.owner = choice.owner.unwrap_or(file.owner);
         if file.kind != FileKind::Obj && choice.scale.is_some_and(|scale| scale != 1.0) {
             file.notes.push("--scale is for OBJ files; this file's numbers are already the game's".into());
         }

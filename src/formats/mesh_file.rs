@@ -1,6 +1,6 @@
 //! What every reader returns: a mesh, and what its file says about it.
 
-use crate::collision::lint::Setting;
+use crate::collision::lint::{Owner, Setting};
 use crate::collision::{Engine, Mesh};
 use serde::Serialize;
 use std::fmt;
@@ -53,6 +53,7 @@ impl From<FileKind> for String {
 pub struct MeshFile {
     pub kind: FileKind,
     pub mesh: Mesh,
+    pub owner: Owner,
     /// One for each triangle of a text file.
     pub places: Vec<Place>,
     /// The triangles whose surface the file does not give, in order.
@@ -76,6 +77,7 @@ impl MeshFile {
             Setting::for_file(&self.mesh, engine.or(self.engine), scene.or(self.scene_id), self.fixed_camera);
         // A ROM's tables tell the game, but not whether a hack has raised its budget.
         setting.lenient = engine.is_none();
+        setting.owner = self.owner;
         setting
     }
 }

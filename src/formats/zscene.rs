@@ -2,6 +2,7 @@
 
 use super::records::{Fields, HEADER, Header, Record, encode, words};
 use super::{ByteOrder, FileKind, MeshFile};
+use crate::collision::lint::Owner;
 use crate::collision::{Mesh, surface};
 use crate::{Result, text};
 
@@ -162,6 +163,7 @@ impl Binary {
         let (_, mesh) = self.header(at)?;
         let mut file = MeshFile::new(kind, mesh);
         file.header = Some(at);
+        file.owner = if self.is_scene { Owner::Scene } else { Owner::Actor };
         file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
         if name.is_none() && self.headers.len() > 1 {
             let others = text::join(self.headers[1..].iter().map(|at| format!("{at:#010X}")), ", ");

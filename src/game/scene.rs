@@ -94,7 +94,15 @@ impl Scene {
 
     pub fn setting(&self) -> Setting<'_> {
         let (grid, nodes) = (self.context.grid, self.context.capacity.into());
-        Setting { engine: self.engine(), grid, nodes, assumed: None, lenient: false, live: Some(&self.lists) }
+        Setting {
+            owner: lint::Owner::Scene,
+            engine: self.engine(),
+            grid,
+            nodes,
+            assumed: None,
+            lenient: false,
+            live: Some(&self.lists),
+        }
     }
 
     pub fn check(&self) -> Vec<Finding> {

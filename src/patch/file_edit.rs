@@ -1,9 +1,11 @@
 //! Editing the mesh of a scene file, a ROM or C. There is no game, so there is nothing to plan.
 
 use super::Report;
-use super::change::Change;
+use super::change::{Change, Proposal, StepRequest};
+use super::edit::Edit;
 use super::history::{FileHistories, History, NewStep};
 use crate::Result;
+use crate::collision::lint::Owner;
 use crate::collision::{Budget, Mesh};
 use crate::formats::MeshFile;
 use crate::formats::records::differing_bytes;
@@ -18,10 +20,9 @@ pub struct FileEdit {
 impl FileEdit {
     /// Works out the new mesh, and writes nothing.
     pub fn prepare(histories: &FileHistories, file: &MeshFile, change: Change) -> Result<Self> {
-        let (old, engine) = (&file.mesh, file.engine.unwrap_or_default());
+        let old = &file.mesh;
         let mut edit = if let Change::Step(request) = change {
-            let cells = Budget::of(engine, None, false, old.triangles.len()).cells;
-            let proposal = request.propose(old, engine, cells)?;
+            let proposal = propose(file, request)?;
             let (changed, new) = (proposal.changed(old), proposal.edited.mesh);
             let history = (new != *old).then(|| {
                 let usable = histories.find(old).ok().flatten().filter(|history| !history.is_full());
@@ -49,4 +50,18 @@ impl FileEdit {
     pub fn remember(&mut self, histories: &FileHistories) -> Result<()> {
         self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.mesh))
     }
+}
+
+fn propose(file: &MeshFile, request: StepRequest) -> Result<Proposal> {
+    let (mesh, engine) = (&file.mesh, file.engine.unwrap_or_default());
+    if file.owner == Owner::Actor && matches!(request, StepRequest::Edit(Edit::FixErrors)) {
+        // An actor's only errors are bad indices, which are reported as skipped.
+        let errors = (0..mesh.triangles.len()).filter(|&i| mesh.corners(i).is_none()).collect();
+        let mut edited = Edit::Fix(errors).apply(mesh, engine)?;
+        let note =
+            "this is an actor's collision, whose planes the game computes itself; `fix --all` recomputes them anyway";
+        edited.notes.push(note.into());
+        return Ok(Proposal { edited, diff: None });
+    }
+    request.propose(mesh, engine, Budget::of(engine, None, false, mesh.triangles.len()).cells)
 }

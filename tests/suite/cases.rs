@@ -95,3 +95,42 @@ fn a_neighbour_is_an_input_and_is_never_edited() {
     let flipped = sandbox.text("vertices-elsewhere.c").replace("0, 1, 2, 0, 32767", "0, 2, 1, 0, -32767");
     assert_eq!(sandbox.text("out.c"), flipped);
 }
+
+#[test]
+fn an_actors_collision_is_not_judged_by_its_planes_or_bounds() {
+    let sandbox = with_cases();
+    assert!(sandbox.findings("--file actor-moved-corners.c").is_empty());
+    assert!(sandbox.findings("--file actor-moved-corners.c --no-actor").contains(&"error off-plane [0]".into()));
+    sandbox.ok("fix --file actor-moved-corners.c --output out.c");
+    assert_eq!(sandbox.text("out.c"), sandbox.text("actor-moved-corners.c"));
+    assert_eq!(sandbox.json("fix --all --file actor-moved-corners.c --dry-run")["changed"], serde_json::json!([0, 1]));
+}
+
+#[test]
+fn the_files_own_use_of_a_header_tells_whose_it_is() {
+    let sandbox = Sandbox::new();
+    for (usage, status) in [
+        ("", 1),
+        ("void f(void) { CollisionHeader_GetVirtual(&h, &out); }", 0),
+        ("void f(void) { id = DynaPoly_SetBgActor(play, &(play->colCtx.dyna), actor, &h); }", 0),
+        ("void f(void) { ObjLift_InitDynaPoly(this, play, &h, 0); }", 0),
+        ("void f(void) { CollisionHeader_GetVirtual(&other, &out); g(&h); }", 1),
+        ("// CollisionHeader_GetVirtual(&h, &out);", 1),
+        ("SceneCmd c[] = { SCENE_CMD_COL_HEADER(&h) }; void f(void) { CollisionHeader_GetVirtual(&h, &out); }", 1),
+    ] {
+        sandbox.write("a.c", C.replace("32767", "0") + usage);
+        assert_eq!(sandbox.run("check --file a.c").code, status, "{usage}");
+        sandbox.ok("check --file a.c --actor");
+    }
+    sandbox.refuses("check --actor", "go with --file");
+}
+
+#[test]
+fn an_actor_can_still_have_a_bad_index_no_area_or_a_duplicate() {
+    let sandbox = Sandbox::new();
+    let more = "{ 0, 0, 1, 2 , 0, 0, 0, 0 }, { 0, 0, 2, 1, 0, 32767, 0, -20 }, { 0, 0, 0, 1, 0, 0, 0, 0 }, { 0, 0, 1, 9, 0, 0, 0, 0 },";
+    sandbox.write("a.c", C.replace("-20 },", &format!("-20 }}, {more}")));
+    let expected = ["error bad-index [4]", "warning zero-area [3]", "warning duplicate [0,1]"];
+    assert_eq!(sandbox.findings("--file a.c --actor"), expected);
+    assert_eq!(sandbox.json("fix --file a.c --actor --dry-run")["skipped"][0]["triangle"], 4);
+}

@@ -9,6 +9,7 @@ mod neighbours;
 mod preprocess;
 mod read;
 mod unit;
+mod usage;
 mod write;
 
 pub use defines::Define;

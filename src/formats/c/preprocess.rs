@@ -168,6 +168,9 @@ impl Preprocessor<'_> {
 
     fn take(&mut self, token: Token) {
         let text = self.unit.sources.text(token.text());
+        if self.depth > 0 && self.open.is_none() {
+            self.unit.usage.see(token.kind, text);
+        }
         match (text, self.depth) {
             (b"{", _) => {
                 if self.depth == 0

@@ -209,6 +209,8 @@ impl CFile {
             water_boxes: water.chunks(6).map(water_box).collect::<Result<_>>()?,
         };
         let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
-        Ok(MeshFile { places, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
+        let header = self.unit.sources.text(self.header(name)?.name);
+        let owner = self.unit.usage.owner_of(header).unwrap_or_default();
+        Ok(MeshFile { places, owner, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
     }
 }

@@ -1,6 +1,7 @@
 //! A C file with its includes, reduced to the declarations of collision.
 
 use super::lexer::{Sources, Span, Token, TokenKind};
+use super::usage::Usage;
 use crate::error::Error;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -62,6 +63,7 @@ pub struct Unit {
     /// The first declaration of each name.
     named: FxHashMap<Vec<u8>, usize>,
     pub left_out: Vec<LeftOut>,
+    pub usage: Usage,
     pub notes: Vec<String>,
     /// How much of the limits on tokens and on text its files have used.
     pub tokens: usize,
