@@ -27,7 +27,12 @@ pub fn report(document: &CheckDocument, full: bool) -> String {
 }
 
 fn mesh_report(mesh: &CheckedMesh, full: bool) -> String {
-    let names = [mesh.file.as_deref().map(text::one_line), mesh.scene_id.map(|id| format!("scene {id:#04X}"))];
+    let names = [
+        mesh.file.as_deref().map(text::one_line),
+        mesh.scene_id.map(|id| format!("scene {id:#04X}")),
+        mesh.name.as_deref().filter(|_| mesh.is_one_of_several).map(|name| format!("header {}", text::one_line(name))),
+        mesh.is_actor.then(|| "an actor's collision".to_owned()),
+    ];
     let mut out = format!("{}\n", text::join(names.into_iter().flatten(), ", "));
     let kind = |located: &LocatedFinding| (located.finding.severity, located.finding.rule);
     for group in mesh.findings.chunk_by(|a, b| kind(a) == kind(b)) {

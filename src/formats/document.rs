@@ -11,6 +11,8 @@ use crate::error::{Context, Result};
 use crate::files;
 use std::path::{Path, PathBuf};
 
+const MOST_HEADERS: usize = 256;
+
 /// Which of a file's meshes to read, and how.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
@@ -135,6 +137,37 @@ impl Document {
     }
 
     pub fn mesh(&self, choice: &Choice) -> Result<MeshFile> {
+        let mut file = self.read(choice)?;
+        if !file.alternates.is_empty() {
+            let others = file.alternates.join(", ");
+            file.notes.push(format!("alternate headers have other collision, which --name chooses: {others}"));
+        }
+        Ok(file)
+    }
+
+    /// Reads each header of the file, or of the chosen scene of a ROM, unless one is chosen by name.
+    pub fn for_each_mesh(&self, choice: &Choice, mut visit: impl FnMut(Result<MeshFile>)) {
+        let mut names = match &self.content {
+            Content::C(c) if choice.name.is_none() => c.header_names(),
+            Content::Binary(binary) if choice.name.is_none() => binary.header_names(),
+            _ => Vec::new(),
+        };
+        if names.len() > MOST_HEADERS {
+            let path = self.path.display();
+            return visit(Err(error!("{path} has more than {MOST_HEADERS} collision headers; choose one with --name")));
+        }
+        if names.len() <= 1 {
+            // A ROM's scene shows its alternates only once it is unpacked.
+            let first = self.read(choice);
+            names = first.as_ref().map_or(Vec::new(), |file| file.alternates.clone());
+            visit(first);
+        }
+        for name in names {
+            visit(self.read(&Choice { name: Some(name), ..choice.clone() }));
+        }
+    }
+
+    fn read(&self, choice: &Choice) -> Result<MeshFile> {
         let (path, name) = (self.path.display(), choice.name.as_deref());
         let mut file = match &self.content {
             Content::Image(image) => {

@@ -59,6 +59,10 @@ pub struct MeshFile {
     /// The triangles whose surface the file does not give, in order.
     pub untagged: Vec<usize>,
     pub header: Option<u32>,
+    /// Its header, as `--name` takes it.
+    pub name: Option<String>,
+    /// The other collision headers of a scene, if none was chosen.
+    pub alternates: Vec<String>,
     pub scene_id: Option<u16>,
     pub engine: Option<Engine>,
     pub fixed_camera: bool,

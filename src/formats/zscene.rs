@@ -91,6 +91,10 @@ fn slice(bytes: &[u8], pointer: u32, length: usize) -> &[u8] {
     &rest[..length.min(rest.len())]
 }
 
+fn header_name(address: u32) -> String {
+    format!("{address:#010X}")
+}
+
 impl Binary {
     /// A file that opens with a command list which names a collision header.
     pub fn scene(file: &[u8]) -> Option<Self> {
@@ -129,8 +133,12 @@ impl Binary {
         (!headers.is_empty()).then(|| Self { bytes: file.to_vec(), order: ByteOrder::Big, headers, is_scene: false })
     }
 
+    pub fn header_names(&self) -> Vec<String> {
+        self.headers.iter().copied().map(header_name).collect()
+    }
+
     fn choose(&self, name: Option<&str>) -> Result<u32> {
-        let names = || text::join(self.headers.iter().map(|at| format!("{at:#010X}")), ", ");
+        let names = || self.header_names().join(", ");
         let Some(name) = name else {
             if self.is_scene || self.headers.len() == 1 {
                 return Ok(self.headers[0]);
@@ -165,9 +173,9 @@ impl Binary {
         file.header = Some(at);
         file.owner = if self.is_scene { Owner::Scene } else { Owner::Actor };
         file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
-        if name.is_none() && self.headers.len() > 1 {
-            let others = text::join(self.headers[1..].iter().map(|at| format!("{at:#010X}")), ", ");
-            file.notes.push(format!("alternate headers have other collision, which --name chooses: {others}"));
+        file.name = Some(header_name(at));
+        if name.is_none() {
+            file.alternates = self.header_names().split_off(1);
         }
         Ok(file)
     }

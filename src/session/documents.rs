@@ -151,7 +151,7 @@ pub struct FloorRow {
 pub struct CheckDocument {
     #[serde(rename = "findings", serialize_with = "as_one_list")]
     pub meshes: Vec<CheckedMesh>,
-    /// Why each scene of a ROM that could not be read was passed over.
+    /// Why each scene or header that could not be read was passed over.
     pub unreadable: Vec<String>,
     #[serde(skip)]
     pub fails: bool,
@@ -160,6 +160,11 @@ pub struct CheckDocument {
 pub struct CheckedMesh {
     pub file: Option<String>,
     pub scene_id: Option<u16>,
+    /// Its header, as `--name` takes it.
+    pub name: Option<String>,
+    /// Its file or scene has other headers.
+    pub is_one_of_several: bool,
+    pub is_actor: bool,
     pub triangles: usize,
     pub findings: Vec<LocatedFinding>,
 }
@@ -186,6 +191,7 @@ struct FindingInFile<'a> {
     file: &'a str,
     line: Option<usize>,
     scene_id: Option<u16>,
+    name: Option<&'a str>,
 }
 
 impl CheckedMesh {
@@ -200,6 +206,7 @@ impl CheckedMesh {
                 file: place.as_ref().map_or(file, |place| &place.file),
                 line: place.as_ref().map(|place| place.line),
                 scene_id: self.scene_id,
+                name: self.name.as_deref(),
             }),
         })
     }

@@ -134,3 +134,54 @@ fn an_actor_can_still_have_a_bad_index_no_area_or_a_duplicate() {
     assert_eq!(sandbox.findings("--file a.c --actor"), expected);
     assert_eq!(sandbox.json("fix --file a.c --actor --dry-run")["skipped"][0]["triangle"], 4);
 }
+
+#[test]
+fn check_covers_every_header_and_names_it() {
+    let sandbox = with_cases();
+    assert_eq!(sandbox.ok("check --file two-headers.c").out.trim(), "0 errors, 0 warnings in 4 triangles of 2 meshes");
+    sandbox.refuses("list --file two-headers.c", "--name: lid_col, base_col");
+    sandbox.refuses("fix --file two-headers.c --dry-run", "--name");
+
+    let broken = sandbox.text("two-headers.c").replace("0, 1, 2, 0, 32767", "0, 1, 2, 0, 0");
+    sandbox.write("broken.c", format!("{broken}void f(void) {{ CollisionHeader_GetVirtual(&lid_col, &out); }}"));
+    assert_eq!(sandbox.findings("--file broken.c"), ["error zero-normal [0]"]);
+    assert_eq!(sandbox.json("check --file broken.c")["findings"][0]["name"], "base_col");
+    assert!(sandbox.run("check --file broken.c").out.starts_with("broken.c, header base_col\n"));
+    sandbox.ok("check --file broken.c --name lid_col");
+}
+
+#[test]
+fn a_header_that_cannot_be_read_does_not_hide_the_others() {
+    let sandbox = with_cases();
+    let text = sandbox.text("two-headers.c").replace("32767", "0");
+    sandbox.write("one.c", text.replace("lid_surfaces, ", "missing, "));
+    let document = sandbox.json("check --file one.c");
+    assert!(document["unreadable"][0].as_str().unwrap().contains("`missing` is not defined"));
+    assert_eq!(document["findings"][0]["name"], "base_col");
+    sandbox.write("both.c", text.replace("_surfaces, ", "_missing, "));
+    sandbox.refuses("check --file both.c", "`lid_missing` is not defined");
+}
+
+#[test]
+fn check_covers_a_scenes_alternate_collision() {
+    use plumb64::formats::records::{Header, encode, words};
+    let sandbox = Sandbox::new();
+    let mut broken = mesh_of(&[LEDGE]);
+    broken.triangles[0].plane.normal = [0; 3];
+    // The main commands, a table of one alternate, and its commands.
+    let mut scene =
+        words(&[0x1800_0000, 0x0200_0018, 0x0300_0000, 0, 0x1400_0000, 0, 0x0200_001C, 0x0300_0000, 0, 0x1400_0000, 0]);
+    let mut name = String::new();
+    for (pointer_at, mesh) in [(0x0C, mesh_of(&[LEDGE])), (0x20, broken)] {
+        let header = Header::append(&mesh, &mut scene, 0x0200_0000, [0; 3]);
+        let address = 0x0200_0000 + scene.len() as u32;
+        scene.extend(encode(&[header]));
+        poke(&mut scene, pointer_at, &address.to_be_bytes());
+        name = format!("{address:#010X}");
+    }
+    sandbox.write("a.zscene", scene);
+    assert_eq!(sandbox.findings("--file a.zscene"), ["error zero-normal [0]"]);
+    assert_eq!(sandbox.json("check --file a.zscene")["findings"][0]["name"], name);
+    assert_eq!(sandbox.run("check --file a.zscene").err, "");
+    assert!(sandbox.ok("info --file a.zscene").err.contains(&name));
+}

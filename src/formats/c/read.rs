@@ -53,6 +53,10 @@ impl CFile {
         paths
     }
 
+    pub fn header_names(&self) -> Vec<String> {
+        self.unit.headers().map(|header| String::from_utf8_lossy(self.unit.sources.text(header.name)).into()).collect()
+    }
+
     /// The headers that only another build has.
     fn headers_left_out(&self) -> impl Iterator<Item = &LeftOut> {
         let unit = &self.unit;
@@ -211,6 +215,7 @@ impl CFile {
         let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
         let header = self.unit.sources.text(self.header(name)?.name);
         let owner = self.unit.usage.owner_of(header).unwrap_or_default();
-        Ok(MeshFile { places, owner, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
+        let name = Some(String::from_utf8_lossy(header).into_owned());
+        Ok(MeshFile { places, owner, name, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
     }
 }
