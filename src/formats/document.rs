@@ -4,7 +4,7 @@ use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{FileKind, MeshFile, archive, obj, zscene};
+use super::{FileKind, MeshFile, archive, foreign, obj, zscene};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
@@ -69,30 +69,50 @@ impl Document {
     }
 
     fn parse_with(path: &Path, bytes: Vec<u8>, defines: &[Define]) -> Result<Self> {
-        let name = path.display();
-        let (wrapping, bytes) = match &bytes[..] {
-            [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, archive::unzip(&bytes).context(&name)?),
-            packed if image::is_gzip(packed) => (Wrapping::Gzip, image::gunzip(packed).context(&name)?),
-            _ => (Wrapping::None, bytes),
+        let (wrapping, unpacked) = match &bytes[..] {
+            [b'P', b'K', 3, 4, ..] => (Wrapping::Zip, Some(archive::unzip(&bytes))),
+            packed if image::is_gzip(packed) => (Wrapping::Gzip, Some(image::gunzip(packed))),
+            _ => (Wrapping::None, None),
         };
-        let content = if let Some(order) = rom::order_of(&bytes) {
-            Content::Rom(Rom::parse(bytes, order).context(name)?)
-        } else if let Some(image) = Image::parse(&bytes).context(&name)? {
-            Content::Image(image)
-        } else if let Some(scene) = zscene::Binary::scene(&bytes) {
-            Content::Binary(scene)
-        } else {
-            Self::other(path, &bytes, defines)?
+        let document = |content, wrapping| Self { path: path.to_owned(), content, wrapping };
+        let plain = match unpacked {
+            None => bytes,
+            Some(Ok(plain)) => {
+                drop(bytes);
+                plain
+            }
+            Some(Err(failure)) => {
+                let object = zscene::Binary::object(&bytes).filter(zscene::Binary::has_real_mesh);
+                let object = object.ok_or(failure).context(path.display())?;
+                return Ok(document(Content::Binary(object), Wrapping::None));
+            }
         };
-        Ok(Self { path: path.to_owned(), content, wrapping })
+        Ok(document(Self::content(path, plain, defines)?, wrapping))
     }
 
-    fn other(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Content> {
+    /// An object may open with any bytes, so it is what a file is that does not live up to its opening.
+    fn content(path: &Path, bytes: Vec<u8>, defines: &[Define]) -> Result<Content> {
+        let object = zscene::Binary::object(&bytes);
+        let is_real_object = object.as_ref().is_some_and(zscene::Binary::has_real_mesh);
+        let by_opening = if let Some(order) = rom::order_of(&bytes) {
+            Rom::parse(bytes, order).map(Content::Rom).context(path.display())
+        } else if let Some(image) = Image::parse(&bytes).transpose() {
+            image.map(Content::Image).context(path.display())
+        } else if let Some(scene) =
+            zscene::Binary::scene(&bytes).filter(|scene| !is_real_object || scene.has_real_mesh())
+        {
+            Ok(Content::Binary(scene))
+        } else if let Err(refusal) = foreign::refuse(path, &bytes) {
+            Err(refusal)
+        } else {
+            return object.map_or_else(|| Self::text(path, &bytes, defines), |object| Ok(Content::Binary(object)));
+        };
+        by_opening.or_else(|failure| object.filter(|_| is_real_object).map(Content::Binary).ok_or(failure))
+    }
+
+    fn text(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Content> {
         let name = path.display();
         let is_text = !encoding::unmark(&bytes[..bytes.len().min(4096)]).bytes.contains(&0);
-        if !is_text && let Some(object) = zscene::Binary::object(bytes) {
-            return Ok(Content::Binary(object));
-        }
         if bytes.is_empty() {
             bail!("{name} is empty");
         }

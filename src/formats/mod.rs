@@ -5,6 +5,7 @@ pub mod c;
 pub mod cheats;
 mod document;
 pub mod encoding;
+mod foreign;
 pub mod image;
 mod mesh_file;
 pub mod obj;

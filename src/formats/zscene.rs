@@ -133,6 +133,15 @@ impl Binary {
         (!headers.is_empty()).then(|| Self { bytes: file.to_vec(), order: ByteOrder::Big, headers, is_scene: false })
     }
 
+    /// Whether a header leads to real triangles, which bytes that only look like a header do not.
+    pub fn has_real_mesh(&self) -> bool {
+        let is_real = |mesh: &Mesh| {
+            let with_plane = (0..mesh.triangles.len()).filter(|&i| mesh.computed_plane(i).is_ok()).count();
+            with_plane * 2 > mesh.triangles.len()
+        };
+        self.headers.iter().any(|&at| self.header(at).is_ok_and(|(_, mesh)| is_real(&mesh)))
+    }
+
     pub fn header_names(&self) -> Vec<String> {
         self.headers.iter().copied().map(header_name).collect()
     }

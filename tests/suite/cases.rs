@@ -185,3 +185,59 @@ fn check_covers_a_scenes_alternate_collision() {
     assert_eq!(sandbox.run("check --file a.zscene").err, "");
     assert!(sandbox.ok("info --file a.zscene").err.contains(&name));
 }
+
+#[test]
+fn an_object_may_open_with_any_bytes() {
+    let sandbox = with_cases();
+    assert_is_the_square_floor(&sandbox, "texture-first.zobj");
+    let openings: [&[u8]; 10] = [
+        &[b' '; 4000],
+        b"v 0 0 0\n",
+        b"\xFF\xFE",
+        b"\x03\0\0\0\x02\0\0\x10\x14\0\0\0\0\0\0\0",
+        b"\x1F\x8B\x08",
+        b"PK\x03\x04",
+        b"\x80\x37\x12\x40",
+        b"\xC8\xA6\xD8\x23",
+        b"M64+SAVE",
+        b"glTF",
+    ];
+    for opening in openings {
+        let mut object = sandbox.read("texture-first.zobj");
+        poke(&mut object, 0, opening);
+        sandbox.write("a.zobj", object);
+        assert_is_the_square_floor(&sandbox, "a.zobj");
+        sandbox.ok("flip 0 --file a.zobj --output b.zobj");
+        assert!(sandbox.read("b.zobj").starts_with(opening));
+    }
+}
+
+#[test]
+fn an_objects_collision_is_an_actors() {
+    let sandbox = with_cases();
+    sandbox.ok("set 0 --normal 0 1 0 --dist 500 --file texture-first.zobj --output moved.zobj");
+    assert!(sandbox.findings("--file moved.zobj").is_empty());
+    assert_eq!(sandbox.findings("--file moved.zobj --no-actor"), ["error off-plane [0]"]);
+}
+
+#[test]
+fn other_formats_are_refused_by_name() {
+    let sandbox = with_cases();
+    sandbox.write("a.glb", b"glTF\x02\0\0\0");
+    sandbox.write("a.dae", "\u{FEFF}<?xml version=\"1.0\"?>\r\n<COLLADA version=\"1.4.1\"></COLLADA>");
+    sandbox.write("binary.fbx", b"Kaydara FBX Binary  \0\x1A\0");
+    sandbox.write("text.fbx", "; FBX 7.4.0 project file\n");
+    sandbox.write("other.xml", "<Root><File Name=\"object_box\"/></Root>");
+    for (file, format) in [
+        ("floor.gltf", "is glTF"),
+        ("a.glb", "is binary glTF (GLB)"),
+        ("a.dae", "is COLLADA (DAE)"),
+        ("binary.fbx", "is FBX"),
+        ("text.fbx", "is FBX"),
+        ("port-collision.xml", "is the collision XML of Ship of Harkinian"),
+        ("other.xml", "is XML"),
+    ] {
+        sandbox.refuses(&format!("check --file {file}"), format);
+        sandbox.refuses(&format!("info --file {file}"), "as C with fast64");
+    }
+}
