@@ -105,16 +105,34 @@ impl CFile {
     }
 }
 
+/// IDO, the games' own compiler, has no `__has_include`, and so goes by what the build defines.
+const INCLUDE_TYPES: &str = r#"/* Majora's Mask and older trees of Ocarina of Time call the header z64bgcheck.h. */
+#ifndef COLPOLY_SNORMAL
+#ifdef __has_include
+#if __has_include("bgcheck.h")
+#include "bgcheck.h"
+#elif __has_include("z64bgcheck.h")
+#include "z64bgcheck.h"
+#endif
+#else
+#ifdef MM_VERSION
+#include "z64bgcheck.h"
+#else
+#include "bgcheck.h"
+#endif
+#endif
+#endif
+"#;
+
 /// A file that builds in either decompilation. `name` becomes the prefix of its symbols.
 pub fn write(mesh: &Mesh, name: &str) -> String {
     let mut name: String = name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
         name.insert_str(0, "scene_");
     }
-    let mut out = String::from(
+    let mut out = format!(
         "/* Collision exported by plumb64. It has no camera table: put your scene's own in the header below. */\n\n\
-         #ifdef __has_include\n#if __has_include(\"bgcheck.h\")\n#include \"bgcheck.h\"\n\
-         #elif __has_include(\"z64bgcheck.h\")\n#include \"z64bgcheck.h\"\n#endif\n#endif\n\n",
+         {INCLUDE_TYPES}\n",
     );
     let mut array = |kind: &str, suffix: &str, rows: Vec<String>| {
         if rows.is_empty() {

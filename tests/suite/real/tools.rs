@@ -70,3 +70,30 @@ fn the_report_works_in_a_browser() {
     );
     assert!(!shown.err.contains("CONSOLE"), "{}", shown.err);
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn exported_c_builds_as_c89_with_and_without_has_include() {
+    const TYPES: &str = "#define COLPOLY_SNORMAL(x) x\n\
+        typedef struct { short x, y, z; } Vec3s;\n\
+        typedef struct { unsigned short type, vertices[3]; Vec3s normal; short dist; } CollisionPoly;\n\
+        typedef struct { unsigned data[2]; } SurfaceType;\n\
+        typedef struct { short box[5]; unsigned properties; } WaterBox;\n\
+        typedef struct { Vec3s min, max; short a; Vec3s* b; short c; CollisionPoly* d; SurfaceType* e; void* f;\n\
+        short g; WaterBox* h; } CollisionHeader;\n";
+    let sandbox = Sandbox::new();
+    sandbox.ok("export scene.c --file @scenes/courtyard.zscene");
+    sandbox.write("like-ido.c", sandbox.text("scene.c").replace("__has_include", "not_in_this_compiler"));
+    sandbox.write("oot/bgcheck.h", TYPES);
+    sandbox.write("mm/z64bgcheck.h", TYPES);
+    for build in [
+        "scene.c -Ioot",
+        "scene.c -Imm",
+        "like-ido.c -Ioot",
+        "like-ido.c -Imm -DMM_VERSION=1",
+        "like-ido.c -include mm/z64bgcheck.h",
+    ] {
+        let built = ran(sandbox.tool("gcc").args(words(&format!("-std=c89 -pedantic -Werror -fsyntax-only {build}"))));
+        assert_eq!(built.code, 0, "{build}: {built:?}");
+    }
+}
