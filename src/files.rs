@@ -26,13 +26,24 @@ pub fn read(path: &Path, limit: usize) -> Result<Vec<u8>> {
 }
 
 /// Everything that `reader` gives, which may be a decompressor, up to `limit` bytes.
-pub fn read_all(reader: impl Read, expected: usize, limit: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(expected.min(limit));
-    reader.take(limit as u64 + 1).read_to_end(&mut bytes).context("cut short or damaged")?;
-    if bytes.len() > limit {
-        bail!("it unpacks to more than the limit of {} MiB", limit / MIB);
+pub fn read_all(mut reader: impl Read, expected: usize, limit: usize) -> Result<Vec<u8>> {
+    const FIRST_STEP: usize = 4096;
+    let mut bytes = Vec::new();
+    // One byte more than is expected or allowed shows whether that was all.
+    let mut room = expected.max(FIRST_STEP).min(limit) + 1;
+    while bytes.len() <= limit {
+        let step = room - bytes.len();
+        bytes.try_reserve_exact(step).map_err(|_| out_of_memory(room))?;
+        if reader.by_ref().take(step as u64).read_to_end(&mut bytes).context("cut short or damaged")? < step {
+            return Ok(bytes);
+        }
+        room = room.saturating_mul(2).min(limit + 1);
     }
-    Ok(bytes)
+    bail!("it unpacks to more than the limit of {} MiB", limit / MIB)
+}
+
+pub fn out_of_memory(needed: usize) -> crate::Error {
+    error!("reading it takes about {} MiB of memory, which the system refuses; allow more", needed.div_ceil(MIB))
 }
 
 /// The folder that holds `path`.

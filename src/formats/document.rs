@@ -119,6 +119,9 @@ impl Document {
         if !is_text {
             let hint = match bytes.len() {
                 0x40_0000 | 0x80_0000 => "it has the size of a RAM dump, but lacks the console's exception vectors",
+                length if length > zscene::SEGMENT_SIZE => {
+                    "it is no ROM or save state that plumb64 knows, and is past the limit of 16 MiB for a scene or an object"
+                }
                 _ if bytes.iter().filter(|&&byte| byte == 0).count() * 20 < bytes.len()
                     && std::str::from_utf8(bytes).is_ok() =>
                 {

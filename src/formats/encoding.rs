@@ -61,8 +61,26 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// Parses TOML, with the line of a failure.
 pub fn from_toml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    make_sure_toml_fits(text)?;
     toml::from_str(text).map_err(|failure| {
         let before = failure.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
         error!("line {}: {}", before.matches('\n').count() + 1, failure.message())
     })
+}
+
+/// The TOML parser builds a tree of up to some hundred times the text's size, and aborts if memory runs out.
+pub fn make_sure_toml_fits(text: &str) -> Result<()> {
+    /// A patch that replaces all of the largest mesh has fewer.
+    const MOST_ITEMS: usize = 1 << 21;
+    let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
+    let (values, tables) = (count(b",=\n"), count(b"[{."));
+    if values + tables > MOST_ITEMS {
+        bail!("it is past the limit of {MOST_ITEMS} lines, keys and values");
+    }
+    let needed = text.len() * 32 + values * 400 + tables * 1600;
+    let mut trial = Vec::<u8>::new();
+    trial.try_reserve_exact(needed).map_err(|_| crate::files::out_of_memory(needed))?;
+    // Unused, the allocation would be optimised away.
+    std::hint::black_box(&trial);
+    Ok(())
 }

@@ -91,7 +91,7 @@ impl Image {
         if kind == ImageKind::Dump && file.len() != 4 * MIB && file.len() != 8 * MIB {
             bail!("this dump has {} bytes, but RDRAM has exactly 4 or 8 MiB", file.len());
         }
-        Ok(Some(Self { bytes: bytes.to_vec(), order, size, kind }))
+        Ok(Some(Self { bytes: bytes[..length.min(8 * MIB)].to_vec(), order, size, kind }))
     }
 }
 

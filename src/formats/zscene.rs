@@ -7,6 +7,8 @@ use crate::collision::{Mesh, surface};
 use crate::{Result, text};
 
 const SEGMENT: u32 = 0x0200_0000;
+/// A segment addresses no more, so no scene or object is larger.
+pub const SEGMENT_SIZE: usize = 1 << 24;
 const COLLISION: u8 = 0x03;
 const END: u8 = 0x14;
 const ALTERNATES: u8 = 0x18;
@@ -98,6 +100,9 @@ fn header_name(address: u32) -> String {
 impl Binary {
     /// A file that opens with a command list which names a collision header.
     pub fn scene(file: &[u8]) -> Option<Self> {
+        if file.len() > SEGMENT_SIZE {
+            return None;
+        }
         let opens = |order: &ByteOrder| commands(&order.swapped(slice(file, 0, COMMANDS))).is_some();
         ByteOrder::ALL.into_iter().filter(opens).find_map(|order| {
             let bytes = order.swapped(file);
@@ -128,7 +133,7 @@ impl Binary {
                 && unit(Record::parse(first));
             fits.then_some(segment << 24 | at as u32)
         };
-        let last = file.len().min(1 << 24).checked_sub(HEADER)?;
+        let last = file.len().checked_sub(HEADER).filter(|_| file.len() <= SEGMENT_SIZE)?;
         let headers: Vec<u32> = (0..=last).step_by(4).filter_map(plausible).take(MOST).collect();
         (!headers.is_empty()).then(|| Self { bytes: file.to_vec(), order: ByteOrder::Big, headers, is_scene: false })
     }
@@ -203,7 +208,7 @@ impl Binary {
             let moved =
                 Header { cameras: header.cameras, ..Header::append(mesh, &mut bytes, at & 0xFF00_0000, [0; 3]) };
             bytes.resize(bytes.len().next_multiple_of(16), 0);
-            if bytes.len() > 1 << 24 {
+            if bytes.len() > SEGMENT_SIZE {
                 bail!("the file would grow past the 16 MiB that a segment can address");
             }
             vec![((at, encode(&[moved])), (at, encode(&[header])))]

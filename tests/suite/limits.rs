@@ -4,13 +4,39 @@ use crate::support::*;
 
 #[cfg(target_os = "linux")]
 #[test]
-fn past_a_limit_a_file_is_refused_within_512_mb() {
+fn past_a_limit_a_file_is_refused_within_300_mb() {
     let sandbox = Sandbox::new();
     for (name, cause) in hostile::files(&sandbox) {
         let capped =
-            ran(sandbox.tool("sh").args(["-c", &format!("ulimit -v 500000; exec '{PROGRAM}' check --file {name}")]));
+            ran(sandbox.tool("sh").args(["-c", &format!("ulimit -v 300000; exec '{PROGRAM}' check --file {name}")]));
         assert!(capped.code == 2 && capped.err.contains(cause), "{name}: {capped:?}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_swells_as_it_is_read_is_refused_within_300_mb() {
+    let sandbox = Sandbox::new();
+    let refuses = |command: &str, bytes: &[u8], cause: &str| {
+        sandbox.write("input", bytes);
+        let capped =
+            ran(sandbox.tool("sh").args(["-c", &format!("ulimit -v 300000; exec '{PROGRAM}' {command} input")]));
+        assert!(capped.code == 2 && capped.err.contains(cause), "{cause}: {capped:?}");
+    };
+    let check = "check --file";
+    refuses(check, &vec![b'\n'; 32 << 20], "neither a CollisionHeader");
+    refuses(check, "Vec3s a={};".repeat(2 << 20).as_bytes(), "131072 #defines or arrays");
+    refuses(check, format!("#ifdef {}", ",".repeat(20 << 20)).as_bytes(), "4096 tokens");
+    refuses(check, C.replace("{ 0, 20, 0 },", &"0,".repeat(2_000_001)).as_bytes(), "1048576 values");
+    let mut scene = std::fs::read(golden("scenes/courtyard.zscene")).unwrap();
+    scene.resize(128 << 20, 0);
+    refuses(check, &scene, "limit of 16 MiB");
+
+    sandbox.write("scene.c", C);
+    let apply = "--file scene.c apply --dry-run";
+    let patch = |item: &str, times| format!("format = \"plumb64-patch\"\nx = [{}]", item.repeat(times));
+    refuses(apply, patch("1,", 8 << 20).as_bytes(), "lines, keys and values");
+    refuses(apply, patch("{a=1},", 600_000).as_bytes(), "MiB of memory");
 }
 
 #[test]

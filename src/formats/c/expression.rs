@@ -6,6 +6,8 @@ use super::unit::{Declaration, RecordType, Unit};
 use crate::error::{Error, Result};
 
 const NESTING: usize = 64;
+/// Twice the values of the longest array that a header can count.
+const MOST_VALUES: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Value {
@@ -198,6 +200,9 @@ impl<'a> Parser<'a> {
         self.expect("{")?;
         while !self.eat(b"}") {
             let (start, before) = (self.at, values.len());
+            if before >= MOST_VALUES {
+                return Err(self.fail(format!("this array is past the limit of {MOST_VALUES} values")));
+            }
             if self.peek(0) == b"{" {
                 self.nested(|parser| parser.list(values, None))?;
                 if let Some(kind) = records.filter(|kind| values.len() - before != kind.width()) {

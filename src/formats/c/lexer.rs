@@ -6,6 +6,9 @@ use crate::formats::Place;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+/// Lines are counted by blocks, since a table of every line could be four times the size of the text.
+const LINE_BLOCK: usize = 256;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TokenKind {
     Name,
@@ -53,7 +56,9 @@ pub struct SourceFile {
     pub bytes: Vec<u8>,
     /// The directive that included it.
     pub included_at: Option<Span>,
-    line_starts: Vec<u32>,
+    line_ending: u8,
+    /// How many lines end before each block of [`LINE_BLOCK`] bytes.
+    lines_before: Vec<u32>,
 }
 
 #[derive(Default)]
@@ -66,10 +71,22 @@ pub struct Sources {
 impl Sources {
     /// Adds a source and returns the span of all of it.
     pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>, included_at: Option<Span>) -> Span {
-        let ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
-        let line_starts = memchr::memchr_iter(ending, &bytes).map(|at| at as u32 + 1).collect();
+        let line_ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
+        let mut lines_before = vec![0];
+        let mut lines = 0;
+        for block in bytes.chunks(LINE_BLOCK) {
+            lines += memchr::memchr_iter(line_ending, block).count() as u32;
+            lines_before.push(lines);
+        }
         let span = Span { source: self.files.len() as u16, start: 0, end: bytes.len() as u32 };
-        self.files.push(SourceFile { name: path.display().to_string().into(), path, bytes, included_at, line_starts });
+        self.files.push(SourceFile {
+            name: path.display().to_string().into(),
+            path,
+            bytes,
+            included_at,
+            line_ending,
+            lines_before,
+        });
         span
     }
 
@@ -89,7 +106,9 @@ impl Sources {
 
     pub fn place(&self, span: Span) -> Place {
         let source = &self.files[usize::from(span.source)];
-        Place { file: source.name.clone(), line: source.line_starts.partition_point(|&start| start <= span.start) + 1 }
+        let block = span.start as usize / LINE_BLOCK;
+        let in_block = memchr::memchr_iter(source.line_ending, &source.bytes[block * LINE_BLOCK..span.start as usize]);
+        Place { file: source.name.clone(), line: source.lines_before[block] as usize + in_block.count() + 1 }
     }
 
     pub fn fail(&self, span: Span, why: impl std::fmt::Display) -> Error {

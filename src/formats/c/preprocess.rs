@@ -15,6 +15,9 @@ const INCLUDE_DEPTH: usize = 16;
 const MOST_INCLUDES: usize = 1024;
 const MOST_NOTES: usize = 10;
 const MOST_LEFT_OUT: usize = 256;
+/// Of `#define`s, and of declarations of collision.
+const MOST_NAMES: usize = 1 << 17;
+const MOST_IN_CONDITION: usize = 4096;
 const MACRO_DEPTH: usize = 32;
 /// Tokens kept or expanded. The largest mesh in the wordiest dialect has two and a half million.
 const MOST_TOKENS: usize = 4 << 20;
@@ -122,6 +125,12 @@ impl Preprocessor<'_> {
                 self.take(token);
             } else {
                 self.pass_over(token, rest);
+            }
+            if self.defines.len().max(self.unit.declarations.len()) > MOST_NAMES {
+                let why = format!(
+                    "past the limit of {MOST_NAMES} #defines or arrays; put the collision in a file of its own"
+                );
+                return Err(self.unit.sources.fail(token.text(), why));
             }
         }
         Ok(())
@@ -284,6 +293,10 @@ impl Preprocessor<'_> {
                 tokens.push(token)
             } else {
                 self.expand(token, 0, &mut tokens)?
+            }
+            if tokens.len() > MOST_IN_CONDITION {
+                let why = format!("this condition is past the limit of {MOST_IN_CONDITION} tokens");
+                return Err(self.unit.sources.fail(token.text(), why));
             }
             asking = is_defined || (asking && token.kind != TokenKind::Name);
         }

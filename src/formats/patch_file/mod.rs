@@ -6,7 +6,7 @@ mod version1;
 
 use crate::collision::Mesh;
 use crate::collision::delta::{Delta, fingerprint};
-use crate::formats::encoding::from_toml;
+use crate::formats::encoding::{self, from_toml};
 use crate::{Result, text};
 use effects::Effects;
 use serde::{Deserialize, Serialize};
@@ -64,6 +64,7 @@ impl Patch {
         if !text.contains(FORMAT) {
             bail!("this is not a plumb64 patch; `export --format patch` writes one, and `load` takes a mesh");
         }
+        encoding::make_sure_toml_fits(text)?;
         let unreadable = |why| error!("{why}; if the patch is cut short, copy or export it again");
         let preamble: Preamble = from_toml(text).map_err(unreadable)?;
         match preamble.version {
