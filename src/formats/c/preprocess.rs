@@ -197,7 +197,10 @@ impl Preprocessor<'_> {
                 }
                 self.depth += 1;
             }
-            (b"}", ..=1) => (self.depth, self.head) = (0, Head::default()),
+            (b"}", 0 | 1) => {
+                self.depth = 0;
+                self.head = Head::default();
+            }
             (b"}", _) => self.depth -= 1,
             (_, 1..) => {}
             (b";" | b"*", _) => self.head = Head::default(),
