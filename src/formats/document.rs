@@ -137,7 +137,11 @@ impl Document {
             bail!("{name} is larger than the limit of {} MiB for text", TEXT_LIMIT / files::MIB);
         }
         let is_obj = obj::looks_like(&encoding::unmark(bytes).bytes);
-        Ok(if is_obj { Content::Obj(encoding::clean(bytes)) } else { Content::C(CFile::parse(path, bytes, defines)?) })
+        Ok(if is_obj {
+            Content::Obj(encoding::clean_within_limit(path, bytes)?)
+        } else {
+            Content::C(CFile::parse(path, bytes, defines)?)
+        })
     }
 
     pub fn image(&self) -> Option<&Image> {

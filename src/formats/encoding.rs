@@ -48,7 +48,19 @@ impl ByteOrderMark {
 
 /// Text with every line ending made `\n`.
 pub fn clean(bytes: &[u8]) -> String {
+    with_plain_line_ends(UTF_8.decode(bytes).0)
+}
+
+/// [`clean`] for a whole file, whose text can be three times its size where it is not UTF-8.
+pub fn clean_within_limit(path: &Path, bytes: &[u8]) -> Result<String> {
     let (text, ..) = UTF_8.decode(bytes);
+    if text.len() > TEXT_LIMIT {
+        bail!("{}: as UTF-8 its text is past the limit of {} MiB", path.display(), TEXT_LIMIT / crate::files::MIB);
+    }
+    Ok(with_plain_line_ends(text))
+}
+
+fn with_plain_line_ends(text: Cow<str>) -> String {
     if !text.contains('\r') {
         return text.into_owned();
     }
@@ -56,7 +68,7 @@ pub fn clean(bytes: &[u8]) -> String {
 }
 
 pub fn read(path: &Path) -> Result<String> {
-    Ok(clean(&crate::files::read(path, TEXT_LIMIT)?))
+    clean_within_limit(path, &crate::files::read(path, TEXT_LIMIT)?)
 }
 
 /// Parses TOML, with the line of a failure.
@@ -77,7 +89,7 @@ pub fn make_sure_toml_fits(text: &str) -> Result<()> {
     if values + tables > MOST_ITEMS {
         bail!("it is past the limit of {MOST_ITEMS} lines, keys and values");
     }
-    let needed = text.len() * 32 + values * 400 + tables * 1600;
+    let needed = text.len() * 100 + values * 400 + tables * 1600;
     let mut trial = Vec::<u8>::new();
     trial.try_reserve_exact(needed).map_err(|_| crate::files::out_of_memory(needed))?;
     // Unused, the allocation would be optimised away.

@@ -27,7 +27,7 @@ fn a_file_that_swells_as_it_is_read_is_refused_within_300_mb() {
     refuses(check, &vec![b'\n'; 32 << 20], "neither a CollisionHeader");
     refuses(check, "Vec3s a={};".repeat(2 << 20).as_bytes(), "131072 #defines or arrays");
     refuses(check, format!("#ifdef {}", ",".repeat(20 << 20)).as_bytes(), "4096 tokens");
-    refuses(check, C.replace("{ 0, 20, 0 },", &"0,".repeat(2_000_001)).as_bytes(), "1048576 values");
+    refuses(check, C.replace("{ 0, 20, 0 },", &"0,".repeat(1_500_000)).as_bytes(), "1048576 values");
     let mut scene = std::fs::read(golden("scenes/courtyard.zscene")).unwrap();
     scene.resize(128 << 20, 0);
     refuses(check, &scene, "limit of 16 MiB");
@@ -35,6 +35,8 @@ fn a_file_that_swells_as_it_is_read_is_refused_within_300_mb() {
     sandbox.write("scene.c", C);
     let apply = "--file scene.c apply --dry-run";
     let patch = |item: &str, times| format!("format = \"plumb64-patch\"\nx = [{}]", item.repeat(times));
+    refuses(apply, &vec![0xFF; 31 << 20], "limit of 32 MiB");
+    refuses(apply, patch("]", 7 << 20).as_bytes(), "MiB of memory");
     refuses(apply, patch("1,", 8 << 20).as_bytes(), "lines, keys and values");
     refuses(apply, patch("{a=1},", 600_000).as_bytes(), "MiB of memory");
 }
