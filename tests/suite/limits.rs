@@ -27,7 +27,7 @@ fn a_file_that_swells_as_it_is_read_is_refused_within_300_mb() {
     refuses(check, &vec![b'\n'; 32 << 20], "neither a CollisionHeader");
     refuses(check, "Vec3s a={};".repeat(2 << 20).as_bytes(), "131072 #defines or arrays");
     refuses(check, format!("#ifdef {}", ",".repeat(20 << 20)).as_bytes(), "4096 tokens");
-    refuses(check, C.replace("{ 0, 20, 0 },", &"0,".repeat(1_500_000)).as_bytes(), "1048576 values");
+    refuses(check, C.replacen("{ 0, 20, 0 },", &"0,".repeat(1_500_000), 1).as_bytes(), "1048576 values");
     let mut scene = std::fs::read(golden("scenes/courtyard.zscene")).unwrap();
     scene.resize(128 << 20, 0);
     refuses(check, &scene, "limit of 16 MiB");
