@@ -161,7 +161,7 @@ impl Host for Process {
         for &thread in &threads {
             ptrace(libc::PTRACE_INTERRUPT as _, thread, 0);
         }
-        let stopped: Vec<_> = threads.into_iter().filter_map(|thread| Some((thread, wait_for_stop(thread)?))).collect();
+        let stopped = wait_for_stops(threads);
         // A thread that a debugger or another plumb64 has may run on, and may be the very one that runs the game.
         let is_held = has_all && !stopped.is_empty();
         let seized = Seized(stopped);
@@ -174,16 +174,43 @@ fn ptrace(request: u32, thread: libc::pid_t, data: libc::c_int) -> bool {
     unsafe { libc::ptrace(request as _, thread, 0usize, data as usize) == 0 }
 }
 
-/// The signal that the thread was about to get, or 0; `None` if it has ended.
-fn wait_for_stop(thread: libc::pid_t) -> Option<libc::c_int> {
+enum ThreadChange {
+    None,
+    /// With the signal that it was about to get, or 0.
+    Stopped(libc::c_int),
+    Ended,
+}
+
+fn change_of(thread: libc::pid_t, options: libc::c_int) -> ThreadChange {
     let mut status = 0;
-    // SAFETY: `status` outlives the call.
-    while unsafe { libc::waitpid(thread, &mut status, libc::__WALL) } < 0 {
-        if io::Error::last_os_error().kind() != io::ErrorKind::Interrupted {
-            return None;
-        }
+    loop {
+        // SAFETY: `status` outlives the call.
+        return match unsafe { libc::waitpid(thread, &mut status, libc::__WALL | options) } {
+            0 => ThreadChange::None,
+            ..0 if io::Error::last_os_error().kind() == io::ErrorKind::Interrupted => continue,
+            1.. if libc::WIFSTOPPED(status) && status >> 16 == 0 => ThreadChange::Stopped(libc::WSTOPSIG(status)),
+            1.. if libc::WIFSTOPPED(status) => ThreadChange::Stopped(0),
+            _ => ThreadChange::Ended,
+        };
     }
-    libc::WIFSTOPPED(status).then(|| if status >> 16 == 0 { libc::WSTOPSIG(status) } else { 0 })
+}
+
+/// The threads that have stopped, once each has stopped or ended. It never blocks on one: if the process is killed, its
+/// first thread is not reported until those that had already stopped have been waited for again.
+fn wait_for_stops(threads: Vec<libc::pid_t>) -> Vec<(libc::pid_t, libc::c_int)> {
+    let mut threads: Vec<_> = threads.into_iter().map(|thread| (thread, None)).collect();
+    while threads.iter().any(|(_, signal)| signal.is_none()) {
+        std::thread::yield_now();
+        threads.retain_mut(|(thread, signal)| match change_of(*thread, libc::WNOHANG) {
+            ThreadChange::None => true,
+            ThreadChange::Stopped(pending) => {
+                *signal = Some(pending);
+                true
+            }
+            ThreadChange::Ended => false,
+        });
+    }
+    threads.into_iter().filter_map(|(thread, signal)| Some((thread, signal?))).collect()
 }
 
 /// Stopped threads, each with the signal to pass on.
@@ -196,7 +223,7 @@ impl Drop for Seized {
         for &(thread, signal) in &self.0 {
             // A thread that was killed meanwhile stays a zombie until its tracer has waited for it.
             if !ptrace(libc::PTRACE_DETACH as _, thread, signal) {
-                wait_for_stop(thread);
+                change_of(thread, 0);
             }
         }
     }
