@@ -7,8 +7,17 @@ use csv::StringRecord;
 const DELIMITERS: [u8; 3] = *b"\t;,";
 /// How far down a table its first point is looked for, to learn the delimiter.
 const ROWS_SAMPLED: usize = 100;
+const MOST_LINES: usize = 1 << 20;
+/// Of one line.
+const MOST_BYTES: usize = 1 << 16;
 
 pub fn read(text: &str) -> Result<Vec<[f32; 3]>> {
+    if text.lines().nth(MOST_LINES).is_some() {
+        bail!("it has more than {MOST_LINES} lines; split it");
+    }
+    if let Some(index) = text.lines().position(|line| line.len() > MOST_BYTES) {
+        bail!("line {} is longer than {MOST_BYTES} bytes, which no row of points is", index + 1);
+    }
     // Comments become empty lines, since a quote in one would open a cell. `#N/A` is a cell.
     let lines: Vec<&str> =
         text.lines().map(|line| if line.trim_start().starts_with("# ") { "" } else { line }).collect();

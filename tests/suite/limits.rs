@@ -34,6 +34,10 @@ fn a_file_that_swells_as_it_is_read_is_refused_within_300_mb() {
 
     sandbox.write("scene.c", C);
     let apply = "--file scene.c apply --dry-run";
+    let probe = "--file scene.c probe --points";
+    refuses(probe, &vec![b'\n'; 31 << 20], "1048576 lines");
+    refuses(probe, &vec![b','; 31 << 20], "65536 bytes");
+    refuses(check, format!("v 0 0 0\ng {}", "#a".repeat(15 << 20)).as_bytes(), "4096 bytes");
     let patch = |item: &str, times| format!("format = \"plumb64-patch\"\nx = [{}]", item.repeat(times));
     refuses(apply, &vec![0xFF; 31 << 20], "limit of 32 MiB");
     refuses(apply, patch("]", 7 << 20).as_bytes(), "MiB of memory");

@@ -11,6 +11,7 @@ use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+const LONGEST_NAME: usize = 4096;
 const MOST_CORNERS: usize = 256;
 const MOST_UNKNOWN_TAGS: usize = 12;
 
@@ -77,6 +78,7 @@ impl Reader {
                 };
                 self.positions.push(DVec3::new(coordinate()?, coordinate()?, coordinate()?) * self.scale);
             }
+            "g" | "G" if rest.len() > LONGEST_NAME => bail!("a group's name is longer than {LONGEST_NAME} bytes"),
             "g" | "G" => self.open_group(tags.group(rest), number),
             "o" | "O" => self.tagged_objects |= rest.contains('#') || rest.contains("TAG_"),
             "f" | "F" if !self.group.no_collision => {
