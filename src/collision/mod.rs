@@ -3,6 +3,7 @@
 pub mod delta;
 pub mod diff;
 mod engine;
+pub mod finding;
 mod gap;
 pub mod geometry;
 mod grid;

@@ -1,0 +1,100 @@
+//! What `check` and `explore` find.
+
+use super::{Mesh, centre};
+
+/// A kind of fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// A vertex index is past the array.
+    BadIndex,
+    /// The normal is 0, 0, 0.
+    ZeroNormal,
+    /// The normal's length is off by more than 1%.
+    NotUnit,
+    /// The triangle has no area.
+    ZeroArea,
+    /// The plane is off, and the right `dist` does not fit.
+    DistOverflow,
+    /// The corners do not lie on the stored plane.
+    OffPlane,
+    /// The plane faces against the winding.
+    Opposed,
+    /// A level triangle's first corner is not its lowest.
+    LowestCorner,
+    /// The same triangle is there twice.
+    Duplicate,
+    /// A corner lies outside the bounds.
+    OutsideBounds,
+    /// A running game's lists do not fit its mesh.
+    StaleLookup,
+    /// The lookup needs nearly all the nodes there are, or more.
+    NodeBudget,
+    /// Neighbouring floors leave a slit.
+    Gap,
+}
+
+/// How much a finding matters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The scene plays, but could be better.
+    Warning,
+    /// The player or the game comes to harm.
+    Error,
+}
+
+/// One fault in a mesh.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The rule that it breaks.
+    pub rule: Rule,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The triangles at fault, in order; none for a fault of the whole mesh.
+    pub triangles: Vec<usize>,
+    /// Where to look.
+    pub position: [f32; 3],
+    /// What the player would experience, and how to mend it.
+    pub message: String,
+}
+
+impl Rule {
+    #[rustfmt::skip]
+    pub(crate) const NAMES: [&str; 13] = [
+        "bad-index", "zero-normal", "not-unit", "zero-area", "dist-overflow", "off-plane", "opposed", "lowest-corner",
+        "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap",
+    ];
+
+    /// The name that `check` prints.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+impl Severity {
+    /// `warning` or `error`.
+    pub fn name(self) -> &'static str {
+        ["warning", "error"][self as usize]
+    }
+
+    pub(crate) fn error_if(grave: bool) -> Self {
+        if grave { Self::Error } else { Self::Warning }
+    }
+}
+
+impl Finding {
+    pub(crate) fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
+        let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
+        Self { rule, severity, triangles, position, message }
+    }
+}
+
+/// A triangle's centre. With a bad index it has none, and a corner that exists stands in.
+fn position_of(mesh: &Mesh, triangle: usize) -> [f32; 3] {
+    if let Some(corners) = mesh.corners(triangle) {
+        return centre(corners);
+    }
+    let corner = mesh.triangles[triangle].indices().into_iter().find_map(|v| mesh.vertices.get(usize::from(v)));
+    corner.copied().unwrap_or_default().map(f32::from)
+}
