@@ -35,6 +35,8 @@ pub mod formats;
 #[doc(hidden)]
 pub mod game;
 #[doc(hidden)]
+pub mod level;
+#[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]
 pub mod os;

@@ -32,6 +32,22 @@ pub enum Rule {
     NodeBudget,
     /// Neighbouring floors leave a slit.
     Gap,
+    /// It faces against the surface that it is part of.
+    Flipped,
+    /// A surface's exit is past the exit list.
+    BadExit,
+    /// A camera is past the table, or has a setting that the game lacks.
+    BadCamera,
+    /// A surface index is past the array.
+    BadSurface,
+    /// A water box has no extent, or is in a room that the scene lacks.
+    BadWater,
+    /// There is neither floor nor water below a spawn.
+    BadSpawn,
+    /// The scene has no floor, or has floors where the player voids.
+    NoGround,
+    /// An actor's collision is larger than the game's pools.
+    PoolBudget,
 }
 
 /// How much a finding matters.
@@ -61,9 +77,10 @@ pub struct Finding {
 
 impl Rule {
     #[rustfmt::skip]
-    pub(crate) const NAMES: [&str; 13] = [
+    pub(crate) const NAMES: [&str; 21] = [
         "bad-index", "zero-normal", "not-unit", "zero-area", "dist-overflow", "off-plane", "opposed", "lowest-corner",
-        "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap",
+        "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap", "flipped", "bad-exit", "bad-camera",
+        "bad-surface", "bad-water", "bad-spawn", "no-ground", "pool-budget",
     ];
 
     /// The name that `check` prints.
@@ -88,6 +105,11 @@ impl Finding {
         let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
         Self { rule, severity, triangles, position, message }
     }
+}
+
+/// Errors first, then by rule and triangle.
+pub fn sort(findings: &mut [Finding]) {
+    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
 }
 
 /// A triangle's centre. With a bad index it has none, and a corner that exists stands in.

@@ -56,7 +56,7 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
         Owner::Scene => check_scene(mesh, setting),
         Owner::Actor => check_actor(mesh),
     };
-    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
+    super::finding::sort(&mut findings);
     findings
 }
 

@@ -1,7 +1,8 @@
 //! What every reader returns: a mesh, and what its file says about it.
 
-use crate::collision::lint::{Owner, Setting};
+use crate::collision::lint::{self, Finding, Owner, Setting};
 use crate::collision::{Engine, Mesh};
+use crate::level::Level;
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
@@ -54,6 +55,9 @@ pub struct MeshFile {
     pub kind: FileKind,
     pub mesh: Mesh,
     pub owner: Owner,
+    pub level: Level,
+    /// For each triangle of a text file, its OBJ group or C array.
+    pub groups: Vec<Arc<str>>,
     /// One for each triangle of a text file.
     pub places: Vec<Place>,
     /// The triangles whose surface the file does not give, in order.
@@ -73,6 +77,11 @@ pub struct MeshFile {
 impl MeshFile {
     pub fn new(kind: FileKind, mesh: Mesh) -> Self {
         Self { kind, mesh, ..Self::default() }
+    }
+
+    /// All that `check` finds in it; the arguments are as for [`Self::setting`].
+    pub fn check(&self, engine: Option<Engine>, scene: Option<u16>) -> Vec<Finding> {
+        lint::check(&self.mesh, &self.setting(engine, scene))
     }
 
     /// What to check it against; the arguments override what the file says.

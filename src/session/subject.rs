@@ -1,12 +1,13 @@
 //! What a command looks at: a game's scene, live or from a file, or a file's mesh.
 
 use super::workspace::{Opened, Workspace};
-use crate::collision::lint::{self, Finding};
+use crate::collision::lint::Finding;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::{Choice, Document, FileKind, MeshFile};
 use crate::game::moving::Pools;
 use crate::game::{AttachedGame, Player, Scene};
+use crate::level::Level;
 use crate::patch::{Editor, FileHistories, GameHistories, History};
 use std::path::{Path, PathBuf};
 
@@ -75,6 +76,13 @@ impl Subject {
         Counterpart { scene_id: self.scene_id(), engine: self.engine() }
     }
 
+    pub fn level(&self) -> Level {
+        match self {
+            Self::Game(..) => Level::default(),
+            Self::File(file) => file.level.clone(),
+        }
+    }
+
     pub fn actors(&self) -> Result<(Pools, Option<Player>)> {
         match self {
             Self::Game(game, scene) => game.actors(scene),
@@ -90,7 +98,7 @@ impl Subject {
         let settings = &workspace.settings;
         match self {
             Self::Game(_, scene) => scene.check(),
-            Self::File(file) => lint::check(&file.mesh, &file.setting(settings.engine, settings.choice.scene)),
+            Self::File(file) => file.check(settings.engine, settings.choice.scene),
         }
     }
 
