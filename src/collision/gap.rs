@@ -18,6 +18,8 @@ const PARALLEL: f64 = 0.9;
 const BUCKET: f64 = 128.0;
 /// Open edges kept in one square. Only a pile of thousands of loose triangles has more.
 const CROWD: usize = 256;
+/// No cell of a scene that plays at full speed has this many entries.
+const PILE: usize = 1000;
 /// The search ends after looking at this many pairs of edges and entries of lists, which only such a pile needs.
 const MOST_WORK: usize = 60_000_000;
 
@@ -56,7 +58,9 @@ impl Prober<'_> {
 
     fn floor(&self, p: [f32; 3]) -> Option<f32> {
         let cell = self.world.grid.cell_at(p);
-        self.spend(self.world.list(cell, Class::Floor).len() + self.world.list(cell, Class::Wall).len());
+        let entries = self.world.list(cell, Class::Floor).len() + self.world.list(cell, Class::Wall).len();
+        // In a pile the query cannot dismiss an entry by its box, and takes many times as long over each.
+        self.spend(if entries > PILE { 16 * entries } else { entries });
         self.world.floor(p, &Moving::default()).map(|hit| hit.y)
     }
 }
