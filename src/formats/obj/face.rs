@@ -2,8 +2,9 @@
 
 use crate::collision::{Plane, Triangle, Vertex, cross};
 use glam::DVec3;
+use std::sync::Arc;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Face {
     /// Indices into the file's positions.
     pub corners: [usize; 3],
@@ -11,6 +12,8 @@ pub struct Face {
     pub record: Triangle,
     /// Whether its group's name gives its surface.
     pub is_tagged: bool,
+    /// The name of its group, or else of its object; empty if it has neither.
+    pub group: Arc<str>,
     pub line: usize,
 }
 

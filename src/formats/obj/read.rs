@@ -10,6 +10,7 @@ use crate::formats::{FileKind, MeshFile, Place};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 const LONGEST_NAME: usize = 4096;
 const MOST_CORNERS: usize = 256;
@@ -36,6 +37,8 @@ struct Reader {
     /// Scaled, but not yet known to fit: only those that collision uses have to.
     positions: Vec<DVec3>,
     group: Group,
+    group_name: Arc<str>,
+    object_name: Arc<str>,
     faces: Vec<Face>,
     /// The faces of each `#Door` group. SharpOcarina puts their walls after all other faces.
     doors: Vec<Vec<Face>>,
@@ -79,8 +82,14 @@ impl Reader {
                 self.positions.push(DVec3::new(coordinate()?, coordinate()?, coordinate()?) * self.scale);
             }
             "g" | "G" if rest.len() > LONGEST_NAME => bail!("a group's name is longer than {LONGEST_NAME} bytes"),
-            "g" | "G" => self.open_group(tags.group(rest), number),
-            "o" | "O" => self.tagged_objects |= rest.contains('#') || rest.contains("TAG_"),
+            "g" | "G" => {
+                self.group_name = rest.trim().into();
+                self.open_group(tags.group(rest), number);
+            }
+            "o" | "O" => {
+                self.object_name = rest[..rest.floor_char_boundary(LONGEST_NAME)].trim().into();
+                self.tagged_objects |= rest.contains('#') || rest.contains("TAG_");
+            }
             "f" | "F" if !self.group.no_collision => {
                 let corners: Vec<usize> =
                     words.take(MOST_CORNERS + 1).map(|word| self.corner(word)).collect::<Result<_>>()?;
@@ -132,8 +141,9 @@ impl Reader {
         let is_tagged = self.group.surface.is_some();
         self.polytypes |= self.group.has_polytype;
         let vertices: Vec<Vertex> = corners.iter().map(|&at| rounded(self.positions[at])).collect();
+        let group = if self.group_name.is_empty() { &self.object_name } else { &self.group_name };
         for triangle in triangulate(&vertices) {
-            let face = Face { corners: triangle.map(|k| corners[k]), record, is_tagged, line };
+            let face = Face { corners: triangle.map(|k| corners[k]), record, is_tagged, group: group.clone(), line };
             match self.doors.last_mut().filter(|_| self.group.is_door) {
                 Some(door) => door.push(face),
                 None => self.faces.push(face),
@@ -186,8 +196,9 @@ impl Reader {
             mesh.triangles.push(record);
         }
         let mut file = MeshFile::new(FileKind::Obj, mesh);
-        let name: std::sync::Arc<str> = name.into();
+        let name: Arc<str> = name.into();
         file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.line }).collect();
+        file.groups = self.faces.iter().map(|face| face.group.clone()).collect();
         file.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
         file.notes = self.notes();
         Ok(file)
