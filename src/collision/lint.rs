@@ -2,7 +2,7 @@
 
 pub use super::finding::{Finding, Rule, Severity};
 use super::queries::World;
-use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, cross, gap, vector};
+use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, cross, flipped, gap, vector};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -78,6 +78,7 @@ fn check_actor(mesh: &Mesh) -> Vec<Finding> {
         }
     }
     findings.extend(duplicates(mesh, &sound, |i| mesh.corners(i).map(cross).unwrap_or_default()));
+    findings.extend(flipped::in_actor(mesh, &sound));
     findings
 }
 
@@ -116,22 +117,39 @@ fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     findings.extend(setting.live.and_then(|live| stale_lookup(mesh, live.stale(&lists, mesh))));
     findings.extend(node_budget(mesh, &lists, setting));
     // A mesh that no game can hold has no floors to fall between.
-    if lists.entries() <= 4 * super::MAX_NODES {
-        let world = World::new(mesh, &setting.grid, setting.live.unwrap_or(&lists), setting.engine);
-        let gaps = gap::find(mesh, &world);
-        findings.extend(gaps.given_up_at.map(|triangle| {
-            let message = "So many loose floors lie on top of each other that the search for slits gave up here. Each \
-                slows the game too: weld their vertices, and delete those that are hidden.";
-            Finding::new(mesh, Rule::Gap, Severity::Warning, vec![triangle], message.into())
-        }));
-        findings.extend(gaps.found.into_iter().map(|gap| {
-            let message = format!(
-                "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
-                 split the long edge at the T-junction.",
-                gap.width
-            );
-            Finding { position: gap.point, ..Finding::new(mesh, Rule::Gap, Severity::Warning, gap.triangles, message) }
-        }));
+    let fits_a_game = lists.entries() <= 4 * super::MAX_NODES;
+    let world = fits_a_game.then(|| World::new(mesh, &setting.grid, setting.live.unwrap_or(&lists), setting.engine));
+    let flipped = flipped::in_scene(mesh, &sound, world.as_ref());
+    if let Some(world) = &world {
+        // A narrow floor that is flipped would also pass for a slit.
+        findings.extend(match flipped::with_floors_turned_up(mesh, &flipped) {
+            Some(mended) => {
+                let lists = Lists::build(&mended, &setting.grid, setting.engine);
+                gaps(&mended, &World::new(&mended, &setting.grid, &lists, setting.engine))
+            }
+            None => gaps(mesh, world),
+        });
+    }
+    findings.extend(flipped);
+    findings
+}
+
+fn gaps(mesh: &Mesh, world: &World) -> Vec<Finding> {
+    let gaps = gap::find(mesh, world);
+    let mut findings = Vec::new();
+    if let Some(triangle) = gaps.given_up_at {
+        let message = "So many loose floors lie on top of each other that the search for slits gave up here. Each \
+            slows the game too: weld their vertices, and delete those that are hidden.";
+        findings.push(Finding::new(mesh, Rule::Gap, Severity::Warning, vec![triangle], message.into()));
+    }
+    for gap in gaps.found {
+        let message = format!(
+            "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
+             split the long edge at the T-junction.",
+            gap.width
+        );
+        let finding = Finding::new(mesh, Rule::Gap, Severity::Warning, gap.triangles, message);
+        findings.push(Finding { position: gap.point, ..finding });
     }
     findings
 }

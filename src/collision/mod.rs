@@ -4,6 +4,7 @@ pub mod delta;
 pub mod diff;
 mod engine;
 pub mod finding;
+mod flipped;
 mod gap;
 pub mod geometry;
 mod grid;

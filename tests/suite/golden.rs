@@ -80,6 +80,7 @@ fn check_finds_the_planted_faults_and_no_others() {
         "error off-plane [44]",
         "error off-plane [58]",
         "warning opposed [4]",
+        "warning flipped [4]",
     ];
     assert_eq!(sandbox.findings("--file @oot-courtyard-broken.ram.gz"), expected);
     assert_eq!(sandbox.run("check --file @oot-courtyard-broken.ram.gz").code, 1);
@@ -91,7 +92,7 @@ fn check_finds_the_planted_faults_and_no_others() {
     sandbox.ok("check --strict --allow lowest-corner --file @oot-jumble.ram.gz");
     let folded = sandbox.run("check --file @oot-courtyard-blank.ram.gz --file @scenes/courtyard-broken.zscene").out;
     assert!(
-        folded.contains("and 83 more") && folded.ends_with("92 errors, 1 warning in 176 triangles of 2 meshes\n"),
+        folded.contains("and 83 more") && folded.ends_with("92 errors, 2 warnings in 176 triangles of 2 meshes\n"),
         "{folded}"
     );
 }
@@ -182,7 +183,7 @@ fn the_map_has_a_legend_and_marks_the_findings() {
     sandbox.write("a&b.ram", ram("oot-courtyard-broken"));
     sandbox.ok("map map.svg --colour special --file a&b.ram");
     let svg = sandbox.text("map.svg");
-    assert_eq!(svg.matches("<circle").count(), 5);
+    assert_eq!(svg.matches("<circle").count(), 6);
     assert!(
         ["a&amp;b.ram", "Legend: special", ">exit<", ">void<", "zero-normal, triangle 18"]
             .iter()

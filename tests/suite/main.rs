@@ -9,6 +9,7 @@ mod edges;
 mod engine;
 mod faults;
 mod file_edits;
+mod flipped;
 mod game_writes;
 mod golden;
 mod histories;

@@ -1,6 +1,8 @@
 //! Real scenes by the community. They are their authors' work, so they lie outside the project.
 
+use crate::flipped::{flipped, turn_over};
 use crate::support::*;
+use plumb64::{Class, Mesh};
 use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -72,4 +74,39 @@ fn a_tagged_obj_with_doors_agrees_with_the_scene_built_from_it() {
     for i in 0..741 {
         assert_eq!((model.corners(i), model.surface(i)), (built.corners(i), built.surface(i)), "triangle {i}");
     }
+}
+
+#[test]
+#[ignore = "needs the community's scenes in ../shared/samples"]
+fn nine_in_ten_triangles_turned_over_at_random_are_found() {
+    const TRIALS: usize = 500;
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/samples");
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap();
+    let names: Vec<&str> = table.lines().skip(1).map(|row| row.split('\t').next().unwrap()).collect();
+    let read = |name: &&str| plumb64::read_mesh(folder.join(name), &Default::default()).unwrap();
+    let meshes: Vec<Mesh> = names.iter().map(read).collect();
+    let untouched: Vec<_> = meshes.iter().map(flipped).collect();
+    let mut random = fastrand::Rng::with_seed(13);
+    let (mut trials, mut found, mut blamed_others) = (0, 0, 0);
+    while trials < TRIALS {
+        let sample = random.usize(..meshes.len());
+        let mut mesh = meshes[sample].clone();
+        let i = random.usize(..mesh.triangles.len());
+        if mesh.triangles[i].plane.class() == Class::Ceiling || mesh.computed_plane(i).is_err() {
+            continue;
+        }
+        turn_over(&mut mesh, i);
+        let mut patches = flipped(&mesh);
+        patches.retain(|patch| !untouched[sample].contains(patch));
+        trials += 1;
+        if patches.contains(&vec![i]) {
+            found += 1;
+        } else {
+            println!("missed triangle {i} of {}, and found {} other patches", names[sample], patches.len());
+        }
+        blamed_others += usize::from(patches.iter().any(|patch| *patch != [i]));
+    }
+    println!("{found} of {TRIALS} were found exactly; in {blamed_others}, other triangles were blamed");
+    assert!(found * 10 >= TRIALS * 9);
+    assert!(blamed_others * 20 <= TRIALS);
 }

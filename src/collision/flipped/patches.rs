@@ -1,0 +1,100 @@
+//! Faces joined into patches that face one way, and the borders at which two patches disagree.
+
+use super::faces::Face;
+use super::seams::Seam;
+use crate::collision::vector;
+
+/// Two faces whose normals are closer than this cosine and which disagree merely overlap, as a ramp does the floor
+/// that it lies on. Turning either would make a blade of them.
+const OVERLAPPING: f64 = 0.5;
+/// Two faces whose normals are further apart than this cosine and which disagree are one smooth surface.
+const SMOOTH: f64 = -0.7;
+
+#[derive(Default)]
+pub struct Patch {
+    pub faces: Vec<usize>,
+    pub area: f64,
+    /// The length of its edges that do not lie between two of its own faces.
+    pub outline: f64,
+    pub borders: Vec<Border>,
+}
+
+/// A seam at which a patch disagrees with another.
+pub struct Border {
+    pub other: usize,
+    pub length: f64,
+    /// The surface goes on across it with no corner.
+    pub is_smooth: bool,
+}
+
+impl Patch {
+    /// That of a long thin triangle with this area and outline.
+    pub fn width(&self) -> f64 {
+        4.0 * self.area / self.outline
+    }
+}
+
+/// The patches that disagree with another.
+pub fn in_dispute(faces: &[Face], seams: &[Seam]) -> Vec<Patch> {
+    let cosine = |seam: &Seam| faces[seam.faces[0]].normal.dot(faces[seam.faces[1]].normal);
+    let mut groups = Groups::new(faces.len());
+    for seam in seams.iter().filter(|seam| seam.agrees) {
+        groups.join(seam.faces);
+    }
+
+    let mut patches: Vec<Patch> = Vec::new();
+    let mut patch_of_group = vec![None; faces.len()];
+    for seam in seams.iter().filter(|seam| !seam.agrees && cosine(seam) < OVERLAPPING) {
+        let sides = seam.faces.map(|face| groups.of(face));
+        if sides[0] == sides[1] {
+            continue;
+        }
+        let [a, b] = sides.map(|group| {
+            *patch_of_group[group].get_or_insert_with(|| {
+                patches.push(Patch::default());
+                patches.len() - 1
+            })
+        });
+        let border = |other: usize| Border { other, length: seam.length, is_smooth: cosine(seam) < SMOOTH };
+        patches[a].borders.push(border(b));
+        patches[b].borders.push(border(a));
+    }
+
+    for (index, face) in faces.iter().enumerate() {
+        let Some(patch) = patch_of_group[groups.of(index)] else { continue };
+        let [a, b, c] = face.corners.map(vector);
+        patches[patch].faces.push(index);
+        patches[patch].area += face.area;
+        patches[patch].outline += a.distance(b) + b.distance(c) + c.distance(a);
+    }
+    for seam in seams.iter().filter(|seam| seam.agrees) {
+        if let Some(patch) = patch_of_group[groups.of(seam.faces[0])] {
+            patches[patch].outline -= 2.0 * seam.length;
+        }
+    }
+    patches
+}
+
+/// Disjoint sets of faces, each named by its first.
+struct Groups {
+    parents: Vec<usize>,
+}
+
+impl Groups {
+    fn new(faces: usize) -> Self {
+        Self { parents: (0..faces).collect() }
+    }
+
+    fn of(&mut self, mut face: usize) -> usize {
+        while self.parents[face] != face {
+            self.parents[face] = self.parents[self.parents[face]];
+            face = self.parents[face];
+        }
+        face
+    }
+
+    fn join(&mut self, faces: [usize; 2]) {
+        let [a, b] = faces.map(|face| self.of(face));
+        self.parents[a.max(b)] = a.min(b);
+    }
+}
