@@ -6,7 +6,7 @@ use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
 use super::{FileKind, MeshFile, archive, foreign, obj, zscene};
 use crate::collision::lint::Owner;
-use crate::collision::{Engine, Mesh};
+use crate::collision::{Engine, Game, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
 use std::path::{Path, PathBuf};
@@ -32,12 +32,22 @@ pub struct Choice {
     pub owner: Option<Owner>,
 }
 
+impl Choice {
+    fn obj_scale(&self) -> f64 {
+        self.scale.unwrap_or(1.0)
+    }
+
+    fn obj_game(&self) -> Game {
+        self.engine.unwrap_or_default().game()
+    }
+}
+
 enum Content {
     Image(Image),
     Binary(zscene::Binary),
     Rom(Rom),
     C(CFile),
-    Obj(String),
+    Obj { text: String, bytes: Vec<u8> },
 }
 
 pub struct Document {
@@ -138,7 +148,7 @@ impl Document {
         }
         let is_obj = obj::looks_like(&encoding::unmark(bytes).bytes);
         Ok(if is_obj {
-            Content::Obj(encoding::clean_within_limit(path, bytes)?)
+            Content::Obj { text: encoding::clean_within_limit(path, bytes)?, bytes: bytes.to_vec() }
         } else {
             Content::C(CFile::parse(path, bytes, defines)?)
         })
@@ -203,12 +213,7 @@ impl Document {
             Content::Binary(binary) => binary.read(name).context(&path)?,
             Content::Rom(rom) => rom.read(choice.scene, name).context(&path)?,
             Content::C(c) => c.read(name)?,
-            Content::Obj(text) => obj::read(
-                text,
-                &path.to_string(),
-                choice.scale.unwrap_or(1.0),
-                choice.engine.unwrap_or_default().game(),
-            )?,
+            Content::Obj { text, .. } => obj::read(text, &path.to_string(), choice.obj_scale(), choice.obj_game())?,
         };
         file.mesh.within_limits().context(path)?;
         file.owner = choice.owner.unwrap_or(file.owner);
@@ -228,11 +233,18 @@ impl Document {
                 rom.rewrite(&meshes.iter().map(|(choice, mesh)| (choice.scene, mesh)).collect::<Vec<_>>(), name)
             }
             Content::C(c) => c.rewrite(name, mesh),
-            Content::Obj(_) | Content::Image(_) => {
-                Err(error!("an OBJ stores no planes to edit; `export` it as C or a scene"))
+            Content::Obj { bytes, .. } => {
+                obj::rewrite(bytes, choice.obj_scale(), choice.obj_game(), mesh).map(|obj| obj.bytes)
             }
+            Content::Image(image) => Err(error!("a {} is edited as a game is", image.kind)),
         };
         self.wrap(bytes.context(self.path.display())?)
+    }
+
+    /// The mesh that this file will give once `mesh` is written into it. Only an OBJ numbers and bounds it anew.
+    pub fn as_stored(&self, choice: &Choice, mesh: &Mesh) -> Result<Mesh> {
+        let Content::Obj { bytes, .. } = &self.content else { return Ok(mesh.clone()) };
+        Ok(obj::rewrite(bytes, choice.obj_scale(), choice.obj_game(), mesh).context(self.path.display())?.mesh)
     }
 
     /// `bytes` packed as this file was.

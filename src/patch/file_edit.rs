@@ -13,34 +13,42 @@ use crate::formats::records::differing_bytes;
 pub struct FileEdit {
     pub mesh: Mesh,
     pub report: Report,
+    /// The mesh as the written file will give it, by which its history is found again.
+    stored: Mesh,
     /// At the new mesh's position; `None` if the change is none.
     history: Option<History>,
 }
 
 impl FileEdit {
-    /// Works out the new mesh, and writes nothing.
-    pub fn prepare(histories: &FileHistories, file: &MeshFile, change: Change) -> Result<Self> {
+    /// Works out the new mesh, and writes nothing. `as_stored` says what the file will make of a mesh.
+    pub fn prepare(
+        histories: &FileHistories,
+        file: &MeshFile,
+        change: Change,
+        as_stored: &dyn Fn(&Mesh) -> Result<Mesh>,
+    ) -> Result<Self> {
         let old = &file.mesh;
         let mut edit = if let Change::Step(request) = change {
             let proposal = propose(file, request)?;
             let (changed, new) = (proposal.changed(old), proposal.edited.mesh);
+            let stored = as_stored(&new)?;
             let history = (new != *old).then(|| {
                 let usable = histories.find(old).ok().flatten().filter(|history| !history.is_full());
                 let mut history = usable.unwrap_or_else(|| histories.start(old));
                 let is_load = proposal.diff.is_some();
                 let triangles = if is_load { Vec::new() } else { changed.clone() };
-                history.push(NewStep { label: request.label(), triangles, old, new: &new, is_load });
+                history.push(NewStep { label: request.label(), triangles, old, new: &stored, is_load });
                 history
             });
             let mut report = Report::new(old, &new, changed, proposal.diff);
             (report.skipped, report.notes) = (proposal.edited.skipped, proposal.edited.notes);
-            Self { mesh: new, report, history }
+            Self { mesh: new, stored, report, history }
         } else if let Some(history) = histories.find(old)? {
             let to = change.destination(&history);
             let mesh = history.replay(old, history.position, to)?.map_or_else(|| history.mesh_at(to), Ok)?;
-            Self { report: Report::between(old, &mesh), mesh, history: Some(history.at(to)) }
+            Self { report: Report::between(old, &mesh), stored: as_stored(&mesh)?, mesh, history: Some(history.at(to)) }
         } else {
-            Self { mesh: old.clone(), report: Report::default(), history: None }
+            Self { mesh: old.clone(), stored: old.clone(), report: Report::default(), history: None }
         };
         edit.report.bytes_written = differing_bytes(old, &edit.mesh);
         Ok(edit)
@@ -48,7 +56,7 @@ impl FileEdit {
 
     /// Enters the edit in the journal, once its file has been written.
     pub fn remember(&mut self, histories: &FileHistories) -> Result<()> {
-        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.mesh))
+        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.stored))
     }
 }
 

@@ -208,7 +208,7 @@ fn on_meshes(
             Some(resolved) => resolved,
             None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
         };
-        let edit = FileEdit::prepare(&histories, &file, resolved.change())?;
+        let edit = FileEdit::prepare(&histories, &file, resolved.change(), &|mesh| document.as_stored(choice, mesh))?;
         let is_changed = edit.mesh != file.mesh;
         if is_changed || choices.len() == 1 || !edit.report.skipped.is_empty() {
             let document = EditDocument::new(resolved.change().label(), edit.report.clone(), dry_run);

@@ -20,6 +20,7 @@ mod limits;
 mod live;
 mod loading;
 mod network;
+mod obj_edits;
 mod outputs;
 mod pasting;
 mod patches;

@@ -8,6 +8,8 @@ use std::sync::Arc;
 pub struct Face {
     /// Indices into the file's positions.
     pub corners: [usize; 3],
+    /// Which of its line's corners those are.
+    pub slots: [usize; 3],
     /// With its surface and flags, but no vertices or plane yet.
     pub record: Triangle,
     /// Whether its group's name gives its surface.

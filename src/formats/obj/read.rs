@@ -31,11 +31,26 @@ struct UnknownTag {
     first_line: usize,
 }
 
+/// An OBJ's mesh, and the lines that it comes from.
+pub struct Model {
+    pub file: MeshFile,
+    /// Scaled: those of the `v` lines, and then the corners of the doors' walls.
+    pub positions: Vec<DVec3>,
+    pub position_lines: Vec<usize>,
+    /// One for each triangle.
+    pub faces: Vec<Face>,
+    /// The triangles from this one on are the walls of doors.
+    pub first_door: usize,
+    /// The faces that those walls are made from.
+    pub doors: Vec<Face>,
+}
+
 #[derive(Default)]
 struct Reader {
     scale: f64,
     /// Scaled, but not yet known to fit: only those that collision uses have to.
     positions: Vec<DVec3>,
+    position_lines: Vec<usize>,
     group: Group,
     group_name: Arc<str>,
     object_name: Arc<str>,
@@ -52,6 +67,10 @@ struct Reader {
 
 /// `game` is the one whose values the tags have.
 pub fn read(text: &str, name: &str, scale: f64, game: Game) -> Result<MeshFile> {
+    read_model(text, name, scale, game).map(|model| model.file)
+}
+
+pub fn read_model(text: &str, name: &str, scale: f64, game: Game) -> Result<Model> {
     let tags = TagTable::of(game)?;
     let mut reader = Reader { scale, ..Reader::default() };
     let mut joined = String::new();
@@ -80,6 +99,7 @@ impl Reader {
                     value.ok_or_else(|| error!("`{word}` is not a number; decimals take a point"))
                 };
                 self.positions.push(DVec3::new(coordinate()?, coordinate()?, coordinate()?) * self.scale);
+                self.position_lines.push(number);
             }
             "g" | "G" if rest.len() > LONGEST_NAME => bail!("a group's name is longer than {LONGEST_NAME} bytes"),
             "g" | "G" => {
@@ -143,7 +163,14 @@ impl Reader {
         let vertices: Vec<Vertex> = corners.iter().map(|&at| rounded(self.positions[at])).collect();
         let group = if self.group_name.is_empty() { &self.object_name } else { &self.group_name };
         for triangle in triangulate(&vertices) {
-            let face = Face { corners: triangle.map(|k| corners[k]), record, is_tagged, group: group.clone(), line };
+            let face = Face {
+                corners: triangle.map(|k| corners[k]),
+                slots: triangle,
+                record,
+                is_tagged,
+                group: group.clone(),
+                line,
+            };
             match self.doors.last_mut().filter(|_| self.group.is_door) {
                 Some(door) => door.push(face),
                 None => self.faces.push(face),
@@ -169,7 +196,8 @@ impl Reader {
         Ok(())
     }
 
-    fn finish(mut self, name: &str) -> Result<MeshFile> {
+    fn finish(mut self, name: &str) -> Result<Model> {
+        let first_door = self.faces.len();
         self.add_doors()?;
         if self.faces.is_empty() {
             bail!("it has no faces that give collision");
@@ -201,7 +229,8 @@ impl Reader {
         file.groups = self.faces.iter().map(|face| face.group.clone()).collect();
         file.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
         file.notes = self.notes();
-        Ok(file)
+        let Self { positions, position_lines, faces, doors, .. } = self;
+        Ok(Model { file, positions, position_lines, faces, first_door, doors: doors.concat() })
     }
 
     fn notes(&self) -> Vec<String> {
