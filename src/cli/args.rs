@@ -127,6 +127,9 @@ pub enum Subcommand {
     List {
         /// Such as 3,7,20-25 or floor
         triangles: Option<Selection>,
+        /// Only those that fit every word: a class, behaviour, surface, flag, rule or severity, as in "wall exit"
+        #[arg(long, value_name = "WORDS")]
+        filter: Option<String>,
     },
     /// Find the floor below a point, as the game would
     #[command(allow_negative_numbers = true, group(ArgGroup::new("where").required(true)))]

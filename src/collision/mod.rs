@@ -3,6 +3,7 @@
 pub mod delta;
 pub mod diff;
 mod engine;
+pub mod filter;
 pub mod finding;
 mod flipped;
 mod gap;

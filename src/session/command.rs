@@ -11,7 +11,10 @@ use std::path::PathBuf;
 pub enum Command {
     Doctor,
     Info,
-    List(Option<Selection>),
+    List {
+        triangles: Option<Selection>,
+        filter: Option<String>,
+    },
     Probe([f32; 3]),
     /// The points of a table.
     ProbeTable(PathBuf),

@@ -29,7 +29,9 @@ impl Session {
         Ok(match command {
             Command::Doctor => Outcome::Doctor(doctor::doctor(workspace)),
             Command::Info => Outcome::Info(Box::new(inspect::info(workspace)?)),
-            Command::List(selection) => Outcome::Triangles(inspect::list(workspace, selection.as_ref())?),
+            Command::List { triangles, filter } => {
+                Outcome::Triangles(inspect::list(workspace, triangles.as_ref(), filter.as_deref())?)
+            }
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
             Command::Check { strict, allowed } => Outcome::Check(check::check(workspace, strict, &allowed)?),

@@ -8,6 +8,7 @@ use super::selection::Selection;
 use super::subject::{OtherFile, Subject};
 use super::workspace::Workspace;
 use crate::collision::diff::Diff;
+use crate::collision::filter::Filter;
 use crate::collision::queries::World;
 use crate::collision::{Flag, Lists, MAX_NODES, Mesh, centre};
 use crate::error::{Context, Result};
@@ -67,13 +68,21 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
     Ok(info)
 }
 
-pub fn list(workspace: &mut Workspace, selection: Option<&Selection>) -> Result<Vec<TriangleRow>> {
+pub fn list(
+    workspace: &mut Workspace,
+    selection: Option<&Selection>,
+    filter: Option<&str>,
+) -> Result<Vec<TriangleRow>> {
     let subject = Subject::open(workspace)?;
     let mesh = subject.mesh();
-    let indices = match selection {
+    let mut indices = match selection {
         Some(selection) => selection.resolve(mesh, &|| subject.player())?,
         None => (0..mesh.triangles.len()).collect(),
     };
+    if let Some(words) = filter {
+        let fitting = Filter::new(words).triangles(mesh, subject.engine().game(), &subject.findings(workspace));
+        indices.retain(|index| fitting.binary_search(index).is_ok());
+    }
     let row = |index: usize| {
         let triangle = &mesh.triangles[index];
         TriangleRow {

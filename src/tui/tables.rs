@@ -1,10 +1,9 @@
 //! Which rows each table has, filtered and sorted. Only the rows on the screen are ever formatted.
 
 use super::tab::Tab;
+use crate::collision::filter::Filter;
 use crate::collision::lint::Finding;
-use crate::collision::surface::{self, Special};
-use crate::collision::{Flag, Game, Mesh, Surface};
-use rustc_hash::FxHashMap;
+use crate::collision::{Game, Mesh};
 
 #[derive(Debug, Default)]
 pub struct TableView {
@@ -56,39 +55,9 @@ pub fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
     worst
 }
 
-fn describes(word: &str, finding: &Finding) -> bool {
-    finding.rule.name().starts_with(word) || finding.severity.name().starts_with(word)
-}
-
 pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
-    let mut rows: Vec<usize> = (0..mesh.triangles.len()).collect();
-    let worst = worst(findings, rows.len());
-    for word in table.filter.to_lowercase().split_whitespace() {
-        // `wall` and `floor` mean the class, and not every surface with a wall type or a floor property.
-        let is_class = ["floor", "wall", "ceiling"].contains(&word);
-        let mut by_surface: FxHashMap<Option<Surface>, bool> = FxHashMap::default();
-        let mut found = vec![false; worst.len()];
-        findings
-            .iter()
-            .filter(|finding| describes(word, finding))
-            .flat_map(|finding| &finding.triangles)
-            .for_each(|&i| found[i] = true);
-        let surface_fits = |surface: Surface| {
-            Special::of(surface, game).is_some_and(|special| special.name().starts_with(word))
-                || surface::describe(surface, game).iter().any(|words| words.contains(word))
-        };
-        let index = crate::text::number::<usize>(word).ok();
-        rows.retain(|&i| match (index, &mesh.triangles[i]) {
-            (Some(index), _) => index == i,
-            (_, triangle) if ["floor", "wall", "ceiling"][triangle.plane.class() as usize].starts_with(word) => true,
-            (_, triangle) if !is_class => {
-                found[i]
-                    || Flag::ALL.iter().any(|flag| flag.on(triangle) && flag.name.contains(word))
-                    || *by_surface.entry(mesh.surface(i)).or_insert_with(|| mesh.surface(i).is_some_and(surface_fits))
-            }
-            _ => false,
-        });
-    }
+    let mut rows = Filter::new(&table.filter).triangles(mesh, game, findings);
+    let worst = worst(findings, mesh.triangles.len());
     rows.sort_by_key(|&i| match (table.sort, &mesh.triangles[i]) {
         (1, _) => worst[i].map_or(i64::MAX, |k| k as i64),
         (2, triangle) => triangle.plane.class() as i64,
@@ -101,13 +70,8 @@ pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &Tabl
 }
 
 pub fn finding_rows(findings: &[Finding], table: &TableView) -> Vec<usize> {
-    let filter = table.filter.to_lowercase();
-    let fits = |finding: &Finding| {
-        filter
-            .split_whitespace()
-            .all(|word| crate::text::number(word).map_or(describes(word, finding), |i| finding.triangles.contains(&i)))
-    };
-    let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| fits(&findings[k])).collect();
+    let filter = Filter::new(&table.filter);
+    let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k])).collect();
     match table.sort {
         1 => rows.sort_by_key(|&k| findings[k].rule.name()),
         2 => rows.sort_by_key(|&k| findings[k].triangles.first()),

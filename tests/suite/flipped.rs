@@ -163,3 +163,19 @@ fn of_the_golden_scenes_only_the_traps_have_a_flipped_wall() {
         assert_eq!(flipped(&mesh).len(), count, "{name}");
     }
 }
+
+#[test]
+fn list_filters_by_class_rule_and_surface_within_the_triangles_named() {
+    let sandbox = Sandbox::new();
+    sandbox.save("plain.zscene", &turned(&[tiles(3), wall([0, 0], [300, 0], [0, 90])].concat(), [8, 18]));
+    sandbox.ok("set 2,19 --surface material=ice --file plain.zscene --output yard.zscene");
+    let listed = |arguments: &[&str]| {
+        let rows = ran(sandbox.command("list --json --file yard.zscene").args(arguments)).out;
+        let rows: Vec<serde_json::Value> = serde_json::from_str(&rows).unwrap();
+        rows.iter().map(|row| row["index"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(listed(&["--filter", "flipped"]), [8, 18]);
+    assert_eq!(listed(&["--filter", "Wall flipped"]), [18]);
+    assert_eq!(listed(&["--filter", "ice"]), [2, 19]);
+    assert_eq!(listed(&["0-5", "--filter", "ice"]), [2]);
+}
