@@ -4,8 +4,7 @@ use super::check;
 use super::output::{self, note};
 use crate::collision::Bounds;
 use crate::session::documents::{
-    DiffDocument, Difference, DifferenceKind, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument,
-    RomEditDocument, TriangleRow, WroteDocument,
+    DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, RomEditDocument, TriangleRow, WroteDocument,
 };
 use crate::session::{Event, Outcome};
 use crate::{Result, files, text};
@@ -63,7 +62,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Triangles(rows) => HEADING.to_owned() + &rows.iter().map(triangle_line).collect::<String>(),
         Outcome::Floors(rows) => rows.iter().map(floor_line).collect(),
         Outcome::Check(document) => check::report(document, style.full),
-        Outcome::Diff(diff) => diff_lines(diff),
+        Outcome::Diff(diff) => super::diff::report(diff),
         Outcome::History(history) if history.edits.is_empty() => "no edits are applied".into(),
         Outcome::History(history) => history.edits.iter().map(history_line).collect(),
         Outcome::Edit(edit) => edit_lines(edit),
@@ -128,40 +127,6 @@ fn floor_line(row: &FloorRow) -> String {
         (None, _) => "no floor".into(),
     };
     format!("{}: {found}\n", text::point(row.point))
-}
-
-fn diff_lines(diff: &DiffDocument) -> String {
-    let mut lines: String = diff.examples.iter().map(difference_line).collect();
-    if diff.bounds_differ {
-        lines += "~ the bounds differ\n";
-    }
-    if diff.water_differs {
-        lines += "~ the water boxes differ\n";
-    }
-    lines + if diff.differs() { &diff.triangles.summary } else { "the same collision" }
-}
-
-fn difference_line(difference: &Difference) -> String {
-    let triangle = difference.triangle;
-    let at = difference.centre.map_or("nowhere".into(), |centre| text::point(centre.map(f32::round)));
-    match difference.kind {
-        DifferenceKind::Removed => format!("- triangle {triangle} at {at} is not in the file\n"),
-        DifferenceKind::Added => format!("+ the file's triangle {triangle} at {at} is new\n"),
-        DifferenceKind::Changed { in_file, old_plane, new_plane, surface, flags } => {
-            let mut parts = Vec::new();
-            if old_plane != new_plane {
-                parts.push(format!("plane {old_plane} -> {new_plane}"));
-            }
-            if surface {
-                parts.push("surface".into());
-            }
-            if flags {
-                parts.push("flags".into());
-            }
-            let what = if parts.is_empty() { "winding".into() } else { parts.join(", ") };
-            format!("~ triangle {triangle} (the file's {in_file}) at {at}: {what}\n")
-        }
-    }
 }
 
 fn history_line(row: &HistoryRow) -> String {

@@ -6,7 +6,7 @@ use super::event::Event;
 use super::follow::{Following, Recording};
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, doctor, edit, inspect, save};
+use super::{check, diff, doctor, edit, inspect, save};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
@@ -35,7 +35,7 @@ impl Session {
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
             Command::Check { strict, allowed } => Outcome::Check(check::check(workspace, strict, &allowed)?),
-            Command::Diff(path) => Outcome::Diff(inspect::diff(workspace, &path)?),
+            Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::History => Outcome::History(inspect::history(workspace)?),
             Command::Edit(command, options) => {
                 following.expire(workspace);

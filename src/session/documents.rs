@@ -1,10 +1,10 @@
 //! What commands give back. Each is also a JSON document, whose fields may be added to but never renamed or removed.
 //! A field that is skipped there serves only the front ends' words.
 
-use crate::collision::diff::Diff;
+use super::differences::{DiffDocument, TriangleDiff};
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
-use crate::collision::{Bounds, Class, Engine, Game, Plane, Vertex};
+use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::formats::FileKind;
 use crate::game::SourceKind;
 use crate::os::ProcessInfo;
@@ -214,54 +214,6 @@ impl CheckedMesh {
 
 fn as_one_list<S: Serializer>(meshes: &[CheckedMesh], out: S) -> Result<S::Ok, S::Error> {
     out.collect_seq(meshes.iter().flat_map(CheckedMesh::rows))
-}
-
-/// `added` and `changed` are the new mesh's indices, and `removed` the old one's.
-#[derive(Serialize)]
-pub struct TriangleDiff {
-    pub added: Vec<usize>,
-    pub removed: Vec<usize>,
-    pub changed: Vec<usize>,
-    #[serde(skip)]
-    pub summary: String,
-}
-
-impl TriangleDiff {
-    pub fn of(diff: &Diff) -> Self {
-        let changed = diff.changed.iter().map(|&(_, new)| new).collect();
-        Self { added: diff.added.clone(), removed: diff.removed.clone(), changed, summary: diff.summary() }
-    }
-}
-
-#[derive(Serialize)]
-pub struct DiffDocument {
-    #[serde(flatten)]
-    pub triangles: TriangleDiff,
-    pub bounds_differ: bool,
-    pub water_differs: bool,
-    /// The first few of each kind.
-    #[serde(skip)]
-    pub examples: Vec<Difference>,
-}
-
-impl DiffDocument {
-    pub fn differs(&self) -> bool {
-        let TriangleDiff { added, removed, changed, .. } = &self.triangles;
-        !added.is_empty() || !removed.is_empty() || !changed.is_empty() || self.bounds_differ || self.water_differs
-    }
-}
-
-pub struct Difference {
-    pub triangle: usize,
-    /// `None` for a triangle with a bad index.
-    pub centre: Option<[f32; 3]>,
-    pub kind: DifferenceKind,
-}
-
-pub enum DifferenceKind {
-    Changed { in_file: usize, old_plane: Plane, new_plane: Plane, surface: bool, flags: bool },
-    Removed,
-    Added,
 }
 
 #[derive(Serialize)]

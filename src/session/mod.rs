@@ -4,6 +4,8 @@
 mod check;
 mod command;
 mod connection;
+mod diff;
+pub mod differences;
 mod dispatch;
 mod doctor;
 pub mod documents;
