@@ -1,38 +1,84 @@
 //! The words of `diff`.
 
-use crate::session::differences::{DiffDocument, Difference, DifferenceKind};
+use crate::collision::changes::{FieldChange, Value};
+use crate::collision::surface::FIELDS;
+use crate::collision::{Game, Plane};
+use crate::session::differences::{DiffDocument, Difference};
 use crate::text;
 
+/// How many differences of each kind are described.
+const SHOWN: usize = 20;
+
 pub fn report(diff: &DiffDocument) -> String {
-    let mut lines: String = diff.examples.iter().map(difference_line).collect();
+    let mut lines = Vec::new();
+    for triangles in [&diff.changed_triangles, &diff.removed_triangles, &diff.added_triangles] {
+        for triangle in triangles.iter().take(SHOWN) {
+            let at = triangle.position.map_or("nowhere".into(), |centre| text::point(centre.map(f32::round)));
+            lines.push(line("triangle", &format!(" at {at}"), &triangle.difference, diff.game));
+        }
+    }
     if diff.bounds_differ {
-        lines += "~ the bounds differ\n";
+        lines.push("~ the bounds differ".into());
     }
-    if diff.water_differs {
-        lines += "~ the water boxes differ\n";
+    for water in diff.water_boxes.iter().take(SHOWN) {
+        let room = water.room.map_or(" in all rooms".into(), |room| format!(" in room {room}"));
+        lines.push(line("water box", &room, &water.difference, diff.game));
     }
-    lines + if diff.differs() { &diff.triangles.summary } else { "the same collision" }
+    if diff.water_differs && diff.water_boxes.is_empty() {
+        lines.push("~ the water boxes differ in their order".into());
+    }
+    lines.extend(diff.cameras.iter().take(SHOWN).map(|camera| line("camera", "", camera, diff.game)));
+    lines.push(summary(diff));
+    lines.join("\n")
 }
 
-fn difference_line(difference: &Difference) -> String {
-    let triangle = difference.triangle;
-    let at = difference.centre.map_or("nowhere".into(), |centre| text::point(centre.map(f32::round)));
-    match difference.kind {
-        DifferenceKind::Removed => format!("- triangle {triangle} at {at} is not in the file\n"),
-        DifferenceKind::Added => format!("+ the file's triangle {triangle} at {at} is new\n"),
-        DifferenceKind::Changed { in_file, old_plane, new_plane, surface, flags } => {
-            let mut parts = Vec::new();
-            if old_plane != new_plane {
-                parts.push(format!("plane {old_plane} -> {new_plane}"));
-            }
-            if surface {
-                parts.push("surface".into());
-            }
-            if flags {
-                parts.push("flags".into());
-            }
-            let what = if parts.is_empty() { "winding".into() } else { parts.join(", ") };
-            format!("~ triangle {triangle} (the file's {in_file}) at {at}: {what}\n")
+fn summary(diff: &DiffDocument) -> String {
+    if !diff.differs() {
+        return "the same collision".into();
+    }
+    let mut summary = diff.triangles.summary.clone();
+    for (count, noun) in [(diff.water_boxes.len(), "water box"), (diff.cameras.len(), "camera")] {
+        if count > 0 {
+            summary += &format!("; {} {}", text::count(count, noun), if count == 1 { "differs" } else { "differ" });
         }
+    }
+    summary
+}
+
+fn line(noun: &str, place: &str, difference: &Difference, game: Game) -> String {
+    match (difference.index, difference.in_file) {
+        (Some(index), Some(in_file)) => {
+            let renumbered = if index == in_file { String::new() } else { format!(" (the file's {in_file})") };
+            let changes = text::join(difference.changes.iter().map(|change| change_words(change, game)), ", ");
+            // A triangle with no area has no front that could be reversed.
+            let changes = if changes.is_empty() { "winding" } else { &changes };
+            format!("~ {noun} {index}{renumbered}{place}: {changes}")
+        }
+        (Some(index), None) => format!("- {noun} {index}{place} is not in the file"),
+        (None, in_file) => format!("+ the file's {noun} {}{place} is new", in_file.unwrap_or_default()),
+    }
+}
+
+fn change_words(change: &FieldChange, game: Game) -> String {
+    if change.field == "reversed" {
+        return "winding reversed".into();
+    }
+    let [from, to] = [&change.from, &change.to].map(|value| value_words(change.field, value, game));
+    format!("{} {from} -> {to}", change.field)
+}
+
+fn value_words(field: &str, value: &Value, game: Game) -> String {
+    match value {
+        Value::AllRooms => "all".into(),
+        Value::Switch(on) => if *on { "on" } else { "off" }.into(),
+        Value::Number(number) if field == "setting" => format!("{number:#04X}"),
+        Value::Number(number) => {
+            let surface_field = FIELDS.into_iter().find(|known| known.name == field);
+            let meaning = surface_field.and_then(|known| known.meaning(*number, game));
+            meaning.map_or(number.to_string(), |meaning| format!("{number} ({meaning})"))
+        }
+        Value::Numbers(numbers) => text::join(numbers, " "),
+        Value::Name(name) => text::one_line(name),
+        &Value::Plane { normal, dist } => Plane { normal, dist }.to_string(),
     }
 }

@@ -1,5 +1,6 @@
 //! Geometry and the games' rules, with no I/O.
 
+pub mod changes;
 pub mod delta;
 pub mod diff;
 mod engine;

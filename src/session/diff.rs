@@ -1,17 +1,16 @@
 //! `diff`: what a file changes in the source's collision.
 
-use super::differences::{DiffDocument, Difference, DifferenceKind, TriangleDiff};
+use super::differences::{DiffDocument, Difference, TriangleDiff, TriangleDifference, WaterDifference};
 use super::subject::{OtherFile, Subject};
 use super::workspace::Workspace;
 use crate::Result;
+use crate::collision::changes::{self, FieldChange, Pair, Value};
 use crate::collision::diff::Diff;
-use crate::collision::{Mesh, centre};
+use crate::collision::{Mesh, WaterBox, centre};
 use crate::formats::FileKind;
+use crate::level::Camera;
 use crate::patch::untagged::keep_surfaces;
 use std::path::Path;
-
-/// How many triangles of each kind of difference are described.
-const EXAMPLES: usize = 20;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     let subject = Subject::open(workspace)?;
@@ -20,33 +19,76 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     file.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (subject.mesh(), &file.mesh);
     let diff = Diff::between(old, new);
-
-    let difference = |mesh: &Mesh, triangle: usize, kind: DifferenceKind| Difference {
-        triangle,
-        centre: mesh.corners(triangle).map(centre),
-        kind,
-    };
-    let mut examples = Vec::new();
-    for &(i, in_file) in diff.changed.iter().take(EXAMPLES) {
-        let (before, after) = (&old.triangles[i], &new.triangles[in_file]);
-        let kind = DifferenceKind::Changed {
-            in_file,
-            old_plane: before.plane,
-            new_plane: after.plane,
-            surface: old.surface(i) != new.surface(in_file),
-            flags: before.flag_bits() != after.flag_bits(),
-        };
-        examples.push(difference(old, i, kind));
-    }
-    examples.extend(diff.removed.iter().take(EXAMPLES).map(|&i| difference(old, i, DifferenceKind::Removed)));
-    examples.extend(diff.added.iter().take(EXAMPLES).map(|&i| difference(new, i, DifferenceKind::Added)));
+    let kinds = [if let Subject::File(own) = &subject { own.kind } else { FileKind::Dump }, file.kind];
 
     // An OBJ holds neither bounds nor water.
-    let has_obj = file.kind == FileKind::Obj || matches!(&subject, Subject::File(own) if own.kind == FileKind::Obj);
+    let has_obj = kinds.contains(&FileKind::Obj);
+    let water_differs = !has_obj && old.water_boxes != new.water_boxes;
+    let cameras = match (&subject.level().cameras, &file.level.cameras) {
+        // Only C states the length of its table.
+        (Some(old), Some(new)) => camera_differences(old, new, kinds == [FileKind::C; 2]),
+        _ => Vec::new(),
+    };
+    let triangle = |old_index, new_index| triangle_difference(old, new, Pair { old: old_index, new: new_index });
     Ok(DiffDocument {
         triangles: TriangleDiff::of(&diff),
         bounds_differ: !has_obj && old.bounds != new.bounds,
-        water_differs: !has_obj && old.water_boxes != new.water_boxes,
-        examples,
+        water_differs,
+        changed_triangles: diff.changed.iter().map(|&(i, in_file)| triangle(Some(i), Some(in_file))).collect(),
+        removed_triangles: diff.removed.iter().map(|&i| triangle(Some(i), None)).collect(),
+        added_triangles: diff.added.iter().map(|&in_file| triangle(None, Some(in_file))).collect(),
+        water_boxes: if water_differs { water_differences(&old.water_boxes, &new.water_boxes) } else { Vec::new() },
+        cameras,
+        game: subject.engine().game(),
     })
+}
+
+/// `compare` is asked only about what both sides have.
+fn difference(pair: Pair, compare: impl Fn(usize, usize) -> Vec<FieldChange>) -> Difference {
+    let changes = match (pair.old, pair.new) {
+        (Some(old), Some(new)) => compare(old, new),
+        _ => Vec::new(),
+    };
+    Difference { index: pair.old, in_file: pair.new, changes }
+}
+
+fn triangle_difference(old: &Mesh, new: &Mesh, pair: Pair) -> TriangleDifference {
+    let corners = match pair.old {
+        Some(i) => old.corners(i),
+        None => pair.new.and_then(|in_file| new.corners(in_file)),
+    };
+    let difference = difference(pair, |i, in_file| changes::of_triangle(old, i, new, in_file));
+    TriangleDifference { difference, position: corners.map(centre) }
+}
+
+fn water_differences(old: &[WaterBox], new: &[WaterBox]) -> Vec<WaterDifference> {
+    let describe = |pair: Pair| {
+        let water = pair.old.map(|i| old[i]).or(pair.new.map(|in_file| new[in_file]));
+        let difference = difference(pair, |i, in_file| changes::of_water_box(old[i], new[in_file]));
+        WaterDifference { difference, room: water.and_then(|water| water.room()) }
+    };
+    changes::differing_water(old, new).into_iter().map(describe).collect()
+}
+
+/// Surfaces name cameras by index, so that is how they are paired.
+fn camera_differences(old: &[Camera], new: &[Camera], lengths_are_known: bool) -> Vec<Difference> {
+    let count = if lengths_are_known { old.len().max(new.len()) } else { old.len().min(new.len()) };
+    let mut differences = Vec::new();
+    for index in 0..count {
+        let pair = Pair { old: (index < old.len()).then_some(index), new: (index < new.len()).then_some(index) };
+        let camera = difference(pair, |_, _| Vec::from_iter(setting_change(&old[index], &new[index])));
+        if pair.old != pair.new || !camera.changes.is_empty() {
+            differences.push(camera);
+        }
+    }
+    differences
+}
+
+/// A number cannot be compared with a name whose value is not known.
+fn setting_change(old: &Camera, new: &Camera) -> Option<FieldChange> {
+    let [from, to] = match (old.setting, new.setting) {
+        (Some(from), Some(to)) => [from, to].map(|setting| Value::Number(setting.into())),
+        _ => [old.name.clone()?, new.name.clone()?].map(Value::Name),
+    };
+    (from != to).then_some(FieldChange { field: "setting", from, to })
 }

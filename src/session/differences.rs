@@ -1,6 +1,7 @@
 //! The documents that say how two meshes differ. As in `documents`, their fields may only be added to.
 
-use crate::collision::Plane;
+use crate::collision::Game;
+use crate::collision::changes::FieldChange;
 use crate::collision::diff::Diff;
 use serde::Serialize;
 
@@ -27,27 +28,51 @@ pub struct DiffDocument {
     pub triangles: TriangleDiff,
     pub bounds_differ: bool,
     pub water_differs: bool,
-    /// The first few of each kind.
+    pub changed_triangles: Vec<TriangleDifference>,
+    pub water_boxes: Vec<WaterDifference>,
+    pub cameras: Vec<Difference>,
     #[serde(skip)]
-    pub examples: Vec<Difference>,
+    pub removed_triangles: Vec<TriangleDifference>,
+    #[serde(skip)]
+    pub added_triangles: Vec<TriangleDifference>,
+    /// The one that gives the surface fields their meanings.
+    #[serde(skip)]
+    pub game: Game,
 }
 
 impl DiffDocument {
-    pub fn differs(&self) -> bool {
+    pub fn triangles_differ(&self) -> bool {
         let TriangleDiff { added, removed, changed, .. } = &self.triangles;
-        !added.is_empty() || !removed.is_empty() || !changed.is_empty() || self.bounds_differ || self.water_differs
+        !added.is_empty() || !removed.is_empty() || !changed.is_empty()
+    }
+
+    pub fn differs(&self) -> bool {
+        self.triangles_differ() || self.bounds_differ || self.water_differs || !self.cameras.is_empty()
     }
 }
 
+/// One thing that the file changes, adds or removes.
+#[derive(Serialize)]
 pub struct Difference {
-    pub triangle: usize,
-    /// `None` for a triangle with a bad index.
-    pub centre: Option<[f32; 3]>,
-    pub kind: DifferenceKind,
+    /// `None` if only the file has it.
+    pub index: Option<usize>,
+    /// `None` if the file lacks it.
+    pub in_file: Option<usize>,
+    pub changes: Vec<FieldChange>,
 }
 
-pub enum DifferenceKind {
-    Changed { in_file: usize, old_plane: Plane, new_plane: Plane, surface: bool, flags: bool },
-    Removed,
-    Added,
+#[derive(Serialize)]
+pub struct TriangleDifference {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// `None` for a triangle with a bad index.
+    pub position: Option<[f32; 3]>,
+}
+
+#[derive(Serialize)]
+pub struct WaterDifference {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// In the source, if it has the box; `None` for all rooms.
+    pub room: Option<u8>,
 }

@@ -5,6 +5,7 @@ mod busy_game;
 mod cases;
 mod cheats;
 mod dashboard;
+mod diffs;
 mod edges;
 mod engine;
 mod faults;
