@@ -1,9 +1,9 @@
-//! The words of `diff`.
+//! The words of `diff`, and of the findings that a load has changed.
 
 use crate::collision::changes::{FieldChange, Value};
 use crate::collision::surface::FIELDS;
 use crate::collision::{Game, Plane};
-use crate::session::differences::{DiffDocument, Difference};
+use crate::session::differences::{DiffDocument, Difference, FindingNews, NewsRow};
 use crate::text;
 
 /// How many differences of each kind are described.
@@ -81,4 +81,24 @@ fn value_words(field: &str, value: &Value, game: Game) -> String {
         Value::Name(name) => text::one_line(name),
         &Value::Plane { normal, dist } => Plane { normal, dist }.to_string(),
     }
+}
+
+/// Lines to go after those of the load, each with the line break before it.
+pub fn finding_news(news: &FindingNews) -> String {
+    let mut lines = String::new();
+    for row in news.brought.iter().take(SHOWN) {
+        lines += &format!("\n+ {}\n    {}", finding_heading(row), text::one_line(&row.message));
+    }
+    for row in news.removed.iter().take(SHOWN) {
+        lines += &format!("\n- {}", finding_heading(row));
+    }
+    if let Some(summary) = news.summary() {
+        lines += &format!("\nthis load {summary}");
+    }
+    lines
+}
+
+fn finding_heading(row: &NewsRow) -> String {
+    let triangles = if row.triangles.is_empty() { String::new() } else { text::triangles(&row.triangles) + " " };
+    format!("{}: {}, {triangles}at {}", row.severity, row.rule, text::point(row.position.map(f32::round)))
 }

@@ -153,7 +153,11 @@ fn edit_lines(edit: &EditDocument) -> String {
         let corners = |bounds: Bounds| format!("{} to {}", text::join(bounds.min, " "), text::join(bounds.max, " "));
         lines += &format!("bounds: {} -> {}\n", corners(change.old), corners(change.new));
     }
-    lines + &edit.report.summary(edit.dry_run)
+    lines += &edit.report.summary(edit.dry_run);
+    if let Some(news) = &edit.findings {
+        lines += &super::diff::finding_news(news);
+    }
+    lines
 }
 
 fn rom_edit_lines(edit: &RomEditDocument) -> String {

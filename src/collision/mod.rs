@@ -6,6 +6,7 @@ pub mod diff;
 mod engine;
 pub mod filter;
 pub mod finding;
+pub mod finding_changes;
 mod flipped;
 mod gap;
 pub mod geometry;

@@ -1,7 +1,7 @@
 //! What commands give back. Each is also a JSON document, whose fields may be added to but never renamed or removed.
 //! A field that is skipped there serves only the front ends' words.
 
-use super::differences::{DiffDocument, TriangleDiff};
+use super::differences::{DiffDocument, FindingNews, TriangleDiff};
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
@@ -241,6 +241,9 @@ pub struct EditDocument {
     pub notes: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<TriangleDiff>,
+    /// For a load into a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub findings: Option<FindingNews>,
     /// What was asked for, such as `flip triangle 5`.
     #[serde(skip)]
     pub label: String,
@@ -257,6 +260,7 @@ impl EditDocument {
             dry_run,
             notes: report.notes.clone(),
             diff: report.diff.as_ref().map(TriangleDiff::of),
+            findings: None,
             label,
             report,
         }

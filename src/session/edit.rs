@@ -2,6 +2,7 @@
 
 use super::command::{EditCommand, EditOptions, WarpTarget};
 use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
+use super::load_findings;
 use super::save::write_file;
 use super::selection::FindPlayer;
 use super::subject::{Counterpart, OtherFile, read_mesh};
@@ -157,9 +158,13 @@ fn on_game(
 
     let editor = Editor::open(game, &journal)?;
     let rolled_back = editor.roll_back_unfinished()?;
+    let mut before_load = None;
     let make = || {
         let state = editor.read()?;
         let resolved = resolve(game, &state.scene)?;
+        if matches!(resolved, Resolved::Load { .. }) {
+            before_load = Some(state.scene.clone());
+        }
         let made = match resolved {
             Resolved::Redo => editor.redo(state, last_history.as_ref())?,
             _ => editor.make(state, resolved.change())?,
@@ -174,7 +179,10 @@ fn on_game(
     if rolled_back {
         report.notes.insert(0, ROLLED_BACK.into());
     }
-    Ok(EditDocument::new(label, report, false))
+    // Other commands need not wait for the check.
+    drop(editor);
+    let findings = before_load.and_then(|before| load_findings::since(workspace, game, before));
+    Ok(EditDocument { findings, ..EditDocument::new(label, report, false) })
 }
 
 fn write_dump(document: &Document, game: &AttachedGame, output: &Path) -> Result<()> {

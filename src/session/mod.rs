@@ -15,6 +15,7 @@ mod file_watcher;
 mod follow;
 mod inspect;
 mod kept_edits;
+mod load_findings;
 mod monitor;
 mod news;
 mod save;

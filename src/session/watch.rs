@@ -4,6 +4,7 @@ use super::documents::EditDocument;
 use super::edit::open_editor;
 use super::event::Event;
 use super::file_watcher::{FileWatcher, Reason};
+use super::load_findings;
 use super::subject::{Counterpart, OtherFile};
 use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
@@ -190,7 +191,12 @@ impl Watch {
         }
         let (editor, name) = (open_editor(workspace, &game)?, self.path.display().to_string());
         let change = Change::Step(StepRequest::Load { file, name: &name, fix: self.fix });
-        let made = editor.make(editor.read()?, change)?;
-        Ok((EditDocument::new(change.label(), made.report, false), made.history))
+        let state = editor.read()?;
+        let before = state.scene.clone();
+        let made = editor.make(state, change)?;
+        // Other commands need not wait for the check.
+        drop(editor);
+        let findings = load_findings::since(workspace, &game, before);
+        Ok((EditDocument { findings, ..EditDocument::new(change.label(), made.report, false) }, made.history))
     }
 }

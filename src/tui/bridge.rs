@@ -1,6 +1,7 @@
 //! Between the dashboard and its session: requests become commands, and events become messages in the dashboard's words.
 
 use super::message::{Message, Request};
+use crate::session::differences::FindingNews;
 use crate::session::documents::EditDocument;
 use crate::session::{Command, EditCommand, EditOptions, Event, Outcome, Overwrite, Reload, WarpTarget};
 use crate::text;
@@ -87,6 +88,10 @@ fn reload_message(reload: Reload) -> Message {
 
 fn edit_message(what: &str, edit: &EditDocument) -> Message {
     let mut sentences = vec![format!("{what}: {}", edit.report.summary(false))];
+    if let Some(news) = edit.findings.as_ref().and_then(FindingNews::summary) {
+        // It comes first, as a narrow status line cuts off the end.
+        sentences = vec![format!("{what}, which {news}"), edit.report.summary(false)];
+    }
     sentences.extend(edit.notes.clone());
     sentences.extend(edit.skipped.first().map(|first| format!("triangle {}: {}", first.triangle, first.reason)));
     Message::Done(sentences.join(". "))

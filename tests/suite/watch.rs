@@ -1,5 +1,6 @@
 //! `--watch`, and edits that go back in when their scene loads again.
 
+use crate::flipped::turn_over;
 use crate::support::terminal::Terminal;
 use crate::support::*;
 use serde_json::{Value, json};
@@ -191,4 +192,39 @@ fn a_dashboard_with_a_pid_shows_the_next_emulator_but_writes_nothing_into_it() {
     next.run_frames(150);
     assert_eq!(triangles(&next), 154);
     terminal.shows("not the process that was chosen");
+}
+
+#[test]
+fn a_save_says_which_findings_it_brought_and_removed_whatever_their_numbers() {
+    let (sandbox, _game, mut watcher) = watched();
+    let mut mesh = hills(3);
+    turn_over(&mut mesh, 8);
+    sandbox.save("mesh.c", &mesh);
+    let news = watcher.next()["findings"].clone();
+    assert_eq!((&news["brought"][0]["rule"], &news["brought"][0]["triangles"]), (&json!("flipped"), &json!([8])));
+    assert_eq!(news["removed"], json!([]));
+
+    mesh.triangles.insert(0, mesh.triangles[0]);
+    sandbox.save("mesh.c", &mesh);
+    let only_a_duplicate = json!({"brought": [], "removed": [], "housekeeping_brought": 1, "housekeeping_removed": 0});
+    assert_eq!(watcher.next()["findings"], only_a_duplicate);
+
+    sandbox.save("mesh.c", &hills(3));
+    let news = watcher.next()["findings"].clone();
+    assert_eq!((&news["removed"][0]["triangles"], &news["housekeeping_removed"]), (&json!([9]), &json!(1)));
+}
+
+#[test]
+fn a_load_and_the_dashboard_put_new_findings_into_words() {
+    let sandbox = Sandbox::new();
+    let game = sandbox.stand_in("--fps 100");
+    let mut faulty = hills(3);
+    turn_over(&mut faulty, 8);
+    sandbox.save("faulty.c", &faulty);
+    let said = sandbox.ok(&format!("load faulty.c {}", game.source)).out;
+    assert!(said.contains("+ warning: flipped, triangle 8 at") && said.contains("- error: zero-normal"), "{said}");
+
+    sandbox.save("mesh.c", &hills(3));
+    let mut terminal = Terminal::open(&sandbox, &format!("--watch mesh.c {}", game.source), (160, 30), &[]);
+    terminal.shows("Loaded mesh.c, which removed 1 finding (flipped)");
 }
