@@ -138,5 +138,5 @@ fn every_scene_of_a_large_rom_is_fixed_and_can_be_undone() {
     sandbox.ok("check --strict --allow node-budget --file fixed.z64");
     assert_eq!(sandbox.history("--file fixed.z64 --scene 299"), ["fix --all"]);
     sandbox.ok("undo --file fixed.z64 --scene 180 --output back.z64");
-    assert_eq!(sandbox.findings("--allow node-budget --file back.z64").len(), 5);
+    assert_eq!(sandbox.findings("--allow node-budget --file back.z64").len(), 6);
 }

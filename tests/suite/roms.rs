@@ -81,7 +81,7 @@ fn every_scene_is_checked_and_fixed_in_each_table_codec_and_byte_order() {
         let findings = sandbox.json("check --file hack.z64")["findings"].clone();
         assert_eq!(
             findings.as_array().unwrap().iter().map(|finding| &finding["scene_id"]).collect::<Vec<_>>(),
-            [broken; 5]
+            [broken; 6]
         );
         sandbox.refuses("list --file hack.z64", "--scene");
         assert_eq!(sandbox.json("fix --all --file hack.z64 --output fixed.z64")["changed"], json!([4, 18, 44, 48, 58]));
