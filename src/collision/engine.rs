@@ -67,6 +67,17 @@ pub(crate) struct EngineFacts {
     /// The values of surface fields that mean something of their own in this engine.
     pub own_meanings: &'static [Meaning],
 
+    /// The ids of the transition actors.
+    pub hinged_door: u16,
+    pub sliding_door: u16,
+    pub room_plane: u16,
+    /// A scene's entries keep their yaw as degrees, in bits 7 to 15.
+    pub yaw_in_degrees: bool,
+    /// How many camera settings exist.
+    pub camera_settings: u16,
+    /// The headers from this one on may be for cutscenes, in which the player need not stand or leave.
+    pub first_cutscene_layer: usize,
+
     /// The size of the CollisionContext, which counts against a scene's memory.
     context_size: usize,
     usual_allowance: Allowance,
@@ -130,6 +141,12 @@ const OOT: EngineFacts = EngineFacts {
     crawlspace_wall_types: &[5, 6],
     materials: 14,
     own_meanings: &[Meaning { field: "floor-type", value: 1, text: "camera looks beneath" }],
+    hinged_door: 0x09,
+    sliding_door: 0x2E,
+    room_plane: 0x23,
+    yaw_in_degrees: false,
+    camera_settings: 0x42,
+    first_cutscene_layer: 4,
     context_size: 0x1464,
     usual_allowance: OOT_USUAL,
     special_allowances: &[
@@ -176,6 +193,12 @@ const MM: EngineFacts = EngineFacts {
         Meaning { field: "floor-property", value: 2, text: "special jump" },
         Meaning { field: "floor-property", value: 13, text: "void" },
     ],
+    hinged_door: 0x05,
+    sliding_door: 0x1E,
+    room_plane: 0x18,
+    yaw_in_degrees: true,
+    camera_settings: 0x5B,
+    first_cutscene_layer: 1,
     context_size: 0x1470,
     usual_allowance: MM_USUAL,
     special_allowances: &[
@@ -236,6 +259,23 @@ impl Engine {
 
     pub(crate) fn title(self) -> &'static str {
         self.facts().title
+    }
+}
+
+/// What all the moving collision of a scene shares.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct PoolSizes {
+    pub triangles: usize,
+    pub vertices: usize,
+}
+
+impl EngineFacts {
+    /// The largest pools that any scene gets.
+    pub(crate) fn largest_pools(&self) -> PoolSizes {
+        let special = self.special_allowances.iter().map(|special| special.allowance);
+        let largest =
+            special.fold(self.usual_allowance, |a, b| if b.moving_triangles > a.moving_triangles { b } else { a });
+        PoolSizes { triangles: largest.moving_triangles, vertices: largest.moving_vertices }
     }
 }
 

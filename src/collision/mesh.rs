@@ -104,6 +104,10 @@ impl Triangle {
 }
 
 impl WaterBox {
+    pub(crate) fn camera(&self) -> u8 {
+        self.properties as u8
+    }
+
     /// The one room that it is in; `None` if it is in all.
     pub(crate) fn room(&self) -> Option<u8> {
         Some((self.properties >> 13 & 0x3F) as u8).filter(|&room| room != 0x3F)

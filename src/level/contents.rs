@@ -1,6 +1,6 @@
 //! A scene's spawns, exits, doors, rooms, cameras and actors. `None` is what the source cannot tell.
 
-use crate::collision::Vertex;
+use crate::collision::{Engine, Vertex};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Level {
@@ -30,6 +30,8 @@ pub struct Spawn {
     /// A full turn is 65536; 0 faces +z.
     pub yaw: i16,
     pub room: Option<u8>,
+    /// The camera that he starts with, if it is not the floor's.
+    pub camera: Option<u8>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -37,6 +39,8 @@ pub struct Exit {
     /// `None` where C names it by a constant of the build.
     pub entrance: Option<u16>,
     pub name: Option<String>,
+    /// It is one of the zeroes at the end of a list, which may be shorter than the room that it has.
+    pub may_be_padding: bool,
 }
 
 /// A transition actor.
@@ -72,4 +76,77 @@ pub struct Actor {
     pub name: Option<String>,
     pub position: Vertex,
     pub room: Option<u8>,
+}
+
+/// The actors that one header of a room places.
+pub struct RoomActors {
+    pub layer: usize,
+    pub actors: Vec<Actor>,
+}
+
+impl Level {
+    /// `export` writes a blank camera for each that a surface names, and those say nothing of the scene's own.
+    pub fn forget_placeholder_cameras(&mut self) {
+        let is_blank = |camera: &Camera| camera.setting == Some(0);
+        if self.headers.is_empty() {
+            self.cameras.take_if(|cameras| !cameras.is_empty() && cameras.iter().all(is_blank));
+        }
+    }
+
+    /// Gives each header the actors of its rooms, unless one of them is not known. A room that lacks a layer is taken
+    /// to have its main header's.
+    pub fn place_actors(&mut self, read_room: impl Fn(u8) -> Option<Vec<RoomActors>>) {
+        let Some(count) = self.headers.iter().filter_map(|header| header.rooms).max() else { return };
+        let Ok(count) = u8::try_from(count) else { return };
+        let Some(rooms) = (0..count).map(read_room).collect::<Option<Vec<_>>>() else { return };
+        for header in &mut self.headers {
+            let mut actors = Vec::new();
+            for layers in rooms.iter().take(header.rooms.unwrap_or(0)) {
+                let placed = layers.iter().find(|placed| placed.layer == header.layer).or(layers.first());
+                actors.extend(placed.iter().flat_map(|placed| placed.actors.iter().cloned()));
+            }
+            header.actors = Some(actors);
+        }
+    }
+}
+
+impl SceneHeader {
+    /// A whole header that lacks a list has none of its kind. `None` if the header then tells nothing at all.
+    pub fn with_empty_lists(mut self, lacks_exits: bool, lacks_doors: bool) -> Option<Self> {
+        if lacks_exits {
+            self.exits = Some(Vec::new());
+        }
+        if lacks_doors {
+            self.doors = Some(Vec::new());
+        }
+        (self != Self { layer: self.layer, ..Self::default() }).then_some(self)
+    }
+}
+
+impl Spawn {
+    /// The camera that the parameters of a player's entry name.
+    pub fn camera_of(parameters: u16) -> Option<u8> {
+        Some(parameters as u8).filter(|&camera| camera != 0xFF)
+    }
+}
+
+impl DoorKind {
+    pub fn of_actor(id: u16, engine: Engine) -> Self {
+        let facts = engine.facts();
+        match id {
+            _ if id == facts.hinged_door => Self::Hinged,
+            _ if id == facts.sliding_door => Self::Sliding,
+            _ if id == facts.room_plane => Self::Plane,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["hinged", "sliding", "plane", "other"][self as usize]
+    }
+}
+
+/// The yaw that a scene's entry stores, with 65536 to a turn.
+pub fn yaw_of(stored: u16, engine: Engine) -> i16 {
+    if engine.facts().yaw_in_degrees { (u32::from(stored >> 7) * 0x1_0000 / 360) as i16 } else { stored as i16 }
 }

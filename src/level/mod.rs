@@ -1,5 +1,10 @@
 //! What a scene holds besides its collision, and the rules about that, with no I/O.
 
 mod contents;
+mod ground;
+mod rules;
+mod tables;
 
-pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, SceneHeader, Spawn};
+pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomActors, SceneHeader, Spawn, yaw_of};
+pub use rules::{check, check_again};
+pub use tables::check_tables;

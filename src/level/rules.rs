@@ -1,0 +1,80 @@
+//! Every rule of `check`: those of the triangles, and then those of the level. `docs/level.md` explains the latter.
+
+use super::contents::Level;
+use super::{ground, tables};
+use crate::collision::finding::{self, Finding, Rule, Severity};
+use crate::collision::lint::{self, Owner, Setting};
+use crate::collision::{Engine, Mesh};
+use crate::text;
+
+const LEVEL_RULES: [Rule; 7] = [
+    Rule::BadExit,
+    Rule::BadCamera,
+    Rule::BadSurface,
+    Rule::BadWater,
+    Rule::BadSpawn,
+    Rule::NoGround,
+    Rule::PoolBudget,
+];
+
+/// Every finding, errors first. What the level does not tell raises nothing.
+pub fn check(mesh: &Mesh, level: &Level, setting: &Setting) -> Vec<Finding> {
+    check_again(mesh, level, setting, lint::check(mesh, setting))
+}
+
+/// The same, given earlier `findings` that still hold for the triangles.
+pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.retain(|finding| !LEVEL_RULES.contains(&finding.rule));
+    match setting.owner {
+        Owner::Scene => {
+            findings.extend(ground::check(mesh, level, setting, &findings));
+            findings.extend(tables::check_tables(mesh, level, setting.engine));
+            findings.extend(tables::cameras_of_scene(mesh, level, setting.engine));
+            findings.extend(bad_water(mesh, level));
+        }
+        Owner::Actor => findings.extend(pool_budget(mesh, setting.engine)),
+    }
+    findings.extend(tables::bad_surfaces(mesh, level));
+    finding::sort(&mut findings);
+    findings
+}
+
+fn bad_water(mesh: &Mesh, level: &Level) -> Vec<Finding> {
+    let rooms = level.headers.iter().filter_map(|header| header.rooms).max();
+    let mut findings = Vec::new();
+    for (index, water) in mesh.water_boxes.iter().enumerate() {
+        let [width, depth] = water.size;
+        let message = match (water.room(), rooms) {
+            _ if width <= 0 || depth <= 0 => format!(
+                "Water box {index} measures {width} by {depth}, so the player never swims in it. Give it a positive \
+                 length along both x and z; a mirrored box has a negative one."
+            ),
+            (Some(room), Some(rooms)) if usize::from(room) >= rooms => format!(
+                "Water box {index} is in room {room}, but the scene has {}, numbered from 0, so the player never swims \
+                 in it. Give it the room that it lies in, or 63 for every room.",
+                text::count(rooms, "room")
+            ),
+            _ => continue,
+        };
+        findings.push(tables::at(tables::middle_of(water), Rule::BadWater, message));
+    }
+    findings
+}
+
+fn pool_budget(mesh: &Mesh, engine: Engine) -> Option<Finding> {
+    let pools = engine.facts().largest_pools();
+    let (count, most, what) = if mesh.triangles.len() > pools.triangles {
+        (mesh.triangles.len(), pools.triangles, "triangles")
+    } else if mesh.vertices.len() > pools.vertices {
+        (mesh.vertices.len(), pools.vertices, "vertices")
+    } else {
+        return None;
+    };
+    let message = format!(
+        "This actor's collision has {count} {what}, and {} has room for {most} among all the actors of a scene. The \
+         game writes past that pool when the actor appears, and may crash. Simplify the mesh, or make it part of the \
+         scene's.",
+        engine.title()
+    );
+    Some(Finding::new(mesh, Rule::PoolBudget, Severity::Error, Vec::new(), message))
+}

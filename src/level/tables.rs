@@ -1,0 +1,155 @@
+//! The rules about numbers that index the scene's tables: exits, cameras and surface types.
+
+use super::contents::{DoorKind, Level, SceneHeader};
+use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::surface::{CAMERA, EXIT, Field};
+use crate::collision::{Class, Engine, Mesh, WaterBox};
+use crate::text;
+use std::collections::BTreeMap;
+
+/// A warning about a place that is no triangle.
+pub(super) fn at(position: [f32; 3], rule: Rule, message: String) -> Finding {
+    Finding { position, ..Finding::new(&Mesh::default(), rule, Severity::Warning, Vec::new(), message) }
+}
+
+pub(super) fn middle_of(water: &WaterBox) -> [f32; 3] {
+    let [x, y, z] = water.corner.map(f32::from);
+    [x + f32::from(water.size[0]) / 2.0, y, z + f32::from(water.size[1]) / 2.0]
+}
+
+/// The headers in which the player is free to move.
+pub(super) fn playable(level: &Level, engine: Engine) -> impl Iterator<Item = &SceneHeader> {
+    level.headers.iter().filter(move |header| header.layer < engine.facts().first_cutscene_layer)
+}
+
+/// Words that follow a thing's name to say which header has it. The main one needs none.
+pub(super) fn of_header(header: &SceneHeader) -> String {
+    if header.layer == 0 { String::new() } else { format!(" of alternate header {}", header.layer) }
+}
+
+/// The floors and walls that have each value of a surface field. The game reads no exit or camera from a ceiling.
+fn triangles_by(field: Field, mesh: &Mesh) -> BTreeMap<usize, Vec<usize>> {
+    let mut triangles: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (index, triangle) in mesh.triangles.iter().enumerate() {
+        if let Some(surface) = mesh.surface(index).filter(|_| triangle.plane.class() != Class::Ceiling) {
+            triangles.entry(field.get(surface) as usize).or_default().push(index);
+        }
+    }
+    triangles
+}
+
+/// The exits and cameras that a mesh names and that the level lacks. It is all that depends on which mesh is loaded.
+pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
+    let mut findings = bad_exits(mesh, level, engine);
+    for (camera, triangles) in triangles_by(CAMERA, mesh) {
+        if let Some(message) = past_camera_table("The surface", camera, level) {
+            findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, message));
+        }
+    }
+    for (index, water) in mesh.water_boxes.iter().enumerate() {
+        let message = past_camera_table(&format!("Water box {index}"), water.camera().into(), level);
+        findings.extend(message.map(|message| at(middle_of(water), Rule::BadCamera, message)));
+    }
+    findings
+}
+
+fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (exit, triangles) in triangles_by(EXIT, mesh) {
+        let lacks_it = |header: &&SceneHeader| header.exits.as_ref().is_some_and(|exits| exit > exits.len());
+        let Some(header) = playable(level, engine).find(lacks_it) else { continue };
+        let listed = header.exits.iter().flatten().filter(|exit| !exit.may_be_padding).count();
+        let list = match listed {
+            0 => format!("the exit list{} is missing or blank", of_header(header)),
+            _ => format!("the exit list{} has {}", of_header(header), text::count(listed, "exit")),
+        };
+        let message = format!(
+            "The surface has exit {exit}, but {list}. The game crashes when the player touches it, or sends him \
+             somewhere at random. Add the exit to the scene, or change the surface's exit."
+        );
+        findings.push(Finding::new(mesh, Rule::BadExit, Severity::Error, triangles, message));
+    }
+    findings
+}
+
+/// Camera 0 is what everything has that was given none, so a scene with no table may name it.
+fn past_camera_table(subject: &str, camera: usize, level: &Level) -> Option<String> {
+    let count = level.cameras.as_ref()?.len();
+    if camera == 0 || camera < count {
+        return None;
+    }
+    let table = match count {
+        0 => "no cameras".to_owned(),
+        _ => format!("{}, numbered from 0", text::count(count, "camera")),
+    };
+    Some(format!(
+        "{subject} names camera {camera}, but the scene has {table}. The game takes whatever bytes lie there for a \
+         camera, so the view may jump or stick. Add the camera, or name one that exists."
+    ))
+}
+
+/// The cameras that spawns and doors name, and the settings of the cameras themselves.
+pub(super) fn cameras_of_scene(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    let mut report = |subject: String, camera: u8, position: [i16; 3]| {
+        let position = position.map(f32::from);
+        // Alternate headers mostly repeat the main one's spawns and doors.
+        if !findings.iter().any(|finding| finding.position == position) {
+            let message = past_camera_table(&subject, camera.into(), level);
+            findings.extend(message.map(|message| at(position, Rule::BadCamera, message)));
+        }
+    };
+    for header in playable(level, engine) {
+        for (index, spawn) in header.spawns.iter().flatten().enumerate() {
+            if let Some(camera) = spawn.camera {
+                report(format!("Spawn {index}{}", of_header(header)), camera, spawn.position);
+            }
+        }
+        // A plane never changes the camera, and a negative number asks for the usual one.
+        for (index, door) in header.doors.iter().flatten().enumerate().filter(|(_, door)| door.kind != DoorKind::Plane)
+        {
+            for camera in door.cameras.into_iter().filter_map(|camera| u8::try_from(camera).ok()) {
+                report(format!("Door {index}{}", of_header(header)), camera, door.position);
+            }
+        }
+    }
+    findings.extend(bad_settings(mesh, level, engine));
+    findings
+}
+
+fn bad_settings(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
+    let settings = engine.facts().camera_settings;
+    let mut findings = Vec::new();
+    for (index, camera) in level.cameras.iter().flatten().enumerate() {
+        let Some(setting) = camera.setting.filter(|&setting| setting >= settings) else { continue };
+        let message = format!(
+            "Camera {index} has setting {setting:#04X}, and those of {} end at {:#04X}. Unless your hack adds it, the \
+             game ignores the camera and the view stays as it was. Choose a setting of this game.",
+            engine.title(),
+            settings - 1
+        );
+        let names_it = |&i: &usize| mesh.surface(i).is_some_and(|surface| CAMERA.get(surface) as usize == index);
+        let triangles = (0..mesh.triangles.len()).filter(names_it).collect();
+        findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, message));
+    }
+    findings
+}
+
+pub(super) fn bad_surfaces(mesh: &Mesh, level: &Level) -> Vec<Finding> {
+    let Some(count) = level.surface_count else { return Vec::new() };
+    let mut past: BTreeMap<u16, Vec<usize>> = BTreeMap::new();
+    for (index, triangle) in mesh.triangles.iter().enumerate() {
+        if usize::from(triangle.surface) >= count {
+            past.entry(triangle.surface).or_default().push(index);
+        }
+    }
+    let finding = |(surface, triangles): (u16, Vec<usize>)| {
+        let message = format!(
+            "The surface index is {surface}, but the array has {}, numbered from 0. The game takes the bytes after it \
+             for a surface, which may be an exit, a void or lava. Add the surface type, or correct the index.",
+            text::count(count, "surface type")
+        );
+        Finding::new(mesh, Rule::BadSurface, Severity::Warning, triangles, message)
+    };
+    past.into_iter().map(finding).collect()
+}
