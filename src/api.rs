@@ -1,9 +1,10 @@
 //! The functions that other programs may rely on.
 
-use crate::collision::lint::{self, Finding, Setting};
+use crate::collision::lint::{Finding, Setting};
 use crate::collision::{Engine, Mesh};
 use crate::error::Result;
 use crate::formats::{self, Choice, Document};
+use crate::level::{self, Level};
 use std::path::Path;
 
 /// A way to write a mesh.
@@ -34,7 +35,8 @@ pub fn write_mesh(mesh: &Mesh, format: Format, name: &str) -> Result<Vec<u8>> {
 }
 
 /// What `plumb64 check --game` finds in a mesh, errors first. `scene` chooses that scene's node budget.
+/// The rules about exits, spawns, rooms and cameras need more than a mesh, and are left out.
 pub fn check_mesh(mesh: &Mesh, engine: Engine, scene: Option<u16>) -> Result<Vec<Finding>> {
     mesh.within_limits()?;
-    Ok(lint::check(mesh, &Setting::for_file(mesh, Some(engine), scene, false)))
+    Ok(level::check(mesh, &Level::default(), &Setting::for_file(mesh, Some(engine), scene, false)))
 }

@@ -345,6 +345,7 @@ impl Common {
                 scene: self.scene,
                 scale: self.scale,
                 engine: self.game,
+                with_actors: false,
                 defines: self.defines.clone(),
                 owner: self.owner(),
             },

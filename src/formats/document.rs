@@ -4,7 +4,7 @@ use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{FileKind, MeshFile, archive, foreign, obj, zscene};
+use super::{FileKind, MeshFile, archive, foreign, obj, rooms, scene_folder, zscene};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Game, Mesh};
 use crate::error::{Context, Result};
@@ -30,6 +30,9 @@ pub struct Choice {
     /// Whose collision it is, whatever the file says.
     #[doc(hidden)]
     pub owner: Option<Owner>,
+    /// Whether the scene's rooms are read too, for their actors.
+    #[doc(hidden)]
+    pub with_actors: bool,
 }
 
 impl Choice {
@@ -68,9 +71,17 @@ impl Document {
         Self::open_with(path, &[])
     }
 
-    /// `defines` are those of a [`Choice`].
+    /// `defines` are those of a [`Choice`]. A scene's folder, or its C file of commands, leads to its collision's file.
     pub fn open_with(path: &Path, defines: &[String]) -> Result<Self> {
-        Self::parse_with(path, files::read(path, UNPACKED_LIMIT)?, &Define::parse_all(defines)?)
+        let defines = Define::parse_all(defines)?;
+        let open = |path: &Path| Self::parse_with(path, files::read(path, UNPACKED_LIMIT)?, &defines);
+        let document = if path.is_dir() { open(&scene_folder::scene_in(path)?)? } else { open(path)? };
+        if matches!(&document.content, Content::C(c) if c.header_names().is_empty())
+            && let Some(collision) = scene_folder::collision_beside(&document.path)
+        {
+            return open(&collision);
+        }
+        Ok(document)
     }
 
     /// `path` names the file in messages, and is where its includes are looked for.
@@ -168,7 +179,7 @@ impl Document {
         }
     }
 
-    /// This file, then every file that it includes, whether or not the mesh comes from it.
+    /// This file, then the others of its scene and every file that they include, whether or not the mesh comes from it.
     pub fn paths(&self) -> Vec<PathBuf> {
         if let Content::C(c) = &self.content { c.paths() } else { vec![self.path.clone()] }
     }
@@ -206,13 +217,20 @@ impl Document {
 
     fn read(&self, choice: &Choice) -> Result<MeshFile> {
         let (path, name) = (self.path.display(), choice.name.as_deref());
+        let engine = choice.engine.unwrap_or_default();
         let mut file = match &self.content {
             Content::Image(image) => {
                 bail!("{path} is a {}; `export` takes its scene's collision out first", image.kind)
             }
-            Content::Binary(binary) => binary.read(name).context(&path)?,
-            Content::Rom(rom) => rom.read(choice.scene, name).context(&path)?,
-            Content::C(c) => c.read(name)?,
+            Content::Binary(binary) => {
+                let mut file = binary.read_with_level(name, engine).context(&path)?;
+                if choice.with_actors {
+                    rooms::add_actors(&mut file.level, |room| rooms::read_binary_beside(&self.path, room));
+                }
+                file
+            }
+            Content::Rom(rom) => rom.read(choice.scene, name, choice.with_actors).context(&path)?,
+            Content::C(c) => MeshFile { level: c.level(name, engine, choice.with_actors), ..c.read(name)? },
             Content::Obj { text, .. } => obj::read(text, &path.to_string(), choice.obj_scale(), choice.obj_game())?,
         };
         file.mesh.within_limits().context(path)?;

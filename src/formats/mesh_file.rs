@@ -1,8 +1,8 @@
 //! What every reader returns: a mesh, and what its file says about it.
 
-use crate::collision::lint::{self, Finding, Owner, Setting};
+use crate::collision::lint::{Finding, Owner, Setting};
 use crate::collision::{Engine, Mesh};
-use crate::level::Level;
+use crate::level::{self, Level};
 use serde::Serialize;
 use std::fmt;
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl MeshFile {
 
     /// All that `check` finds in it; the arguments are as for [`Self::setting`].
     pub fn check(&self, engine: Option<Engine>, scene: Option<u16>) -> Vec<Finding> {
-        lint::check(&self.mesh, &self.setting(engine, scene))
+        level::check(&self.mesh, &self.level, &self.setting(engine, scene))
     }
 
     /// What to check it against; the arguments override what the file says.

@@ -3,6 +3,7 @@
 mod archive;
 pub mod c;
 pub mod cheats;
+pub mod commands;
 mod document;
 pub mod encoding;
 mod foreign;
@@ -15,6 +16,9 @@ pub mod points;
 pub mod records;
 pub mod rom;
 mod rom_tables;
+mod rooms;
+mod scene_folder;
+pub mod scene_level;
 pub mod yaz0;
 pub mod zscene;
 

@@ -2,8 +2,8 @@
 
 use super::records::{Fields, words};
 use super::rom_tables::{self, File, SceneRow, SceneTable};
-use super::zscene::{self, Binary};
-use super::{ByteOrder, FileKind, MeshFile, image, yaz0};
+use super::zscene::Binary;
+use super::{ByteOrder, FileKind, MeshFile, commands, image, rooms, yaz0};
 use crate::collision::Mesh;
 use crate::error::{Context, Result};
 use crate::files::MIB;
@@ -88,7 +88,7 @@ impl Rom {
         let mut trouble = None;
         let mut scenes = FxHashMap::default();
         for file in &files {
-            match unpack(&bytes, file, zscene::COMMANDS) {
+            match unpack(&bytes, file, commands::LONGEST_LIST) {
                 Ok(start) if Binary::scene(&start).is_some() => drop(scenes.insert(file.start, *file)),
                 Ok(_) => {}
                 Err(failure) => drop(trouble.get_or_insert(failure)),
@@ -148,14 +148,21 @@ impl Rom {
         Ok((id, file, Binary::scene(&plain).ok_or_else(|| error!("scene {id:#04X} has no command list"))?))
     }
 
-    pub fn read(&self, id: Option<u16>, name: Option<&str>) -> Result<MeshFile> {
+    pub fn read(&self, id: Option<u16>, name: Option<&str>, with_actors: bool) -> Result<MeshFile> {
         let (id, _, scene) = self.open(id)?;
-        let mut file = scene.read(name).context(format_args!("scene {id:#04X}"))?;
+        let mut file = scene.read_with_level(name, self.table.engine).context(format_args!("scene {id:#04X}"))?;
+        if with_actors {
+            rooms::add_actors(&mut file.level, |room| self.file_at(scene.room_start(room)?));
+        }
         // It goes with the first scene, so that a command that covers them all says it once.
         if self.table.scenes.first().is_some_and(|first| first.id == id) {
             file.notes.extend(self.unlisted_note());
         }
         Ok(MeshFile { kind: FileKind::Rom, scene_id: Some(id), engine: Some(self.table.engine), ..file })
+    }
+
+    fn file_at(&self, start: u32) -> Option<Vec<u8>> {
+        unpack(&self.bytes, self.files.iter().find(|file| file.start == start)?, usize::MAX).ok()
     }
 
     /// The ROM with these scenes' meshes replaced, in its own byte order and with its checksum made good.

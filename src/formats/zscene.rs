@@ -1,84 +1,16 @@
 //! Scene files and object files.
 
+use super::commands::{self, COLLISION, END, LONGEST_LIST, ROOMS, SCENE_SEGMENT, slice};
 use super::records::{Fields, HEADER, Header, Record, encode, words};
+use super::scene_level::SceneBytes;
 use super::{ByteOrder, FileKind, MeshFile};
 use crate::collision::lint::Owner;
-use crate::collision::{Mesh, surface};
+use crate::collision::{Engine, Mesh, surface};
 use crate::{Result, text};
 
 const SEGMENT: u32 = 0x0200_0000;
 /// A segment addresses no more, so no scene or object is larger.
 pub const SEGMENT_SIZE: usize = 1 << 24;
-const COLLISION: u8 = 0x03;
-const END: u8 = 0x14;
-const ALTERNATES: u8 = 0x18;
-/// The most bytes that a command list takes.
-pub const COMMANDS: usize = 64 * 8;
-/// The most bytes that a list of alternate headers takes.
-const ALTERNATE_LIST: usize = 32 * 4;
-const EXITS: u8 = 0x13;
-const MISC_SETTINGS: u8 = 0x19;
-
-struct SceneCommand {
-    id: u8,
-    /// Its second byte.
-    parameter: u8,
-    /// Its second word, which for most is a pointer.
-    argument: u32,
-}
-
-/// The commands before the end marker, if `bytes` open with a command list.
-fn commands(bytes: &[u8]) -> Option<Vec<SceneCommand>> {
-    let mut list = Vec::new();
-    for command in bytes.chunks_exact(8).take(COMMANDS / 8) {
-        match command[0] {
-            END => return Some(list),
-            // Hacks add commands of their own, with small ids.
-            id @ ..0x40 => list.push(SceneCommand { id, parameter: command[1], argument: command.u32_at(4) }),
-            _ => return None,
-        }
-    }
-    None
-}
-
-fn argument(list: &[SceneCommand], id: u8) -> Option<u32> {
-    list.iter().find(|command| command.id == id).map(|command| command.argument)
-}
-
-/// The collision header of each setup of the scene at `scene`, the main one first, without repeats.
-/// `fetch(pointer, length)` gives what there is.
-pub fn collision_pointers(scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
-    pointers_of(COLLISION, scene, fetch)
-}
-
-/// The same for any command.
-pub fn pointers_of(id: u8, scene: u32, fetch: &dyn Fn(u32, usize) -> Vec<u8>) -> Vec<u32> {
-    let Some(main) = commands(&fetch(scene, COMMANDS)) else { return Vec::new() };
-    let table = argument(&main, ALTERNATES).map(|at| fetch(at, ALTERNATE_LIST)).unwrap_or_default();
-    let entries = table.chunks_exact(4).map(|entry| entry.u32_at(0)).take_while(|&at| at == 0 || at >> 24 == 2);
-    let alternates = entries.filter(|&at| at != 0).filter_map(|at| commands(&fetch(at, COMMANDS)));
-    let mut pointers = Vec::new();
-    for pointer in std::iter::once(main).chain(alternates).filter_map(|list| argument(&list, id)) {
-        if !pointers.contains(&pointer) {
-            pointers.push(pointer);
-        }
-    }
-    pointers
-}
-
-/// How many exits the scene's main header lists, judged by where the next of its data starts.
-pub fn exit_count(bytes: &[u8]) -> Option<usize> {
-    let list = commands(bytes)?;
-    let Some(exits) = argument(&list, EXITS) else { return Some(0) };
-    let next = list.iter().map(|command| command.argument).filter(|&at| at >> 24 == 2 && at > exits).min()?;
-    Some((next - exits) as usize / 2)
-}
-
-/// Whether a command ahead of the collision's asks for a fixed camera, which shrinks OoT's budget.
-pub fn has_fixed_camera(bytes: &[u8]) -> bool {
-    let mut before = commands(bytes).unwrap_or_default().into_iter().take_while(|command| command.id != COLLISION);
-    before.any(|command| command.id == MISC_SETTINGS && matches!(command.parameter, 0x10 | 0x20 | 0x30 | 0x40))
-}
 
 /// A scene or object file, big-endian.
 pub struct Binary {
@@ -86,11 +18,6 @@ pub struct Binary {
     order: ByteOrder,
     headers: Vec<u32>,
     is_scene: bool,
-}
-
-fn slice(bytes: &[u8], pointer: u32, length: usize) -> &[u8] {
-    let rest = bytes.get((pointer & 0xFF_FFFF) as usize..).unwrap_or_default();
-    &rest[..length.min(rest.len())]
 }
 
 fn header_name(address: u32) -> String {
@@ -103,10 +30,11 @@ impl Binary {
         if file.len() > SEGMENT_SIZE {
             return None;
         }
-        let opens = |order: &ByteOrder| commands(&order.swapped(slice(file, 0, COMMANDS))).is_some();
+        let opens = |order: &ByteOrder| commands::parse(&order.swapped(slice(file, 0, LONGEST_LIST))).is_some();
         ByteOrder::ALL.into_iter().filter(opens).find_map(|order| {
             let bytes = order.swapped(file);
-            let mut headers = collision_pointers(SEGMENT, &|at, length| slice(&bytes, at, length).to_vec());
+            let mut headers =
+                commands::pointers_of(COLLISION, SEGMENT, &|at, length| slice(&bytes, at, length).to_vec());
             headers.retain(|at| at >> 24 == 2);
             (!headers.is_empty()).then_some(Self { bytes, order, headers, is_scene: true })
         })
@@ -186,12 +114,34 @@ impl Binary {
         let mut file = MeshFile::new(kind, mesh);
         file.header = Some(at);
         file.owner = if self.is_scene { Owner::Scene } else { Owner::Actor };
-        file.fixed_camera = self.is_scene && has_fixed_camera(&self.bytes);
+        file.fixed_camera = self.is_scene && commands::has_fixed_camera(&self.bytes);
         file.name = Some(header_name(at));
         if name.is_none() {
             file.alternates = self.header_names().split_off(1);
         }
         Ok(file)
+    }
+
+    /// The same, with what a scene's commands say of its level.
+    pub fn read_with_level(&self, name: Option<&str>, engine: Engine) -> Result<MeshFile> {
+        let mut file = self.read(name)?;
+        if let Some(collision) = file.header.filter(|_| self.is_scene) {
+            let fetch = |pointer: u32, length: usize| self.in_scene(pointer, length).to_vec();
+            file.level = SceneBytes { base: SEGMENT, fetch: &fetch, engine }.level(collision);
+            file.level.forget_placeholder_cameras();
+        }
+        Ok(file)
+    }
+
+    fn in_scene(&self, pointer: u32, length: usize) -> &[u8] {
+        if pointer >> 24 == SCENE_SEGMENT { slice(&self.bytes, pointer, length) } else { &[] }
+    }
+
+    /// Where the file of one of the scene's rooms starts in the ROM.
+    pub fn room_start(&self, room: u8) -> Option<u32> {
+        let list = commands::parse(&self.bytes)?.into_iter().find(|command| command.id == ROOMS)?;
+        let rows = self.in_scene(list.argument, 8 * usize::from(list.parameter));
+        rows.chunks_exact(8).nth(room.into()).map(|row| row.u32_at(0))
     }
 
     /// The file with `mesh` for its collision: written over the old one if it fits, else added at the end.

@@ -2,8 +2,8 @@
 
 use super::Chain;
 use crate::collision::{Game, MAX_TRIANGLES};
+use crate::formats::commands;
 use crate::formats::records::{Fields, parse_all};
-use crate::formats::zscene;
 use crate::memory::View;
 
 /// The scene command's id depends on how the build is configured.
@@ -24,7 +24,7 @@ pub fn triangles(view: &View, chain: &Chain) -> Vec<usize> {
         chain.resolve(view, pointer).and_then(|at| view.up_to(at, length)).unwrap_or_default()
     };
     let mut triangles = Vec::new();
-    for list in COMMAND_IDS.into_iter().flat_map(|id| zscene::pointers_of(id, chain.scene_base.0, &fetch)) {
+    for list in COMMAND_IDS.into_iter().flat_map(|id| commands::pointers_of(id, chain.scene_base.0, &fetch)) {
         for parameters in surface_swaps(&fetch(list, MOST_MATERIALS * MATERIAL_SIZE)) {
             let indices: Vec<u16> = parse_all(&fetch(parameters.wrapping_add(TRIANGLES_AT), 2 * MAX_TRIANGLES));
             triangles.extend(indices.into_iter().take_while(|&index| index != 0xFFFF).map(usize::from));

@@ -96,15 +96,21 @@ impl AttachedGame {
         Ok((pools, player))
     }
 
-    /// The lookup nodes that the mesh takes, of those that the game gives this scene. A block has as many as it needs,
-    /// but a real build has the scene's own memory, of which each triangle takes a byte as well.
+    /// The lookup nodes that the mesh takes, of those that the game gives this scene.
     pub fn node_gauge(&self, scene: &Scene) -> Result<Gauge> {
-        let Some(block) = scene.block else {
-            return Ok(Gauge { used: scene.context.used.into(), capacity: scene.context.capacity.into() });
+        let used = if scene.block.is_some() { scene.lists.entries() } else { scene.context.used.into() };
+        Ok(Gauge { used, capacity: self.node_budget(scene, scene.mesh.triangles.len())? })
+    }
+
+    /// The lookup nodes that this scene would get for a mesh of so many triangles. A block has as many as it needs,
+    /// but a real build has the scene's own memory, of which each triangle takes a byte as well.
+    pub fn node_budget(&self, scene: &Scene, triangles: usize) -> Result<usize> {
+        let (context, own) = match scene.block {
+            Some(block) => (block.scene_file, read_header(&self.ram.view(), &self.chain, block.scene_file.header)?),
+            None => (scene.context, scene.header),
         };
-        let own = read_header(&self.ram.view(), &self.chain, block.scene_file.header)?;
-        let memory = 4 * usize::from(block.scene_file.capacity) + usize::from(own.triangle_count);
-        Ok(Gauge { used: scene.lists.entries(), capacity: memory.saturating_sub(scene.mesh.triangles.len()) / 4 })
+        let memory = 4 * usize::from(context.capacity) + usize::from(own.triangle_count);
+        Ok(memory.saturating_sub(triangles) / 4)
     }
 
     pub fn heap(&self, view: &View) -> Result<Heap> {

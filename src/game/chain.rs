@@ -3,8 +3,8 @@
 use super::{CollisionBlock, CollisionContext, Layout, segment_table};
 use crate::Result;
 use crate::collision::Game;
+use crate::formats::commands::{self, COLLISION};
 use crate::formats::records::Fields;
-use crate::formats::zscene;
 use crate::memory::{Addr, View};
 
 /// How far before the context the PlayState may start.
@@ -73,7 +73,7 @@ impl Chain {
                 let fetch =
                     |pointer: u32, length: usize| view.up_to(in_scene(scene, pointer), length).unwrap_or_default();
                 view.is_pointer(scene.0)
-                    && zscene::collision_pointers(scene.0, &fetch).iter().any(|&p| in_scene(scene, p) == header)
+                    && commands::pointers_of(COLLISION, scene.0, &fetch).iter().any(|&p| in_scene(scene, p) == header)
             };
             let Some(word) = std::iter::once(0xB0).chain((0xA8..state.len()).step_by(4)).find(leads_to_header) else {
                 failure = error!(

@@ -8,6 +8,7 @@ mod chain;
 mod context;
 pub mod heap;
 mod landmarks;
+mod level;
 mod locate;
 pub mod moving;
 mod offsets;

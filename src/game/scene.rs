@@ -6,6 +6,7 @@ use crate::collision::queries::World;
 use crate::collision::{Engine, Lists, Lookup, Mesh};
 use crate::error::{Context as _, Result};
 use crate::formats::records::{self, HEADER, Header, Record, TRIANGLE};
+use crate::level::{self, Level};
 use crate::memory::{Addr, View};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -105,8 +106,8 @@ impl Scene {
         }
     }
 
-    pub fn check(&self) -> Vec<Finding> {
-        lint::check(&self.mesh, &self.setting())
+    pub fn check(&self, level: &Level) -> Vec<Finding> {
+        level::check(&self.mesh, level, &self.setting())
     }
 
     pub fn triangle_address(&self, index: usize) -> Addr {

@@ -5,6 +5,7 @@ use super::{AttachedGame, Origin, Player, ProfileNames, Profiles, Scene};
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
 use crate::collision::queries::World;
+use crate::level::{self, Level};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ pub struct FrameStatus {
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckedScene {
     pub scene: Scene,
+    /// With no actors, which come and go.
+    pub level: Level,
     pub world: World,
     pub nodes: Gauge,
     pub fingerprint: String,
@@ -42,9 +45,16 @@ impl CheckedScene {
     pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
         let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
         let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
-        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(), game.origin.clone());
+        let level = game.level(&scene);
+        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(&level), game.origin.clone());
         let nodes = game.node_gauge(&scene).unwrap_or_default();
-        Self { world: scene.world(), nodes, scene, fingerprint, findings, origin, memory, profile, scene_name }
+        Self { world: scene.world(), nodes, scene, level, fingerprint, findings, origin, memory, profile, scene_name }
+    }
+
+    /// For a scene that differs only in its water and surfaces, which change in play. The triangles are not checked again.
+    pub fn with_surfaces_of(&self, scene: Scene) -> Self {
+        let findings = level::check_again(&scene.mesh, &self.level, &scene.setting(), self.findings.clone());
+        Self { world: scene.world(), scene, findings, ..self.clone() }
     }
 
     /// A triangle's findings, the gravest first.

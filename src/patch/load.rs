@@ -7,11 +7,10 @@ use super::untagged::keep_surfaces;
 use crate::collision::diff::Diff;
 use crate::collision::lint;
 use crate::collision::queries::{Moving, World};
-use crate::collision::surface::{CAMERA, EXIT, Field};
 use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface};
-use crate::formats::{FileKind, MeshFile, zscene};
+use crate::formats::{FileKind, MeshFile};
 use crate::game::{AttachedGame, Scene};
-use crate::{Result, text};
+use crate::{Result, level, text};
 
 /// A bad index, or a wall with no nx and nz, by whose length the game's wall check divides.
 pub fn would_crash(mesh: &Mesh, i: usize) -> bool {
@@ -88,30 +87,19 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
 /// What the author should know about a mesh before relying on it.
 pub fn warnings(game: &AttachedGame, scene: &Scene, loaded: &FreshLoad, diff: &Diff) -> Result<Vec<String>> {
     let FreshLoad { mesh: new, grid, lists } = loaded;
-    let view = game.ram.view();
-    let own = scene.in_scene_file(&view)?;
     let mut warnings = Vec::new();
 
-    // A real build spends one byte of the same memory on each triangle.
-    let budget =
-        (4 * usize::from(own.context.capacity) + own.mesh.triangles.len()).saturating_sub(new.triangles.len()) / 4;
+    let budget = game.node_budget(scene, new.triangles.len())?;
     if lists.entries() > budget {
         let needed = lists.entries();
         warnings.push(format!("the mesh needs {needed} lookup nodes, and a real build gives this scene about {budget}: it would crash there"));
     }
 
-    let highest = |mesh: &Mesh, field: Field| {
-        (0..mesh.triangles.len()).filter_map(|i| mesh.surface(i)).map(|s| field.get(s)).max()
-    };
-    let exits = zscene::exit_count(&view.up_to(scene.chain.scene_base, zscene::COMMANDS)?).unwrap_or(0) as u32;
-    for (field, known) in [(CAMERA, 0), (EXIT, exits)] {
-        let (used, known) = (highest(new, field).unwrap_or(0), highest(&own.mesh, field).unwrap_or(0).max(known));
-        if used > known {
-            let name = field.name;
-            warnings.push(format!(
-                "the mesh uses {name} {used}, which the running scene may lack: its own go up to {known}"
-            ));
-        }
+    for finding in level::check_tables(new, &game.level(scene), scene.engine()) {
+        let place =
+            if finding.triangles.is_empty() { "a water box".into() } else { text::triangles(&finding.triangles) };
+        let rule = finding.rule.name();
+        warnings.push(format!("{rule} in {place}, by the running scene's tables: {}", finding.message));
     }
 
     let [old_size, new_size] = [&scene.mesh, new].map(|mesh| mesh.extent().size());

@@ -63,12 +63,11 @@ impl SceneMonitor {
     fn study(&self, scene: Scene, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
         match old {
             Some(old) if old.scene == scene => return Ok(old),
-            // Water and surfaces change in play, and no finding depends on them.
             Some(old)
                 if (&old.scene.lookup, &old.scene.mesh.triangles, &old.scene.mesh.vertices, old.scene.context)
                     == (&scene.lookup, &scene.mesh.triangles, &scene.mesh.vertices, scene.context) =>
             {
-                return Ok(Arc::new(CheckedScene { world: scene.world(), scene, ..CheckedScene::clone(&old) }));
+                return Ok(Arc::new(old.with_surfaces_of(scene)));
             }
             _ => {}
         }

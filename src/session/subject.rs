@@ -78,7 +78,7 @@ impl Subject {
 
     pub fn level(&self) -> Level {
         match self {
-            Self::Game(..) => Level::default(),
+            Self::Game(game, scene) => game.level(scene),
             Self::File(file) => file.level.clone(),
         }
     }
@@ -97,7 +97,7 @@ impl Subject {
     pub fn findings(&self, workspace: &Workspace) -> Vec<Finding> {
         let settings = &workspace.settings;
         match self {
-            Self::Game(_, scene) => scene.check(),
+            Self::Game(game, scene) => game.check(scene),
             Self::File(file) => file.check(settings.engine, settings.choice.scene),
         }
     }
@@ -133,10 +133,13 @@ impl OtherFile {
         choice.engine = Some(counterpart.engine);
         match opened {
             Opened::Meshes(document) => document.mesh(&choice),
-            Opened::Image(document, game) => {
-                Ok(MeshFile::new(FileKind::Dump, game.scene().context(document.path.display())?.mesh))
-            }
-            Opened::Live(game) => Ok(MeshFile::new(FileKind::Dump, game.scene()?.mesh)),
+            Opened::Image(document, game) => scene_as_file(game).context(document.path.display()),
+            Opened::Live(game) => scene_as_file(game),
         }
     }
+}
+
+fn scene_as_file(game: &AttachedGame) -> Result<MeshFile> {
+    let scene = game.scene()?;
+    Ok(MeshFile { level: game.level(&scene), ..MeshFile::new(FileKind::Dump, scene.mesh) })
 }

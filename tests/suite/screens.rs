@@ -20,8 +20,9 @@ pub fn snapshot(ram: &[u8]) -> GameSnapshot {
     let attached = game_of(ram);
     let scene = attached.scene().unwrap();
     let (pools, player) = attached.actors(&scene).unwrap();
-    let (fingerprint, findings, memory) = ("print".into(), scene.check(), "4 MiB, big-endian".into());
+    let (fingerprint, findings, memory) = ("print".into(), attached.check(&scene), "4 MiB, big-endian".into());
     let checked = CheckedScene {
+        level: attached.level(&scene),
         world: scene.world(),
         nodes: attached.node_gauge(&scene).unwrap(),
         scene,

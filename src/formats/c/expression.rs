@@ -136,6 +136,16 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// The value of one whole expression, if it is a number.
+    pub fn constant(unit: &'a Unit, tokens: &'a [Token]) -> Option<i64> {
+        let mut parser = Self::new(unit, tokens);
+        match parser.expression(0).ok().filter(|_| parser.at == tokens.len())? {
+            Value::Int(value) => Some(value),
+            Value::Float(value) => Some(value as i64),
+            Value::Name(_) | Value::Count(_) => None,
+        }
+    }
+
     /// A declaration's values with the braces flattened: a whole number of records.
     pub fn initialiser(unit: &'a Unit, declaration: &'a Declaration) -> Result<Vec<Scalar>> {
         let (mut parser, mut values) = (Self::new(unit, &declaration.body), Vec::new());
@@ -325,7 +335,7 @@ impl<'a> Parser<'a> {
             return Ok(Value::Int(known.into()));
         }
         if self.eat(b"[") {
-            // `&array[0]` is the array. Any other element matters only to cameras, which are not read.
+            // `&array[0]` is the array. Any other element matters only to the data of cameras, which is not read.
             let index = self.expression(0)?;
             self.expect("]")?;
             let end = if matches!(index, Value::Int(0)) {

@@ -17,7 +17,8 @@ pub enum TokenKind {
     Mark,
     /// A whole preprocessor line.
     Directive,
-    /// An include that was not found. It matters only if its contents are needed.
+    /// An include that was not found, or a condition in a level's array that only the build can decide. It
+    /// matters only if its contents are needed.
     Missing,
 }
 

@@ -3,11 +3,13 @@
 mod defines;
 mod expression;
 mod includes;
+mod level;
 mod lexer;
 mod names;
 mod neighbours;
 mod preprocess;
 mod read;
+mod table;
 mod unit;
 mod usage;
 mod write;

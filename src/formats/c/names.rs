@@ -49,6 +49,8 @@ pub fn call(name: &[u8], arguments: &[f64]) -> Result<i64, String> {
                 .into()
         }
         (b"CONVEYOR_DIRECTION_FROM_BINANG", &[angle]) => angle as i64 / 1024,
+        (b"DEG_TO_BINANG", &[degrees]) => ((degrees * 32768.0 / 180.0) as i64 as i16).into(),
+        (b"SPAWN_ROT_FLAGS", &[degrees, flags]) => ((bits(degrees) & 0x1FF) << 7 | bits(flags)).into(),
         _ => {
             let (name, n) = (String::from_utf8_lossy(name), crate::text::count(arguments.len(), "argument"));
             return Err(format!("plumb64 knows no macro `{name}` with {n}; write the number instead"));

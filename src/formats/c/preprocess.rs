@@ -5,7 +5,7 @@ use super::expression::Parser;
 use super::includes::resolve;
 use super::lexer::{Span, Token, TokenKind};
 use super::names;
-use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
+use super::unit::{Declaration, LeftOut, Names, RecordType, Unit, is_level_table};
 use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
 use rustc_hash::FxHashMap;
@@ -42,6 +42,10 @@ struct Head {
     is_static: bool,
     /// Its type is `u32`.
     is_words: bool,
+    /// The last two names before any `[`, whatever the type is.
+    type_name: Option<Span>,
+    last_name: Option<Span>,
+    has_bracket: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,6 +55,8 @@ pub struct Options<'a> {
     pub word_arrays: &'a Names,
     /// If set, no other declaration is kept.
     pub only: Option<&'a Names>,
+    /// Whether the arrays of the level are kept too.
+    pub with_level: bool,
 }
 
 struct Preprocessor<'a> {
@@ -63,6 +69,8 @@ struct Preprocessor<'a> {
     depth: usize,
     head: Head,
     open: Option<Declaration>,
+    /// The open declaration is one of the level.
+    is_table: bool,
     includes: usize,
 }
 
@@ -79,6 +87,7 @@ pub fn run(unit: &mut Unit, path: &Path, text: Vec<u8>, options: Options) -> Res
         depth: 0,
         head: Head::default(),
         open: None,
+        is_table: false,
         includes: 0,
     };
     for Define { name, value } in options.defines {
@@ -126,7 +135,7 @@ impl Preprocessor<'_> {
             } else {
                 self.pass_over(token, rest);
             }
-            if self.defines.len().max(self.unit.declarations.len()) > MOST_NAMES {
+            if self.defines.len().max(self.unit.declarations.len()).max(self.unit.tables.len()) > MOST_NAMES {
                 let why = format!(
                     "past the limit of {MOST_NAMES} #defines or arrays; put the collision in a file of its own"
                 );
@@ -180,15 +189,30 @@ impl Preprocessor<'_> {
         if self.depth > 0 && self.open.is_none() {
             self.unit.usage.see(token.kind, text);
         }
+        if self.depth == 0 {
+            self.head.has_bracket |= text == b"[";
+            if token.kind == TokenKind::Name && text != b"const" && !self.head.has_bracket {
+                self.head.type_name = self.head.last_name.replace(token.text());
+            }
+        }
         match (text, self.depth) {
             (b"{", _) => {
                 if self.depth == 0
-                    && let Head { kind: Some(kind), name: Some(name), has_equals: true, is_static, is_words } =
+                    && let Head { kind: Some(kind), name: Some(name), has_equals: true, is_static, is_words, .. } =
                         self.head
                     && (!is_words || self.options.word_arrays.contains(self.unit.sources.text(name)))
                     && self.options.only.is_none_or(|only| only.contains(self.unit.sources.text(name)))
                 {
                     self.open = Some(Declaration { kind, name, is_static, body: Vec::new(), records: 0 });
+                    self.is_table = false;
+                } else if self.depth == 0
+                    && self.options.with_level
+                    && let Head { type_name: Some(type_name), last_name: Some(name), has_equals: true, .. } = self.head
+                    && is_level_table(self.unit.sources.text(type_name), self.unit.sources.text(name))
+                {
+                    let kind = RecordType::Header;
+                    self.open = Some(Declaration { kind, name, is_static: false, body: Vec::new(), records: 0 });
+                    self.is_table = true;
                 }
                 if self.depth == 1
                     && let Some(open) = &mut self.open
@@ -203,7 +227,8 @@ impl Preprocessor<'_> {
             }
             (b"}", _) => self.depth -= 1,
             (_, 1..) => {}
-            (b";" | b"*", _) => self.head = Head::default(),
+            (b";", _) => self.head = Head::default(),
+            (b"*", _) => self.head = Head { last_name: self.head.last_name, ..Head::default() },
             (b"=", _) => self.head.has_equals = true,
             (b"static", _) => self.head = Head { is_static: true, ..Head::default() },
             (b"u32" | b"uint32_t", _) if self.head.kind.is_none() => {
@@ -219,13 +244,19 @@ impl Preprocessor<'_> {
         }
         let Some(open) = &mut self.open else { return };
         open.body.push(token);
-        if let Some(guess) = self.conditions.iter_mut().find_map(|condition| condition.guess.take()) {
+        if !self.is_table
+            && let Some(guess) = self.conditions.iter_mut().find_map(|condition| condition.guess.take())
+        {
             self.note_guess(guess);
         }
         if self.depth == 0
             && let Some(declaration) = self.open.take()
         {
-            self.unit.declare(declaration);
+            if self.is_table {
+                self.unit.declare_table(declaration);
+            } else {
+                self.unit.declare(declaration);
+            }
             self.head = Head::default();
         }
     }
@@ -263,7 +294,12 @@ impl Preprocessor<'_> {
                 }
                 condition.live = holds;
                 condition.spent |= holds;
-                if guessed && self.open.is_some() {
+                if guessed
+                    && self.is_table
+                    && let Some(table) = &mut self.open
+                {
+                    table.body.push(Token::new(TokenKind::Missing, line));
+                } else if guessed && self.open.is_some() {
                     self.note_guess(line);
                 } else if guessed && word != b"ifndef" {
                     condition.guess = Some(line);

@@ -3,19 +3,32 @@
 use super::defines::Define;
 use super::expression::{Parser, Scalar, Value};
 use super::includes;
+use super::level::LevelText;
 use super::lexer::Span;
 use super::neighbours::{self, Neighbours};
 use super::preprocess::{self, Options};
+use super::table;
 use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
-use crate::collision::{Bounds, Mesh, Plane, Surface, Triangle, WaterBox};
-use crate::formats::encoding::{self, ByteOrderMark};
-use crate::formats::{FileKind, MeshFile};
-use crate::{Error, Result, text};
+use crate::collision::{Bounds, Engine, Mesh, Plane, Surface, Triangle, WaterBox};
+use crate::formats::encoding::{self, ByteOrderMark, TEXT_LIMIT};
+use crate::formats::scene_folder::{self, COMMAND_ENDINGS};
+use crate::formats::{FileKind, MeshFile, rooms};
+use crate::level::Level;
+use crate::{Error, Result, files, text};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Where a header's values have these pointers.
+const TRIANGLES: usize = 9;
+const SURFACES: usize = 10;
+const CAMERAS: usize = 11;
 
 pub struct CFile {
     pub(super) unit: Unit,
     neighbours: Neighbours,
+    /// The file beside it that has its scene's commands.
+    scene_path: Option<PathBuf>,
+    scene: Option<Unit>,
     pub(super) defines: Vec<Define>,
     pub(super) mark: ByteOrderMark,
     pub(super) is_lossy: bool,
@@ -24,11 +37,40 @@ pub struct CFile {
 /// The values of the bounds, vertices, triangles, surface types and water boxes.
 pub(super) type Scalars = [Vec<Scalar>; 5];
 
+/// A scene's or a room's file of commands.
+fn read_commands(path: &Path, defines: &[Define]) -> Result<Unit> {
+    let text = encoding::unmark(&files::read(path, TEXT_LIMIT)?).bytes.into_owned();
+    let mut unit = Unit::default();
+    preprocess::run(
+        &mut unit,
+        path,
+        text,
+        Options { defines, word_arrays: &Names::new(), only: None, with_level: true },
+    )?;
+    Ok(unit)
+}
+
 impl CFile {
     pub fn parse(path: &Path, bytes: &[u8], defines: &[Define]) -> Result<Self> {
+        let unknown_level = |failure: Error| format!("the level is unknown, as it could not be read: {failure}");
+        let mut file = Self::parse_alone(path, bytes, defines, true).or_else(|failure| {
+            let mut file = Self::parse_alone(path, bytes, defines, false)?;
+            file.unit.notes.push(unknown_level(failure));
+            Ok::<_, Error>(file)
+        })?;
+        file.scene_path = scene_folder::commands_beside(path);
+        match file.scene_path.as_ref().map(|scene| read_commands(scene, defines)) {
+            Some(Ok(unit)) => file.scene = Some(unit),
+            Some(Err(failure)) => file.unit.notes.push(unknown_level(failure)),
+            None => {}
+        }
+        Ok(file)
+    }
+
+    fn parse_alone(path: &Path, bytes: &[u8], defines: &[Define], with_level: bool) -> Result<Self> {
         let text = encoding::unmark(bytes);
         let mut unit = Unit::default();
-        let options = Options { defines, word_arrays: &Names::new(), only: None };
+        let options = Options { defines, word_arrays: &Names::new(), only: None, with_level };
         preprocess::run(&mut unit, path, text.bytes.into_owned(), options)?;
 
         // Only the header, which comes last, tells which `u32` array holds surface types.
@@ -39,18 +81,74 @@ impl CFile {
             unit = Unit::default();
             preprocess::run(&mut unit, path, own_text, options)?;
         }
-        let neighbours = neighbours::link(&mut unit, options)?;
-        Ok(Self { unit, neighbours, defines: defines.to_vec(), mark: text.mark, is_lossy: text.is_lossy })
+        let neighbours = neighbours::link(&mut unit, Options { with_level: false, ..options })?;
+        Ok(Self {
+            unit,
+            neighbours,
+            scene_path: None,
+            scene: None,
+            defines: defines.to_vec(),
+            mark: text.mark,
+            is_lossy: text.is_lossy,
+        })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
         let mut paths = includes::every_file(&self.unit.sources.files);
-        for neighbour in &self.neighbours.paths {
-            if !paths.contains(neighbour) {
-                paths.push(neighbour.clone());
+        let mut others = self.neighbours.paths.clone();
+        others.extend(self.scene_path.clone());
+        others.extend(self.scene.iter().flat_map(|scene| includes::every_file(&scene.sources.files)));
+        if self.scene_path.is_some() || !self.unit.tables.is_empty() {
+            others.extend(rooms::all_beside(&paths[0], &COMMAND_ENDINGS));
+        }
+        for other in others {
+            if !paths.contains(&other) {
+                paths.push(other);
             }
         }
         paths
+    }
+
+    /// What this file and its scene's say of the level around a header. What cannot be understood is unknown.
+    pub fn level(&self, name: Option<&str>, engine: Engine, with_actors: bool) -> Level {
+        let sources = &self.unit.sources;
+        let Ok(header) = self.header(name) else { return Level::default() };
+        let Ok(values) = Parser::initialiser(&self.unit, header) else { return Level::default() };
+        let text = LevelText { units: std::iter::once(&self.unit).chain(&self.scene).collect(), engine };
+        let headers = text.headers(sources.text(header.name));
+        let cameras = match values[CAMERAS].value {
+            Value::Name(table) => text.cameras(sources.text(table)),
+            // With no scene around it, a null pointer may be `export`'s, for the author to fill in.
+            Value::Int(0) if !headers.is_empty() => Some(Vec::new()),
+            _ => None,
+        };
+        let surface_count = self.surface_count(values[SURFACES]);
+        let mut level = Level { headers, cameras, surface_count };
+        level.forget_placeholder_cameras();
+        if with_actors {
+            level.place_actors(|room| {
+                let path = rooms::beside(&sources.files[0].path, room, &COMMAND_ENDINGS)?;
+                let unit = read_commands(&path, &self.defines).ok()?;
+                LevelText { units: vec![&unit], engine }.room_actors(room)
+            });
+        }
+        level
+    }
+
+    fn surface_count(&self, pointer: Scalar) -> Option<usize> {
+        let Value::Name(name) = pointer.value else { return None };
+        let array = self.unit.find(name)?;
+        let written = Parser::initialiser(&self.unit, array).ok()?.len() / RecordType::Surface.width();
+        // An array of plain words states twice as many, and has no braced records.
+        let stated = table::stated_length(&self.unit, array).filter(|_| array.records > 0);
+        Some(written.max(stated.unwrap_or(0)))
+    }
+
+    /// The name of a header's array of triangles.
+    fn triangle_array(&self, name: Option<&str>) -> Result<Arc<str>> {
+        let pointer = Parser::initialiser(&self.unit, self.header(name)?)?[TRIANGLES];
+        let span = if let Value::Name(array) = pointer.value { array } else { pointer.site };
+        Ok(self.unit.sources.quote(span).into())
     }
 
     pub fn header_names(&self) -> Vec<String> {
@@ -152,8 +250,8 @@ impl CFile {
         Ok([
             h[..6].to_vec(),
             self.array(RecordType::Vertex, h[7], Some(h[6]))?,
-            self.array(RecordType::Triangle, h[9], Some(h[8]))?,
-            self.array(RecordType::Surface, h[10], None)?,
+            self.array(RecordType::Triangle, h[TRIANGLES], Some(h[8]))?,
+            self.array(RecordType::Surface, h[SURFACES], None)?,
             self.array(RecordType::Water, h[13], Some(h[12]))?,
         ])
     }
@@ -213,9 +311,10 @@ impl CFile {
             water_boxes: water.chunks(6).map(water_box).collect::<Result<_>>()?,
         };
         let places = triangles.chunks(8).map(|scalars| self.unit.sources.place(scalars[0].site)).collect();
+        let groups = vec![self.triangle_array(name)?; mesh.triangles.len()];
         let header = self.unit.sources.text(self.header(name)?.name);
         let owner = self.unit.usage.owner_of(header).unwrap_or_default();
         let name = Some(String::from_utf8_lossy(header).into_owned());
-        Ok(MeshFile { places, owner, name, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
+        Ok(MeshFile { places, groups, owner, name, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
     }
 }

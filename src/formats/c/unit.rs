@@ -1,4 +1,4 @@
-//! A C file with its includes, reduced to the declarations of collision.
+//! A C file with its includes, reduced to the declarations of collision and of the level.
 
 use super::lexer::{Sources, Span, Token, TokenKind};
 use super::usage::Usage;
@@ -38,6 +38,26 @@ impl RecordType {
     }
 }
 
+/// Whether an array of this type and name may be one that a scene's or a room's commands lead to.
+pub fn is_level_table(type_name: &[u8], name: &[u8]) -> bool {
+    let name_has = |word: &[u8]| name.windows(word.len()).any(|part| part.eq_ignore_ascii_case(word));
+    match type_name {
+        b"SceneCmd"
+        | b"SCmdBase"
+        | b"RomFile"
+        | b"ActorEntry"
+        | b"TransitionActorEntry"
+        | b"Spawn"
+        | b"EntranceEntry"
+        | b"BgCamInfo"
+        | b"CamData" => true,
+        // Most arrays of plain numbers are textures and animations.
+        b"s16" | b"u16" => name_has(b"exit"),
+        b"u32" => name_has(b"alternateHeaders"),
+        _ => false,
+    }
+}
+
 pub struct Declaration {
     pub kind: RecordType,
     pub name: Span,
@@ -62,6 +82,9 @@ pub struct Unit {
     pub declarations: Vec<Declaration>,
     /// The first declaration of each name.
     named: FxHashMap<Vec<u8>, usize>,
+    /// The arrays of the level. Their `kind` means nothing.
+    pub tables: Vec<Declaration>,
+    named_tables: FxHashMap<Vec<u8>, usize>,
     pub left_out: Vec<LeftOut>,
     pub usage: Usage,
     pub notes: Vec<String>,
@@ -109,6 +132,16 @@ impl Unit {
             None => "change that line to have it read".to_owned(),
         };
         self.sources.fail(left_out.condition, format!("`{name}` is left out by `{condition}`; {remedy}"))
+    }
+
+    pub fn find_table(&self, name: &[u8]) -> Option<&Declaration> {
+        self.named_tables.get(name).map(|&k| &self.tables[k])
+    }
+
+    pub fn declare_table(&mut self, table: Declaration) {
+        let name = self.sources.text(table.name).to_vec();
+        self.named_tables.entry(name).or_insert(self.tables.len());
+        self.tables.push(table);
     }
 
     pub fn declare(&mut self, declaration: Declaration) {

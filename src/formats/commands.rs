@@ -1,0 +1,101 @@
+//! The command lists that open a scene or a room, wherever the bytes lie.
+
+use super::records::Fields;
+
+pub const PLAYER_ENTRIES: u8 = 0x00;
+pub const ACTORS: u8 = 0x01;
+pub const COLLISION: u8 = 0x03;
+pub const ROOMS: u8 = 0x04;
+pub const SPAWNS: u8 = 0x06;
+pub const TRANSITIONS: u8 = 0x0E;
+pub const EXITS: u8 = 0x13;
+pub const END: u8 = 0x14;
+const ALTERNATES: u8 = 0x18;
+const MISC_SETTINGS: u8 = 0x19;
+
+pub const SCENE_SEGMENT: u32 = 2;
+pub const ROOM_SEGMENT: u32 = 3;
+/// The most bytes that a command list takes.
+pub const LONGEST_LIST: usize = 64 * 8;
+pub const MOST_ALTERNATES: usize = 32;
+
+/// Gives what there is of so many bytes at a pointer.
+pub type Fetch<'a> = &'a dyn Fn(u32, usize) -> Vec<u8>;
+
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub id: u8,
+    /// Its second byte, which for most is a count.
+    pub parameter: u8,
+    /// Its second word, which for most is a pointer.
+    pub argument: u32,
+}
+
+pub struct CommandList {
+    /// 0 for the main header.
+    pub layer: usize,
+    pub address: u32,
+    /// Those before the end marker.
+    pub commands: Vec<Command>,
+}
+
+/// The commands before the end marker, if `bytes` open with a command list.
+pub fn parse(bytes: &[u8]) -> Option<Vec<Command>> {
+    let mut list = Vec::new();
+    for command in bytes.chunks_exact(8).take(LONGEST_LIST / 8) {
+        match command[0] {
+            END => return Some(list),
+            // Hacks add commands of their own, with small ids.
+            id @ ..0x40 => list.push(Command { id, parameter: command[1], argument: command.u32_at(4) }),
+            _ => return None,
+        }
+    }
+    None
+}
+
+impl CommandList {
+    fn read(layer: usize, address: u32, fetch: Fetch) -> Option<Self> {
+        Some(Self { layer, address, commands: parse(&fetch(address, LONGEST_LIST))? })
+    }
+
+    pub fn find(&self, id: u8) -> Option<Command> {
+        self.commands.iter().copied().find(|command| command.id == id)
+    }
+}
+
+/// The main header at `start`, and then each alternate one, whose pointers are into `segment`.
+pub fn headers(start: u32, segment: u32, fetch: Fetch) -> Vec<CommandList> {
+    let Some(main) = CommandList::read(0, start, fetch) else { return Vec::new() };
+    let table = main.find(ALTERNATES).map(|list| fetch(list.argument, 4 * MOST_ALTERNATES)).unwrap_or_default();
+    let entries = table.chunks_exact(4).map(|entry| entry.u32_at(0)).take_while(|&at| at == 0 || at >> 24 == segment);
+    let mut headers = vec![main];
+    for (address, layer) in entries.zip(1..) {
+        if address != 0 {
+            headers.extend(CommandList::read(layer, address, fetch));
+        }
+    }
+    headers
+}
+
+/// The pointer of one command in each header of the scene at `scene`, the main one first, without repeats.
+pub fn pointers_of(id: u8, scene: u32, fetch: Fetch) -> Vec<u32> {
+    let mut pointers = Vec::new();
+    for command in headers(scene, SCENE_SEGMENT, fetch).iter().filter_map(|header| header.find(id)) {
+        if !pointers.contains(&command.argument) {
+            pointers.push(command.argument);
+        }
+    }
+    pointers
+}
+
+/// Whether a command ahead of the collision's asks for a fixed camera, which shrinks OoT's budget.
+pub fn has_fixed_camera(bytes: &[u8]) -> bool {
+    let mut before = parse(bytes).unwrap_or_default().into_iter().take_while(|command| command.id != COLLISION);
+    before.any(|command| command.id == MISC_SETTINGS && matches!(command.parameter, 0x10 | 0x20 | 0x30 | 0x40))
+}
+
+/// What a file has of `length` bytes at a segmented pointer.
+pub fn slice(file: &[u8], pointer: u32, length: usize) -> &[u8] {
+    let rest = file.get((pointer & 0xFF_FFFF) as usize..).unwrap_or_default();
+    &rest[..length.min(rest.len())]
+}

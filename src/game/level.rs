@@ -1,0 +1,46 @@
+//! The level of the scene in play.
+
+use super::offsets::POSITION;
+use super::{AttachedGame, Player, Scene};
+use crate::Result;
+use crate::collision::lint::Finding;
+use crate::formats::records::Fields;
+use crate::formats::scene_level::SceneBytes;
+use crate::level::{Actor, Level};
+use crate::memory::Addr;
+
+/// Where an actor has the number of its room, which is negative if it outlives every room.
+const ROOM: usize = 3;
+
+impl AttachedGame {
+    /// What the scene's commands say, with no actors. A block from `load` keeps the scene file's cameras.
+    pub fn level(&self, scene: &Scene) -> Level {
+        let view = self.ram.view();
+        let fetch = |at: u32, length: usize| view.up_to(Addr(at), length).unwrap_or_default();
+        let context = scene.block.map_or(scene.context, |block| block.scene_file);
+        SceneBytes { base: self.chain.scene_base.0, fetch: &fetch, engine: scene.engine() }.level(context.header.0)
+    }
+
+    /// All that `check` finds in the scene.
+    pub fn check(&self, scene: &Scene) -> Vec<Finding> {
+        scene.check(&self.level(scene))
+    }
+
+    /// The actors that exist now, the player too; `None` if he is not found, as he leads to their lists.
+    pub fn live_actors(&self, scene: &Scene) -> Result<Option<Vec<Actor>>> {
+        let view = self.ram.view();
+        let Some(player) = Player::read(&view, scene)? else { return Ok(None) };
+        let position_at = player.fields.position.unwrap_or(POSITION);
+        let mut actors = Vec::new();
+        for address in player.actors(&view)? {
+            let bytes = view.bytes(address, position_at + 12)?;
+            actors.push(Actor {
+                id: Some(bytes.u16_at(0)),
+                name: None,
+                position: bytes.f32s_at(position_at).map(|value| value.round() as i16),
+                room: u8::try_from(bytes[ROOM] as i8).ok(),
+            });
+        }
+        Ok(Some(actors))
+    }
+}
