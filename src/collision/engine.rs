@@ -73,6 +73,8 @@ pub(crate) struct EngineFacts {
     pub room_plane: u16,
     /// A scene's entries keep their yaw as degrees, in bits 7 to 15.
     pub yaw_in_degrees: bool,
+    /// No entrance has its top bit set, so an exit that has is one of z64rom's.
+    pub may_have_wide_exits: bool,
     /// How many camera settings exist.
     pub camera_settings: u16,
     /// The headers from this one on may be for cutscenes, in which the player need not stand or leave.
@@ -145,6 +147,7 @@ const OOT: EngineFacts = EngineFacts {
     sliding_door: 0x2E,
     room_plane: 0x23,
     yaw_in_degrees: false,
+    may_have_wide_exits: true,
     camera_settings: 0x42,
     first_cutscene_layer: 4,
     context_size: 0x1464,
@@ -197,6 +200,7 @@ const MM: EngineFacts = EngineFacts {
     sliding_door: 0x1E,
     room_plane: 0x18,
     yaw_in_degrees: true,
+    may_have_wide_exits: false,
     camera_settings: 0x5B,
     first_cutscene_layer: 1,
     context_size: 0x1470,

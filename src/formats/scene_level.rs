@@ -1,7 +1,7 @@
 //! A level from the commands of a binary scene, in a file, a ROM or RDRAM.
 
 use super::commands::{self, Command, CommandList, Fetch, SCENE_SEGMENT};
-use super::records::{Fields, HEADER, Header, Record};
+use super::records::{Fields, HEADER, Header, Record, parse_all};
 use crate::collision::{Engine, surface};
 use crate::level::{Camera, Door, DoorKind, Exit, Level, SceneHeader, Spawn, yaw_of};
 
@@ -9,6 +9,8 @@ const ENTRY: usize = 0x10;
 const CAMERA: usize = 8;
 /// A spawn is chosen by a byte, and so is a camera.
 const MOST_INDEXED: usize = 256;
+/// z64rom has exits of two halfwords, which name a scene and a spawn in place of an entrance.
+const WIDE_EXIT: u16 = 0x8000;
 /// The other bits of an actor's id are flags.
 pub const ACTOR_ID: u16 = 0x1FFF;
 
@@ -108,7 +110,9 @@ impl SceneBytes<'_> {
             rooms,
             actors: None,
         };
-        let lacks = |id: u8| rooms.is_some() && list.find(id).is_none();
+        // Every exporter writes these. A list without them only wraps collision, and its silence tells nothing.
+        let is_whole = list.find(commands::LIGHT_SETTINGS).or(list.find(commands::SKYBOX)).is_some();
+        let lacks = |id: u8| is_whole && list.find(id).is_none();
         header.with_empty_lists(lacks(commands::EXITS), lacks(commands::TRANSITIONS))
     }
 
@@ -150,15 +154,23 @@ impl SceneBytes<'_> {
         if command.argument == 0 {
             return Some(Vec::new());
         }
-        let bytes = self.uncounted(command, 2 * surface::EXIT.most() as usize, starts);
-        let entrances: Vec<u16> = bytes.chunks_exact(2).map(|entry| entry.u16_at(0)).collect();
-        let padding_from = entrances.iter().rposition(|&entrance| entrance != 0).map_or(0, |last| last + 1);
-        let exit = |(index, &entrance): (usize, &u16)| Exit {
-            entrance: Some(entrance),
-            name: None,
-            may_be_padding: index >= padding_from,
-        };
-        (!entrances.is_empty()).then(|| entrances.iter().enumerate().map(exit).collect())
+        let halves: Vec<u16> = parse_all(&self.uncounted(command, 4 * surface::EXIT.most() as usize, starts));
+        let used = halves.iter().rposition(|&half| half != 0).map_or(0, |last| last + 1);
+        let mut exits = Vec::new();
+        let mut at = 0;
+        while at < used {
+            let exit = match halves[at..] {
+                [high, low, ..] if high & WIDE_EXIT != 0 && self.engine.facts().may_have_wide_exits => {
+                    Exit { name: Some(format!("{high:#06X}{low:04X}")), ..Exit::default() }
+                }
+                _ => Exit { entrance: Some(halves[at]), ..Exit::default() },
+            };
+            at += if exit.entrance.is_some() { 1 } else { 2 };
+            exits.push(exit);
+        }
+        // A file does not say which engine reads it, so the list counts as long as any could take it to be.
+        exits.resize(halves.len(), Exit { entrance: Some(0), name: None, may_be_padding: true });
+        (!exits.is_empty()).then_some(exits)
     }
 
     fn doors(&self, command: Command) -> Option<Vec<Door>> {

@@ -36,7 +36,7 @@ pub struct Spawn {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Exit {
-    /// `None` where C names it by a constant of the build.
+    /// `None` where C names it by a constant of the build, and for z64rom's exits, which name no entrance.
     pub entrance: Option<u16>,
     pub name: Option<String>,
     /// It is one of the zeroes at the end of a list, which may be shorter than the room that it has.

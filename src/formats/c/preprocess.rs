@@ -120,6 +120,7 @@ impl Preprocessor<'_> {
             };
             if let Some(open) = &mut self.open
                 && is_plain
+                && !self.is_table
                 && self.conditions.is_empty()
                 && self.unit.tokens < MOST_TOKENS
             {
@@ -186,7 +187,7 @@ impl Preprocessor<'_> {
 
     fn take(&mut self, token: Token) {
         let text = self.unit.sources.text(token.text());
-        if self.depth > 0 && self.open.is_none() {
+        if self.depth > 0 && (self.open.is_none() || self.is_table) {
             self.unit.usage.see(token.kind, text);
         }
         if self.depth == 0 {
