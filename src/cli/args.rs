@@ -123,6 +123,8 @@ pub enum Subcommand {
     Doctor,
     /// Show the chain from process to collision header
     Info,
+    /// Show the spawns, exits, doors, rooms, cameras, water and actors
+    Level,
     /// List triangles
     List {
         /// Such as 3,7,20-25 or floor

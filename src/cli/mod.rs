@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod diff;
+mod level;
 mod ongoing;
 mod output;
 mod request;

@@ -16,6 +16,7 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
     Ok(match subcommand {
         Subcommand::Doctor => Command::Doctor,
         Subcommand::Info => Command::Info,
+        Subcommand::Level => Command::Level,
         Subcommand::List { triangles, filter } => Command::List { triangles, filter },
         Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
         Subcommand::Probe { point: numbers, points: None } => Command::Probe(point(numbers)?),

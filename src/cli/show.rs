@@ -1,6 +1,7 @@
 //! A session's outcomes and events as the words of the commands.
 
 use super::check;
+use super::level;
 use super::output::{self, note};
 use crate::collision::Bounds;
 use crate::session::documents::{
@@ -59,6 +60,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
     match outcome {
         Outcome::Doctor(doctor) => doctor.steps.iter().map(doctor_line).collect(),
         Outcome::Info(info) => info_lines(info),
+        Outcome::Level(document) => level::report(document),
         Outcome::Triangles(rows) => HEADING.to_owned() + &rows.iter().map(triangle_line).collect::<String>(),
         Outcome::Floors(rows) => rows.iter().map(floor_line).collect(),
         Outcome::Check(document) => check::report(document, style.full),

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 pub enum Command {
     Doctor,
     Info,
+    Level,
     List {
         triangles: Option<Selection>,
         filter: Option<String>,

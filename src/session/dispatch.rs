@@ -6,7 +6,7 @@ use super::event::Event;
 use super::follow::{Following, Recording};
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inspect, save};
+use super::{check, diff, doctor, edit, inspect, level, save};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
@@ -29,6 +29,7 @@ impl Session {
         Ok(match command {
             Command::Doctor => Outcome::Doctor(doctor::doctor(workspace)),
             Command::Info => Outcome::Info(Box::new(inspect::info(workspace)?)),
+            Command::Level => Outcome::Level(Box::new(level::level(workspace)?)),
             Command::List { triangles, filter } => {
                 Outcome::Triangles(inspect::list(workspace, triangles.as_ref(), filter.as_deref())?)
             }

@@ -2,6 +2,7 @@
 //! A field that is skipped there serves only the front ends' words.
 
 use super::differences::{DiffDocument, FindingNews, TriangleDiff};
+use super::level_document::LevelDocument;
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
@@ -17,6 +18,7 @@ use serde::{Serialize, Serializer};
 pub enum Outcome {
     Doctor(DoctorDocument),
     Info(Box<InfoDocument>),
+    Level(Box<LevelDocument>),
     Triangles(Vec<TriangleRow>),
     Floors(Vec<FloorRow>),
     Check(CheckDocument),

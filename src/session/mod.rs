@@ -15,6 +15,8 @@ mod file_watcher;
 mod follow;
 mod inspect;
 mod kept_edits;
+mod level;
+pub mod level_document;
 mod load_findings;
 mod monitor;
 mod news;

@@ -1,0 +1,74 @@
+//! `level`: what a scene holds besides its triangles.
+
+use super::level_document::{ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow};
+use super::subject::Subject;
+use super::workspace::Workspace;
+use crate::Result;
+use crate::collision::surface::EXIT;
+use crate::collision::{Mesh, WaterBox};
+use crate::formats::Choice;
+use crate::level::{Actor, Camera, Door, Exit, SceneHeader, Spawn};
+
+pub fn level(workspace: &mut Workspace) -> Result<LevelDocument> {
+    let opened = workspace.open()?;
+    let choice = Choice { with_actors: true, ..workspace.settings.choice.clone() };
+    let subject = Subject::of(workspace, &opened, &choice)?;
+    let (mesh, level) = (subject.mesh(), subject.level());
+    let mut headers = level.headers.into_iter();
+    let mut first = headers.next().unwrap_or_default();
+    if let Subject::Game(game, scene) = &subject {
+        first.actors = game.live_actors(scene)?;
+    }
+    Ok(LevelDocument {
+        header: header_document(&first, mesh),
+        cameras: level.cameras.map(|cameras| cameras.into_iter().enumerate().map(camera_row).collect()),
+        water: mesh.water_boxes.iter().map(water_row).collect(),
+        alternates: headers.map(|header| header_document(&header, mesh)).collect(),
+    })
+}
+
+fn header_document(header: &SceneHeader, mesh: &Mesh) -> HeaderDocument {
+    HeaderDocument {
+        layer: header.layer,
+        spawns: header.spawns.as_ref().map(|spawns| spawns.iter().map(spawn_row).collect()),
+        exits: header.exits.as_ref().map(|exits| exit_rows(exits, mesh)),
+        doors: header.doors.as_ref().map(|doors| doors.iter().map(door_row).collect()),
+        rooms: header.rooms,
+        actors: header.actors.as_ref().map(|actors| actors.iter().map(actor_row).collect()),
+    }
+}
+
+/// Each exit that the list surely has, or that a surface names.
+fn exit_rows(exits: &[Exit], mesh: &Mesh) -> Vec<ExitRow> {
+    let mut rows = Vec::new();
+    for exit in 1..=EXIT.most() as usize {
+        let names_it = |&i: &usize| mesh.surface(i).is_some_and(|surface| EXIT.get(surface) as usize == exit);
+        let triangles: Vec<usize> = (0..mesh.triangles.len()).filter(names_it).collect();
+        let entry = exits.get(exit - 1);
+        if !triangles.is_empty() || entry.is_some_and(|entry| !entry.may_be_padding) {
+            let Exit { entrance, name, .. } = entry.cloned().unwrap_or_default();
+            rows.push(ExitRow { exit, entrance, name, listed: entry.is_some(), triangles });
+        }
+    }
+    rows
+}
+
+fn spawn_row(&Spawn { position, yaw, room, camera }: &Spawn) -> SpawnRow {
+    SpawnRow { position, yaw, room, camera }
+}
+
+fn door_row(&Door { kind, position, yaw, rooms, cameras }: &Door) -> DoorRow {
+    DoorRow { position, rooms, kind: kind.name(), yaw, cameras }
+}
+
+fn camera_row((camera, Camera { setting, name }): (usize, Camera)) -> CameraRow {
+    CameraRow { camera, setting, name }
+}
+
+fn water_row(water: &WaterBox) -> WaterRow {
+    WaterRow { corner: water.corner, size: water.size, room: water.room(), camera: water.camera() }
+}
+
+fn actor_row(actor: &Actor) -> ActorRow {
+    ActorRow { id: actor.id, position: actor.position, name: actor.name.clone(), room: actor.room }
+}
