@@ -17,6 +17,7 @@ mod histories;
 mod hosts;
 mod imports;
 mod known_faults;
+mod level;
 mod limits;
 mod live;
 mod loading;
