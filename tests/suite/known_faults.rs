@@ -40,7 +40,7 @@ fn fault_02_a_repeated_corner_is_flagged_by_index_or_by_position() {
 #[test]
 fn fault_03_a_normal_of_minus_32768_is_sound_and_can_be_turned() {
     let (sandbox, findings) = checked(&with_normal([[0, 0, 0], [0, 0, 100], [0, 100, 0]], [-32768, 0, 0], 0));
-    assert_eq!(findings, [""; 0]);
+    assert_eq!(findings, ["warning no-ground []"], "the mesh is one wall");
     sandbox.ok("flip 0 --file m.zscene --output out");
     assert_eq!(sandbox.mesh("out").triangles[0].plane.normal, [32767, 0, 0]);
 }
