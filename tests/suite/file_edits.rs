@@ -95,7 +95,8 @@ fn a_lookup_that_another_tool_left_stale_is_found_and_relinked() {
     let triangles = scene_of(&healthy).triangle_address(0).offset();
     poke(&mut stale, triangles, &healthy[triangles..triangles + 88 * 16]);
     sandbox.write("stale.ram", &stale);
-    let findings = sandbox.findings("--file stale.ram");
+    // The spawn of that image lies outside the courtyard.
+    let findings = sandbox.findings("--file stale.ram --allow bad-spawn");
     assert!(findings.len() == 1 && findings[0].starts_with("error stale-lookup [0,1,"), "{findings:?}");
     sandbox.ok("fix --file stale.ram --output fixed.ram");
     assert_same_collision(&sandbox.read("fixed.ram"), &healthy);
