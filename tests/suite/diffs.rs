@@ -54,3 +54,12 @@ fn water_boxes_are_paired_by_place_and_not_by_number() {
     ]);
     assert_eq!(sandbox.json("diff new.zscene --file old.zscene")["water_boxes"], boxes);
 }
+
+#[test]
+fn a_camera_is_named_with_both_its_settings() {
+    let sandbox = with_cases(["camera-setting.c", "camera-setting-fixed.c"]);
+    let ran = sandbox.run("diff camera-setting-fixed.c --file camera-setting.c");
+    assert_eq!((ran.code, ran.out.lines().next()), (1, Some("~ camera 0: setting 0x43 -> 0x01")));
+    let cameras = json!([{"index": 0, "in_file": 0, "changes": [{"field": "setting", "from": 0x43, "to": 1}]}]);
+    assert_eq!(sandbox.json("diff camera-setting-fixed.c --file camera-setting.c")["cameras"], cameras);
+}
