@@ -49,7 +49,7 @@ enum Content {
     Image(Image),
     Binary(zscene::Binary),
     Rom(Rom),
-    C(CFile),
+    C(Box<CFile>),
     Obj { text: String, bytes: Vec<u8> },
 }
 
@@ -161,7 +161,7 @@ impl Document {
         Ok(if is_obj {
             Content::Obj { text: encoding::clean_within_limit(path, bytes)?, bytes: bytes.to_vec() }
         } else {
-            Content::C(CFile::parse(path, bytes, defines)?)
+            Content::C(Box::new(CFile::parse(path, bytes, defines)?))
         })
     }
 
