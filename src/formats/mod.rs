@@ -1,6 +1,7 @@
 //! Bytes to and from meshes and RAM images; one file per format.
 
 mod archive;
+pub mod baseline;
 pub mod c;
 pub mod cheats;
 pub mod commands;
@@ -19,6 +20,8 @@ mod rom_tables;
 mod rooms;
 mod scene_folder;
 pub mod scene_level;
+pub mod settings;
+pub mod sharpocarina_scene;
 pub mod yaz0;
 pub mod zscene;
 

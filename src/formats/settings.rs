@@ -1,0 +1,93 @@
+//! `plumb64.toml`: how a project wants to be checked.
+
+use super::c::Define;
+use super::encoding;
+use crate::collision::Engine;
+use crate::collision::lint::Rule;
+use crate::error::{Context, Result};
+use serde::Deserialize;
+use std::path::{Path, PathBuf};
+
+pub const FILE_NAME: &str = "plumb64.toml";
+const VERSION: i64 = 1;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ProjectSettings {
+    #[serde(rename = "version")]
+    _version: i64,
+    game: Option<Engine>,
+    engine: Option<Engine>,
+    pub defines: Vec<String>,
+    pub scale: Option<f64>,
+    /// Patterns, as in `.gitignore`, of what a search passes over.
+    pub exclude: Vec<String>,
+    /// Patterns of the files that hold actors' collision.
+    pub actors: Vec<String>,
+    /// The rules that are left out everywhere.
+    pub allow: Vec<String>,
+    baseline: Option<String>,
+    #[serde(rename = "scene")]
+    pub scenes: Vec<SceneSettings>,
+}
+
+/// The rules that are left out in the scenes that fit both `path` and `id`, as far as they are given.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SceneSettings {
+    pub path: Option<String>,
+    pub id: Option<u16>,
+    pub allow: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<i64>,
+}
+
+impl ProjectSettings {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&encoding::read(path)?).context(path.display())
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        match encoding::from_toml::<Versioned>(text)?.version {
+            Some(VERSION) => {}
+            Some(other) => bail!("it has version {other}, and this plumb64 reads version {VERSION}; update plumb64"),
+            None => bail!("it must start with `version = {VERSION}`"),
+        }
+        let settings: Self = encoding::from_toml(text)?;
+        settings.validate()?;
+        Ok(settings)
+    }
+
+    fn validate(&self) -> Result<()> {
+        if let (Some(game), Some(engine)) = (self.game, self.engine)
+            && game.game() != engine.game()
+        {
+            bail!("`game` is {}, but `engine` is {}; give only one", game.title(), engine.title());
+        }
+        if self.scale.is_some_and(|scale| !scale.is_finite() || scale <= 0.0) {
+            bail!("`scale` must be a number above 0");
+        }
+        Define::parse_all(&self.defines).context("`defines`")?;
+        if self.scenes.iter().any(|scene| scene.path.is_none() && scene.id.is_none()) {
+            bail!("a [[scene]] needs a `path` or an `id`; an `allow` at the top of the file is for all scenes");
+        }
+        for rule in self.allow.iter().chain(self.scenes.iter().flat_map(|scene| &scene.allow)) {
+            if !Rule::NAMES.contains(&rule.as_str()) {
+                bail!("`allow` names `{rule}`, which is no rule; the rules are {}", Rule::NAMES.join(", "));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn engine(&self) -> Option<Engine> {
+        self.engine.or(self.game)
+    }
+
+    /// From the folder of the settings.
+    pub fn baseline(&self) -> Option<PathBuf> {
+        self.baseline.as_ref().map(|path| path.replace('\\', "/").into())
+    }
+}
