@@ -54,7 +54,7 @@ pub struct Common {
     /// The scene of a ROM, or whose node budget a file gets
     #[arg(long, global = true, value_name = "ID", value_parser = text::number::<u16>)]
     pub scene: Option<u16>,
-    /// What to multiply an OBJ's positions by
+    /// The game's units in one of Blender's: it multiplies an OBJ, and gives findings their place in Blender
     #[arg(long, global = true, value_name = "S", value_parser = scale)]
     pub scale: Option<f64>,
     /// The engine that a file is for
@@ -100,6 +100,43 @@ pub struct Writing {
     pub output: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub struct Checking {
+    /// A file, or a folder to search
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Exit 1 on a warning too
+    #[arg(long)]
+    pub strict: bool,
+    /// Leave out a rule's findings
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::NAMES))]
+    pub allow: Vec<String>,
+    /// List every finding, housekeeping included
+    #[arg(long)]
+    pub full: bool,
+    /// Leave out the findings that this baseline has
+    #[arg(long, value_name = "FILE", group = "accepted")]
+    pub baseline: Option<PathBuf>,
+    /// Accept all of today's findings, and write them to this baseline
+    #[arg(long, value_name = "FILE", group = "accepted")]
+    pub write_baseline: Option<PathBuf>,
+    /// Do not use the baseline that plumb64.toml names
+    #[arg(long, group = "accepted")]
+    pub no_baseline: bool,
+    /// How findings are printed
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    pub output_format: OutputFormat,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum OutputFormat {
+    /// A report to read
+    #[default]
+    Text,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
 #[derive(clap::Subcommand)]
 pub enum Subcommand {
     /// Start a stand-in emulator with a broken scene, and the dashboard
@@ -142,18 +179,8 @@ pub enum Subcommand {
         #[arg(long, value_name = "FILE", group = "where")]
         points: Option<PathBuf>,
     },
-    /// Find faults; takes --file more than once
-    Check {
-        /// Exit 1 on a warning too
-        #[arg(long)]
-        strict: bool,
-        /// Leave out a rule's findings
-        #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::NAMES))]
-        allow: Vec<String>,
-        /// Do not fold long groups
-        #[arg(long)]
-        full: bool,
-    },
+    /// Find faults in the running game, in files, or in a whole project
+    Check(Checking),
     /// Recompute planes: those that check calls errors, or the named ones
     Fix {
         /// Such as 3,7,20-25 or floor
@@ -302,14 +329,29 @@ fn engine(name: String) -> Engine {
     }
 }
 
+impl Subcommand {
+    /// The options of a command that lists findings.
+    pub fn checking(&self) -> Option<&Checking> {
+        match self {
+            Self::Check(checking) => Some(checking),
+            _ => None,
+        }
+    }
+}
+
 impl Common {
     pub fn validate(&self, command: Option<&Subcommand>) -> Result<()> {
-        let sources = [self.pid.is_some(), self.retroarch.is_some(), self.gdb.is_some(), !self.file.is_empty()];
+        let checking = command.and_then(Subcommand::checking);
+        let has_files = !self.file.is_empty() || checking.is_some_and(|checking| !checking.paths.is_empty());
+        let sources = [self.pid.is_some(), self.retroarch.is_some(), self.gdb.is_some(), has_files];
         let sources = sources.into_iter().filter(|&given| given).count();
         match command {
-            _ if sources > 1 => bail!("give one source: --pid, --retroarch, --gdb or --file"),
+            _ if sources > 1 => bail!("give one source: --pid, --retroarch, --gdb or --file (which a PATH stands for)"),
+            _ if self.json && checking.is_some_and(|checking| checking.output_format != OutputFormat::Text) => {
+                bail!("give --json or --output-format, not both")
+            }
             _ if self.actor && self.no_actor => bail!("give --actor or --no-actor, not both"),
-            _ if self.owner().is_some() && self.file.is_empty() => {
+            _ if self.owner().is_some() && !has_files => {
                 bail!("--actor and --no-actor go with --file; in a running game, the mesh is the scene's")
             }
             Some(Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Report { .. }) if sources > 0 => {
@@ -320,7 +362,7 @@ impl Common {
             {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
             }
-            Some(Subcommand::Check { .. }) => Ok(()),
+            _ if checking.is_some() => Ok(()),
             _ if self.file.len() > 1 => bail!("only `check` takes --file more than once"),
             _ => Ok(()),
         }

@@ -6,12 +6,13 @@ mod diff;
 mod level;
 mod ongoing;
 mod output;
+mod progress;
 mod request;
 mod show;
 
 use crate::Result;
 use crate::session::{Outcome, Session};
-use args::{Arguments, Subcommand};
+use args::{Arguments, OutputFormat, Subcommand};
 use clap::{CommandFactory, Parser};
 use show::Style;
 use std::process::ExitCode;
@@ -26,8 +27,12 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
-    let full = matches!(arguments.command, Some(Subcommand::Check { full: true, .. }));
-    let style = Style { json: arguments.common.json, full };
+    let checking = arguments.command.as_ref().and_then(Subcommand::checking);
+    let style = Style {
+        json: arguments.common.json,
+        full: checking.is_some_and(|checking| checking.full),
+        github: checking.is_some_and(|checking| checking.output_format == OutputFormat::Github),
+    };
     let failure = match run(arguments) {
         Ok(None) => return ExitCode::SUCCESS,
         Ok(Some(outcome)) => match show::print(&outcome, style) {
@@ -72,7 +77,7 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
         }
         Some(other) => {
             let command = request::session_command(other)?;
-            return Session::new(common.settings(), show::event)?.execute(command).map(Some);
+            return Session::new(common.settings(), show::listener())?.execute(command).map(Some);
         }
     }
     Ok(None)

@@ -92,7 +92,7 @@ struct ErrorDocument {
 pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
     let Started { session, arrivals, .. } = start(common, Command::Watch { path: path.into(), fix })?;
     note(&format!("watching {}; Ctrl-C stops", path.display()));
-    let (style, mut waiting) = (Style { json: common.json, full: false }, None);
+    let (style, mut waiting) = (Style { json: common.json, ..Style::default() }, None);
     while let Ok(Arrival::Session(event)) = arrivals.recv() {
         let printed = match event {
             Event::Watched { result: Ok(edit), .. } | Event::Reloaded(Reload::EditsWentBackIn(edit)) => {

@@ -1,8 +1,8 @@
 //! From the words of the command line to a session's command.
 
-use super::args::{Subcommand, Writing};
+use super::args::{Checking, Subcommand, Writing};
 use crate::Result;
-use crate::session::{Command, EditCommand, EditOptions, Overwrite, WarpTarget};
+use crate::session::{BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, Overwrite, WarpTarget};
 
 fn edit(command: EditCommand, writing: Writing) -> Command {
     Command::Edit(command, EditOptions { dry_run: writing.dry_run, output: writing.output })
@@ -10,6 +10,21 @@ fn edit(command: EditCommand, writing: Writing) -> Command {
 
 fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
     numbers.try_into().map_err(|_| error!("a point is X Y Z"))
+}
+
+fn check_options(checking: Checking) -> Result<CheckOptions> {
+    let baseline = match (checking.baseline, checking.write_baseline) {
+        (Some(path), _) => BaselineUse::Read(path),
+        (_, Some(path)) => BaselineUse::Write(path),
+        _ if checking.no_baseline => BaselineUse::None,
+        _ => BaselineUse::OfProject,
+    };
+    let interrupt = Interrupt::default();
+    if !checking.paths.is_empty() {
+        let on_signal = interrupt.clone();
+        ctrlc::set_handler(move || on_signal.request()).map_err(|why| error!("no signal handler: {why}"))?;
+    }
+    Ok(CheckOptions { paths: checking.paths, strict: checking.strict, allowed: checking.allow, baseline, interrupt })
 }
 
 pub fn session_command(subcommand: Subcommand) -> Result<Command> {
@@ -20,7 +35,7 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::List { triangles, filter } => Command::List { triangles, filter },
         Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
         Subcommand::Probe { point: numbers, points: None } => Command::Probe(point(numbers)?),
-        Subcommand::Check { strict, allow, .. } => Command::Check { strict, allowed: allow },
+        Subcommand::Check(checking) => Command::Check(check_options(checking)?),
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,
         Subcommand::Fix { all: true, writing, .. } => edit(EditCommand::FixAll, writing),

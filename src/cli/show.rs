@@ -3,48 +3,53 @@
 use super::check;
 use super::level;
 use super::output::{self, note};
+use super::progress::Progress;
 use crate::collision::Bounds;
 use crate::session::documents::{
-    DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, RomEditDocument, TriangleRow, WroteDocument,
+    CheckDocument, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, RomEditDocument, TriangleRow,
+    WroteDocument,
 };
 use crate::session::{Event, Outcome};
 use crate::{Result, files, text};
 use serde_json::Value;
-use std::io::{IsTerminal, Write};
 
 /// How many changed planes, and how many skipped triangles, an edit lists.
 const SHOWN: usize = 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Style {
     pub json: bool,
-    /// `check` does not fold long groups.
+    /// `check` lists everything.
     pub full: bool,
+    /// `check` prints annotations.
+    pub github: bool,
 }
 
 /// Sends the outcome's notes to stderr, and the rest to stdout.
 pub fn print(outcome: &Outcome, style: Style) -> Result<()> {
-    notes(outcome).iter().for_each(|words| note(words));
+    notes(outcome, style).iter().for_each(|words| note(words));
     if style.json { output::print_json(outcome) } else { output::print_text(&words(outcome, style)) }
 }
 
 /// Shows the events that any command can have.
 pub fn event(event: Event) {
-    match event {
-        Event::Note(words) => note(&words),
-        Event::Progress { done, scenes } if scenes > 1 => {
-            let (mut stderr, is_last) = (std::io::stderr(), done == scenes);
-            if stderr.is_terminal() || is_last || done.is_multiple_of(20) {
-                let end = if stderr.is_terminal() && !is_last { "\r" } else { "\n" };
-                let _ = write!(stderr, "checked {done} of {scenes} scenes{end}");
-            }
-        }
-        _ => {}
+    if let Event::Note(words) = event {
+        note(&words);
     }
 }
 
-fn notes(outcome: &Outcome) -> Vec<String> {
+/// Shows the progress of a command as well.
+pub fn listener() -> impl Fn(Event) {
+    let progress = Progress::default();
+    move |arrived| match arrived {
+        Event::Progress { done, total, unit } => progress.show(done, total, unit),
+        other => event(other),
+    }
+}
+
+fn notes(outcome: &Outcome, style: Style) -> Vec<String> {
     let (notes, skipped) = match outcome {
+        Outcome::Check(document) => return check_notes(document, style),
         Outcome::Edit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::Warp(warp) => (&warp.notes, &[][..]),
@@ -55,6 +60,18 @@ fn notes(outcome: &Outcome) -> Vec<String> {
     notes.iter().cloned().chain(skipped).collect()
 }
 
+/// Annotations have the unreadable files among them.
+fn check_notes(document: &CheckDocument, style: Style) -> Vec<String> {
+    let mut notes = Vec::new();
+    if style.full {
+        notes.extend(&document.notes);
+    }
+    if !style.github {
+        notes.extend(&document.unreadable);
+    }
+    notes.into_iter().map(|words| text::one_line(words)).collect()
+}
+
 fn words(outcome: &Outcome, style: Style) -> String {
     const HEADING: &str = "index class       nx     ny     nz   dist surface  corners and flags\n";
     match outcome {
@@ -63,6 +80,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Level(document) => level::report(document),
         Outcome::Triangles(rows) => HEADING.to_owned() + &rows.iter().map(triangle_line).collect::<String>(),
         Outcome::Floors(rows) => rows.iter().map(floor_line).collect(),
+        Outcome::Check(document) if style.github => check::annotations(document, style.full),
         Outcome::Check(document) => check::report(document, style.full),
         Outcome::Diff(diff) => super::diff::report(diff),
         Outcome::History(history) if history.edits.is_empty() => "no edits are applied".into(),

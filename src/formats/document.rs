@@ -4,7 +4,7 @@ use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{FileKind, MeshFile, archive, foreign, obj, rooms, scene_folder, zscene};
+use super::{MeshFile, archive, foreign, obj, rooms, scene_folder, zscene};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Game, Mesh};
 use crate::error::{Context, Result};
@@ -235,9 +235,6 @@ impl Document {
         };
         file.mesh.within_limits().context(path)?;
         file.owner = choice.owner.unwrap_or(file.owner);
-        if file.kind != FileKind::Obj && choice.scale.is_some_and(|scale| scale != 1.0) {
-            file.notes.push("--scale is for OBJ files; this file's numbers are already the game's".into());
-        }
         Ok(file)
     }
 

@@ -1,5 +1,6 @@
 //! What a front end can ask of a session.
 
+use super::check::CheckOptions;
 use super::selection::Selection;
 use crate::collision::Vertex;
 use crate::patch::export::ExportFormat;
@@ -19,12 +20,7 @@ pub enum Command {
     Probe([f32; 3]),
     /// The points of a table.
     ProbeTable(PathBuf),
-    Check {
-        /// A warning counts as having found something.
-        strict: bool,
-        /// The names of rules to leave out.
-        allowed: Vec<String>,
-    },
+    Check(CheckOptions),
     Diff(PathBuf),
     History,
     Edit(EditCommand, EditOptions),

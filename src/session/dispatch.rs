@@ -35,7 +35,7 @@ impl Session {
             }
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
-            Command::Check { strict, allowed } => Outcome::Check(check::check(workspace, strict, &allowed)?),
+            Command::Check(options) => Outcome::Check(check::check(workspace, &options)?),
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::History => Outcome::History(inspect::history(workspace)?),
             Command::Edit(command, options) => {

@@ -3,7 +3,6 @@
 
 use super::differences::{DiffDocument, FindingNews, TriangleDiff};
 use super::level_document::LevelDocument;
-use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::formats::FileKind;
@@ -12,6 +11,8 @@ use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
 use crate::playtest::{Incident, IncidentKind};
 use serde::{Serialize, Serializer};
+
+pub use super::check::{CheckDocument, CheckedMesh, Harm, LocatedFinding};
 
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -53,6 +54,7 @@ impl Outcome {
         match self {
             Self::Edit(edit) => !edit.dry_run,
             Self::RomEdit(edit) => !edit.dry_run,
+            Self::Check(check) => check.baseline_written.is_some(),
             Self::Playtests(playtests) => playtests.page.is_some(),
             Self::Warp(_) | Self::Wrote(_) | Self::Recorded(_) => true,
             _ => false,
@@ -147,75 +149,6 @@ pub struct FloorRow {
     pub floor_y: Option<f32>,
     #[serde(serialize_with = "as_floor")]
     pub triangle: Option<Touch>,
-}
-
-#[derive(Serialize)]
-pub struct CheckDocument {
-    #[serde(rename = "findings", serialize_with = "as_one_list")]
-    pub meshes: Vec<CheckedMesh>,
-    /// Why each scene or header that could not be read was passed over.
-    pub unreadable: Vec<String>,
-    #[serde(skip)]
-    pub fails: bool,
-}
-
-pub struct CheckedMesh {
-    pub file: Option<String>,
-    pub scene_id: Option<u16>,
-    /// Its header, as `--name` takes it.
-    pub name: Option<String>,
-    /// Its file or scene has other headers.
-    pub is_one_of_several: bool,
-    pub is_actor: bool,
-    pub triangles: usize,
-    pub findings: Vec<LocatedFinding>,
-}
-
-pub struct LocatedFinding {
-    pub finding: Finding,
-    /// Where a text file has its first triangle.
-    pub place: Option<crate::formats::Place>,
-}
-
-#[derive(Serialize)]
-struct FindingRow<'a> {
-    rule: &'static str,
-    severity: &'static str,
-    triangles: &'a [usize],
-    position: [f32; 3],
-    message: &'a str,
-    #[serde(flatten)]
-    in_file: Option<FindingInFile<'a>>,
-}
-
-#[derive(Serialize)]
-struct FindingInFile<'a> {
-    file: &'a str,
-    line: Option<usize>,
-    scene_id: Option<u16>,
-    name: Option<&'a str>,
-}
-
-impl CheckedMesh {
-    fn rows(&self) -> impl Iterator<Item = FindingRow<'_>> {
-        self.findings.iter().map(|LocatedFinding { finding, place }| FindingRow {
-            rule: finding.rule.name(),
-            severity: finding.severity.name(),
-            triangles: &finding.triangles,
-            position: finding.position,
-            message: &finding.message,
-            in_file: self.file.as_deref().map(|file| FindingInFile {
-                file: place.as_ref().map_or(file, |place| &place.file),
-                line: place.as_ref().map(|place| place.line),
-                scene_id: self.scene_id,
-                name: self.name.as_deref(),
-            }),
-        })
-    }
-}
-
-fn as_one_list<S: Serializer>(meshes: &[CheckedMesh], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(meshes.iter().flat_map(CheckedMesh::rows))
 }
 
 #[derive(Serialize)]

@@ -10,10 +10,11 @@ use std::path::PathBuf;
 pub enum Event {
     /// Something that the user should know, whether or not the command then succeeds.
     Note(String),
-    /// A command has been through this many of a ROM's scenes.
+    /// A command has been through this many files, or scenes of a ROM.
     Progress {
         done: usize,
-        scenes: usize,
+        total: usize,
+        unit: ProgressUnit,
     },
     /// A command that was sent to a `SessionThread` has ended.
     Done(Result<Outcome, Error>),
@@ -37,6 +38,12 @@ pub enum Event {
     },
     Incident(Incident),
     RecordingStopped(Error),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProgressUnit {
+    Files,
+    Scenes,
 }
 
 /// Bytes of the game's actor heap.

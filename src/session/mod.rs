@@ -27,11 +27,12 @@ mod thread;
 mod watch;
 mod workspace;
 
+pub use check::{BaselineUse, CheckOptions, Interrupt};
 pub use command::{Command, EditCommand, EditOptions, Overwrite, WarpTarget};
 pub use connection::Connection;
 pub use dispatch::Session;
 pub use documents::Outcome;
-pub use event::{Event, HeapUse, Reload};
+pub use event::{Event, HeapUse, ProgressUnit, Reload};
 pub use selection::Selection;
 pub use thread::SessionThread;
 pub use workspace::{Input, SessionSettings};

@@ -18,7 +18,7 @@ fn assert_is_the_square_floor(sandbox: &Sandbox, source: &str) {
     let rows = sandbox.json(&format!("list --file {source}"));
     assert_eq!(rows.as_array().unwrap().len(), 2);
     assert_eq!(rows[1]["corners"], serde_json::json!([[-200, 0, -200], [200, 0, 200], [200, 0, -200]]));
-    assert_eq!(sandbox.ok(&format!("check --file {source}")).out.trim(), "0 errors, 0 warnings in 2 triangles");
+    assert!(sandbox.ok(&format!("check --file {source}")).out.starts_with("0 errors, 0 warnings in 2 triangles\n"));
 }
 
 #[test]
@@ -138,7 +138,9 @@ fn an_actor_can_still_have_a_bad_index_no_area_or_a_duplicate() {
 #[test]
 fn check_covers_every_header_and_names_it() {
     let sandbox = with_cases();
-    assert_eq!(sandbox.ok("check --file two-headers.c").out.trim(), "0 errors, 0 warnings in 4 triangles of 2 meshes");
+    assert!(
+        sandbox.ok("check --file two-headers.c").out.starts_with("0 errors, 0 warnings in 4 triangles of 2 meshes\n")
+    );
     sandbox.refuses("list --file two-headers.c", "--name: lid_col, base_col");
     sandbox.refuses("fix --file two-headers.c --dry-run", "--name");
 

@@ -28,6 +28,7 @@ mod pasting;
 mod patches;
 mod player_fields;
 mod playtest;
+mod project;
 mod properties;
 mod queries;
 mod readers;

@@ -1,0 +1,52 @@
+//! The findings that are listed, worst first, and the words that say where each is.
+
+use crate::session::documents::{CheckDocument, CheckedMesh, Harm, LocatedFinding};
+use crate::text;
+
+/// One mesh's findings of one rule and severity.
+pub struct Group<'a> {
+    pub mesh: &'a CheckedMesh,
+    pub findings: &'a [LocatedFinding],
+}
+
+impl Group<'_> {
+    pub fn first(&self) -> &LocatedFinding {
+        &self.findings[0]
+    }
+}
+
+/// Housekeeping is among them only if it was asked for, or makes the check fail.
+pub fn worst_first(document: &CheckDocument, full: bool) -> Vec<Group<'_>> {
+    let are_alike = |a: &LocatedFinding, b: &LocatedFinding| {
+        a.finding.rule == b.finding.rule && a.finding.severity == b.finding.severity
+    };
+    let mut groups = Vec::new();
+    for mesh in &document.meshes {
+        groups.extend(mesh.findings.chunk_by(are_alike).map(|findings| Group { mesh, findings }));
+    }
+    groups.retain(|group| full || document.strict || group.first().harm != Harm::Housekeeping);
+    groups.sort_by_key(|group| group.first().harm);
+    groups
+}
+
+pub fn mesh_title(mesh: &CheckedMesh) -> String {
+    let names = [
+        mesh.file.as_deref().map(text::one_line),
+        mesh.scene_id.map(|id| format!("scene {id:#04X}")),
+        mesh.name.as_deref().filter(|_| mesh.is_one_of_several).map(|name| format!("header {}", text::one_line(name))),
+        mesh.is_actor.then(|| "an actor's collision".to_owned()),
+    ];
+    text::join(names.into_iter().flatten(), ", ")
+}
+
+/// Such as `triangle 4 of Ledge`, `at 50 20 -30` and `(Blender 5 3 2)`. A line does not break within one.
+pub fn whereabouts(located: &LocatedFinding) -> [String; 3] {
+    let finding = &located.finding;
+    let triangles = if finding.triangles.is_empty() { "the mesh".into() } else { text::triangles(&finding.triangles) };
+    let group = located.group.as_ref().map_or(String::new(), |group| format!(" of {}", text::one_line(group)));
+    [
+        triangles + &group,
+        format!("at {}", text::point(finding.position)),
+        format!("(Blender {})", text::point(located.blender_position)),
+    ]
+}

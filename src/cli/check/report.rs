@@ -1,0 +1,75 @@
+//! The findings as a report that people can read.
+
+use super::groups::{self, Group};
+use super::summary;
+use crate::session::documents::{CheckDocument, Harm, LocatedFinding};
+use crate::text;
+
+/// Findings of one group that are shown before the rest are folded, in a short report and in a long one.
+const UNFOLDED: usize = 5;
+const UNFOLDED_AMONG_MANY: usize = 1;
+/// With more groups than this a report is long, and the warnings past them are only counted.
+const MOST_GROUPS: usize = 12;
+const WIDTH: usize = 80;
+const INDENT: &str = "      ";
+
+pub fn report(document: &CheckDocument, full: bool) -> String {
+    let groups = groups::worst_first(document, full);
+    let unfolded = match groups.len() {
+        _ if full => usize::MAX,
+        ..=MOST_GROUPS => UNFOLDED,
+        _ => UNFOLDED_AMONG_MANY,
+    };
+    let errors = groups.iter().filter(|group| group.first().harm == Harm::Error).count();
+    let listed = if full || document.strict { groups.len() } else { errors.max(MOST_GROUPS).min(groups.len()) };
+
+    let mut report = String::new();
+    for of_one_mesh in groups[..listed].chunk_by(|a, b| std::ptr::eq(a.mesh, b.mesh)) {
+        report += &format!("{}\n", groups::mesh_title(of_one_mesh[0].mesh));
+        for group in of_one_mesh {
+            report += &group_lines(group, unfolded);
+        }
+        report += "\n";
+    }
+    if listed < groups.len() {
+        let rest = summary::count_by_rule(groups[listed..].iter().flat_map(|group| group.findings));
+        report += &format!("More warnings: {rest}; --full lists them.\n");
+    }
+    report + &summary::lines(document, full)
+}
+
+fn group_lines(group: &Group, unfolded: usize) -> String {
+    let (severity, rule) = (group.first().finding.severity.name(), group.first().finding.rule.name());
+    let mut lines = format!("  {severity}: {rule} ({})\n", group.findings.len());
+    let (shown, folded) = group.findings.split_at(unfolded.min(group.findings.len()));
+    // Findings that say the same share their message.
+    for alike in shown.chunk_by(|a, b| a.finding.message == b.finding.message) {
+        lines.extend(alike.iter().map(finding_lines));
+        lines += &wrap(&text::one_line(&alike[0].finding.message));
+    }
+    if !folded.is_empty() {
+        lines += &format!("    and {} more; --full lists them, --allow {rule} hides them\n", folded.len());
+    }
+    lines
+}
+
+/// Neither a path nor a position is broken, so that each can be copied.
+fn finding_lines(located: &LocatedFinding) -> String {
+    const MARGIN: &str = "   ";
+    let place = located.place.as_ref().map(|place| format!("{}:{}:", text::one_line(&place.file), place.line));
+    let mut lines = String::new();
+    let mut line = MARGIN.to_owned();
+    for piece in place.into_iter().chain(groups::whereabouts(located)) {
+        if line != MARGIN && line.len() + piece.len() >= WIDTH {
+            lines += &format!("{line}\n");
+            line = MARGIN.to_owned();
+        }
+        line += &format!(" {piece}");
+    }
+    lines + &line + "\n"
+}
+
+fn wrap(words: &str) -> String {
+    let options = textwrap::Options::new(WIDTH).initial_indent(INDENT).subsequent_indent(INDENT);
+    textwrap::fill(words, options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+}

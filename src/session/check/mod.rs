@@ -1,0 +1,21 @@
+//! `check`: the findings of a game's scene, of some files, or of a whole project.
+
+mod accepted;
+mod copies;
+mod coverage;
+mod document;
+mod examine;
+mod file;
+mod harm;
+mod options;
+mod parallel;
+mod project;
+mod run;
+mod search;
+mod sniff;
+mod walk;
+
+pub use document::{CheckDocument, CheckedMesh, LocatedFinding};
+pub use harm::Harm;
+pub use options::{BaselineUse, CheckOptions, Interrupt};
+pub use run::check;

@@ -1,0 +1,107 @@
+//! The steps of a check: find the files, check each, and decide what is to be reported.
+
+use super::document::CheckDocument;
+use super::examine::{Job, examine};
+use super::file::{self, CheckedFile};
+use super::options::{BaselineUse, CheckOptions};
+use super::project::{Projects, real_path};
+use super::search::{Origin, Search, Target};
+use super::{accepted, copies, coverage, parallel};
+use crate::collision::lint::Severity;
+use crate::session::event::{Event, ProgressUnit};
+use crate::session::subject::Subject;
+use crate::session::workspace::Workspace;
+use crate::{Result, text};
+use std::path::Path;
+
+pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
+    let is_of_game = workspace.files().is_empty() && options.paths.is_empty();
+    let mut document = if is_of_game { check_game(workspace, options)? } else { check_files(workspace, options)? };
+    options.interrupt.fail_if_requested()?;
+
+    // A baseline has the copies too, since any of them may be checked on its own.
+    if let BaselineUse::Write(path) = &options.baseline {
+        accepted::write(path, &document.meshes)?;
+        document.baseline_written = Some(path.display().to_string());
+    }
+    copies::fold(&mut document.meshes);
+    document.in_baseline = match &options.baseline {
+        BaselineUse::OfProject => accepted::leave_out(&mut document.meshes, None)?,
+        BaselineUse::Read(path) => accepted::leave_out(&mut document.meshes, Some(path))?,
+        BaselineUse::Write(_) => document.meshes.iter_mut().map(|mesh| std::mem::take(&mut mesh.findings).len()).sum(),
+        BaselineUse::None => 0,
+    };
+    coverage::describe(&mut document);
+
+    let has_fault = document.findings().any(|located| options.strict || located.finding.severity == Severity::Error);
+    document.fails = has_fault || !document.unreadable.is_empty();
+    document.strict = options.strict;
+    Ok(document)
+}
+
+/// A running game goes by the settings of the folder that the user is in.
+fn check_game(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
+    let project = Projects::default().of_folder(&real_path(Path::new(".")))?;
+    let subject = Subject::open(workspace)?;
+    let job = Job::new(options, &workspace.settings.choice, &project, None);
+    let mesh = examine(&job, &subject, subject.findings(workspace));
+    Ok(CheckDocument { meshes: vec![mesh], ..CheckDocument::default() })
+}
+
+fn check_files(workspace: &Workspace, options: &CheckOptions) -> Result<CheckDocument> {
+    let search = Search::run(workspace.files(), options)?;
+    let targets = &search.targets;
+    let given = &workspace.settings.choice;
+    let among_others = |target: &Target| {
+        let job = Job::new(options, given, &target.project, Some(target));
+        if targets.len() > 1 { file::check_among_others(&job, target) } else { None }
+    };
+    let progress = |done| workspace.tell(Event::Progress { done, total: targets.len(), unit: ProgressUnit::Files });
+    let results = parallel::map(targets, &options.interrupt, among_others, progress)?;
+
+    let mut document = CheckDocument { unreadable: search.failures.clone(), ..CheckDocument::default() };
+    let mut not_extracted = 0;
+    for (target, result) in targets.iter().zip(results) {
+        options.interrupt.fail_if_requested()?;
+        let job = Job::new(options, given, &target.project, Some(target));
+        match result.unwrap_or_else(|| file::check_alone(workspace, &job, target)) {
+            Ok(checked) => add_file(workspace, &mut document, target, checked),
+            Err(failure) if target.origin == Origin::Source => return Err(failure),
+            Err(failure) if target.needs_extracted_assets => {
+                not_extracted += 1;
+                document.notes.push(failure.to_string());
+            }
+            Err(failure) => document.unreadable.push(failure.to_string()),
+        }
+    }
+    if document.meshes.is_empty() && !document.unreadable.is_empty() && !options.paths.is_empty() {
+        bail!("{}", text::join(document.unreadable.iter().map(|failure| text::one_line(failure)), "\n"));
+    }
+
+    if not_extracted > 0 {
+        let files = text::count(not_extracted, "C file");
+        document.not_looked_at.push(format!("{files} whose assets are not extracted"));
+    }
+    if !search.visible_models.is_empty() {
+        document.not_looked_at.push(text::count(search.visible_models.len(), "visible model"));
+    }
+    for model in &search.visible_models {
+        document.notes.push(format!("{}: taken for a visible model; name it to have it checked", model.display()));
+    }
+    Ok(document)
+}
+
+fn add_file(workspace: &Workspace, document: &mut CheckDocument, target: &Target, checked: CheckedFile) {
+    let path = target.path.display();
+    for note in checked.notes {
+        let with_path = if note.starts_with(&path.to_string()) { note.clone() } else { format!("{path}: {note}") };
+        match target.origin {
+            Origin::Source => workspace.note(text::one_line(&note)),
+            Origin::Named => workspace.note(text::one_line(&with_path)),
+            Origin::Found => document.notes.push(with_path),
+        }
+    }
+    document.files.push(path.to_string());
+    document.meshes.extend(checked.meshes);
+    document.unreadable.extend(checked.failures.iter().map(ToString::to_string));
+}
