@@ -107,7 +107,7 @@ fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     }
     if !opposed.is_empty() {
         let message = "The plane faces against the winding: the game follows the plane, so the solid side is not the \
-            modelled one. Old exporters did this and it plays well. If the player falls or walks through, name the \
+            modelled one. Old exporters often did this. If the player falls or walks through, name the \
             triangle to `fix`.";
         findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, message.into()));
     }

@@ -11,9 +11,9 @@ fn an_evening_with_the_dashboard() {
     let mut game = sandbox.stand_in("--fps 100");
     terminal.shows("NONE: the player is falling").shows("4 errors");
     terminal.press("n").shows("Triangle 70").shows("error: zero-normal");
-    terminal.press("F").shows("wall → floor").press("\r").shows("changed triangles 70, 71, 126, 130").shows("clean");
+    terminal.press("F").shows("wall → floor").press("\r").shows("changed triangles 70, 71, 126, 130").shows("0 found");
     until("the player to walk round", || game.count("laps") > 0);
-    terminal.press("u").shows("4 errors").press("U").shows("clean");
+    terminal.press("u").shows("4 errors").press("U").shows("0 found");
 
     game.order("pause");
     terminal
@@ -27,7 +27,7 @@ fn an_evening_with_the_dashboard() {
     game.order("next");
     terminal.shows("Tower Yard");
     game.order("next");
-    terminal.shows("its edits went back in").shows("Broken Garden").shows("clean");
+    terminal.shows("its edits went back in").shows("Broken Garden").shows("0 found");
     terminal.press("K").shows("Edits stay out");
     game.order("reload");
     terminal
@@ -36,7 +36,7 @@ fn an_evening_with_the_dashboard() {
         .press("K")
         .shows("Edits go back in")
         .press("U")
-        .shows("clean");
+        .shows("0 found");
     terminal.press("E\r").shows("Wrote collision.patch");
     game.assert_unharmed();
 
@@ -53,7 +53,7 @@ fn the_demo_is_mended_by_one_key_and_ends_with_the_dashboard() {
     terminal.shows("DEMO").press("R\r").shows("REC").shows("fell-through").shows("Press f to mend these");
     terminal
         .press("f")
-        .shows("clean")
+        .shows("0 found")
         .shows("Floor #7")
         .press("m<b>odd</b>\r")
         .shows("Marked")

@@ -207,7 +207,7 @@ fn a_click_selects_the_triangle_under_it_and_a_drag_does_not() {
 #[test]
 fn a_held_screen_keeps_its_scene_until_it_is_released() {
     let held = broken((80, 24)).press(" ").tell(Message::Snapshot(snapshot(&ram("oot-courtyard")).into()));
-    assert!(held.text().contains("4 errors") && held.press(" ").text().contains("clean"));
+    assert!(held.text().contains("4 errors") && held.press(" ").text().contains("0 found"));
 }
 
 #[test]

@@ -109,7 +109,7 @@ pub fn tabs(state: &State, row: Rect, screen: &mut Buffer) {
     }
     let errors = state.findings().iter().filter(|finding| finding.severity == Severity::Error).count();
     let (verdict, style) = match (errors, state.findings().len()) {
-        (0, 0) => ("clean".into(), GOOD),
+        (0, 0) => ("0 found".into(), GOOD),
         (0, warnings) => (format!("{warnings} warn"), DOUBTFUL),
         _ => (text::count(errors, "error"), BAD),
     };

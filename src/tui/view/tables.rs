@@ -58,10 +58,9 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
         Tab::Triangles => {
             (format!("index {:<7} {:<25} {:<24} finding", "class", "stored normal, dist", "recomputed"), "")
         }
-        Tab::Findings => (
-            format!("severity {:<15} {:<22} triangles", "rule", "position"),
-            "No findings: this scene should play well.",
-        ),
+        Tab::Findings => {
+            (format!("severity {:<15} {:<22} triangles", "rule", "position"), "No findings. Holes are not looked for.")
+        }
         Tab::History => (
             format!(
                 "step {keeping} (K){}",
