@@ -31,10 +31,12 @@ fn main() {
         ["--part", "draw"] => drawing(),
         ["--part", "table"] => table(),
         ["--part", "files"] => files(&sandbox),
+        ["--part", "project"] => project(&sandbox),
         ["--part", "record"] => recording(&sandbox),
         ref chosen => {
             println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
-            let parts = ["attach", "dashboard", "hold", "scaling", "rom", "draw", "table", "files", "record"];
+            let parts =
+                ["attach", "dashboard", "hold", "scaling", "rom", "draw", "table", "files", "project", "record"];
             // Each part is a process of its own, with its own memory and its own journal.
             for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
                 assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());
@@ -387,6 +389,35 @@ fn files(sandbox: &Sandbox) {
         "under 1 s",
         slowest < 1000.0,
     );
+}
+
+/// Each scene is a fast64 folder with a mesh of its own, so that none is taken for a copy, and with one fault.
+fn project(sandbox: &Sandbox) {
+    let mut mesh = hills(39);
+    mesh.triangles.truncate(3000);
+    for scene in 0..1000 {
+        let mut own = mesh.clone();
+        own.triangles[scene] = own.triangles[scene + 1];
+        let folder = if scene < 100 { "project/first" } else { "project/rest" };
+        sandbox.write(&format!("{folder}/scene{scene}/scene{scene}_scene_col.c"), with_macros(&own));
+    }
+    let check = |folder: &str, threads: &str| {
+        let mut command = sandbox.command(&format!("check {folder} --full"));
+        command.env("RAYON_NUM_THREADS", threads);
+        command
+    };
+    // With 0, rayon takes every core.
+    let small = timed(9, &mut check("project/first", "0"));
+    let alone = timed(5, &mut check("project/first", "1"));
+    let large = timed(3, &mut check("project", "0"));
+    let what = "`check` of a project of 100 C scenes of 3,000 triangles";
+    row(what, (small, "ms"), (alone, "on one thread"), "under 1 s", small < 1000.0);
+    row("the same, of 1,000 scenes", (large, "ms"), (small, "100"), "at most 12 times", large <= 12.0 * small);
+
+    let [one, eight] = ["1", "8"].map(|threads| ran(&mut check("project", threads)).out);
+    assert!(one.contains("in 3000000 triangles of 1000 meshes"), "{one}");
+    let size = |output: &str| output.len() as f64 / 1e3;
+    row("its output on 8 threads", (size(&eight), "kB"), (size(&one), "on one"), "the same bytes", one == eight);
 }
 
 fn recording(sandbox: &Sandbox) {
