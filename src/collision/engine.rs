@@ -20,8 +20,10 @@ pub enum Game {
 pub enum Engine {
     /// Ocarina of Time, and hacks that keep its code.
     #[default]
+    #[serde(alias = "OoT", alias = "OOT")]
     Oot,
     /// Majora's Mask.
+    #[serde(alias = "MM")]
     Mm,
     /// Ocarina of Time as z64rom builds it: heights come from the corners, and the budget is larger.
     Z64rom,

@@ -207,7 +207,7 @@ fn faulty_settings_are_refused_with_their_cause() {
         ("version = 1\nexlude = []", "line 2: unknown field `exlude`"),
         ("version = 1\nallow = ['gaps']", "`gaps`, which is no rule"),
         ("version = 1\nscale = nan", "above 0"),
-        ("version = 1\ngame = 'mm'\nengine = 'z64rom'", "give only one"),
+        ("version = 1\ngame = 'MM'\nengine = 'z64rom'", "give only one"),
         ("version = 1\nexclude = ['a{']", "as in .gitignore"),
         ("version = 1\n[[scene]]\nallow = []", "needs a `path` or an `id`"),
         ("version = 1\nbaseline = 'none.json'", "--write-baseline"),
