@@ -93,15 +93,16 @@ impl Search {
         let scenes = SharpOcarinaScenes::among(&sniffed);
         for Sniffed { path, holds } in &sniffed {
             let model = scenes.model_at(path);
-            match holds {
+            let is_visible_model = match holds {
                 Holds::Nothing | Holds::SharpOcarinaScene(_) => continue,
-                Holds::Model { looks_like_collision } if model.is_none() => {
-                    if !looks_like_collision || scenes.folders.contains(files::folder_of(path)) {
-                        self.visible_models.push(path.clone());
-                        continue;
-                    }
+                Holds::Collision | Holds::ExtractedCollision => false,
+                Holds::Model { looks_like_collision } => {
+                    model.is_none() && (!looks_like_collision || scenes.folders.contains(files::folder_of(path)))
                 }
-                _ => {}
+            };
+            if is_visible_model {
+                self.visible_models.push(path.clone());
+                continue;
             }
             if let Some(target) = self.add(path, Origin::Found)? {
                 target.scale = model.and_then(|model| model.scale);
