@@ -71,7 +71,7 @@ fn the_dashboard_loads_a_watched_file_and_shows_its_errors() {
     let game = sandbox.stand_in("--fps 100");
     sandbox.save("mesh.obj", &hills(3));
     let mut terminal = Terminal::open(&sandbox, &format!("--watch mesh.obj {}", game.source), (100, 30), &[]);
-    terminal.shows("Loaded mesh.obj: 18 triangles added, 154 removed");
+    terminal.shows("Loaded mesh.obj, which removed 4 findings");
     sandbox.write("mesh.obj", format!("{}f 1 2 99\n", sandbox.text("mesh.obj")));
     terminal.shows("the face names vertex 99").press("3").shows("Triangles: 18").press("u").shows("Triangles: 154");
 }
