@@ -48,7 +48,7 @@ impl Grid {
     }
 
     /// The middle of the cell with this number.
-    pub(super) fn middle(&self, number: usize) -> [f32; 3] {
+    pub(crate) fn middle(&self, number: usize) -> [f32; 3] {
         let [nx, ny, _] = self.cells.map(|n| n as usize);
         let steps = [number % nx, number / nx % ny, number / nx / ny];
         [0, 1, 2].map(|k| self.min[k] + (steps[k] as f32 + 0.5) * self.length[k])

@@ -100,7 +100,7 @@ impl Walker {
         let to = [p[0] + FRAME * vx, p[1] + FRAME * vy, p[2] + FRAME * vz];
         let was_on_ground = actor.u16_at(BG_FLAGS) & flags::ON_GROUND != 0;
         let mut checked =
-            self.check(world, pools, Motion { from: previous, to, velocity_y: vy, was_on_ground, room: 0 });
+            self.check(world, pools, Motion { from: previous, to, velocity_y: vy, was_on_ground, room: None });
 
         let p = checked.position;
         let drop = p[1] - checked.floor.map_or(NO_FLOOR, |floor| floor.y);

@@ -103,5 +103,5 @@ fn is_held(world: &World, spawn: &Spawn) -> bool {
     let [x, y, z] = spawn.position.map(f32::from);
     let no_actors = Moving::default();
     world.floor([x, y + f32::from(ABOVE), z], &no_actors).is_some()
-        || world.water([x, y, z], spawn.room.unwrap_or(0), &no_actors).is_some()
+        || world.water([x, y, z], spawn.room, &no_actors).is_some()
 }

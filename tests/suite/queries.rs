@@ -1,7 +1,7 @@
 //! The games' queries, against the answers of the games' own routines.
 
 use crate::support::*;
-use plumb64::collision::queries::{LineTest, Motion, Shape, Touch};
+use plumb64::collision::queries::{LineTest, Motion, Shape, Touch, World};
 use plumb64::formats::image;
 
 fn name(touch: Option<Touch>) -> String {
@@ -14,10 +14,19 @@ fn name(touch: Option<Touch>) -> String {
 
 #[test]
 fn a_frames_check_and_a_line_test_are_the_games_own_to_the_last_bit() {
+    assert_golden_moves(|world| world);
+}
+
+#[test]
+fn so_are_they_with_the_lists_cut_into_tiles() {
+    assert_golden_moves(World::tiled);
+}
+
+fn assert_golden_moves(prepare: fn(World) -> World) {
     for image in ["oot-courtyard", "oot-jumble", "hack-hills", "mm-courtyard", "mm-hills"] {
         let game = game_of(&ram(image));
         let scene = game.scene().unwrap();
-        let (world, moving) = (scene.world(), game.actors(&scene).unwrap().0.moving);
+        let (world, moving) = (prepare(scene.world()), game.actors(&scene).unwrap().0.moving);
         let table = image::gunzip(&std::fs::read(golden(&format!("{image}.moves.tsv.gz"))).unwrap()).unwrap();
         let rows: Vec<&str> = std::str::from_utf8(&table).unwrap().lines().skip(1).collect();
         assert_eq!(rows.len(), 2000);
@@ -27,7 +36,7 @@ fn a_frames_check_and_a_line_test_are_the_games_own_to_the_last_bit() {
             let point = |k: usize| Some([number(k)?, number(k + 1)?, number(k + 2)?]);
             let [radius, check_height, ceiling_height] = point(6).unwrap();
             let (from, to, velocity_y) = (point(0).unwrap(), point(3).unwrap(), number(10).unwrap());
-            let motion = Motion { from, to, velocity_y, was_on_ground: cells[9] == "1", room: 0 };
+            let motion = Motion { from, to, velocity_y, was_on_ground: cells[9] == "1", room: Some(0) };
             let checked = world.check_frame(Shape { radius, check_height, ceiling_height }, motion, &moving);
             let numbers =
                 (Some(checked.position), Some(checked.velocity_y), checked.floor.map(|hit| hit.y), checked.water);

@@ -20,7 +20,7 @@ impl World {
         }
         let feet = |hit: Option<Hit>| hit.map_or(p[1], |hit| hit.y);
         let mut in_scene = None;
-        for (touch, face) in self.listed(self.list(self.grid.cell_at(p), Class::Ceiling)) {
+        for (touch, face) in self.listed(self.list_near(self.grid.cell_at(p), Class::Ceiling, p, 0.0)) {
             if let Some(y) = cap(face, p, feet(in_scene), tall).filter(|_| !face.is_skipped) {
                 in_scene = Some(Hit { y, touch });
             }

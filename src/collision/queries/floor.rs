@@ -52,7 +52,8 @@ impl World {
 
     fn best_floor_of(&self, cell: usize, class: Class, p: Point, best: &mut Option<Hit>) {
         let uses_corners = self.engine.facts().floors_use_corners;
-        for (touch, face) in self.listed(self.list(cell, class)).filter(|(_, face)| can_hold(face, class)) {
+        for (touch, face) in self.listed(self.list_near(cell, class, p, 0.0)).filter(|(_, face)| can_hold(face, class))
+        {
             if face.min[1] > p[1] {
                 break;
             }

@@ -38,7 +38,8 @@ pub struct Motion {
     pub to: Point,
     pub velocity_y: f32,
     pub was_on_ground: bool,
-    pub room: u8,
+    /// `None` if it is not known, and so the water of every room counts.
+    pub room: Option<u8>,
 }
 
 /// What the check leaves in the player.

@@ -5,6 +5,7 @@ use super::moving::{Moving, Platform};
 use super::world::World;
 use crate::collision::Class;
 use crate::collision::touch::{Point, TINY, line_meets_box};
+use rustc_hash::FxHashSet;
 
 /// What a line can hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -73,6 +74,27 @@ impl Line {
     }
 }
 
+/// The triangles that a line has met in the cells so far. Most lines meet only a few.
+#[derive(Default)]
+struct Seen {
+    few: [u16; 24],
+    count: usize,
+    others: FxHashSet<u16>,
+}
+
+impl Seen {
+    fn is_new(&mut self, touch: Touch) -> bool {
+        let index = touch.scene().unwrap_or_default() as u16;
+        if self.few[..self.count].contains(&index) {
+            return false;
+        }
+        let Some(place) = self.few.get_mut(self.count) else { return self.others.insert(index) };
+        *place = index;
+        self.count += 1;
+        true
+    }
+}
+
 impl World {
     /// The nearest triangle that the game finds on the way from one point to another.
     pub fn line(&self, from: Point, to: Point, test: LineTest, moving: &Moving) -> Option<LineHit> {
@@ -98,12 +120,12 @@ impl World {
 
     fn walk_block(&self, line: &mut Line, first: [u32; 3], last: [u32; 3]) {
         let [xs, ys, zs] = [0, 1, 2].map(|k| first[k].min(last[k])..=first[k].max(last[k]));
-        let mut seen = rustc_hash::FxHashSet::default();
+        let mut seen = Seen::default();
         for z in zs {
             for y in ys.clone() {
                 for cell in xs.clone().map(|x| [x, y, z]) {
                     if line_meets_box(line.from, line.to, &self.grid.own_box(cell)) {
-                        self.walk_cell(line, self.grid.number(cell), |touch| seen.insert(touch.scene()));
+                        self.walk_cell(line, self.grid.number(cell), |touch| seen.is_new(touch));
                     }
                 }
             }
@@ -112,11 +134,13 @@ impl World {
 
     /// `is_new` says whether this line meets a triangle for the first time.
     fn walk_cell(&self, line: &mut Line, cell: usize, mut is_new: impl FnMut(Touch) -> bool) {
+        let middle = [0, 1, 2].map(|k| (line.from[k] + line.to[k]) * 0.5);
+        let radius = (line.to[0] - middle[0]).abs().max((line.to[2] - middle[2]).abs());
         for class in Class::ALL {
             if !line.test.takes(class) {
                 continue;
             }
-            for (touch, face) in self.listed(self.list(cell, class)) {
+            for (touch, face) in self.listed(self.list_near(cell, class, middle, radius)) {
                 if face.is_skipped || !is_new(touch) {
                     continue;
                 }

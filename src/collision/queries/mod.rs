@@ -7,6 +7,7 @@ mod floor;
 mod frame;
 mod line;
 mod moving;
+mod tiles;
 mod walls;
 mod water;
 mod world;

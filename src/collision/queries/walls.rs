@@ -13,6 +13,9 @@ const PASSES: [usize; 2] = [2, 0];
 /// A sphere whose centre is further behind a wall than this is through it.
 const DEEPEST: f32 = 4.0;
 
+/// Walls seldom push him further than this in one frame, so those that are further off can be left out at first.
+const DRIFT: f32 = 15.0;
+
 /// Where the walls have left the feet, and the wall that counts as touched.
 pub(super) struct Pushed {
     pub position: Point,
@@ -113,14 +116,32 @@ impl Sphere<'_> {
     }
 
     fn push_by_scene(&mut self) -> bool {
-        let (world, top, mut has_pushed) = (self.world, self.centre()[1], false);
-        let list = world.list(world.grid.cell_at(self.feet), Class::Wall);
+        let (world, feet, wall) = (self.world, self.feet, self.wall);
+        let cell = world.grid.cell_at(feet);
+        if let Some(has_pushed) =
+            self.push_by_list(world.list_near(cell, Class::Wall, feet, self.radius + DRIFT), DRIFT)
+        {
+            return has_pushed;
+        }
+        (self.feet, self.wall) = (feet, wall);
+        self.push_by_list(world.list(cell, Class::Wall), f32::INFINITY) == Some(true)
+    }
+
+    /// `None` if the pushes take him further than `drift` along an axis.
+    fn push_by_list(&mut self, list: &[u16], drift: f32) -> Option<bool> {
+        let (world, start, mut has_pushed) = (self.world, self.centre(), false);
         for axis in PASSES {
-            for (touch, face) in world.listed(list).take_while(|(_, face)| face.min[1] <= top) {
-                has_pushed |= !face.is_skipped && self.push(touch, face, axis);
+            for (touch, face) in world.listed(list).take_while(|(_, face)| face.min[1] <= start[1]) {
+                if face.is_skipped || !self.push(touch, face, axis) {
+                    continue;
+                }
+                has_pushed = true;
+                if (self.feet[0] - start[0]).abs() > drift || (self.feet[2] - start[2]).abs() > drift {
+                    return None;
+                }
             }
         }
-        has_pushed
+        Some(has_pushed)
     }
 
     fn push(&mut self, touch: Touch, face: &Face, axis: usize) -> bool {

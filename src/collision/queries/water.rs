@@ -13,9 +13,12 @@ fn covers(water: &WaterBox, p: Point) -> bool {
 }
 
 impl World {
-    /// The height of the water's surface at `p`, for someone in `room`. A box has no bottom.
-    pub fn water(&self, p: Point, room: u8, moving: &Moving) -> Option<f32> {
-        let own = self.water_boxes.iter().filter(|water| water.room().is_none_or(|only| only == room));
+    /// The height of the water's surface at `p`, for someone in `room`, or in any. A box has no bottom.
+    pub fn water(&self, p: Point, room: Option<u8>, moving: &Moving) -> Option<f32> {
+        let own = self
+            .water_boxes
+            .iter()
+            .filter(|water| water.room().is_none_or(|only| room.is_none_or(|room| only == room)));
         let on_platforms = moving.platforms.iter().flat_map(|platform| &platform.water_boxes);
         own.chain(on_platforms).find(|water| covers(water, p)).map(|water| water.corner[1].into())
     }

@@ -2,6 +2,8 @@
 
 use super::face::{Face, Touch};
 use super::moving::Moving;
+use super::tiles::Tiles;
+use crate::collision::touch::Point;
 use crate::collision::{Class, Engine, Grid, Lists, Mesh, Surface, WaterBox};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -15,6 +17,7 @@ pub struct World {
     /// Every list, one after another, and where each starts.
     entries: Vec<u16>,
     starts: Vec<u32>,
+    tiles: Tiles,
 }
 
 impl World {
@@ -33,7 +36,20 @@ impl World {
             water_boxes: mesh.water_boxes.clone(),
             entries,
             starts,
+            tiles: Tiles::default(),
         }
+    }
+
+    /// The same world, prepared for millions of queries. That takes as long as some tens of thousands of them.
+    pub fn tiled(mut self) -> Self {
+        let lists = self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize]);
+        self.tiles = Tiles::new(&self.grid, &self.faces, lists);
+        self
+    }
+
+    /// One of a cell's lists, perhaps less the entries that cannot matter within `radius` of `p`.
+    pub fn list_near(&self, cell: usize, class: Class, p: Point, radius: f32) -> &[u16] {
+        self.tiles.near(cell, class, p, radius).unwrap_or_else(|| self.list(cell, class))
     }
 
     /// One of a cell's lists.
