@@ -58,6 +58,10 @@ pub(crate) struct EngineFacts {
     pub surface_counts_as_water: bool,
     /// Moving collision can have water boxes.
     pub has_moving_water: bool,
+    /// Swimming with no floor below him, he voids.
+    pub voids_in_bottomless_water: bool,
+    /// The stored ny that the top of a ledge must exceed for him to climb it.
+    pub least_ledge_normal: f32,
     /// The actors that are known to set the level of the scene's water boxes.
     pub water_actors: &'static [u16],
 
@@ -140,6 +144,8 @@ const OOT: EngineFacts = EngineFacts {
     snaps_down_to_floors: false,
     surface_counts_as_water: true,
     has_moving_water: false,
+    voids_in_bottomless_water: false,
+    least_ledge_normal: 28000.0,
     water_actors: &[0x50, 0x65, 0xC4, 0xC8, 0xD5, 0xD7, 0xE4, 0x104, 0x1C2],
     void_properties: &[5, 12],
     crawlspace_wall_types: &[5, 6],
@@ -185,6 +191,8 @@ const MM: EngineFacts = EngineFacts {
     snaps_down_to_floors: true,
     surface_counts_as_water: false,
     has_moving_water: true,
+    voids_in_bottomless_water: true,
+    least_ledge_normal: 24000.0,
     water_actors: &[],
     void_properties: &[5, 12, 13],
     crawlspace_wall_types: &[],

@@ -48,6 +48,14 @@ pub enum Rule {
     NoGround,
     /// An actor's collision is larger than the game's pools.
     PoolBudget,
+    /// The player can fall out of the world.
+    Leak,
+    /// The player can pass through a wall.
+    Clip,
+    /// The player can get in and not out.
+    Trap,
+    /// No move of the player's reaches an exit.
+    UnreachableExit,
 }
 
 /// How much a finding matters.
@@ -73,14 +81,17 @@ pub struct Finding {
     pub position: [f32; 3],
     /// What the player would experience, and how to mend it.
     pub message: String,
+    /// For a finding of `explore`: the player's way to it from a start.
+    #[doc(hidden)]
+    pub route: Vec<[f32; 3]>,
 }
 
 impl Rule {
     #[rustfmt::skip]
-    pub(crate) const NAMES: [&str; 21] = [
+    pub(crate) const NAMES: [&str; 25] = [
         "bad-index", "zero-normal", "not-unit", "zero-area", "dist-overflow", "off-plane", "opposed", "lowest-corner",
         "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap", "flipped", "bad-exit", "bad-camera",
-        "bad-surface", "bad-water", "bad-spawn", "no-ground", "pool-budget",
+        "bad-surface", "bad-water", "bad-spawn", "no-ground", "pool-budget", "leak", "clip", "trap", "unreachable-exit",
     ];
 
     /// The name that `check` prints.
@@ -103,7 +114,7 @@ impl Severity {
 impl Finding {
     pub(crate) fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
         let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
-        Self { rule, severity, triangles, position, message }
+        Self { rule, severity, triangles, position, message, route: Vec::new() }
     }
 }
 

@@ -1,0 +1,178 @@
+//! The player's bodies, and what each can do.
+
+use crate::collision::Game;
+use crate::collision::queries::Shape;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Body {
+    Adult,
+    Child,
+    Human,
+    Deku,
+    Goron,
+    Zora,
+    Deity,
+}
+
+#[derive(Debug)]
+pub(super) struct Abilities {
+    pub shape: Shape,
+    pub gravity: f32,
+    pub run_speed: f32,
+    /// His velocity off an edge at a full run; `None` if he does not jump.
+    pub jump: Option<f32>,
+    /// At less than a full run it is 1.25 and this much of his speed.
+    pub slow_jump: f32,
+    pub least_jump: f32,
+    /// The heights of ledges: he hops onto those under the first, leaps for those from the second, and reaches no
+    /// higher than the third.
+    pub hops_under: f32,
+    pub leaps_from: f32,
+    pub reach: f32,
+    /// What a small body adds to its velocity in such a leap.
+    pub extra_leap: f32,
+    /// Falling, he grabs a ledge that is more than this above the floor below him.
+    pub grabs_over: Option<f32>,
+    /// On a ladder, he finds the floor at its top from this far above his feet; `None` if he does not climb.
+    pub climbs_off_within: Option<f32>,
+    pub crawls: bool,
+    pub deep_water: f32,
+    pub in_deep_water: InDeepWater,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum InDeepWater {
+    Swims(Swimming),
+    /// So many times, and then he voids.
+    Hops(u8),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Swimming {
+    /// How deep his feet are.
+    pub floats_at: f32,
+    pub stands_under: f32,
+    pub reach: f32,
+    pub dives_to: f32,
+}
+
+const ADULT: Abilities = Abilities {
+    shape: Shape { radius: 18.0, check_height: 26.0, ceiling_height: 56.0 },
+    gravity: -1.0,
+    run_speed: 6.0,
+    jump: Some(7.5),
+    slow_jump: 0.2,
+    least_jump: 0.0,
+    hops_under: 41.0,
+    leaps_from: 79.4,
+    reach: 111.0,
+    extra_leap: 0.0,
+    grabs_over: Some(70.0),
+    climbs_off_within: Some(70.0),
+    crawls: false,
+    deep_water: 56.0,
+    in_deep_water: InDeepWater::Swims(Swimming { floats_at: 44.8, stands_under: 36.0, reach: 70.0, dives_to: 120.0 }),
+};
+
+const CHILD: Abilities = Abilities {
+    shape: Shape { radius: 14.0, check_height: 26.0, ceiling_height: 40.0 },
+    run_speed: 5.5,
+    slow_jump: 0.4,
+    hops_under: 27.0,
+    leaps_from: 47.0,
+    reach: 71.0,
+    extra_leap: 1.0,
+    grabs_over: Some(45.0),
+    climbs_off_within: Some(55.0),
+    crawls: true,
+    deep_water: 32.0,
+    in_deep_water: InDeepWater::Swims(Swimming { floats_at: 29.6, stands_under: 22.0, reach: 50.0, dives_to: 120.0 }),
+    ..ADULT
+};
+
+const fn shape_in_mm(radius: f32, ceiling_height: f32) -> Shape {
+    Shape { radius, check_height: 26.800001, ceiling_height }
+}
+
+const HUMAN: Abilities = Abilities {
+    shape: shape_in_mm(14.0, 40.0),
+    least_jump: 5.0,
+    crawls: false,
+    in_deep_water: InDeepWater::Swims(Swimming { floats_at: 32.4, stands_under: 22.0, reach: 50.0, dives_to: 120.0 }),
+    ..CHILD
+};
+
+const DEKU: Abilities = Abilities {
+    shape: shape_in_mm(14.0, 35.0),
+    run_speed: 6.0,
+    jump: Some(4.0),
+    slow_jump: 0.0,
+    leaps_from: f32::INFINITY,
+    reach: 49.0,
+    deep_water: 24.0,
+    in_deep_water: InDeepWater::Hops(5),
+    ..HUMAN
+};
+
+const ZORA: Abilities = Abilities {
+    shape: shape_in_mm(18.0, 56.0),
+    least_jump: 5.0,
+    // He swims as deep as he likes.
+    in_deep_water: InDeepWater::Swims(Swimming { floats_at: 50.0, stands_under: 36.0, reach: 70.0, dives_to: 1000.0 }),
+    ..ADULT
+};
+
+const GORON: Abilities = Abilities {
+    shape: shape_in_mm(19.5, 70.0),
+    gravity: -1.4,
+    jump: None,
+    reach: 41.0,
+    grabs_over: None,
+    climbs_off_within: None,
+    in_deep_water: InDeepWater::Hops(0),
+    ..ZORA
+};
+
+const DEITY: Abilities = Abilities {
+    shape: shape_in_mm(27.0, 84.0),
+    run_speed: 10.0,
+    jump: Some(8.0),
+    slow_jump: 0.3,
+    hops_under: 61.5,
+    leaps_from: 119.1,
+    reach: 166.5,
+    grabs_over: Some(105.0),
+    climbs_off_within: Some(105.0),
+    deep_water: 84.0,
+    in_deep_water: InDeepWater::Swims(Swimming { floats_at: 75.0, stands_under: 54.0, reach: 105.0, dives_to: 120.0 }),
+    ..ZORA
+};
+
+impl Body {
+    pub const ALL: [Self; 7] =
+        [Self::Adult, Self::Child, Self::Human, Self::Deku, Self::Goron, Self::Zora, Self::Deity];
+    pub const NAMES: [&str; 7] = ["adult", "child", "human", "deku", "goron", "zora", "deity"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn game(self) -> Game {
+        if matches!(self, Self::Adult | Self::Child) { Game::Oot } else { Game::Mm }
+    }
+
+    /// The body that a game is explored in unless another is asked for.
+    pub fn usual(game: Game) -> Self {
+        if Self::Adult.game() == game { Self::Adult } else { Self::Human }
+    }
+
+    pub fn shape(self) -> Shape {
+        self.abilities().shape
+    }
+
+    pub(super) fn abilities(self) -> &'static Abilities {
+        [&ADULT, &CHILD, &HUMAN, &DEKU, &GORON, &ZORA, &DEITY][self as usize]
+    }
+}

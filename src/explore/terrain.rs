@@ -1,0 +1,67 @@
+//! Everything that a move depends on, and that no move changes.
+
+use super::body::{Abilities, Body};
+use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
+use crate::collision::surface::{Field, WALL_TYPE};
+use crate::level::Door;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+pub struct Terrain<'a> {
+    pub(super) world: &'a World,
+    pub(super) moving: &'a Moving,
+    pub(super) doors: &'a [Door],
+    pub(super) body: &'static Abilities,
+    /// Below this there is nothing left to land on.
+    pub(super) bottom: f32,
+}
+
+/// A point's x and z.
+pub(super) fn level(p: Point) -> Vec2 {
+    Vec3::from(p).xz()
+}
+
+/// `p` moved by `step` along x and z, and by `rise` along y.
+pub(super) fn moved(p: Point, step: Vec2, rise: f32) -> Point {
+    [p[0] + step.x, p[1] + rise, p[2] + step.y]
+}
+
+pub(super) fn apart(a: Point, b: Point) -> f32 {
+    Vec3::from(a).distance(b.into())
+}
+
+/// The direction in x and z of an angle of the games', where 65536 is a full turn and 0 faces +z.
+pub(super) fn direction(yaw: i16) -> Vec2 {
+    let (sin, cos) = (f32::from(yaw) * std::f32::consts::PI / 32768.0).sin_cos();
+    Vec2::new(sin, cos)
+}
+
+/// The way that a wall faces, seen from above.
+pub(super) fn facing(wall: &Face) -> Vec2 {
+    level(wall.normal).normalize_or_zero()
+}
+
+impl<'a> Terrain<'a> {
+    pub fn new(world: &'a World, moving: &'a Moving, doors: &'a [Door], body: Body) -> Self {
+        let solid = world.faces.iter().filter(|face| !face.is_skipped).map(|face| face.min[1]);
+        let bottom = solid.chain(moving.platforms.iter().map(|platform| platform.min_y)).fold(f32::MAX, f32::min);
+        Self { world, moving, doors, body: body.abilities(), bottom: bottom - 60.0 }
+    }
+
+    pub(super) fn face(&self, touch: Touch) -> Face {
+        self.world.face(touch, self.moving)
+    }
+
+    pub(super) fn field(&self, touch: Touch, field: Field) -> u32 {
+        field.get(self.world.surface(touch, self.moving))
+    }
+
+    /// The wall that the player finds within an arm's length, `height` above his feet.
+    pub(super) fn wall_ahead(&self, feet: Point, heading: Vec2, height: f32) -> Option<LineHit> {
+        let from = moved(feet, Vec2::ZERO, height);
+        self.world.line(from, moved(from, heading * (self.body.shape.radius + 10.0), 0.0), LineTest::WALLS, self.moving)
+    }
+
+    pub(super) fn wall_type(&self, wall: Touch) -> u32 {
+        self.field(wall, WALL_TYPE)
+    }
+}
