@@ -1,0 +1,146 @@
+//! Ladders, vines, crawlspaces and doors: where the game moves the player along a set path.
+
+use super::ledge::{FACES_IT, HAND_HEIGHT, Ledge};
+use super::runner::{FRAME, Runner, Stance};
+use super::terrain::{Terrain, direction, facing, level, moved};
+use crate::collision::queries::{LineHit, LineTest, Motion, Point, Shape};
+use crate::level::{Door, DoorKind};
+use glam::Vec2;
+
+const LADDER: u32 = 2;
+const VINES: u32 = 4;
+const GRIP_HEIGHT: f32 = 26.0;
+/// He takes a ledge that is lower than this in place of a climb.
+const LOW_LEDGE: f32 = 79.0;
+const CRAWLING: Shape = Shape { radius: 10.0, check_height: 15.0, ceiling_height: 30.0 };
+const LONGEST_CRAWL: usize = 1000;
+/// A door opens from this far in front or behind, and leaves him as far on the other side.
+const DOOR_REACH: f32 = 50.0;
+
+/// Him on the wall that he has found at `hit`, with his feet at height `y`.
+fn on_wall(terrain: &Terrain, hit: LineHit, y: f32, room: Option<u8>) -> Runner {
+    let outward = facing(&terrain.face(hit.touch));
+    let feet = moved([hit.at[0], y, hit.at[2]], outward * terrain.body.shape.radius, 0.0);
+    Runner { heading: -outward, ..Runner::new(terrain, feet, Stance::Climbing, room) }
+}
+
+/// Where the wall that he touches takes him, if it is a ladder, vines or a crawlspace.
+pub(super) fn way_on(terrain: &Terrain, runner: &Runner) -> Option<Runner> {
+    let wall = terrain.wall_ahead(runner.position, runner.heading, HAND_HEIGHT)?;
+    let wall_type = terrain.wall_type(wall.touch);
+    if wall_type < LADDER || -facing(&terrain.face(wall.touch)).dot(runner.heading) < FACES_IT {
+        return None;
+    }
+    if matches!(wall_type, LADDER | VINES) && terrain.body.climbs_off_within.is_some() {
+        let ledge = Ledge::behind(terrain, wall, runner.position, runner.heading);
+        let climbs = ledge.is_none_or(|ledge| ledge.height >= LOW_LEDGE.min(terrain.body.reach));
+        return climbs.then(|| on_wall(terrain, wall, runner.position[1], runner.room));
+    }
+    let is_crawlspace = terrain.world.engine.facts().crawlspace_wall_types.contains(&wall_type);
+    (is_crawlspace && terrain.body.crawls && runner.stance == Stance::Ground).then(|| crawl(terrain, runner, wall))?
+}
+
+/// One step of a climber: `rise` up, or `aside` to his right. He may end on the floor at the top or at the bottom.
+pub(super) fn climb(terrain: &Terrain, climber: &Runner, rise: f32, aside: f32) -> Option<Runner> {
+    let (world, feet, heading) = (terrain.world, climber.position, climber.heading);
+    let stand_at = |[x, _, z]: Point, y: f32| Runner::new(terrain, [x, y, z], Stance::Ground, climber.room);
+    let over_the_top =
+        moved(feet, heading * GRIP_HEIGHT.max(terrain.body.shape.radius + 8.0), terrain.body.climbs_off_within?);
+    if rise > 0.0
+        && let Some(top) = world.floor(over_the_top, terrain.moving).filter(|floor| floor.y > feet[1] + HAND_HEIGHT)
+    {
+        return Some(stand_at(over_the_top, top.y));
+    }
+    let to = moved(feet, heading.perp() * aside, rise);
+    if let Some(floor) = climber.floor.filter(|floor| rise < 0.0 && floor.y >= to[1]) {
+        return Some(stand_at(feet, floor.y));
+    }
+    let chest = moved(feet, Vec2::ZERO, GRIP_HEIGHT);
+    let shoulder = moved(chest, heading.perp() * (aside + terrain.body.shape.radius.copysign(aside)), 0.0);
+    let is_blocked = (aside != 0.0
+        && world.line(chest, shoulder, LineTest::WALLS_AND_FLOORS, terrain.moving).is_some())
+        || (rise > 0.0 && world.ceiling(to, terrain.body.shape.ceiling_height, terrain.moving).is_some());
+    let grip = terrain.wall_ahead(to, heading, GRIP_HEIGHT).filter(|_| !is_blocked)?;
+    let wall_type = terrain.wall_type(grip.touch);
+    let holds = if aside == 0.0 { (LADDER..=VINES).contains(&wall_type) } else { wall_type == VINES };
+    holds.then(|| on_wall(terrain, grip, to[1], climber.room))
+}
+
+/// Straight through from the middle of the opening, until he can stand up again.
+fn crawl(terrain: &Terrain, runner: &Runner, opening: LineHit) -> Option<Runner> {
+    const STEP: f32 = 4.0 * FRAME;
+    let (world, face) = (terrain.world, terrain.face(opening.touch));
+    let (inward, middle) = (-facing(&face), level(face.min).midpoint(level(face.max)));
+    let mut feet = moved([middle.x, runner.position[1], middle.y], inward * STEP, 0.0);
+    for _ in 0..LONGEST_CRAWL {
+        let to = moved(feet, inward * STEP, -STEP);
+        let motion = Motion { from: feet, to, velocity_y: -4.0, was_on_ground: true, room: runner.room };
+        let checked = world.check_frame(CRAWLING, motion, terrain.moving);
+        let is_opening = |wall| world.engine.facts().crawlspace_wall_types.contains(&terrain.wall_type(wall));
+        let is_at_far_end =
+            checked.wall.is_some_and(|wall| is_opening(wall) && facing(&terrain.face(wall)).dot(inward) < 0.0);
+        if is_at_far_end || world.ceiling(checked.position, terrain.body.shape.ceiling_height, terrain.moving).is_none()
+        {
+            let beyond = CRAWLING.radius + terrain.body.shape.radius + STEP;
+            return Some(Runner::new(terrain, moved(checked.position, inward * beyond, 0.0), Stance::Air, runner.room));
+        }
+        if level(checked.position).distance(level(feet)) < 0.5 {
+            return None;
+        }
+        feet = checked.position;
+    }
+    None
+}
+
+/// A point as a door sees it.
+struct AtDoor {
+    /// Positive on the side that the door faces.
+    ahead: f32,
+    aside: f32,
+    above: f32,
+}
+
+impl AtDoor {
+    fn of(door: &Door, p: Point) -> Self {
+        let (forward, origin) = (direction(door.yaw), door.position.map(f32::from));
+        let offset = level(p) - level(origin);
+        Self { ahead: offset.dot(forward), aside: offset.perp_dot(forward).abs(), above: p[1] - origin[1] }
+    }
+}
+
+fn room_at(door: &Door, ahead: f32) -> Option<u8> {
+    u8::try_from(door.rooms[usize::from(ahead > 0.0)]).ok()
+}
+
+fn doors_near<'a>(terrain: &Terrain<'a>, p: Point) -> impl Iterator<Item = &'a Door> {
+    terrain
+        .doors
+        .iter()
+        .filter(move |door| level(door.position.map(f32::from)).distance_squared(level(p)) < 230.0 * 230.0)
+}
+
+/// Him on the other side of each door that he can open from where he stands.
+pub(super) fn through_doors(terrain: &Terrain, runner: &Runner) -> impl Iterator<Item = Runner> {
+    let opened =
+        doors_near(terrain, runner.position).filter(|door| matches!(door.kind, DoorKind::Hinged | DoorKind::Sliding));
+    opened.filter_map(move |door| {
+        let at = AtDoor::of(door, runner.position);
+        if at.ahead.abs() > DOOR_REACH || at.aside > 20.0 || at.above.abs() > 40.0 {
+            return None;
+        }
+        let beyond = -DOOR_REACH.copysign(at.ahead);
+        let feet = moved(door.position.map(f32::from), direction(door.yaw) * beyond, 1.0);
+        Some(Runner::new(terrain, feet, Stance::Air, runner.room.and(room_at(door, beyond)).or(runner.room)))
+    })
+}
+
+/// The room that he is in, once the invisible planes between rooms have had their say.
+pub(super) fn room(terrain: &Terrain, runner: &Runner) -> Option<u8> {
+    let mut planes = doors_near(terrain, runner.position).filter(|door| door.kind == DoorKind::Plane);
+    let by_plane = planes.find_map(|plane| {
+        let at = AtDoor::of(plane, runner.position);
+        let is_in_it = at.ahead.abs() < 100.0 && at.aside < 200.0 && (-50.0..200.0).contains(&at.above);
+        room_at(plane, at.ahead).filter(|_| is_in_it)
+    });
+    runner.room.and(by_plane).or(runner.room)
+}
