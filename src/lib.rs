@@ -31,6 +31,8 @@ pub mod collision;
 #[doc(hidden)]
 pub mod demo;
 #[doc(hidden)]
+pub mod explore;
+#[doc(hidden)]
 pub mod formats;
 #[doc(hidden)]
 pub mod game;

@@ -1,0 +1,39 @@
+//! One finding for each place where walls push the player through one of them.
+
+use super::search::Search;
+use super::terrain::{apart, moved};
+use crate::collision::finding::{Finding, Rule, Severity};
+
+const SAME_PLACE: f32 = 200.0;
+
+/// A clip at a leak is most likely the same fault, such as a flipped wall that pulls him through its neighbour.
+pub(super) fn findings(search: &Search, leaks: &[Finding]) -> Vec<Finding> {
+    // Cutting the tip of a corner leads nowhere new, and harms nobody.
+    let mut clips: Vec<_> = search.clips.iter().filter(|clip| !search.has_reached(clip.what.beyond)).collect();
+    clips.retain(|clip| !leaks.iter().any(|leak| apart(leak.position, clip.what.before) < SAME_PLACE));
+    clips.sort_by_key(|clip| (!clip.what.falls_out, clip.what.approach.pace));
+    let mut findings: Vec<Finding> = Vec::new();
+    for from in clips {
+        let clip = from.what;
+        if let Some(known) = findings.iter_mut().find(|known| apart(known.position, clip.before) < SAME_PLACE) {
+            if let Err(place) = known.triangles.binary_search(&clip.wall) {
+                known.triangles.insert(place, clip.wall);
+            }
+            continue;
+        }
+        let (pace, heading) = (clip.approach.pace.words(), clip.approach.heading);
+        let then = if clip.falls_out { "falls out of the world" } else { "ends up where he cannot otherwise get" };
+        findings.push(Finding {
+            rule: Rule::Clip,
+            severity: Severity::error_if(clip.falls_out),
+            triangles: vec![clip.wall],
+            position: clip.before.map(|v| v.round() + 0.0),
+            message: format!(
+                "Going in {pace}, the player is pushed through this wall by another, and {then}. Cut the corner off with \
+                 a third wall, so that no two meet at less than 45 degrees or pinch him between them."
+            ),
+            route: search.route(from.place, &[clip.approach.start, moved(clip.approach.start, heading * (apart(clip.approach.start, clip.beyond) + 60.0), 0.0)]),
+        });
+    }
+    findings
+}

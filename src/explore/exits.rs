@@ -1,0 +1,38 @@
+//! The exits that no move has fired.
+
+use super::groups::middle;
+use super::search::{PlaceId, Search};
+use super::terrain::apart;
+use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::queries::Touch;
+use crate::collision::surface::EXIT;
+use std::collections::BTreeMap;
+
+pub(super) fn findings(search: &Search) -> Vec<Finding> {
+    let mut floors_by_exit: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
+    // Only the floor below him is asked for its exit, and the floor query finds whatever does not face down.
+    for (index, _) in search.terrain.world.faces.iter().enumerate().filter(|(_, face)| face.normal[1] > 0.1) {
+        let exit = search.terrain.field(Touch::Scene(index), EXIT) as u8;
+        if exit != 0 && !search.exits_taken.contains(&exit) {
+            floors_by_exit.entry(exit).or_default().push(index);
+        }
+    }
+    floors_by_exit.into_iter().filter_map(|(exit, floors)| finding(search, exit, floors)).collect()
+}
+
+fn finding(search: &Search, exit: u8, triangles: Vec<usize>) -> Option<Finding> {
+    let position = middle(search.terrain.world.faces[triangles[0]].corners.into_iter());
+    let distances = search.places.iter().map(|place| apart(place.position, position)).zip(0..);
+    let (distance, nearest): (f32, PlaceId) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Finding {
+        rule: Rule::UnreachableExit,
+        severity: Severity::Warning,
+        triangles,
+        position: position.map(|v| v.round() + 0.0),
+        message: format!(
+            "No move of the player's reaches exit {exit}; he gets within {distance:.0} of it. Unless an actor or an item \
+             takes him there, add a way to it."
+        ),
+        route: search.route(nearest, &[]),
+    })
+}

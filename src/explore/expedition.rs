@@ -1,0 +1,161 @@
+//! A whole exploration: where it starts, how long it may go on, and what it has found.
+
+use super::bins::Bins;
+use super::body::Body;
+use super::outcome::Outcome;
+use super::runner::{Ending, Runner, Stance};
+use super::search::Search;
+use super::terrain::{Terrain, direction, moved};
+use super::{clips, exits, leaks, traps};
+use crate::Result;
+use crate::collision::cross;
+use crate::collision::finding::Finding;
+use crate::collision::queries::{Moving, Point, World};
+use crate::level::{Door, Level};
+use std::sync::atomic::Ordering;
+
+/// The search is cut short at this many places, which take about 200 MB.
+pub const MOST_PLACES: usize = 1_200_000;
+/// Or after this many frames of play, which is what bounds its time.
+const MOST_FRAMES: u64 = 150_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Start {
+    pub position: Point,
+    pub yaw: i16,
+    /// If it is not known, the water of every room counts.
+    pub room: Option<u8>,
+}
+
+/// What to explore, and how.
+#[derive(Debug, Clone)]
+pub struct Expedition {
+    pub world: World,
+    pub moving: Moving,
+    pub starts: Vec<Start>,
+    pub doors: Vec<Door>,
+    pub body: Body,
+    /// A speed to try besides the body's own.
+    pub speed: Option<f32>,
+    pub most_places: usize,
+    /// The game's own lists and small bins everywhere, for the benchmark to compare with.
+    pub is_plain: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Exploration {
+    pub body: Body,
+    /// Leaks, clips, traps and unreachable exits, in that order.
+    pub findings: Vec<Finding>,
+    /// For each triangle, whether he has stood on it, or swum over it.
+    pub reached: Vec<bool>,
+    /// The part of the floor's area that those triangles make up, from 0 to 1.
+    pub floor_reached: f64,
+    /// How many starts he came to rest from.
+    pub starts: usize,
+    pub places: usize,
+    pub frames: u64,
+    /// The budget ran out, so there may be more leaks and clips, and traps and exits were not judged.
+    pub is_cut_short: bool,
+}
+
+impl Expedition {
+    /// From the spawns of all a level's headers, with the doors of them all.
+    pub fn new(world: World, level: &Level, body: Body) -> Self {
+        let (mut starts, mut doors) = (Vec::new(), Vec::new());
+        for header in &level.headers {
+            for spawn in header.spawns.iter().flatten() {
+                let start = Start { position: spawn.position.map(f32::from), yaw: spawn.yaw, room: spawn.room };
+                starts.extend(Some(start).filter(|start| !starts.contains(start)));
+            }
+            for door in header.doors.iter().flatten() {
+                doors.extend(Some(*door).filter(|door| !doors.contains(door)));
+            }
+        }
+        let moving = Moving::default();
+        Self { world, moving, starts, doors, body, speed: None, most_places: MOST_PLACES, is_plain: false }
+    }
+
+    /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
+    pub fn explore(self, goes_on: &mut dyn FnMut(usize) -> bool) -> Result<Option<Exploration>> {
+        if self.starts.is_empty() {
+            bail!("it has no spawn to start from; give --from X Y Z");
+        }
+        let world = if self.is_plain { self.world } else { self.world.tiled() };
+        let terrain = Terrain::new(&world, &self.moving, &self.doors, self.body);
+        let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain) };
+        let mut search = Search::new(&terrain, bins, self.speed);
+        let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&search, start)).collect();
+        if arrivals.is_empty() {
+            bail!("there is no floor or water below any start; give --from X Y Z");
+        }
+        arrivals.iter().for_each(|runner| search.start_at(runner));
+
+        let mut is_cut_short = false;
+        while !is_cut_short && search.next_wave() {
+            if !goes_on(search.places.len()) {
+                return Ok(None);
+            }
+            is_cut_short = search.places.len() > self.most_places || search.frames > MOST_FRAMES;
+        }
+
+        let mut findings = leaks::findings(&search);
+        findings.extend(clips::findings(&search, &findings));
+        if !is_cut_short {
+            findings.extend(traps::findings(&search));
+            findings.extend(exits::findings(&search));
+        }
+        let reached = reached_floors(&search);
+        Ok(Some(Exploration {
+            body: self.body,
+            findings,
+            floor_reached: part_of_the_floor(&world, &reached),
+            reached,
+            starts: arrivals.len(),
+            places: search.places.len(),
+            frames: search.frames,
+            is_cut_short,
+        }))
+    }
+}
+
+/// Him at rest below a start. A spawn often lies on the exit that leads back, and the game walks him off that.
+fn arrive(search: &Search, start: &Start) -> Option<Runner> {
+    let terrain = search.terrain;
+    (0..20).find_map(|steps| {
+        let position = moved(start.position, direction(start.yaw) * (steps as f32 * 15.0), 0.0);
+        let mut runner = Runner::new(terrain, position, Stance::Air, start.room);
+        let is_on_an_exit = matches!(runner.frame(terrain), Some(Ending::Exit(_)));
+        let mut mover = search.mover();
+        mover.settle(runner);
+        match mover.outcomes.pop() {
+            _ if is_on_an_exit => None,
+            Some(Outcome::Reached(runner)) => Some(Some(runner)),
+            Some(Outcome::Left(Ending::Exit(_))) => None,
+            _ => Some(None),
+        }
+    })?
+}
+
+/// On open ground his steps are far apart, so a floor also counts if he has been in the bin of its middle.
+fn reached_floors(search: &Search) -> Vec<bool> {
+    let faces = search.terrain.world.faces.iter().zip(&search.stood_on);
+    let is_in_a_bin = |corners: [Point; 3]| {
+        search.in_bin.contains_key(&search.bins.at(super::groups::middle(corners.into_iter()), Stance::Ground))
+    };
+    faces
+        .map(|(face, stood_on)| stood_on.load(Ordering::Relaxed) || (face.normal[1] > 0.5 && is_in_a_bin(face.corners)))
+        .collect()
+}
+
+fn part_of_the_floor(world: &World, reached: &[bool]) -> f64 {
+    let (mut all, mut part) = (0.0, 0.0);
+    for (face, &is_reached) in
+        world.faces.iter().zip(reached).filter(|(face, _)| face.normal[1] > 0.5 && !face.is_skipped)
+    {
+        let area = cross(face.corners.map(|corner| corner.map(|v| v as i16))).length();
+        all += area;
+        part += if is_reached { area } else { 0.0 };
+    }
+    if all > 0.0 { part / all } else { 0.0 }
+}

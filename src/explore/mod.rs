@@ -1,0 +1,25 @@
+//! Walking a level as the player would, to find where he gets out of it or stuck in it. No I/O.
+
+mod bins;
+mod body;
+mod breakout;
+mod climbing;
+mod clips;
+mod exits;
+mod expedition;
+mod groups;
+mod holes;
+mod leaks;
+mod ledge;
+mod moves;
+mod outcome;
+mod probes;
+mod runner;
+mod search;
+mod terrain;
+mod traps;
+
+pub use body::Body;
+pub use expedition::{Expedition, Exploration, MOST_PLACES, Start};
+pub use runner::{Ending, Runner, Stance};
+pub use terrain::Terrain;

@@ -1,0 +1,96 @@
+//! The places from which no chain of moves leads to an exit, a void or a start.
+
+use super::groups::{Groups, middle};
+use super::moves::{Attempt, headings};
+use super::outcome::{Outcome, Pace};
+use super::search::{PlaceId, Search};
+use super::terrain::apart;
+use crate::collision::finding::{Finding, Rule, Severity};
+
+/// With no more places than this he is wedged, and is given every chance to get free.
+const WEDGED: usize = 8;
+const MOST_BLAMED: usize = 12;
+
+/// For each place, whether he can get out from it.
+fn has_way_out(search: &Search) -> Vec<bool> {
+    // The moves into each place, as a run of `sources` that starts at `starts[place]`.
+    let mut starts = vec![0u32; search.places.len() + 1];
+    search.moves.iter().for_each(|&[_, to]| starts[to as usize] += 1);
+    for place in 1..starts.len() {
+        starts[place] += starts[place - 1];
+    }
+    let mut sources = vec![0; search.moves.len()];
+    for &[from, to] in &search.moves {
+        starts[to as usize] -= 1;
+        sources[starts[to as usize] as usize] = from;
+    }
+
+    let mut is_free: Vec<bool> = search.places.iter().map(|place| place.is_way_out).collect();
+    let mut pending: Vec<usize> = (0..is_free.len()).filter(|&place| is_free[place]).collect();
+    while let Some(place) = pending.pop() {
+        for &source in &sources[starts[place] as usize..starts[place + 1] as usize] {
+            if !std::mem::replace(&mut is_free[source as usize], true) {
+                pending.push(source as usize);
+            }
+        }
+    }
+    is_free
+}
+
+/// Eight directions can miss the one way out of a nook.
+fn wriggles_free(search: &Search, trap: &[usize], is_free: &[bool]) -> bool {
+    let mut mover = search.mover();
+    for runner in trap.iter().map(|&place| search.places[place].runner(search.terrain)) {
+        let speed = mover.top_speed(runner.stance);
+        headings(32).for_each(|heading| mover.run(Attempt::new(runner, heading, speed, Pace::Run), 6));
+    }
+    mover.outcomes.iter().any(|outcome| match outcome {
+        Outcome::Reached(runner) => search.in_bin.get(&mover.bin(runner)).is_some_and(|&place| is_free[place as usize]),
+        Outcome::Left(_) | Outcome::Fell(_) => true,
+        Outcome::Clipped(_) | Outcome::Touched(_) => false,
+    })
+}
+
+/// The largest first.
+pub(super) fn findings(search: &Search) -> Vec<Finding> {
+    let is_free = has_way_out(search);
+    let mut groups = Groups::of(is_free.len());
+    for [from, to] in
+        search.moves.iter().map(|ends| ends.map(|place| place as usize)).filter(|&[from, _]| !is_free[from])
+    {
+        groups.join(from, to);
+    }
+    let mut traps = groups.members((0..is_free.len()).filter(|&place| !is_free[place]));
+    traps.retain(|trap| trap.len() > WEDGED || !wriggles_free(search, trap, &is_free));
+    traps.sort_by_key(|trap| std::cmp::Reverse(trap.len()));
+    traps.iter().filter_map(|trap| finding(search, trap)).collect()
+}
+
+fn finding(search: &Search, trap: &[usize]) -> Option<Finding> {
+    let position = |place: usize| search.places[place].position;
+    let middle = middle(trap.iter().map(|&place| position(place)));
+    let mut central_first = trap.to_vec();
+    central_first.sort_by(|&a, &b| apart(position(a), middle).total_cmp(&apart(position(b), middle)));
+    let mut triangles = Vec::new();
+    for &place in central_first.iter().take(2000) {
+        let floor = search.places[place].runner(search.terrain).floor.and_then(|floor| floor.touch.scene());
+        triangles.extend(floor.filter(|floor| triangles.len() < MOST_BLAMED && !triangles.contains(floor)));
+    }
+    triangles.sort_unstable();
+    let message = match trap.len() {
+        ..=WEDGED => "The player can get wedged here, and no move frees him. Fill the nook in, or cover it.",
+        _ => {
+            "The player can get in here, and no move of his leads back to a spawn, an exit or a void. Unless an actor or \
+             an item gets him out, add a ramp, a ladder or a void plane."
+        }
+    };
+    let centre = *central_first.first()?;
+    Some(Finding {
+        rule: Rule::Trap,
+        severity: Severity::Warning,
+        triangles,
+        position: position(centre).map(|v| v.round() + 0.0),
+        message: message.into(),
+        route: search.route(centre as PlaceId, &[]),
+    })
+}
