@@ -8,6 +8,7 @@ mod dashboard;
 mod diffs;
 mod edges;
 mod engine;
+mod exploring;
 mod faults;
 mod file_edits;
 mod flipped;

@@ -1,5 +1,6 @@
 //! What the tests share. Each runs the real program in a folder of its own, and sees only processes that it started.
 
+pub mod arena;
 pub mod cartridge;
 pub mod hostile;
 pub mod play;
