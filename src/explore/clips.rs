@@ -1,5 +1,6 @@
 //! One finding for each place where walls push the player through one of them.
 
+use super::breakout;
 use super::search::Search;
 use super::terrain::{apart, moved};
 use crate::collision::finding::{Finding, Rule, Severity};
@@ -10,7 +11,9 @@ const SAME_PLACE: f32 = 200.0;
 pub(super) fn findings(search: &Search, leaks: &[Finding]) -> Vec<Finding> {
     // Cutting the tip of a corner leads nowhere new, and harms nobody.
     let mut clips: Vec<_> = search.clips.iter().filter(|clip| !search.has_reached(clip.what.beyond)).collect();
-    clips.retain(|clip| !leaks.iter().any(|leak| apart(leak.position, clip.what.before) < SAME_PLACE));
+    let is_at_a_leak = |p| leaks.iter().any(|leak| apart(leak.position, p) < SAME_PLACE);
+    let is_outside_already = |place| breakout::before(search, place).is_some_and(|breakout| is_at_a_leak(breakout.at));
+    clips.retain(|clip| !is_at_a_leak(clip.what.before) && !is_outside_already(clip.place));
     clips.sort_by_key(|clip| (!clip.what.falls_out, clip.what.approach.pace));
     let mut findings: Vec<Finding> = Vec::new();
     for from in clips {

@@ -42,14 +42,13 @@ fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Break
     let Fall { approach, takeoff, lost_at, .. } = shown.fall.what;
     let pace = approach.pace.words();
     let (triangles, message) = match breakout {
-        Some(Breakout { wall, at, is_from_behind }) => {
+        Some(Breakout { wall, is_from_behind, .. }) => {
             let (how, remedy) = match is_from_behind {
                 true => ("through the back of this wall", "`flip` it"),
                 false => ("under this wall", "Bring it down to the ground"),
             };
-            let at = text::point(at.map(f32::round));
-            let falls = format!("and falls out of the world where the ground beyond it ends, {pace}");
-            (vec![wall], format!("The player gets {how} at {at}, {falls}. {remedy}."))
+            let falls = format!("falls out of the world at {}, {pace}", text::point(takeoff.map(f32::round)));
+            (vec![wall], format!("The player gets {how}, goes on over the ground beyond it, and {falls}. {remedy}."))
         }
         None => {
             let ((how, remedy), length) = (explain(shown.cause), length(hole));
@@ -61,7 +60,7 @@ fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Break
         rule: Rule::Leak,
         severity: Severity::Error,
         triangles,
-        position: takeoff.map(|v| v.round() + 0.0),
+        position: breakout.map_or(takeoff, |breakout| breakout.at).map(|v| v.round() + 0.0),
         message,
         route: search.route(shown.fall.place, &[approach.start, takeoff, beyond]),
     }

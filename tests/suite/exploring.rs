@@ -236,7 +236,6 @@ fn a_leak_behind_a_wall_that_ends_above_the_ground_blames_that_wall() {
     let findings = explore(expedition(&b.finish(), Body::Adult, [-200.0, 0.0, 0.0])).findings;
     assert_eq!(findings.len(), 1, "{findings:#?}");
     assert!(
-        (hanging..hanging + 2).contains(&findings[0].triangles[0])
-            && findings[0].message.contains("under this wall at 0 0")
+        (hanging..hanging + 2).contains(&findings[0].triangles[0]) && findings[0].message.contains("under this wall")
     );
 }
