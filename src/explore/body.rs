@@ -168,6 +168,11 @@ impl Body {
         if Self::Adult.game() == game { Self::Adult } else { Self::Human }
     }
 
+    /// No two bodies of a game are as tall.
+    pub fn of_height(height: f32, game: Game) -> Option<Self> {
+        Self::ALL.into_iter().find(|body| body.game() == game && body.shape().ceiling_height == height)
+    }
+
     pub fn shape(self) -> Shape {
         self.abilities().shape
     }

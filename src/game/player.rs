@@ -8,6 +8,7 @@ use super::player_fields::FieldSearch;
 use super::{Chain, Scene};
 use crate::Result;
 use crate::collision::queries::Touch;
+use crate::explore::Body;
 use crate::formats::records::Fields;
 use crate::memory::{Addr, View};
 
@@ -47,6 +48,8 @@ pub struct Player {
     pub on_ground: bool,
     /// stateFlags1 and stateFlags2.
     pub state: [u32; 2],
+    /// `None` also if a hack has changed his height.
+    pub body: Option<Body>,
 }
 
 /// The game's list of actors for each category.
@@ -114,6 +117,9 @@ impl Player {
         };
         let flags = fields.bg_flags.and_then(|at| bytes.half(at)).unwrap_or(0) as u16;
         let state_word = |k: usize| fields.state_flags.and_then(|at| bytes.word(at + 4 * k)).unwrap_or(0);
+        // The pointer before his state flags is to the properties of his age or form, which begin with his height.
+        let properties = fields.state_flags.and_then(|at| bytes.word(at - 4));
+        let height = properties.and_then(|pointer| view.word(Addr(pointer)).ok()).map(f32::from_bits);
         let lists = ActorLists {
             first_entry: location.list_entry - PLAYER_CATEGORY * offsets.actor_list_entry,
             entry_size: offsets.actor_list_entry,
@@ -132,6 +138,7 @@ impl Player {
             has_floor: !bytes.is_null(FLOOR + shift),
             on_ground: flags & ON_GROUND != 0,
             state: [state_word(0), state_word(1)],
+            body: height.and_then(|height| Body::of_height(height, scene.engine().game())),
         }))
     }
 
