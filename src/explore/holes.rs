@@ -11,7 +11,7 @@ use glam::Vec2;
 
 /// Falls this close, that leave the floor to the same side, are along one rim.
 const ALONG_A_RIM: f32 = 80.0;
-/// Rims whose middles are this close are one hole.
+/// Rims whose middles are this close are one hole, unless there is ground between them.
 const ONE_HOLE: f32 = 200.0;
 /// So are those that touch, if none reaches further than this from its middle.
 const SMALL_RIM: f32 = 230.0;
@@ -113,7 +113,7 @@ fn wall_at(terrain: &Terrain, fall: &Fall, outward: Vec2) -> Option<(Cause, usiz
 }
 
 /// The leaks of each hole. A long rim is a hole of its own, so that a missing wall does not hide a pit beside it.
-pub(super) fn holes(leaks: &[Leak]) -> Vec<Vec<usize>> {
+pub(super) fn holes(terrain: &Terrain, leaks: &[Leak]) -> Vec<Vec<usize>> {
     let (points, mut groups): (Vec<Point>, _) = (leaks.iter().map(|leak| leak.rim).collect(), Groups::of(leaks.len()));
     near_pairs(&points, ALONG_A_RIM, |a, b| {
         if leaks[a].is_along_a_rim_with(&leaks[b]) {
@@ -137,9 +137,21 @@ pub(super) fn holes(leaks: &[Leak]) -> Vec<Vec<usize>> {
         }
     });
     near_pairs(&middles, ONE_HOLE, |a, b| {
-        if is_of_a_floor(rims[a][0]) == is_of_a_floor(rims[b][0]) && apart(middles[a], middles[b]) < ONE_HOLE {
+        if is_of_a_floor(rims[a][0]) == is_of_a_floor(rims[b][0])
+            && apart(middles[a], middles[b]) < ONE_HOLE
+            && !is_ground_between(terrain, middles[a], middles[b])
+        {
             groups.join(rims[a][0], rims[b][0]);
         }
     });
     groups.members(0..leaks.len())
+}
+
+/// Whether there is room to stand halfway between two points, at about their height.
+fn is_ground_between(terrain: &Terrain, a: Point, b: Point) -> bool {
+    let (halfway, radius) = (middle([a, b].into_iter()), terrain.body.shape.radius);
+    [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().all(|aside| {
+        let floor = terrain.world.floor(moved(halfway, aside * radius, 30.0), &Moving::default());
+        floor.is_some_and(|floor| floor.y > halfway[1] - 30.0)
+    })
 }

@@ -17,7 +17,7 @@ pub(super) fn findings(search: &Search) -> Vec<Finding> {
     let bad_floors = bad_floors(search.terrain);
     let leaks: Vec<Leak> = search.falls.iter().map(|&fall| Leak::of(search.terrain, fall, &bad_floors)).collect();
     let (mut findings, mut breakouts) = (Vec::new(), Vec::<Breakout>::new());
-    for hole in holes(&leaks) {
+    for hole in holes(search.terrain, &leaks) {
         let hole: Vec<&Leak> = hole.into_iter().map(|leak| &leaks[leak]).collect();
         let Some(shown) = hole.iter().min_by(|a, b| awkwardness(search, a).total_cmp(&awkwardness(search, b))) else {
             continue;
@@ -40,7 +40,7 @@ fn awkwardness(search: &Search, leak: &Leak) -> f32 {
 
 fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Breakout>) -> Finding {
     let Fall { approach, takeoff, lost_at, .. } = shown.fall.what;
-    let pace = approach.pace.words();
+    let pace = if shown.cause == Cause::EndOfWater { "swimming" } else { approach.pace.words() };
     let (triangles, message) = match breakout {
         Some(Breakout { wall, is_from_behind, .. }) => {
             let (how, remedy) = match is_from_behind {
