@@ -23,10 +23,11 @@ pub fn files(sandbox: &Sandbox) -> Vec<(&'static str, &'static str)> {
         ("ring.obj", format!("v 0 0 0\nf{}", " 1".repeat(1 << 20)).into(), "3 to 256 corners"),
         ("empty", Vec::new(), "is empty"),
     ];
+    std::fs::create_dir_all(sandbox.path("folder")).unwrap();
     files.iter().for_each(|(name, bytes, _)| sandbox.write(name, bytes));
     files
         .iter()
         .map(|&(name, _, cause)| (name, cause))
-        .chain([("huge", "limit of 128 MiB"), (".", "not a regular file")])
+        .chain([("huge", "limit of 128 MiB"), ("folder", "not a regular file")])
         .collect()
 }
