@@ -1,9 +1,10 @@
 //! Which findings a load has brought into a game's scene, and which it has removed.
 
+use super::check::Harm;
 use super::differences::{FindingNews, NewsRow};
 use super::subject::Subject;
 use super::workspace::Workspace;
-use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::finding::Finding;
 use crate::collision::finding_changes::{Checked, FindingChanges};
 use crate::game::{AttachedGame, Scene};
 
@@ -25,8 +26,7 @@ pub fn since(workspace: &Workspace, game: &AttachedGame, before: Scene) -> Optio
 }
 
 fn is_housekeeping(finding: &Finding) -> bool {
-    let rules = [Rule::Duplicate, Rule::ZeroArea, Rule::LowestCorner, Rule::Opposed, Rule::OffPlane];
-    finding.severity == Severity::Warning && rules.contains(&finding.rule)
+    Harm::of(finding) == Harm::Housekeeping
 }
 
 fn rows(findings: Vec<Finding>) -> Vec<NewsRow> {
