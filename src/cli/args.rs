@@ -2,6 +2,7 @@
 
 use crate::collision::Engine;
 use crate::collision::lint::{Owner, Rule};
+use crate::explore::Body;
 use crate::formats::Choice;
 use crate::formats::c::Define;
 use crate::game::Source;
@@ -22,7 +23,7 @@ use std::path::PathBuf;
 #[derive(Parser)]
 #[command(name = "plumb64", version)]
 #[command(
-    after_help = "Exit status: 0 done; 1 check or diff found something; 2 could not do it, and nothing was changed."
+    after_help = "Exit status: 0 done; 1 check, explore or diff found something; 2 could not do it, and nothing was changed."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -128,6 +129,19 @@ pub struct Checking {
     pub output_format: OutputFormat,
 }
 
+#[derive(Args)]
+pub struct Exploring {
+    /// The player's body; by default the running player's, or else the adult (Majora's Mask: human)
+    #[arg(long = "as", value_name = "BODY", ignore_case = true, value_parser = PossibleValuesParser::new(Body::NAMES).map(body))]
+    pub body: Option<Body>,
+    /// Start only here, not at the spawns and the player
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate, action = clap::ArgAction::Set)]
+    pub from: Vec<f32>,
+    /// Also try this speed, in units a frame; he runs at 6 and rolls at 9
+    #[arg(long, value_name = "S", value_parser = speed)]
+    pub speed: Option<f32>,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum OutputFormat {
     /// A report to read
@@ -181,6 +195,13 @@ pub enum Subcommand {
     },
     /// Find faults in the running game, in files, or in a whole project
     Check(Checking),
+    /// Check, and walk each scene as the player would: find leaks, clips, traps and exits out of reach
+    Explore {
+        #[command(flatten)]
+        exploring: Exploring,
+        #[command(flatten)]
+        checking: Checking,
+    },
     /// Recompute planes: those that check calls errors, or the named ones
     Fix {
         /// Such as 3,7,20-25 or floor
@@ -317,6 +338,22 @@ fn scale(text: &str) -> std::result::Result<f64, String> {
     finite(text).ok().filter(|&scale: &f64| scale > 0.0).ok_or("expected a number above 0".into())
 }
 
+fn coordinate(text: &str) -> std::result::Result<f32, String> {
+    let is_in_a_scene = |value: &f32| (-32768.0..=32767.0).contains(value);
+    finite(text).ok().filter(is_in_a_scene).ok_or("expected a number from -32768 to 32767".into())
+}
+
+fn speed(text: &str) -> std::result::Result<f32, String> {
+    finite(text)
+        .ok()
+        .filter(|speed: &f32| (1.0..=100.0).contains(speed))
+        .ok_or("expected a number from 1 to 100".into())
+}
+
+fn body(name: String) -> Body {
+    Body::ALL.into_iter().find(|body| body.name().eq_ignore_ascii_case(&name)).unwrap_or(Body::Adult)
+}
+
 fn define(text: &str) -> Result<String> {
     Define::parse(text).map(|_| text.to_owned())
 }
@@ -333,7 +370,7 @@ impl Subcommand {
     /// The options of a command that lists findings.
     pub fn checking(&self) -> Option<&Checking> {
         match self {
-            Self::Check(checking) => Some(checking),
+            Self::Check(checking) | Self::Explore { checking, .. } => Some(checking),
             _ => None,
         }
     }
@@ -363,7 +400,7 @@ impl Common {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
             }
             _ if checking.is_some() => Ok(()),
-            _ if self.file.len() > 1 => bail!("only `check` takes --file more than once"),
+            _ if self.file.len() > 1 => bail!("only `check` and `explore` take --file more than once"),
             _ => Ok(()),
         }
     }

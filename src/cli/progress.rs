@@ -28,6 +28,18 @@ impl Progress {
             bar.get_or_insert_with(|| new_bar(total, unit)).set_position(done as u64);
         }
     }
+
+    /// Among several files or scenes the places are shown after their bar, and otherwise on their own.
+    pub fn show_walk(&self, places: Option<usize>) {
+        let mut bar = self.bar.borrow_mut();
+        match places {
+            Some(places) if std::io::stderr().is_terminal() => {
+                let spinner = || ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+                bar.get_or_insert_with(spinner).set_message(format!("walked to {places} places"));
+            }
+            _ => drop(bar.take_if(|bar| bar.length().is_none())),
+        }
+    }
 }
 
 fn new_bar(total: usize, unit: ProgressUnit) -> ProgressBar {
@@ -35,7 +47,7 @@ fn new_bar(total: usize, unit: ProgressUnit) -> ProgressBar {
         ProgressUnit::Files => "files",
         ProgressUnit::Scenes => "scenes",
     };
-    let style = ProgressStyle::with_template("checking [{bar:40}] {pos} of {len} {msg}");
+    let style = ProgressStyle::with_template("checking [{bar:24}] {pos} of {len} {prefix}  {msg}");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> ");
-    ProgressBar::new(total as u64).with_style(style).with_message(noun).with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(total as u64).with_style(style).with_prefix(noun).with_finish(ProgressFinish::AndClear)
 }

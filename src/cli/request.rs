@@ -1,8 +1,10 @@
 //! From the words of the command line to a session's command.
 
-use super::args::{Checking, Subcommand, Writing};
+use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
-use crate::session::{BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, Overwrite, WarpTarget};
+use crate::session::{
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, Overwrite, WarpTarget,
+};
 
 fn edit(command: EditCommand, writing: Writing) -> Command {
     Command::Edit(command, EditOptions { dry_run: writing.dry_run, output: writing.output })
@@ -12,7 +14,11 @@ fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
     numbers.try_into().map_err(|_| error!("a point is X Y Z"))
 }
 
-fn check_options(checking: Checking) -> Result<CheckOptions> {
+fn explore_options(exploring: Exploring) -> ExploreOptions {
+    ExploreOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed }
+}
+
+fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<CheckOptions> {
     let baseline = match (checking.baseline, checking.write_baseline) {
         (Some(path), _) => BaselineUse::Read(path),
         (_, Some(path)) => BaselineUse::Write(path),
@@ -20,11 +26,18 @@ fn check_options(checking: Checking) -> Result<CheckOptions> {
         _ => BaselineUse::OfProject,
     };
     let interrupt = Interrupt::default();
-    if !checking.paths.is_empty() {
+    if !checking.paths.is_empty() || explore.is_some() {
         let on_signal = interrupt.clone();
         ctrlc::set_handler(move || on_signal.request()).map_err(|why| error!("no signal handler: {why}"))?;
     }
-    Ok(CheckOptions { paths: checking.paths, strict: checking.strict, allowed: checking.allow, baseline, interrupt })
+    Ok(CheckOptions {
+        paths: checking.paths,
+        strict: checking.strict,
+        allowed: checking.allow,
+        baseline,
+        explore,
+        interrupt,
+    })
 }
 
 pub fn session_command(subcommand: Subcommand) -> Result<Command> {
@@ -35,7 +48,10 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::List { triangles, filter } => Command::List { triangles, filter },
         Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
         Subcommand::Probe { point: numbers, points: None } => Command::Probe(point(numbers)?),
-        Subcommand::Check(checking) => Command::Check(check_options(checking)?),
+        Subcommand::Check(checking) => Command::Check(check_options(checking, None)?),
+        Subcommand::Explore { checking, exploring } => {
+            Command::Check(check_options(checking, Some(explore_options(exploring)))?)
+        }
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,
         Subcommand::Fix { all: true, writing, .. } => edit(EditCommand::FixAll, writing),

@@ -43,6 +43,7 @@ pub fn listener() -> impl Fn(Event) {
     let progress = Progress::default();
     move |arrived| match arrived {
         Event::Progress { done, total, unit } => progress.show(done, total, unit),
+        Event::Walking { places } => progress.show_walk(places),
         other => event(other),
     }
 }

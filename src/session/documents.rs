@@ -12,7 +12,7 @@ use crate::patch::{Report, Skipped};
 use crate::playtest::{Incident, IncidentKind};
 use serde::{Serialize, Serializer};
 
-pub use super::check::{CheckDocument, CheckedMesh, Harm, LocatedFinding};
+pub use super::check::{CheckDocument, CheckedMesh, Explored, Harm, LocatedFinding};
 
 #[derive(Serialize)]
 #[serde(untagged)]

@@ -16,6 +16,10 @@ pub enum Event {
         total: usize,
         unit: ProgressUnit,
     },
+    /// A command is walking a scene, and has been to this many places. `None` when it has ended.
+    Walking {
+        places: Option<usize>,
+    },
     /// A command that was sent to a `SessionThread` has ended.
     Done(Result<Outcome, Error>),
     /// There is no scene, and why.

@@ -1,12 +1,13 @@
 //! The commands that only look: `info`, `list`, `probe` and `history`.
 
 use super::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, TriangleRow};
+use super::exploring::world_of_file;
 use super::selection::Selection;
 use super::subject::Subject;
 use super::workspace::Workspace;
 use crate::collision::filter::Filter;
 use crate::collision::queries::World;
-use crate::collision::{Flag, Lists, MAX_NODES};
+use crate::collision::{Flag, MAX_NODES};
 use crate::error::{Context, Result};
 use crate::formats::{encoding, points};
 use crate::memory::Addr;
@@ -109,11 +110,7 @@ pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<Floor
     };
     Ok(match &subject {
         Subject::Game(_, scene) => floors(scene.world()),
-        Subject::File(file) => {
-            let setting = file.setting(workspace.settings.engine, workspace.settings.choice.scene);
-            let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
-            floors(World::new(&file.mesh, &setting.grid, &lists, setting.engine))
-        }
+        Subject::File(file) => floors(world_of_file(file, workspace.settings.engine, workspace.settings.choice.scene)),
     })
 }
 

@@ -28,7 +28,7 @@ pub fn command(request: Request) -> Option<Command> {
 pub fn messages(event: Event) -> Vec<Message> {
     let message = match event {
         Event::Note(words) => Message::Done(words),
-        Event::Progress { .. } | Event::ProcessEnded => return Vec::new(),
+        Event::Progress { .. } | Event::Walking { .. } | Event::ProcessEnded => return Vec::new(),
         Event::Done(Ok(outcome)) => return outcome_messages(outcome),
         Event::Done(Err(failure)) | Event::Watched { result: Err(failure), .. } => Message::Failed(failure.to_string()),
         Event::Waiting(why) => Message::Waiting(why),

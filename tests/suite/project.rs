@@ -157,8 +157,7 @@ fn the_worst_comes_first_and_housekeeping_is_counted() {
         let report = sandbox.run(&format!("check . {flag}")).out;
         assert!(report.find("warning: gap").unwrap() < report.find("warning: duplicate").unwrap(), "{report}");
     }
-    let last =
-        "Looked at triangles, slits. Not looked at: holes in walls and floors, spawns (unknown), exits (unknown)";
+    let last = "Looked at triangles, slits. Not looked at: holes in walls and floors (`explore` finds them), spawns (unknown), exits (unknown)";
     assert!(sandbox.ok("check b.obj").out.lines().last().unwrap().starts_with(last));
 }
 

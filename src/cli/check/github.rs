@@ -29,8 +29,7 @@ fn annotation(mesh: &CheckedMesh, located: &LocatedFinding) -> String {
     }
     properties.push(format!("title=plumb64 {}", finding.rule.name()));
     // The log shows only the message, so it names the file again.
-    let words =
-        format!("{}: {}. {}", groups::mesh_title(mesh), groups::whereabouts(located).join(" "), finding.message);
+    let words = format!("{}: {}. {}", mesh.title(), groups::whereabouts(located).join(" "), finding.message);
     format!("::{} {}::{}\n", finding.severity.name(), properties.join(","), message(&words))
 }
 

@@ -29,24 +29,12 @@ pub fn worst_first(document: &CheckDocument, full: bool) -> Vec<Group<'_>> {
     groups
 }
 
-pub fn mesh_title(mesh: &CheckedMesh) -> String {
-    let names = [
-        mesh.file.as_deref().map(text::one_line),
-        mesh.scene_id.map(|id| format!("scene {id:#04X}")),
-        mesh.name.as_deref().filter(|_| mesh.is_one_of_several).map(|name| format!("header {}", text::one_line(name))),
-        mesh.is_actor.then(|| "an actor's collision".to_owned()),
-    ];
-    text::join(names.into_iter().flatten(), ", ")
-}
-
 /// Such as `triangle 4 of Ledge`, `at 50 20 -30` and `(Blender 5 3 2)`. A line does not break within one.
-pub fn whereabouts(located: &LocatedFinding) -> [String; 3] {
+pub fn whereabouts(located: &LocatedFinding) -> Vec<String> {
     let finding = &located.finding;
-    let triangles = if finding.triangles.is_empty() { "the mesh".into() } else { text::triangles(&finding.triangles) };
     let group = located.group.as_ref().map_or(String::new(), |group| format!(" of {}", text::one_line(group)));
-    [
-        triangles + &group,
-        format!("at {}", text::point(finding.position)),
-        format!("(Blender {})", text::point(located.blender_position)),
-    ]
+    let triangles = (!finding.triangles.is_empty()).then(|| text::triangles(&finding.triangles) + &group);
+    let position = format!("at {}", text::point(finding.position));
+    let in_blender = format!("(Blender {})", text::point(located.blender_position));
+    triangles.into_iter().chain([position, in_blender]).collect()
 }

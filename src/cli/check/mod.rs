@@ -1,5 +1,6 @@
 //! The findings of `check`, for people and for GitHub.
 
+mod explored;
 mod github;
 mod groups;
 mod report;

@@ -1,7 +1,7 @@
 //! The findings as a report that people can read.
 
 use super::groups::{self, Group};
-use super::summary;
+use super::{explored, summary};
 use crate::session::documents::{CheckDocument, Harm, LocatedFinding};
 use crate::text;
 
@@ -25,9 +25,9 @@ pub fn report(document: &CheckDocument, full: bool) -> String {
 
     let mut report = String::new();
     for of_one_mesh in groups[..listed].chunk_by(|a, b| std::ptr::eq(a.mesh, b.mesh)) {
-        report += &format!("{}\n", groups::mesh_title(of_one_mesh[0].mesh));
+        report += &format!("{}\n", of_one_mesh[0].mesh.title());
         for group in of_one_mesh {
-            report += &group_lines(group, unfolded);
+            report += &group_lines(group, unfolded, full);
         }
         report += "\n";
     }
@@ -38,7 +38,7 @@ pub fn report(document: &CheckDocument, full: bool) -> String {
     report + &summary::lines(document, full)
 }
 
-fn group_lines(group: &Group, unfolded: usize) -> String {
+fn group_lines(group: &Group, unfolded: usize, full: bool) -> String {
     let (severity, rule) = (group.first().finding.severity.name(), group.first().finding.rule.name());
     let mut lines = format!("  {severity}: {rule} ({})\n", group.findings.len());
     let (shown, folded) = group.findings.split_at(unfolded.min(group.findings.len()));
@@ -46,6 +46,9 @@ fn group_lines(group: &Group, unfolded: usize) -> String {
     for alike in shown.chunk_by(|a, b| a.finding.message == b.finding.message) {
         lines.extend(alike.iter().map(finding_lines));
         lines += &wrap(&text::one_line(&alike[0].finding.message));
+        for located in alike.iter().filter(|located| !located.finding.route.is_empty()) {
+            lines += &fill(explored::route_pieces(&located.finding.route, full), INDENT);
+        }
     }
     if !folded.is_empty() {
         lines += &format!("    and {} more; --full lists them, --allow {rule} hides them\n", folded.len());
@@ -53,20 +56,21 @@ fn group_lines(group: &Group, unfolded: usize) -> String {
     lines
 }
 
-/// Neither a path nor a position is broken, so that each can be copied.
 fn finding_lines(located: &LocatedFinding) -> String {
-    const MARGIN: &str = "   ";
     let place = located.place.as_ref().map(|place| format!("{}:{}:", text::one_line(&place.file), place.line));
-    let mut lines = String::new();
-    let mut line = MARGIN.to_owned();
-    for piece in place.into_iter().chain(groups::whereabouts(located)) {
-        if line != MARGIN && line.len() + piece.len() >= WIDTH {
-            lines += &format!("{line}\n");
-            line = MARGIN.to_owned();
+    fill(place.into_iter().chain(groups::whereabouts(located)).collect(), "    ")
+}
+
+/// Lines break only between the pieces, so that each path and position can be copied.
+fn fill(pieces: Vec<String>, indent: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces {
+        match lines.last_mut().filter(|line| line.len() + piece.len() < WIDTH) {
+            Some(line) => *line += &format!(" {piece}"),
+            None => lines.push(format!("{indent}{piece}")),
         }
-        line += &format!(" {piece}");
     }
-    lines + &line + "\n"
+    lines.join("\n") + "\n"
 }
 
 fn wrap(words: &str) -> String {

@@ -1,16 +1,13 @@
 //! The last lines of a check: the counts, and what was and was not looked at.
 
-use super::groups;
+use super::explored;
 use crate::collision::lint::Severity;
 use crate::session::documents::{CheckDocument, Harm, LocatedFinding};
 use crate::text;
 use std::collections::BTreeMap;
 
 pub fn lines(document: &CheckDocument, full: bool) -> String {
-    let mut lines = Vec::new();
-    for mesh in document.meshes.iter().filter(|mesh| !mesh.is_copy) {
-        lines.extend(mesh.summary.iter().map(|line| format!("In {}: {line}", groups::mesh_title(mesh))));
-    }
+    let mut lines = explored::summary(document, full);
     let housekeeping = count_by_rule(document.findings().filter(|located| located.harm == Harm::Housekeeping));
     if !housekeeping.is_empty() && !full && !document.strict {
         lines.push(format!("Housekeeping: {housekeeping}; --full lists them."));

@@ -8,11 +8,16 @@ pub fn fold(meshes: &mut [CheckedMesh]) {
     let mut in_order: Vec<&mut CheckedMesh> = meshes.iter_mut().collect();
     in_order.sort_by_key(|mesh| (mesh.identity.was_found_by_search, !mesh.identity.has_lines));
     let mut first_files = HashMap::new();
+    let mut walks = Vec::new();
     let mut reported = HashSet::new();
     for mesh in in_order {
         let shape = mesh.identity.shape;
         let first_file = first_files.entry(shape).or_insert_with(|| mesh.file.clone());
         mesh.is_copy = mesh.identity.was_found_by_search && *first_file != mesh.file;
+        if let Some(walk) = mesh.walk().map(|walk| (shape, walk.clone())) {
+            mesh.explored.take_if(|_| mesh.is_copy && walks.contains(&walk));
+            walks.push(walk);
+        }
         let mut own = Vec::new();
         for located in std::mem::take(&mut mesh.findings) {
             let key = (shape, located.finding.rule, located.finding.severity.name(), located.hashes.clone());

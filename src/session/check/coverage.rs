@@ -1,9 +1,10 @@
 //! What a check has looked at and what it has not, since finding nothing proves little.
 
-use super::document::CheckDocument;
+use super::document::{CheckDocument, CheckedMesh};
 use crate::level::Level;
 use std::collections::HashSet;
 
+const HOLES: &str = "holes in walls and floors";
 const PARTS: [&str; 3] = ["spawns", "exits", "cameras"];
 
 /// Those of [`PARTS`] that the source tells.
@@ -22,24 +23,36 @@ pub fn describe(document: &mut CheckDocument) {
     }
     let scenes: Vec<_> = document.meshes.iter().filter(|mesh| !mesh.is_actor).collect();
     let mut looked_at = vec!["triangles".to_owned()];
-    let mut not_looked_at = vec!["holes in walls and floors".to_owned()];
+    let mut not_looked_at = Vec::new();
     if !scenes.is_empty() {
         looked_at.push("slits".into());
     }
     let originals = || scenes.iter().filter(|mesh| !mesh.is_copy);
+    // A copy may tell what its original does not, as a scene file does for the OBJ that it was built from.
+    let count_unknown = |tells: &dyn Fn(&CheckedMesh) -> bool| {
+        let shapes: HashSet<u64> = scenes.iter().filter(|mesh| tells(mesh)).map(|mesh| mesh.identity.shape).collect();
+        originals().filter(|mesh| !shapes.contains(&mesh.identity.shape)).count()
+    };
+    let all = originals().count();
     for part in PARTS {
-        // A copy may tell what its original does not, as a scene file does for the OBJ that it was built from.
-        let shapes_that_tell: HashSet<u64> =
-            scenes.iter().filter(|mesh| mesh.known_parts.contains(&part)).map(|mesh| mesh.identity.shape).collect();
-        let unknown = originals().filter(|mesh| !shapes_that_tell.contains(&mesh.identity.shape)).count();
-        if !shapes_that_tell.is_empty() {
+        let unknown = count_unknown(&|mesh| mesh.known_parts.contains(&part));
+        if unknown < all {
             looked_at.push(part.into());
         }
-        if unknown > 0 && shapes_that_tell.is_empty() {
+        if unknown > 0 && unknown == all {
             not_looked_at.push(format!("{part} (unknown)"));
         } else if unknown > 0 {
-            not_looked_at.push(format!("{part} (unknown in {unknown} of {} scenes)", originals().count()));
+            not_looked_at.push(format!("{part} (unknown in {unknown} of {all} scenes)"));
         }
+    }
+    let unwalked = count_unknown(&|mesh| mesh.walk().is_some());
+    if unwalked == all {
+        let remedy = if all > 0 { " (`explore` finds them)" } else { "" };
+        not_looked_at.insert(0, format!("{HOLES}{remedy}"));
+    } else {
+        looked_at.push(HOLES.into());
+        not_looked_at.extend((unwalked > 0).then(|| format!("holes in {unwalked} of {all} scenes (not walked)")));
+        not_looked_at.push("what actors and items let him do".into());
     }
     document.looked_at = looked_at;
     document.not_looked_at.splice(0..0, not_looked_at);

@@ -1,15 +1,18 @@
-//! What `check` gives back. Its JSON fields may be added to, but never renamed or removed.
+//! What `check` and `explore` give back. Its JSON fields may be added to, but never renamed or removed.
 
 use super::harm::Harm;
 use crate::collision::lint::Finding;
+use crate::explore::Body;
 use crate::formats::Place;
+use crate::{Result, text};
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Default, Serialize)]
 pub struct CheckDocument {
-    #[serde(rename = "findings", serialize_with = "as_one_list")]
+    #[serde(flatten, serialize_with = "as_findings_and_walks")]
     pub meshes: Vec<CheckedMesh>,
     /// Why each file, scene or header that could not be read was passed over.
     pub unreadable: Vec<String>,
@@ -40,11 +43,21 @@ pub struct CheckedMesh {
     pub is_copy: bool,
     pub triangles: usize,
     pub findings: Vec<LocatedFinding>,
-    /// Lines of summary about this mesh, which are shown whether or not it has findings.
-    pub summary: Vec<String>,
+    /// How its walk went, or why there was none. `None` if none was tried.
+    pub explored: Option<Result<Explored>>,
     /// The parts of its level that the source tells.
     pub(super) known_parts: Vec<&'static str>,
     pub(super) identity: MeshIdentity,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Explored {
+    pub body: Body,
+    pub starts: usize,
+    pub places: usize,
+    /// A part of the floor's area, from 0 to 1.
+    pub floor_reached: f64,
+    pub cut_short: bool,
 }
 
 /// What baselines and copies are matched by.
@@ -82,6 +95,17 @@ struct FindingRow<'a> {
     group: Option<&'a str>,
     blender_position: [f32; 3],
     housekeeping: bool,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    route: &'a [[f32; 3]],
+}
+
+#[derive(Serialize)]
+struct WalkRow<'a> {
+    file: Option<&'a str>,
+    scene_id: Option<u16>,
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    explored: &'a Explored,
 }
 
 #[derive(Serialize)]
@@ -96,9 +120,28 @@ impl CheckDocument {
     pub fn findings(&self) -> impl Iterator<Item = &LocatedFinding> {
         self.meshes.iter().flat_map(|mesh| &mesh.findings)
     }
+
+    pub fn explored(&self) -> impl Iterator<Item = (&CheckedMesh, &Explored)> {
+        self.meshes.iter().filter_map(|mesh| Some((mesh, mesh.walk()?)))
+    }
 }
 
 impl CheckedMesh {
+    pub fn title(&self) -> String {
+        let header = self.name.as_deref().filter(|_| self.is_one_of_several);
+        let names = [
+            self.file.as_deref().map(text::one_line),
+            self.scene_id.map(|id| format!("scene {id:#04X}")),
+            header.map(|name| format!("header {}", text::one_line(name))),
+            self.is_actor.then(|| "an actor's collision".to_owned()),
+        ];
+        text::join(names.into_iter().flatten(), ", ")
+    }
+
+    pub(super) fn walk(&self) -> Option<&Explored> {
+        self.explored.as_ref()?.as_ref().ok()
+    }
+
     fn rows(&self) -> impl Iterator<Item = FindingRow<'_>> {
         self.findings.iter().map(|LocatedFinding { finding, harm, place, group, blender_position, .. }| FindingRow {
             rule: finding.rule.name(),
@@ -115,10 +158,19 @@ impl CheckedMesh {
             group: group.as_deref(),
             blender_position: *blender_position,
             housekeeping: *harm == Harm::Housekeeping,
+            route: &finding.route,
         })
     }
 }
 
-fn as_one_list<S: Serializer>(meshes: &[CheckedMesh], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(meshes.iter().flat_map(CheckedMesh::rows))
+fn as_findings_and_walks<S: Serializer>(meshes: &[CheckedMesh], out: S) -> std::result::Result<S::Ok, S::Error> {
+    let mut walks = Vec::new();
+    for mesh in meshes {
+        let (file, name) = (mesh.file.as_deref(), mesh.name.as_deref());
+        walks.extend(mesh.walk().map(|explored| WalkRow { file, scene_id: mesh.scene_id, name, explored }));
+    }
+    let mut fields = out.serialize_map(None)?;
+    fields.serialize_entry("findings", &meshes.iter().flat_map(CheckedMesh::rows).collect::<Vec<_>>())?;
+    fields.serialize_entry("explored", &walks)?;
+    fields.end()
 }

@@ -3,6 +3,7 @@
 
 use super::coverage;
 use super::document::{CheckedMesh, LocatedFinding, MeshIdentity};
+use super::explored::{WalkProgress, walk};
 use super::harm::Harm;
 use super::options::CheckOptions;
 use super::project::Project;
@@ -44,9 +45,10 @@ impl<'a> Job<'a> {
 }
 
 /// `findings` are those of the rules on triangles and on the level.
-pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>) -> CheckedMesh {
-    // A further pass over the mesh adds to `findings` and `summary` here.
-    let summary = Vec::new();
+pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progress: WalkProgress) -> CheckedMesh {
+    let file = if let Subject::File(file) = subject { Some(file) } else { None };
+    let is_actor = file.is_some_and(|file| file.owner == Owner::Actor);
+    let explored = if is_actor { None } else { walk(job.options, &job.choice, subject, &mut findings, progress) };
 
     let real_path = job.target.map(|target| target.real_path.as_path());
     let scene_id = subject.scene_id().or(job.choice.scene);
@@ -56,7 +58,6 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>) -> Chec
     });
 
     let mesh = subject.mesh();
-    let file = if let Subject::File(file) = subject { Some(file) } else { None };
     // An OBJ has Blender's own numbers, which only a scale that was given multiplies.
     let is_obj = file.is_some_and(|file| file.kind == FileKind::Obj);
     let scale = job.choice.scale.unwrap_or(if is_obj { 1.0 } else { FAST64_SCALE });
@@ -78,11 +79,11 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>) -> Chec
         scene_id: subject.scene_id(),
         name: file.and_then(|file| file.name.clone()),
         is_one_of_several: false,
-        is_actor: file.is_some_and(|file| file.owner == Owner::Actor),
+        is_actor,
         is_copy: false,
         triangles: mesh.triangles.len(),
         findings: findings.into_iter().map(locate).collect(),
-        summary,
+        explored,
         known_parts: coverage::known_parts(&subject.level()),
         identity: MeshIdentity {
             real_path: real_path.map(ToOwned::to_owned),

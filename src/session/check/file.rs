@@ -2,6 +2,7 @@
 
 use super::document::CheckedMesh;
 use super::examine::{Job, examine};
+use super::explored::{WalkProgress, walk_progress};
 use super::search::{Origin, Target};
 use super::{parallel, project, sniff};
 use crate::collision::Engine;
@@ -27,7 +28,7 @@ pub fn check_among_others(job: &Job, target: &Target) -> Option<Result<CheckedFi
         Err(failure) => return Some(Err(failure)),
     };
     match &document.choices(&job.choice)[..] {
-        [scene] if document.image().is_none() => Some(join(vec![check_scene(job, target, &document, scene)])),
+        [scene] if document.image().is_none() => Some(join(vec![check_scene(job, target, &document, scene, &|_| {})])),
         _ => None,
     }
 }
@@ -38,16 +39,28 @@ pub fn check_alone(workspace: &Workspace, job: &Job, target: &Target) -> Result<
     if let Some(image) = document.image() {
         let game = AttachedGame::of_image(image, &workspace.profiles).context(target.path.display())?;
         let subject = Subject::of(workspace, &Opened::Image(Box::new(document), game), &job.choice)?;
-        let mesh = examine(job, &subject, subject.findings(workspace));
+        let mesh = examine(job, &subject, subject.findings(workspace), &walk_progress(workspace));
         return Ok(CheckedFile { meshes: vec![mesh], ..CheckedFile::default() });
     }
     let scenes = document.choices(&job.choice);
     let progress = |done| workspace.tell(Event::Progress { done, total: scenes.len(), unit: ProgressUnit::Scenes });
-    let check = |scene: &Choice| check_scene(job, target, &document, scene);
+    if job.options.explore.is_some() {
+        // Each walk has all cores, and its memory is freed before the next.
+        let mut checked = Vec::new();
+        for scene in &scenes {
+            job.options.interrupt.fail_if_requested()?;
+            checked.push(check_scene(job, target, &document, scene, &walk_progress(workspace)));
+            if scenes.len() > 1 {
+                progress(checked.len());
+            }
+        }
+        return join(checked);
+    }
+    let check = |scene: &Choice| check_scene(job, target, &document, scene, &|_| {});
     join(parallel::map(&scenes, &job.options.interrupt, check, progress)?)
 }
 
-fn check_scene(job: &Job, target: &Target, document: &Document, scene: &Choice) -> CheckedFile {
+fn check_scene(job: &Job, target: &Target, document: &Document, scene: &Choice, progress: WalkProgress) -> CheckedFile {
     let mut checked = CheckedFile::default();
     document.for_each_mesh(scene, |read| match read {
         Ok(mut file) => {
@@ -55,7 +68,7 @@ fn check_scene(job: &Job, target: &Target, document: &Document, scene: &Choice) 
             add_what_the_project_tells(job, target, &mut file);
             let findings = file.check(job.choice.engine, job.choice.scene);
             file.engine = job.choice.engine.or(file.engine);
-            checked.meshes.push(examine(job, &Subject::File(Box::new(file)), findings));
+            checked.meshes.push(examine(job, &Subject::File(Box::new(file)), findings, progress));
         }
         Err(failure) => checked.failures.push(failure),
     });

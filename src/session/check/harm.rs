@@ -8,6 +8,8 @@ pub enum Harm {
     Error,
     /// The player falls, or passes through a wall.
     LosesThePlayer,
+    /// The player is stuck, or cannot get somewhere, unless an actor or an item helps him.
+    MayStrandThePlayer,
     /// The camera, the water or a surface is not what was meant.
     Misbehaves,
     /// It takes a narrow slit, the edge of the scene or a full table to notice it.
@@ -25,6 +27,7 @@ impl Harm {
             }
             Rule::Gap | Rule::OutsideBounds | Rule::NodeBudget => Self::Rare,
             Rule::BadCamera | Rule::BadSurface | Rule::BadWater => Self::Misbehaves,
+            Rule::Trap | Rule::UnreachableExit => Self::MayStrandThePlayer,
             _ => Self::LosesThePlayer,
         }
     }

@@ -1,10 +1,11 @@
-//! `check`: the findings of a game's scene, of some files, or of a whole project.
+//! `check` and `explore`: the findings of a game's scene, of some files, or of a whole project.
 
 mod accepted;
 mod copies;
 mod coverage;
 mod document;
 mod examine;
+mod explored;
 mod file;
 mod harm;
 mod options;
@@ -15,7 +16,7 @@ mod search;
 mod sniff;
 mod walk;
 
-pub use document::{CheckDocument, CheckedMesh, LocatedFinding};
+pub use document::{CheckDocument, CheckedMesh, Explored, LocatedFinding};
 pub use harm::Harm;
 pub use options::{BaselineUse, CheckOptions, Interrupt};
 pub use run::check;

@@ -1,6 +1,7 @@
 //! What a front end may choose about a check.
 
 use crate::Result;
+use crate::session::exploring::ExploreOptions;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,6 +15,8 @@ pub struct CheckOptions {
     /// The names of rules to leave out.
     pub allowed: Vec<String>,
     pub baseline: BaselineUse,
+    /// Each scene is walked as well.
+    pub explore: Option<ExploreOptions>,
     pub interrupt: Interrupt,
 }
 
@@ -27,7 +30,7 @@ pub enum BaselineUse {
     None,
 }
 
-/// Lets another thread stop a check between two meshes.
+/// Lets another thread stop a check between two meshes, and a walk at once.
 #[derive(Debug, Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
 

@@ -6,7 +6,7 @@ use super::file::{self, CheckedFile};
 use super::options::{BaselineUse, CheckOptions};
 use super::project::{Projects, real_path};
 use super::search::{Origin, Search, Target};
-use super::{accepted, copies, coverage, parallel};
+use super::{accepted, copies, coverage, explored, parallel};
 use crate::collision::lint::Severity;
 use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;
@@ -19,12 +19,17 @@ pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckD
     let mut document = if is_of_game { check_game(workspace, options)? } else { check_files(workspace, options)? };
     options.interrupt.fail_if_requested()?;
 
+    if options.explore.is_some() {
+        explored::fail_if_none_was_walked(&document)?;
+    }
+
     // A baseline has the copies too, since any of them may be checked on its own.
     if let BaselineUse::Write(path) = &options.baseline {
         accepted::write(path, &document.meshes)?;
         document.baseline_written = Some(path.display().to_string());
     }
     copies::fold(&mut document.meshes);
+    document.notes.extend(explored::failures(&document));
     document.in_baseline = match &options.baseline {
         BaselineUse::OfProject => accepted::leave_out(&mut document.meshes, None)?,
         BaselineUse::Read(path) => accepted::leave_out(&mut document.meshes, Some(path))?,
@@ -44,7 +49,7 @@ fn check_game(workspace: &mut Workspace, options: &CheckOptions) -> Result<Check
     let project = Projects::default().of_folder(&real_path(Path::new(".")))?;
     let subject = Subject::open(workspace)?;
     let job = Job::new(options, &workspace.settings.choice, &project, None);
-    let mesh = examine(&job, &subject, subject.findings(workspace));
+    let mesh = examine(&job, &subject, subject.findings(workspace), &explored::walk_progress(workspace));
     Ok(CheckDocument { meshes: vec![mesh], ..CheckDocument::default() })
 }
 
@@ -54,14 +59,18 @@ fn check_files(workspace: &Workspace, options: &CheckOptions) -> Result<CheckDoc
     let given = &workspace.settings.choice;
     let among_others = |target: &Target| {
         let job = Job::new(options, given, &target.project, Some(target));
-        if targets.len() > 1 { file::check_among_others(&job, target) } else { None }
+        file::check_among_others(&job, target)
     };
     let progress = |done| workspace.tell(Event::Progress { done, total: targets.len(), unit: ProgressUnit::Files });
-    let results = parallel::map(targets, &options.interrupt, among_others, progress)?;
+    let has_several = targets.len() > 1;
+    let results = match options.explore {
+        None if has_several => parallel::map(targets, &options.interrupt, among_others, progress)?,
+        _ => targets.iter().map(|_| None).collect(),
+    };
 
     let mut document = CheckDocument { unreadable: search.failures.clone(), ..CheckDocument::default() };
     let mut not_extracted = 0;
-    for (target, result) in targets.iter().zip(results) {
+    for (index, (target, result)) in targets.iter().zip(results).enumerate() {
         options.interrupt.fail_if_requested()?;
         let job = Job::new(options, given, &target.project, Some(target));
         match result.unwrap_or_else(|| file::check_alone(workspace, &job, target)) {
@@ -72,6 +81,9 @@ fn check_files(workspace: &Workspace, options: &CheckOptions) -> Result<CheckDoc
                 document.notes.push(failure.to_string());
             }
             Err(failure) => document.unreadable.push(failure.to_string()),
+        }
+        if has_several && options.explore.is_some() {
+            progress(index + 1);
         }
     }
     if document.meshes.is_empty() && !document.unreadable.is_empty() && !options.paths.is_empty() {

@@ -1,0 +1,72 @@
+//! What an exploration starts from, in a file and in a running game.
+
+use super::subject::Subject;
+use crate::Result;
+use crate::collision::queries::World;
+use crate::collision::{Engine, Lists};
+use crate::explore::{Body, Expedition, Start};
+use crate::formats::{Choice, MeshFile};
+use crate::game::moving::Pools;
+use crate::game::{GameSnapshot, Player};
+use crate::level::Level;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ExploreOptions {
+    /// By default the running player's, or else the game's usual one.
+    pub body: Option<Body>,
+    /// The only start, in place of the spawns and the player.
+    pub from: Option<[f32; 3]>,
+    /// A speed to try besides the body's own.
+    pub speed: Option<f32>,
+}
+
+pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -> Result<Expedition> {
+    let world = match subject {
+        Subject::Game(_, scene) => scene.world(),
+        Subject::File(file) => {
+            // A file that does not tell its game is of the body's.
+            let engine = choice.engine.or(file.engine).or(options.body.map(|body| body.game().engine()));
+            world_of_file(file, engine, choice.scene)
+        }
+    };
+    if let Some(body) = options.body.filter(|body| body.game() != world.engine.game()) {
+        let own = Body::ALL.into_iter().filter(|other| other.game() != body.game()).map(Body::name);
+        bail!("its game has no {} body; --as takes {}", body.name(), crate::text::join(own, ", "));
+    }
+    let (pools, player) = subject.actors()?;
+    Ok(expedition(world, &subject.level(), &pools, player, options))
+}
+
+pub fn of_snapshot(snapshot: &GameSnapshot) -> Expedition {
+    let GameSnapshot { checked, pools, player, .. } = snapshot;
+    expedition(checked.world.clone(), &checked.level, pools, *player, ExploreOptions::default())
+}
+
+/// With the lists that the game would build for it.
+pub fn world_of_file(file: &MeshFile, engine: Option<Engine>, scene: Option<u16>) -> World {
+    let setting = file.setting(engine, scene);
+    let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
+    World::new(&file.mesh, &setting.grid, &lists, setting.engine)
+}
+
+/// Moving collision counts where it is now.
+fn expedition(
+    world: World,
+    level: &Level,
+    pools: &Pools,
+    player: Option<Player>,
+    options: ExploreOptions,
+) -> Expedition {
+    let body = options.body.or(player.and_then(|player| player.body)).unwrap_or(Body::usual(world.engine.game()));
+    let mut expedition = Expedition::new(world, level, body);
+    expedition.moving = pools.moving.clone();
+    expedition.speed = options.speed;
+    match options.from {
+        Some(position) => expedition.starts = vec![Start { position, yaw: 0, room: None }],
+        None => {
+            let start = |player: Player| Start { position: player.position, yaw: player.facing, room: None };
+            expedition.starts.extend(player.map(start));
+        }
+    }
+    expedition
+}
