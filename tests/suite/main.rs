@@ -8,6 +8,7 @@ mod dashboard;
 mod diffs;
 mod edges;
 mod engine;
+mod explore_command;
 mod exploring;
 mod faults;
 mod file_edits;
