@@ -19,6 +19,7 @@ mod plane;
 pub mod queries;
 pub mod surface;
 mod touch;
+mod walked_changes;
 
 pub use engine::{Budget, Engine, Game};
 pub use grid::Grid;
