@@ -434,6 +434,7 @@ impl Common {
             read_only: self.read_only,
             keep_edits: false,
             shows_game: false,
+            explores: false,
         }
     }
 }

@@ -16,8 +16,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
-    let keep_edits = !options.no_reapply;
-    let session = SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, ..common.settings() };
+    let (keep_edits, explores) = (!options.no_reapply, true);
+    let session =
+        SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, explores, ..common.settings() };
     let first_command = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
     let settings = Settings { palette: Palette::from_environment(), read_only: common.read_only, keep_edits };
     tui::run(Setup { session, first_command, demo }, settings)
@@ -65,7 +66,7 @@ struct Started {
 }
 
 /// Starts a session that follows the game, with its first command.
-fn start(common: &Common, command: Command) -> Result<Started> {
+fn start(settings: SessionSettings, command: Command) -> Result<Started> {
     let (sender, arrivals) = mpsc::channel();
     let (on_signal, on_event) = (sender.clone(), sender.clone());
     let prepare = |session: &mut Session| {
@@ -74,7 +75,7 @@ fn start(common: &Common, command: Command) -> Result<Started> {
     };
     ctrlc::set_handler(move || drop(on_signal.send(Arrival::End))).map_err(|why| error!("no signal handler: {why}"))?;
     let listener = move |event: Event| drop(on_event.send(Arrival::Session(event)));
-    Ok(Started { session: SessionThread::start(common.settings(), listener, prepare)?, arrivals, sender })
+    Ok(Started { session: SessionThread::start(settings, listener, prepare)?, arrivals, sender })
 }
 
 /// Says what is being waited for, each time that is another kind of thing.
@@ -90,7 +91,8 @@ struct ErrorDocument {
 }
 
 pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
-    let Started { session, arrivals, .. } = start(common, Command::Watch { path: path.into(), fix })?;
+    let settings = SessionSettings { explores: true, ..common.settings() };
+    let Started { session, arrivals, .. } = start(settings, Command::Watch { path: path.into(), fix })?;
     note(&format!("watching {}; Ctrl-C stops", path.display()));
     let (style, mut waiting) = (Style { json: common.json, ..Style::default() }, None);
     while let Ok(Arrival::Session(event)) = arrivals.recv() {
@@ -103,6 +105,12 @@ pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
                 note(&format!("{failure}. The game keeps the mesh that it has"));
                 if common.json { output::print_json(&ErrorDocument { error: failure.to_string() }) } else { Ok(()) }
             }
+            // Scripts count on one line of JSON for each save.
+            Event::Walk { news: Some(news), .. } if common.json => {
+                note(&news.words);
+                Ok(())
+            }
+            Event::Walk { news: Some(news), .. } => output::print_text(&news.words),
             Event::Waiting(failure) => {
                 say_waiting(&mut waiting, &failure);
                 Ok(())
@@ -126,7 +134,7 @@ pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
 }
 
 pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Outcome> {
-    let Started { session, arrivals, sender } = start(common, Command::StartRecording(path.into()))?;
+    let Started { session, arrivals, sender } = start(common.settings(), Command::StartRecording(path.into()))?;
     if let Some(seconds) = seconds {
         let on_time = sender.clone();
         std::thread::spawn(move || {

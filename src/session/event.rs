@@ -1,6 +1,8 @@
 //! What a session tells its front end unasked, and on the way to a command's outcome.
 
 use super::documents::{EditDocument, Outcome};
+use super::walk::WalkStatus;
+use super::walk_news::WalkNews;
 use crate::Error;
 use crate::game::GameSnapshot;
 use crate::patch::Entry;
@@ -39,6 +41,11 @@ pub enum Event {
     Watched {
         path: PathBuf,
         result: Result<Box<EditDocument>, Error>,
+    },
+    /// The walk in the background has begun or ended. One that has just ended well has news.
+    Walk {
+        status: WalkStatus,
+        news: Option<WalkNews>,
     },
     Incident(Incident),
     RecordingStopped(Error),

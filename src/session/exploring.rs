@@ -1,9 +1,10 @@
 //! What an exploration starts from, in a file and in a running game.
 
 use super::subject::Subject;
+use super::walk::Walk;
 use crate::Result;
 use crate::collision::queries::World;
-use crate::collision::{Engine, Lists};
+use crate::collision::{Engine, Lists, WaterBox};
 use crate::explore::{Body, Expedition, Start};
 use crate::formats::{Choice, MeshFile};
 use crate::game::moving::Pools;
@@ -37,9 +38,36 @@ pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -
     Ok(expedition(world, &subject.level(), &pools, player, options))
 }
 
-pub fn of_snapshot(snapshot: &GameSnapshot) -> Expedition {
+/// From the spawns; failing that from `earlier_start`, and only then from the player, so that one walk can be compared
+/// with the next. `None` if none of them is above a floor, or if `goes_on` has said no.
+pub fn walk(
+    snapshot: &GameSnapshot,
+    water: &[WaterBox],
+    earlier_start: Option<Start>,
+    goes_on: &dyn Fn() -> bool,
+) -> Option<Walk> {
+    let from_spawns = of_snapshot(snapshot, water);
+    let fallbacks = earlier_start.into_iter().chain(snapshot.player.map(start_at));
+    for player_start in std::iter::once(None).chain(fallbacks.map(Some)).take_while(|_| goes_on()) {
+        let starts = player_start.map_or_else(|| from_spawns.starts.clone(), |start| vec![start]);
+        if let Ok(ended) = (Expedition { starts, ..from_spawns.clone() }).explore(&mut |_| goes_on()) {
+            return Some(Walk { checked: snapshot.checked.clone(), exploration: ended?, player_start });
+        }
+    }
+    None
+}
+
+/// From the spawns alone, and with this water in place of the scene's.
+fn of_snapshot(snapshot: &GameSnapshot, water: &[WaterBox]) -> Expedition {
     let GameSnapshot { checked, pools, player, .. } = snapshot;
-    expedition(checked.world.clone(), &checked.level, pools, *player, ExploreOptions::default())
+    let mut scene = checked.scene.clone();
+    scene.mesh.water_boxes = water.to_vec();
+    let options = ExploreOptions { body: player.and_then(|player| player.body), ..ExploreOptions::default() };
+    expedition(scene.world(), &checked.level, pools, None, options)
+}
+
+fn start_at(player: Player) -> Start {
+    Start { position: player.position, yaw: player.facing, room: None }
 }
 
 /// With the lists that the game would build for it.
@@ -63,10 +91,7 @@ fn expedition(
     expedition.speed = options.speed;
     match options.from {
         Some(position) => expedition.starts = vec![Start { position, yaw: 0, room: None }],
-        None => {
-            let start = |player: Player| Start { position: player.position, yaw: player.facing, room: None };
-            expedition.starts.extend(player.map(start));
-        }
+        None => expedition.starts.extend(player.map(start_at)),
     }
     expedition
 }

@@ -1,5 +1,6 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
+use super::background_walk::BackgroundWalk;
 use super::documents::{IncidentRow, RecordedDocument};
 use super::event::Event;
 use super::kept_edits::KeptEdits;
@@ -19,6 +20,7 @@ pub struct Following {
     pub kept_edits: KeptEdits,
     pub watch: Option<Watch>,
     pub recording: Option<Recording>,
+    pub walks: BackgroundWalk,
     news: News,
     /// The scene's stamp and fingerprint when its edits were last reviewed.
     reviewed: Option<(Stamp, String)>,
@@ -51,6 +53,7 @@ impl Following {
             kept_edits: KeptEdits::default(),
             watch: None,
             recording: None,
+            walks: BackgroundWalk::default(),
             news: News::new(),
             reviewed: None,
             entered: false,
@@ -84,6 +87,7 @@ impl Following {
         match seen {
             Ok((game, snapshot)) => {
                 self.review_edits(workspace, &game, &snapshot);
+                self.walks.step(workspace, &snapshot);
                 self.news.snapshot(workspace, &game, snapshot);
             }
             Err(failure) => self.news.waiting(workspace, failure),
@@ -92,6 +96,7 @@ impl Following {
             let in_play = in_play.filter(|_| !self.entered);
             if let (Some(history), Some(scene)) = (watch.step(workspace, in_play), in_play) {
                 self.kept_edits.remember(scene, history);
+                self.walks.file_was_loaded();
                 self.expire(workspace);
             }
         }

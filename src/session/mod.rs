@@ -1,6 +1,7 @@
 //! One source followed over time: commands in, outcomes and events out. Every front end goes through a [`Session`],
 //! which owns attaching again, putting edits back, watching a file and recording.
 
+mod background_walk;
 mod check;
 mod command;
 mod connection;
@@ -25,6 +26,9 @@ mod save;
 mod selection;
 mod subject;
 mod thread;
+mod walk;
+mod walk_news;
+mod walk_thread;
 mod watch;
 mod workspace;
 
@@ -37,4 +41,6 @@ pub use event::{Event, HeapUse, ProgressUnit, Reload};
 pub use exploring::ExploreOptions;
 pub use selection::Selection;
 pub use thread::SessionThread;
+pub use walk::{Walk, WalkStatus};
+pub use walk_news::WalkNews;
 pub use workspace::{Input, SessionSettings};

@@ -31,6 +31,8 @@ pub struct SessionSettings {
     pub keep_edits: bool,
     /// The front end shows the game, and so wants snapshots, the history and the heap.
     pub shows_game: bool,
+    /// The scene in play is walked in the background whenever it has changed.
+    pub explores: bool,
 }
 
 pub struct Workspace {

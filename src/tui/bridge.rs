@@ -39,6 +39,7 @@ pub fn messages(event: Event) -> Vec<Message> {
         Event::Watched { path, result: Ok(edit) } => {
             edit_message(&format!("Loaded {}", path.file_name().unwrap_or_default().to_string_lossy()), &edit)
         }
+        Event::Walk { status, news } => Message::Walk(status, news),
         Event::Incident(incident) => Message::Incident(incident),
         Event::RecordingStopped(why) => {
             return vec![Message::Recording(false), Message::Failed(format!("The recording has stopped: {why}"))];

@@ -4,7 +4,7 @@ use super::Request;
 use super::draft::Draft;
 use super::keys::KeyAction;
 use super::state::{Asking, InputMode, State};
-use crate::collision::lint::Rule;
+use crate::collision::lint::{Finding, Rule};
 use crate::collision::queries::Touch;
 use crate::patch::{Edit, warp};
 use tui_input::Input;
@@ -76,11 +76,13 @@ impl State {
     }
 
     fn warp_point(&mut self) -> Option<[f32; 3]> {
-        let gap = self
-            .finding
-            .and_then(|k| self.findings().get(k))
-            .filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
-        let point = self.incident.map(|k| self.incidents[k].before).or(gap.map(|finding| finding.position));
+        let finding = self.finding.and_then(|k| self.findings().get(k));
+        let gap = finding.filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
+        let point = self
+            .incident
+            .map(|k| self.incidents[k].before)
+            .or(finding.and_then(run_up))
+            .or(gap.map(|finding| finding.position));
         if point.is_some() {
             return point;
         }
@@ -92,4 +94,14 @@ impl State {
             Err(why) => self.refuse(&why.to_string()),
         }
     }
+}
+
+/// The last point of a walked finding's route at which the player is still safe.
+fn run_up(finding: &Finding) -> Option<[f32; 3]> {
+    let unsafe_points = match finding.rule {
+        Rule::Leak => 2,
+        Rule::Clip => 1,
+        _ => 0,
+    };
+    finding.route.iter().rev().nth(unsafe_points).or(finding.route.first()).copied()
 }

@@ -5,6 +5,7 @@ use crate::game::GameSnapshot;
 use crate::os::ProcessInfo;
 use crate::patch::{Edit, Entry};
 use crate::playtest::Incident;
+use crate::session::{WalkNews, WalkStatus};
 use crossterm::event::Event;
 use std::path::PathBuf;
 
@@ -18,6 +19,7 @@ pub enum Message {
     History(Vec<Entry>, Option<String>),
     /// Free and total bytes of the actor heap.
     Heap(Option<(usize, usize)>),
+    Walk(WalkStatus, Option<WalkNews>),
     Done(String),
     Failed(String),
     Recording(bool),

@@ -66,6 +66,7 @@ impl State {
         // The inspector has the message of a finding with triangles.
         let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
         let more = if finding.rule == Rule::Gap { "w warps to the slit." } else { more };
+        let more = if finding.route.is_empty() { more } else { "w warps to the end of its route." };
         self.say(format!("Finding {} of {}: {}. {more}", k + 1, self.findings().len(), finding.rule.name()));
     }
 

@@ -4,10 +4,12 @@ use super::draft::Draft;
 use super::state::{Inks, InputMode, State};
 use super::tab::Tab;
 use super::tables;
+use crate::collision::finding;
 use crate::collision::lint::{Rule, Severity};
 use crate::game::{CheckedScene, GameSnapshot};
 use crate::patch::Edit;
 use crate::render::ink;
+use crate::session::{WalkNews, WalkStatus};
 use std::sync::Arc;
 
 const TRAIL: usize = 48;
@@ -30,7 +32,7 @@ impl State {
                 // A whole field at once shows nothing, so a large scene starts around the player.
                 self.scale = if position.is_some() { self.scale.min(48.0) } else { self.scale };
             }
-            self.study(old.is_none_or(|old| old.findings != checked.findings));
+            self.study();
         }
         if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
             let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
@@ -41,13 +43,38 @@ impl State {
         self.follow();
     }
 
+    pub(super) fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
+        self.walk = status;
+        self.status.walk_news = news.filter(|news| !news.is_all_quiet);
+        self.study();
+    }
+
+    /// Puts the walk's findings among those of `check`. The chosen finding stays chosen if it is still there.
+    fn gather_findings(&mut self, checked: &CheckedScene) {
+        let mut findings = checked.findings.clone();
+        match &self.walk {
+            WalkStatus::Finished(walk) if walk.is_of(checked) => {
+                findings.extend(walk.exploration.findings.iter().cloned());
+                finding::sort(&mut findings);
+            }
+            _ => {}
+        }
+        let new_index = |k: usize| findings.iter().position(|finding| Some(finding) == self.findings.get(k));
+        self.finding = self.finding.and_then(new_index);
+        let table = &mut self.tables[Tab::Findings as usize];
+        if let Some(k) = table.chosen().and_then(new_index) {
+            table.rows[table.cursor] = k;
+        }
+        self.findings = findings;
+    }
+
     /// Works out all that depends on the scene.
-    pub(super) fn study(&mut self, findings_changed: bool) {
+    pub(super) fn study(&mut self) {
         let Some(checked) = self.snapshot.as_ref().map(|snapshot| snapshot.checked.clone()) else { return };
-        let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings);
+        self.gather_findings(&checked);
+        let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &self.findings);
         self.inks = Inks { legend: ink::legend(&each), each };
         self.backdrops = Default::default();
-        self.finding = self.finding.filter(|_| !findings_changed);
         let has_errors = checked.findings.iter().any(|finding| finding.severity == Severity::Error);
         let is_stale = checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
@@ -65,7 +92,7 @@ impl State {
         let table = &self.tables[tab as usize];
         let rows = match (tab, self.checked()) {
             (Tab::Triangles, Some(checked)) => {
-                tables::triangle_rows(&checked.scene.mesh, checked.scene.engine().game(), &checked.findings, table)
+                tables::triangle_rows(&checked.scene.mesh, checked.scene.engine().game(), &self.findings, table)
             }
             (Tab::Findings, _) => tables::finding_rows(self.findings(), table),
             (Tab::History, _) => (0..self.history.len()).rev().collect(),

@@ -17,6 +17,7 @@ use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::raster::Raster;
 use crate::render::{Drawing, PlayerMark};
+use crate::session::{WalkNews, WalkStatus};
 use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
 use tui_input::Input;
@@ -68,6 +69,10 @@ pub struct State {
     pub(super) is_frozen: bool,
     /// The latest word on the game that came while the screen was frozen.
     pub(super) held_back: Option<super::Message>,
+    pub(super) held_back_walk: Option<super::Message>,
+    pub(super) walk: WalkStatus,
+    /// Those of `check`, and those of the walk unless it is out of date.
+    pub(super) findings: Vec<Finding>,
     pub(super) tab: Tab,
     pub(super) mode: InputMode,
     pub(super) selection: Option<usize>,
@@ -117,6 +122,8 @@ pub struct WholeMap {
 pub struct StatusLine {
     pub words: String,
     pub is_failure: bool,
+    /// It comes later than the words on the save or the edit, and goes below them.
+    pub walk_news: Option<WalkNews>,
 }
 
 /// The left mouse button is down in a picture.
@@ -149,7 +156,12 @@ impl State {
     }
 
     pub(super) fn findings(&self) -> &[Finding] {
-        self.checked().map_or(&[], |checked| &checked.findings)
+        &self.findings
+    }
+
+    /// A triangle's findings, the gravest first.
+    pub(super) fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
     }
 
     pub(super) fn player(&self) -> Option<&Player> {
@@ -181,11 +193,11 @@ impl State {
     }
 
     pub(super) fn say(&mut self, words: impl Into<String>) {
-        self.status = StatusLine { words: words.into(), is_failure: false };
+        self.status = StatusLine { words: words.into(), is_failure: false, walk_news: None };
     }
 
     pub(super) fn complain(&mut self, words: impl Into<String>) {
-        self.status = StatusLine { words: words.into(), is_failure: true };
+        self.status = StatusLine { words: words.into(), is_failure: true, walk_news: None };
     }
 
     pub(super) fn map_view(&self) -> MapView {

@@ -14,9 +14,12 @@ use tui_input::Input;
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
         news @ (Message::Snapshot(_) | Message::Waiting(_)) if state.is_frozen => state.held_back = Some(news),
+        walk @ Message::Walk(..) if state.is_frozen => state.held_back_walk = Some(walk),
+        Message::Walk(status, news) => state.see_walk(status, news),
         Message::Snapshot(snapshot) => state.see(*snapshot),
         Message::Waiting(why) => {
             state.snapshot = None;
+            state.findings.clear();
             state.waiting = Some(why);
             state.drop_draft();
         }
@@ -65,6 +68,7 @@ impl State {
         if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker { .. }) {
             return None;
         }
+        self.status.walk_news = None;
         // A long message covers the panes, so it stays only until the next key.
         if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
@@ -197,14 +201,14 @@ impl State {
             }
             KeyAction::Colour => {
                 self.colouring = self.colouring.next();
-                self.study(false);
+                self.study();
             }
             KeyAction::Grid => self.show_grid ^= true,
             KeyAction::Water => self.hide_water ^= true,
             KeyAction::Freeze => {
                 self.is_frozen = !self.is_frozen;
-                if let Some(news) = self.held_back.take() {
-                    return update(self, news);
+                for news in [self.held_back.take(), self.held_back_walk.take()].into_iter().flatten() {
+                    update(self, news);
                 }
             }
             KeyAction::Export => self.mode = InputMode::Prompt(Asking::Export, "collision.patch".into()),

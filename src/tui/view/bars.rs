@@ -5,6 +5,7 @@ use crate::collision::lint::Severity;
 use crate::collision::queries::Touch;
 use crate::collision::surface;
 use crate::game::{GameSnapshot, PAUSED_AFTER};
+use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
@@ -29,6 +30,7 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let badges = [
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
+        (state.snapshot.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
         (state.recording, "REC", BAD),
         (state.is_frozen, "SCREEN HELD", DOUBTFUL),
         (
@@ -133,8 +135,16 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
     let (mark, style) = if state.status.is_failure { ("! ", BAD) } else { ("", Style::new()) };
     let words = text::one_line(&format!("{mark}{}", state.status.words));
     let options = textwrap::Options::new(row.width.into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let shown: Vec<Line> =
-        textwrap::wrap(&words, options).into_iter().take(MOST_ROWS).map(|line| Line::styled(line, style)).collect();
+    let rows = |words: &str, style: Style| -> Vec<Line> {
+        let wrapped = textwrap::wrap(words, &options).into_iter().take(MOST_ROWS);
+        wrapped.map(|line| Line::styled(line.into_owned(), style)).collect()
+    };
+    let mut shown = rows(&words, style);
+    if let Some(news) = &state.status.walk_news {
+        let (first, rest) = news.words.split_at(1);
+        shown.retain(|line| line.width() > 0);
+        shown.extend(rows(&format!("{}{rest}.", first.to_uppercase()), if news.is_bad { BAD } else { GOOD }));
+    }
     // A long message grows upwards, over the panes.
     let height = shown.len() as u16;
     let area = Rect { y: row.bottom() - height, height, ..row };

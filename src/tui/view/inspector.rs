@@ -23,7 +23,7 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
             let sharing = scene.mesh.triangles.iter().filter(|triangle| triangle.surface == index).count();
             lines.push(fact("surface", format!("type {index}, on {}", text::count(sharing, "triangle"))));
             lines.push(behaviour(&scene.mesh, i, scene.mesh.surface(i), game));
-            for finding in snapshot.checked.findings_on(i) {
+            for finding in state.findings_on(i) {
                 let style = of_severity(finding.severity);
                 lines.push(Line::styled(format!("{}: {}", finding.severity.name(), finding.rule.name()), style));
                 lines.push(finding.message.clone().into());

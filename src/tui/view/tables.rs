@@ -3,6 +3,7 @@
 use super::parts::{foreign, framed, lines, wrapped};
 use crate::collision::lint::Finding;
 use crate::game::CheckedScene;
+use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
@@ -21,7 +22,7 @@ fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, St
     match tab {
         Tab::Triangles => {
             let (mesh, plane) = (&checked.scene.mesh, checked.scene.mesh.triangles[k].plane);
-            let finding = checked.findings_on(k).next();
+            let finding = state.findings_on(k).next();
             let computed = mesh
                 .computed_plane(k)
                 .map_or("none".into(), |computed| if computed == plane { "=".into() } else { computed.to_string() });
@@ -29,7 +30,7 @@ fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, St
             (format!("{k:>5} {:<7} {plane:<25} {computed:<24} {rule}", plane.class()), style_of(finding))
         }
         Tab::Findings => {
-            let finding = &checked.findings[k];
+            let finding = &state.findings[k];
             let (severity, rule, at) =
                 (finding.severity.name(), finding.rule.name(), text::point(finding.position.map(f32::round)));
             let triangles = text::join(finding.triangles.iter().take(12), " ");
@@ -40,6 +41,15 @@ fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, St
             let incident = &state.incidents[k];
             (format!("{:<#06X} {:>7}  {}", incident.scene_id, incident.frame, incident.summary()), Style::new())
         }
+    }
+}
+
+fn no_findings(walk: &WalkStatus) -> &'static str {
+    match walk {
+        WalkStatus::NotWalked => "No findings. Holes are not looked for.",
+        WalkStatus::UnderWay => "No findings so far. The scene is being walked.",
+        WalkStatus::Finished(walk) if walk.exploration.is_cut_short => "No findings, but the walk was cut short.",
+        WalkStatus::Finished(_) => "No findings. The walk leaves out what actors and items let him do.",
     }
 }
 
@@ -58,9 +68,7 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
         Tab::Triangles => {
             (format!("index {:<7} {:<25} {:<24} finding", "class", "stored normal, dist", "recomputed"), "")
         }
-        Tab::Findings => {
-            (format!("severity {:<15} {:<22} triangles", "rule", "position"), "No findings. Holes are not looked for.")
-        }
+        Tab::Findings => (format!("severity {:<15} {:<22} triangles", "rule", "position"), no_findings(&state.walk)),
         Tab::History => (
             format!(
                 "step {keeping} (K){}",
@@ -85,7 +93,7 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
     let shown = if table.rows.is_empty() { vec![Line::raw(format!(" {empty}"))] } else { shown.collect() };
     lines(shown, area, screen);
     let detail = match (tab, table.chosen()) {
-        (Tab::Findings, Some(k)) => checked.findings[k].message.clone(),
+        (Tab::Findings, Some(k)) => state.findings[k].message.clone(),
         (Tab::Incidents, Some(k)) => state.incidents[k].summary(),
         _ => return,
     };
