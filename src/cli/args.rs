@@ -89,6 +89,9 @@ pub struct Dashboard {
     /// Do not put edits back when their scene loads again
     #[arg(long)]
     pub no_reapply: bool,
+    /// Do not walk the scene in the background
+    #[arg(long)]
+    pub no_explore: bool,
 }
 
 #[derive(Args)]
@@ -264,6 +267,9 @@ pub enum Subcommand {
         /// Load it again on every save
         #[arg(long, conflicts_with_all = ["dry_run", "output"])]
         watch: bool,
+        /// With --watch: do not walk the scene after each save
+        #[arg(long, requires = "watch")]
+        no_explore: bool,
         /// Recompute bad planes, and drop triangles that have none
         #[arg(long)]
         fix: bool,

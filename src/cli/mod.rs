@@ -54,15 +54,17 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<Option<Outcome>> {
     let Arguments { command, dashboard, common } = arguments;
     common.validate(command.as_ref())?;
-    if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply) {
-        bail!("--watch and --no-reapply go after the command that they are for");
+    if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply || dashboard.no_explore) {
+        bail!("--watch, --no-reapply and --no-explore go after the command that they are for");
     }
     match command {
         None => ongoing::dashboard(&common, &dashboard, common.source(), None)?,
         Some(Subcommand::Demo { headless: true, options, .. }) => crate::demo::serve(&options)?,
         Some(Subcommand::Demo { options, dashboard, .. }) => ongoing::demo(&common, &dashboard, &options)?,
         Some(Subcommand::Run { dashboard, command }) => ongoing::run(&common, &dashboard, &command)?,
-        Some(Subcommand::Load { mesh, watch: true, fix, .. }) => ongoing::watch(&common, &mesh, fix)?,
+        Some(Subcommand::Load { mesh, watch: true, fix, no_explore, .. }) => {
+            ongoing::watch(&common, &mesh, fix, !no_explore)?
+        }
         Some(Subcommand::Record { path, seconds }) => return ongoing::record(&common, &path, seconds).map(Some),
         Some(Subcommand::Report { output: None, .. }) if !common.json => bail!("give --output PAGE.html, or --json"),
         Some(Subcommand::Completions { shell }) => {

@@ -16,7 +16,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
-    let (keep_edits, explores) = (!options.no_reapply, true);
+    let (keep_edits, explores) = (!options.no_reapply, !options.no_explore);
     let session =
         SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, explores, ..common.settings() };
     let first_command = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
@@ -90,8 +90,8 @@ struct ErrorDocument {
     error: String,
 }
 
-pub fn watch(common: &Common, path: &Path, fix: bool) -> Result<()> {
-    let settings = SessionSettings { explores: true, ..common.settings() };
+pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool) -> Result<()> {
+    let settings = SessionSettings { explores, ..common.settings() };
     let Started { session, arrivals, .. } = start(settings, Command::Watch { path: path.into(), fix })?;
     note(&format!("watching {}; Ctrl-C stops", path.display()));
     let (style, mut waiting) = (Style { json: common.json, ..Style::default() }, None);
