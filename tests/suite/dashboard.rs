@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn an_evening_with_the_dashboard() {
     let sandbox = Sandbox::new();
-    let mut terminal = Terminal::open(&sandbox, "", (80, 24), &[]);
+    let mut terminal = Terminal::open(&sandbox, "--no-explore", (80, 24), &[]);
     terminal.shows("Waiting for an emulator");
     let mut game = sandbox.stand_in("--fps 100");
     terminal.shows("NONE: the player is falling").shows("4 errors");
@@ -49,7 +49,7 @@ fn an_evening_with_the_dashboard() {
 #[test]
 fn the_demo_is_mended_by_one_key_and_ends_with_the_dashboard() {
     let sandbox = Sandbox::new();
-    let mut terminal = Terminal::open(&sandbox, "demo --fps 60", (160, 48), &[("NO_COLOR", "1")]);
+    let mut terminal = Terminal::open(&sandbox, "demo --no-explore --fps 60", (160, 48), &[("NO_COLOR", "1")]);
     terminal.shows("DEMO").press("R\r").shows("REC").shows("fell-through").shows("Press f to mend these");
     terminal
         .press("f")
@@ -97,6 +97,7 @@ fn nothing_is_drawn_while_nothing_changes() {
     game.order("pause");
     let mut terminal = Terminal::open(&sandbox, &game.source, (80, 24), &[]);
     terminal.shows("PAUSED");
+    until("the walk to end", || !terminal.screen().contains("WALKING"));
     let drawn_after = |milliseconds| {
         std::thread::sleep(std::time::Duration::from_millis(milliseconds));
         terminal.seen.lock().unwrap().1

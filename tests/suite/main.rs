@@ -1,6 +1,7 @@
 //! The integration tests, as one program so that they link once. Those in `real` and `samples` need what
 //! `.ci/run` installs.
 
+mod background_walk;
 mod busy_game;
 mod cases;
 mod cheats;

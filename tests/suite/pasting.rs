@@ -8,7 +8,7 @@ fn pasted_text_only_goes_into_a_prompt() {
     let sandbox = Sandbox::new();
     let game = sandbox.stand_in("");
     let findings = sandbox.findings(&game.source);
-    let mut terminal = Terminal::open(&sandbox, &game.source, (80, 24), &[]);
+    let mut terminal = Terminal::open(&sandbox, &format!("--no-explore {}", game.source), (80, 24), &[]);
     terminal.shows("4 errors");
     // As keys, this would fix the errors, flip a triangle and quit.
     terminal.paste("fnx\rq\n").shows("Pasted text was ignored");
@@ -25,7 +25,7 @@ fn pasted_text_only_goes_into_a_prompt() {
 fn with_brackets_even_one_pasted_letter_is_no_key() {
     let sandbox = Sandbox::new();
     let game = sandbox.stand_in("");
-    let mut terminal = Terminal::open(&sandbox, &game.source, (80, 24), &[]);
+    let mut terminal = Terminal::open(&sandbox, &format!("--no-explore {}", game.source), (80, 24), &[]);
     terminal.shows("4 errors").paste("f").shows("Pasted text was ignored").press("q").ends_cleanly();
     assert_eq!(sandbox.findings(&game.source).len(), 4);
 }

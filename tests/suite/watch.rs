@@ -143,7 +143,7 @@ fn a_load_that_was_undone_stays_out_until_the_next_save() {
 fn the_dashboard_does_not_bring_back_an_edit_that_a_command_has_undone() {
     let sandbox = Sandbox::new();
     let mut game = sandbox.stand_in("--fps 100");
-    let mut terminal = Terminal::open(&sandbox, &game.source, (80, 24), &[]);
+    let mut terminal = Terminal::open(&sandbox, &format!("--no-explore {}", game.source), (80, 24), &[]);
     terminal.shows("4 errors").press("f").shows("0 found");
     sandbox.ok(&format!("undo {}", game.source));
     game.order("reload");
@@ -158,7 +158,7 @@ fn edits_go_back_onto_a_rebuild_with_other_surfaces_and_undo_keeps_those() {
     let mut rebuilt = game.scene().mesh;
     rebuilt.surfaces[0].0[1] |= 0x2_0000;
     sandbox.save("rebuilt.zscene", &rebuilt);
-    let mut terminal = Terminal::open(&sandbox, &game.source, (120, 30), &[]);
+    let mut terminal = Terminal::open(&sandbox, &format!("--no-explore {}", game.source), (120, 30), &[]);
     terminal.shows("4 errors").press("f").shows("0 found");
     game.order("build rebuilt.zscene");
     terminal.shows("its edits went back in");
