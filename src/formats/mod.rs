@@ -22,6 +22,7 @@ mod scene_folder;
 pub mod scene_level;
 pub mod settings;
 pub mod sharpocarina_scene;
+mod table;
 pub mod yaz0;
 pub mod zscene;
 
