@@ -187,7 +187,7 @@ pub enum Subcommand {
         #[arg(long, value_name = "WORDS")]
         filter: Option<String>,
     },
-    /// Find the floor below a point, as the game would
+    /// Find the floor below a point, or where a move ends, as the game would
     #[command(allow_negative_numbers = true, group(ArgGroup::new("where").required(true)))]
     Probe {
         #[arg(num_args = 3, value_names = ["X", "Y", "Z"], group = "where", value_parser = finite::<f32>, action = clap::ArgAction::Set)]
@@ -195,6 +195,9 @@ pub enum Subcommand {
         /// A table whose first three columns are x, y and z
         #[arg(long, value_name = "FILE", group = "where")]
         points: Option<PathBuf>,
+        /// A table of moves: each row gets one frame of the player's check, and one line test
+        #[arg(long, value_name = "FILE", group = "where")]
+        moves: Option<PathBuf>,
     },
     /// Find faults in the running game, in files, or in a whole project
     Check(Checking),

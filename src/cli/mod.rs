@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod diff;
 mod level;
+mod moves;
 mod ongoing;
 mod output;
 mod progress;

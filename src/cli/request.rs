@@ -47,7 +47,8 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::Level => Command::Level,
         Subcommand::List { triangles, filter } => Command::List { triangles, filter },
         Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
-        Subcommand::Probe { point: numbers, points: None } => Command::Probe(point(numbers)?),
+        Subcommand::Probe { moves: Some(table), .. } => Command::ProbeMoves(table),
+        Subcommand::Probe { point: numbers, .. } => Command::Probe(point(numbers)?),
         Subcommand::Check(checking) => Command::Check(check_options(checking, None)?),
         Subcommand::Explore { checking, exploring } => {
             Command::Check(check_options(checking, Some(explore_options(exploring)))?)

@@ -81,6 +81,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Level(document) => level::report(document),
         Outcome::Triangles(rows) => HEADING.to_owned() + &rows.iter().map(triangle_line).collect::<String>(),
         Outcome::Floors(rows) => rows.iter().map(floor_line).collect(),
+        Outcome::Moves(rows) => super::moves::table(rows),
         Outcome::Check(document) if style.github => check::annotations(document, style.full),
         Outcome::Check(document) => check::report(document, style.full),
         Outcome::Diff(diff) => super::diff::report(diff),

@@ -10,6 +10,7 @@ pub mod encoding;
 mod foreign;
 pub mod image;
 mod mesh_file;
+pub mod moves;
 pub mod obj;
 mod order;
 pub mod patch_file;
@@ -22,7 +23,7 @@ mod scene_folder;
 pub mod scene_level;
 pub mod settings;
 pub mod sharpocarina_scene;
-mod table;
+pub mod table;
 pub mod yaz0;
 pub mod zscene;
 

@@ -1,7 +1,10 @@
 //! Rows of cells, as people and spreadsheets write them: parted by tabs, semicolons, commas or spaces.
 
-use crate::Result;
+use super::{encoding, image};
+use crate::error::{Context, Result};
+use crate::files;
 use csv::StringRecord;
+use std::path::Path;
 
 /// A row with none of these in it is split at its spaces.
 const DELIMITERS: [u8; 3] = *b"\t;,";
@@ -23,6 +26,16 @@ pub trait Table: Default {
 
     /// Takes each row that has something in it.
     fn add_row(&mut self, cells: &[&str]) -> Result<()>;
+}
+
+/// The text of a table's file, which may be gzipped.
+pub fn text_of(path: &Path) -> Result<String> {
+    let mut bytes = files::read(path, encoding::TEXT_LIMIT)?;
+    if image::is_gzip(&bytes) {
+        let unpacker = flate2::read::MultiGzDecoder::new(&bytes[..]);
+        bytes = files::read_all(unpacker, 0, encoding::TEXT_LIMIT).context(path.display())?;
+    }
+    encoding::clean_within_limit(path, &bytes)
 }
 
 /// A failure names its line.

@@ -20,6 +20,8 @@ pub enum Command {
     Probe([f32; 3]),
     /// The points of a table.
     ProbeTable(PathBuf),
+    /// The moves of a table.
+    ProbeMoves(PathBuf),
     Check(CheckOptions),
     Diff(PathBuf),
     History,

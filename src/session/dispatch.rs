@@ -35,6 +35,7 @@ impl Session {
             }
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
+            Command::ProbeMoves(path) => Outcome::Moves(inspect::probe_moves(workspace, &path)?),
             Command::Check(options) => Outcome::Check(check::check(workspace, &options)?),
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::History => Outcome::History(inspect::history(workspace)?),

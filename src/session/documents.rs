@@ -22,6 +22,7 @@ pub enum Outcome {
     Level(Box<LevelDocument>),
     Triangles(Vec<TriangleRow>),
     Floors(Vec<FloorRow>),
+    Moves(Vec<MoveRow>),
     Check(CheckDocument),
     Diff(DiffDocument),
     History(HistoryDocument),
@@ -76,6 +77,14 @@ fn as_floor<S: Serializer>(floor: &Option<Touch>, out: S) -> Result<S::Ok, S::Er
         Some(Touch::Scene(index)) => index.serialize(out),
         Some(Touch::Moving { .. }) => out.serialize_str("dynamic"),
         None => out.serialize_none(),
+    }
+}
+
+/// A triangle's index, `"dynamic:N"` for triangle N of the moving pool, or `null`.
+fn as_triangle<S: Serializer>(touch: &Option<Touch>, out: S) -> Result<S::Ok, S::Error> {
+    match touch {
+        Some(Touch::Moving { triangle, .. }) => out.collect_str(&format_args!("dynamic:{triangle}")),
+        _ => as_floor(touch, out),
     }
 }
 
@@ -149,6 +158,29 @@ pub struct FloorRow {
     pub floor_y: Option<f32>,
     #[serde(serialize_with = "as_floor")]
     pub triangle: Option<Touch>,
+}
+
+/// What one frame's check leaves in the player, and what a line test hits.
+#[derive(Serialize)]
+pub struct MoveRow {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+    pub new_velocity_y: f32,
+    pub flags: u16,
+    #[serde(serialize_with = "as_triangle")]
+    pub wall: Option<Touch>,
+    #[serde(serialize_with = "as_triangle")]
+    pub floor: Option<Touch>,
+    pub floor_y: Option<f32>,
+    #[serde(serialize_with = "as_triangle")]
+    pub ceiling: Option<Touch>,
+    pub water_y: Option<f32>,
+    #[serde(serialize_with = "as_triangle")]
+    pub hit: Option<Touch>,
+    pub hit_x: Option<f32>,
+    pub hit_y: Option<f32>,
+    pub hit_z: Option<f32>,
 }
 
 #[derive(Serialize)]

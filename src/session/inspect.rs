@@ -1,15 +1,16 @@
 //! The commands that only look: `info`, `list`, `probe` and `history`.
 
-use super::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, TriangleRow};
+use super::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, MoveRow, TriangleRow};
 use super::exploring::world_of_file;
 use super::selection::Selection;
 use super::subject::Subject;
 use super::workspace::Workspace;
 use crate::collision::filter::Filter;
-use crate::collision::queries::World;
+use crate::collision::queries::{Moving, World};
 use crate::collision::{Flag, MAX_NODES};
 use crate::error::{Context, Result};
-use crate::formats::{encoding, points};
+use crate::formats::moves::{self, Move};
+use crate::formats::{points, table};
 use crate::memory::Addr;
 use std::path::Path;
 
@@ -94,24 +95,56 @@ pub fn list(
 }
 
 pub fn probe_table(workspace: &mut Workspace, path: &Path) -> Result<Vec<FloorRow>> {
-    probe(workspace, &points::read(&encoding::read(path)?).context(path.display())?)
+    probe(workspace, &points::read(&table::text_of(path)?).context(path.display())?)
 }
 
 pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<FloorRow>> {
+    let (world, moving) = collision(workspace)?;
+    let row = |&point: &[f32; 3]| {
+        let hit = world.floor(point, &moving);
+        // Adding 0 turns the game's -0 into 0.
+        FloorRow { point, floor_y: hit.map(|hit| hit.y + 0.0), triangle: hit.map(|hit| hit.touch) }
+    };
+    Ok(points.iter().map(row).collect())
+}
+
+pub fn probe_moves(workspace: &mut Workspace, path: &Path) -> Result<Vec<MoveRow>> {
+    let moves = moves::read(&table::text_of(path)?).context(path.display())?;
+    let (world, moving) = collision(workspace)?;
+    let row = |Move { shape, motion, line_end, line_test }| {
+        let checked = world.check_frame(shape, motion, &moving);
+        let hit = world.line(motion.from, line_end, line_test, &moving);
+        let [x, y, z] = checked.position;
+        let [hit_x, hit_y, hit_z] = [0, 1, 2].map(|k| hit.map(|hit| hit.at[k]));
+        MoveRow {
+            x,
+            y,
+            z,
+            new_velocity_y: checked.velocity_y,
+            flags: checked.flags,
+            wall: checked.wall,
+            floor: checked.floor.map(|floor| floor.touch),
+            floor_y: checked.floor.map(|floor| floor.y),
+            ceiling: checked.ceiling,
+            water_y: checked.water,
+            hit: hit.map(|hit| hit.touch),
+            hit_x,
+            hit_y,
+            hit_z,
+        }
+    };
+    Ok(moves.into_iter().map(row).collect())
+}
+
+/// The source's collision, still and moving, as the queries take it.
+fn collision(workspace: &mut Workspace) -> Result<(World, Moving)> {
     let subject = Subject::open(workspace)?;
     let (pools, _) = subject.actors()?;
-    let floors = |world: World| {
-        let row = |&point: &[f32; 3]| {
-            let hit = world.floor(point, &pools.moving);
-            // Adding 0 turns the game's -0 into 0.
-            FloorRow { point, floor_y: hit.map(|hit| hit.y + 0.0), triangle: hit.map(|hit| hit.touch) }
-        };
-        points.iter().map(row).collect()
+    let world = match &subject {
+        Subject::Game(_, scene) => scene.world(),
+        Subject::File(file) => world_of_file(file, workspace.settings.engine, workspace.settings.choice.scene),
     };
-    Ok(match &subject {
-        Subject::Game(_, scene) => floors(scene.world()),
-        Subject::File(file) => floors(world_of_file(file, workspace.settings.engine, workspace.settings.choice.scene)),
-    })
+    Ok((world, pools.moving))
 }
 
 pub fn history(workspace: &mut Workspace) -> Result<HistoryDocument> {
