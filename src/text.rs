@@ -44,6 +44,11 @@ pub fn point(p: [f32; 3]) -> String {
     join(p.map(|v| (f64::from(v) * 100.0).round() / 100.0 + 0.0), " ")
 }
 
+/// Rounded down, so that 100% means all of it.
+pub fn percent(part: f64) -> String {
+    format!("{}%", (part * 100.0 + 1e-9).floor())
+}
+
 /// A decimal or `0x` hex number.
 pub fn number<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     let text = text.trim();

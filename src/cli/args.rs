@@ -324,12 +324,17 @@ pub enum Subcommand {
         #[arg(long, value_name = "HTML")]
         output: Option<PathBuf>,
     },
-    /// Draw the scene from above, as SVG
+    /// Draw the scene from above as SVG, with what a walk of it finds
     Map {
         path: PathBuf,
         /// What the colours show
         #[arg(long, alias = "color", value_enum, default_value_t)]
         colour: Colouring,
+        #[command(flatten)]
+        exploring: Exploring,
+        /// Do not walk the scene
+        #[arg(long, conflicts_with_all = ["body", "from", "speed"])]
+        no_explore: bool,
     },
     /// Save all of RDRAM, big-endian
     Dump { path: PathBuf },

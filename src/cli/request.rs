@@ -3,7 +3,8 @@
 use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, Overwrite, WarpTarget,
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, MapOptions, Overwrite,
+    WarpTarget,
 };
 
 fn edit(command: EditCommand, writing: Writing) -> Command {
@@ -18,6 +19,13 @@ fn explore_options(exploring: Exploring) -> ExploreOptions {
     ExploreOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed }
 }
 
+fn interrupt_on_ctrl_c() -> Result<Interrupt> {
+    let interrupt = Interrupt::default();
+    let on_signal = interrupt.clone();
+    ctrlc::set_handler(move || on_signal.request()).map_err(|why| error!("no signal handler: {why}"))?;
+    Ok(interrupt)
+}
+
 fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<CheckOptions> {
     let baseline = match (checking.baseline, checking.write_baseline) {
         (Some(path), _) => BaselineUse::Read(path),
@@ -25,11 +33,8 @@ fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<
         _ if checking.no_baseline => BaselineUse::None,
         _ => BaselineUse::OfProject,
     };
-    let interrupt = Interrupt::default();
-    if !checking.paths.is_empty() || explore.is_some() {
-        let on_signal = interrupt.clone();
-        ctrlc::set_handler(move || on_signal.request()).map_err(|why| error!("no signal handler: {why}"))?;
-    }
+    let is_long = !checking.paths.is_empty() || explore.is_some();
+    let interrupt = if is_long { interrupt_on_ctrl_c()? } else { Interrupt::default() };
     Ok(CheckOptions {
         paths: checking.paths,
         strict: checking.strict,
@@ -75,7 +80,11 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
             Command::Warp { to: WarpTarget::Point(point(numbers)?), scene_id: None }
         }
         Subcommand::Export { path, format, rom } => Command::Export { path, format, rom, overwrite: Overwrite::Allow },
-        Subcommand::Map { path, colour } => Command::Map { path, colouring: colour },
+        Subcommand::Map { path, colour, exploring, no_explore } => {
+            let explore = (!no_explore).then(|| explore_options(exploring));
+            let interrupt = if no_explore { Interrupt::default() } else { interrupt_on_ctrl_c()? };
+            Command::Map { path, options: MapOptions { colouring: colour, explore, interrupt } }
+        }
         Subcommand::Dump { path } => Command::Dump(path),
         Subcommand::Report { logs, output } => Command::Report { logs, page: output },
         Subcommand::Record { path, .. } => Command::StartRecording(path),

@@ -85,13 +85,14 @@ impl Colouring {
         for finding in
             findings.iter().rev().filter(|finding| finding.severity == Severity::Error || self == Self::Findings)
         {
-            finding
-                .triangles
-                .iter()
-                .for_each(|&i| inks[i] = if finding.severity == Severity::Error { ERROR } else { WARNING });
+            finding.triangles.iter().for_each(|&i| inks[i] = of_severity(finding.severity));
         }
         inks
     }
+}
+
+pub fn of_severity(severity: Severity) -> Ink {
+    if severity == Severity::Error { ERROR } else { WARNING }
 }
 
 /// The inks in use, errors first.

@@ -2,10 +2,12 @@
 
 pub mod ink;
 pub mod map;
+mod markup;
 pub mod orbit;
 pub mod page;
 pub mod raster;
 pub mod svg;
+mod walk;
 
 use crate::collision::Mesh;
 use crate::collision::queries::Moving;

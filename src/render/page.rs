@@ -1,6 +1,7 @@
 //! A playtest's report: one HTML page that needs nothing else.
 
 use super::ink::{self, Ink};
+use super::markup::{colour, points};
 use super::svg::{self, SIZE};
 use crate::collision::{Class, Engine, lint};
 use crate::playtest::{Incident, SceneSummary, Summary};
@@ -41,12 +42,9 @@ fn section(number: usize, scene: &SceneSummary) -> String {
     let is_faulty = |i: usize| lint::is_error(&scene.mesh, i, Engine::default());
     let inks: Vec<Ink> =
         (0..scene.mesh.triangles.len()).map(|i| if is_faulty(i) { ink::ERROR.shaded(0.6) } else { of(i) }).collect();
-    let (mut map, view) = svg::elements(&scene.mesh, &inks, &Default::default(), None);
+    let (mut map, view) = svg::elements(&scene.mesh, &inks, &[], &Default::default(), None);
     let line = |class: &str, path: &[[f32; 3]]| {
-        format!(
-            "<polyline class=\"{class}\" points=\"{}\"/>\n",
-            svg::points(path.iter().map(|&p| view.project(SIZE, p)))
-        )
+        format!("<polyline class=\"{class}\" points=\"{}\"/>\n", points(path.iter().map(|&p| view.project(SIZE, p))))
     };
     map.extend(scene.paths.iter().filter(|path| path.len() > 1).map(|path| line("walked", path)));
     let mut list = String::new();
@@ -65,8 +63,7 @@ fn section(number: usize, scene: &SceneSummary) -> String {
         let at = text::point(first.position.map(f32::round));
         list += &format!("<article data-place=\"{id}\"><h3>Pin {pin}: {n} near {at}</h3><ul>{rows}</ul></article>\n");
     }
-    let key =
-        |ink: Ink, name: &str| format!("<span><i style=\"background:{}\"></i>{name}</span>", svg::colour(ink.rgb));
+    let key = |ink: Ink, name: &str| format!("<span><i style=\"background:{}\"></i>{name}</span>", colour(ink.rgb));
     let legend = [
         key(ink::FLOOR, "visited"),
         key(ink::UNVISITED, "never visited"),

@@ -1,25 +1,26 @@
 //! The map as SVG.
 
-use super::ink::{self, Colouring, Ink, Rgb};
+use super::ink::{self, Colouring, Ink};
 use super::map::MapView;
-use super::{Drawing, Form, PlayerMark, Shape};
-use crate::collision::lint::{Finding, Severity};
+use super::markup::{self, LIGHT, colour, label, points};
+use super::{Drawing, Form, PlayerMark, Shape, walk};
+use crate::collision::finding::{self, Finding, Severity};
 use crate::collision::queries::Moving;
 use crate::collision::{Game, Mesh};
-use crate::text::{self, markup};
+use crate::explore::Exploration;
+use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
 
-pub fn colour([r, g, b]: Rgb) -> String {
-    format!("#{r:02x}{g:02x}{b:02x}")
-}
-
-pub fn points(points: impl IntoIterator<Item = [f32; 3]>) -> String {
-    text::join(points.into_iter().map(|p| format!("{:.1},{:.1}", p[0], p[1])), " ")
-}
-
-/// The whole scene's elements, the lowest first, and the view that they were drawn in.
-pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<PlayerMark>) -> (String, MapView) {
+/// The whole scene's elements, the lowest first, and the view that they were drawn in. The triangles that
+/// `unreached` marks are striped.
+pub fn elements(
+    mesh: &Mesh,
+    inks: &[Ink],
+    unreached: &[bool],
+    moving: &Moving,
+    player: Option<PlayerMark>,
+) -> (String, MapView) {
     let view = MapView::fitting(mesh.extent(), SIZE);
     let mut shapes: Vec<Shape> = Vec::new();
     let drawing = Drawing { mesh, inks, moving, selection: None, player, trail: &[] };
@@ -33,9 +34,14 @@ pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<Playe
     shapes.sort_by(|a, b| height(a).total_cmp(&height(b)));
     let element = |shape: &Shape| {
         let colour = colour(shape.ink.rgb);
-        let tip = shape.triangle.map(|i| format!("<title>triangle {i}: {}</title>", shape.ink.name));
+        let is_unreached = shape.triangle.is_some_and(|i| unreached.get(i) == Some(&true));
+        let remark = if is_unreached { ", not reached" } else { "" };
+        let tip = shape.triangle.map(|i| format!("<title>triangle {i}: {}{remark}</title>", shape.ink.name));
         let tip = tip.unwrap_or_default();
         match shape.form {
+            Form::Face(corners) if is_unreached && !shape.ink.is_alarm() => {
+                walk::unreached_face(&points(corners), &colour, &tip)
+            }
             Form::Face(corners) => {
                 format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n", points(corners))
             }
@@ -47,13 +53,6 @@ pub fn elements(mesh: &Mesh, inks: &[Ink], moving: &Moving, player: Option<Playe
     (format!("<g stroke=\"#00000030\" stroke-linecap=\"round\">\n{body}</g>\n"), view)
 }
 
-fn label([x, y]: [f32; 2], colour: &str, words: &str, anchor: &str) -> String {
-    format!(
-        "<text x=\"{x:.1}\" y=\"{y:.1}\" fill=\"{colour}\" stroke=\"none\" text-anchor=\"{anchor}\">{}</text>\n",
-        markup(words)
-    )
-}
-
 pub struct Sheet<'a> {
     pub title: &'a str,
     pub mesh: &'a Mesh,
@@ -63,28 +62,55 @@ pub struct Sheet<'a> {
     /// Position and facing.
     pub player: Option<PlayerMark>,
     pub colouring: Colouring,
+    pub walk: Option<&'a Exploration>,
 }
 
 impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
-        const LIGHT: &str = "#dde6f5";
-        let inks = self.colouring.inks(self.mesh, self.game, self.findings);
-        let (mut body, view) = elements(self.mesh, &inks, self.moving, self.player);
+        let inks = self.inks();
+        let unreached = self.walk.map(|walk| walk::unreached_floors(self.mesh, walk)).unwrap_or_default();
+        let (mut body, view) = elements(self.mesh, &inks, &unreached, self.moving, self.player);
         for finding in self.findings.iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
-            let ink = if finding.severity == Severity::Error { ink::ERROR } else { ink::WARNING };
-            let tip = markup(&format!(
-                "{}, {}: {}",
-                finding.rule.name(),
-                text::triangles(&finding.triangles),
-                finding.message
-            ));
+            let ink = ink::of_severity(finding.severity);
             let glyph = label([x, y + 5.0], "#000", &ink.glyph.to_string(), "middle");
             body += &format!(
-                "<g><title>{tip}</title><circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"9\" fill=\"{}\" stroke=\"#fff\"/>{glyph}</g>\n",
+                "<g>{}<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"9\" fill=\"{}\" stroke=\"#fff\"/>{glyph}</g>\n",
+                markup::tip(finding),
                 colour(ink.rgb)
             );
         }
+        let title =
+            format!("{}: {}; x to the right, z down", self.title, text::count(self.mesh.triangles.len(), "triangle"));
+        let (mut heading, mut top) = (label([16.0, 24.0], LIGHT, &title, "start"), 36.0);
+        if let Some(walk) = self.walk {
+            body += &walk::elements(walk, &view, SIZE);
+            heading += walk::STRIPES;
+            heading += &label([16.0, 44.0], LIGHT, &walk::caption(walk), "start");
+            top += 20.0;
+        }
+        let ([width, height], backdrop) = (SIZE, colour(ink::BACKDROP));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {} {}\" font-family=\"sans-serif\" font-size=\"14\">\n\
+             <rect width=\"100%\" height=\"100%\" fill=\"{backdrop}\"/>\n{heading}\
+             <svg y=\"{top}\" width=\"{width}\" height=\"{height}\">\n{body}</svg>\n<g transform=\"translate({width} {top})\">\n{}</g>\n</svg>\n",
+            width + 180.0,
+            height + top,
+            self.legend(inks),
+        )
+    }
+
+    /// The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
+    fn inks(&self) -> Vec<Ink> {
+        let mut findings = self.findings.to_vec();
+        if let Some(walk) = self.walk.filter(|_| self.colouring == Colouring::Findings) {
+            findings.extend_from_slice(&walk.findings);
+            finding::sort(&mut findings);
+        }
+        self.colouring.inks(self.mesh, self.game, &findings)
+    }
+
+    fn legend(&self, mut used: Vec<Ink>) -> String {
         let warned = self.findings.iter().any(|finding| finding.severity == Severity::Warning);
         let extras = [
             (warned, ink::WARNING),
@@ -92,27 +118,17 @@ impl Sheet<'_> {
             (!self.moving.platforms.is_empty(), ink::MOVING),
             (self.player.is_some(), ink::PLAYER),
         ];
-        let mut used = inks;
-        for (is_drawn, ink) in extras {
-            if is_drawn {
-                used.push(ink);
-            }
-        }
+        used.extend(extras.into_iter().filter(|(is_drawn, _)| *is_drawn).map(|(_, ink)| ink));
+        let swatch = |ink: Ink| {
+            (format!("<rect x=\"-8\" y=\"-8\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb)), ink.name)
+        };
+        let mut entries: Vec<(String, &str)> = ink::legend(&used).into_iter().map(swatch).collect();
+        entries.extend(self.walk.into_iter().flat_map(walk::legend));
         let mut legend = label([10.0, 20.0], LIGHT, &format!("Legend: {}", self.colouring.name()), "start");
-        for (ink, y) in ink::legend(&used).iter().zip((36..).step_by(24)) {
-            legend += &format!("<rect x=\"10\" y=\"{y}\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb));
-            legend += &label([34.0, y as f32 + 13.0], LIGHT, ink.name, "start");
+        for ((sample, name), y) in entries.iter().zip((44..).step_by(24)) {
+            let name = label([16.0, 5.0], LIGHT, name, "start");
+            legend += &format!("<g transform=\"translate(18 {y})\">{sample}{name}</g>\n");
         }
-        let heading =
-            format!("{}: {}; x to the right, z down", self.title, text::count(self.mesh.triangles.len(), "triangle"));
-        let ([width, height], backdrop) = (SIZE, colour(ink::BACKDROP));
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {} {}\" font-family=\"sans-serif\" font-size=\"14\">\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"{backdrop}\"/>\n{}\
-             <svg y=\"36\" width=\"{width}\" height=\"{height}\">\n{body}</svg>\n<g transform=\"translate({width} 36)\">\n{legend}</g>\n</svg>\n",
-            width + 180.0,
-            height + 36.0,
-            label([16.0, 24.0], LIGHT, &heading, "start"),
-        )
+        legend
     }
 }

@@ -1,6 +1,7 @@
 //! What a front end can ask of a session.
 
-use super::check::CheckOptions;
+use super::check::{CheckOptions, Interrupt};
+use super::exploring::ExploreOptions;
 use super::selection::Selection;
 use crate::collision::Vertex;
 use crate::patch::export::ExportFormat;
@@ -39,7 +40,7 @@ pub enum Command {
     },
     Map {
         path: PathBuf,
-        colouring: Colouring,
+        options: MapOptions,
     },
     Dump(PathBuf),
     /// Needs no source.
@@ -98,6 +99,14 @@ pub struct EditOptions {
     pub dry_run: bool,
     /// For a file: where the edited copy goes.
     pub output: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub struct MapOptions {
+    pub colouring: Colouring,
+    /// The scene is walked too, if it has a start.
+    pub explore: Option<ExploreOptions>,
+    pub interrupt: Interrupt,
 }
 
 #[derive(Debug, Clone)]

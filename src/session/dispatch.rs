@@ -6,7 +6,7 @@ use super::event::Event;
 use super::follow::{Following, Recording};
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inspect, level, save};
+use super::{check, diff, doctor, edit, inspect, level, map, save};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
@@ -51,7 +51,7 @@ impl Session {
             Command::Export { path, format, rom, overwrite } => {
                 Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref(), overwrite)?)
             }
-            Command::Map { path, colouring } => Outcome::Wrote(save::map(workspace, &path, colouring)?),
+            Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
             Command::Report { logs, page } => Outcome::Playtests(save::report(workspace, &logs, page.as_deref())?),
             Command::Watch { path, fix } => {

@@ -20,6 +20,7 @@ mod kept_edits;
 mod level;
 pub mod level_document;
 mod load_findings;
+mod map;
 mod monitor;
 mod news;
 mod save;
@@ -33,7 +34,7 @@ mod watch;
 mod workspace;
 
 pub use check::{BaselineUse, CheckOptions, Interrupt};
-pub use command::{Command, EditCommand, EditOptions, Overwrite, WarpTarget};
+pub use command::{Command, EditCommand, EditOptions, MapOptions, Overwrite, WarpTarget};
 pub use connection::Connection;
 pub use dispatch::Session;
 pub use documents::Outcome;

@@ -1,10 +1,11 @@
-//! The commands that write a new file: `export`, `map`, `dump` and `report`.
+//! The commands that write a new file: `export`, `dump` and `report`.
 
 use super::command::Overwrite;
 use super::documents::{IncidentRow, PlayedScene, PlaytestsDocument, WroteDocument};
 use super::subject::Subject;
 use super::workspace::{Workspace, spare_inputs};
 use crate::error::{Context, Result};
+use crate::files;
 use crate::formats::Document;
 use crate::formats::image::UNPACKED_LIMIT;
 use crate::formats::rom::Identity;
@@ -12,9 +13,7 @@ use crate::game::attach::Search;
 use crate::memory::{Addr, Rdram};
 use crate::patch::export::{ExportFormat, ExportSource};
 use crate::playtest::{Summary, log};
-use crate::render::ink::Colouring;
-use crate::render::{PlayerMark, page, svg};
-use crate::{files, text};
+use crate::render::page;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -28,7 +27,7 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<WroteDocument> {
 }
 
 /// The source's scene or mesh, provided that `output` is none of the files that it is read from.
-fn subject_apart_from(workspace: &mut Workspace, output: &Path) -> Result<Subject> {
+pub fn subject_apart_from(workspace: &mut Workspace, output: &Path) -> Result<Subject> {
     let opened = workspace.open()?;
     spare_inputs(&opened.paths(), output)?;
     Subject::of(workspace, &opened, &workspace.settings.choice)
@@ -60,24 +59,6 @@ pub fn export(
     let source = ExportSource { mesh: subject.mesh(), history: subject.history(workspace), game, rom };
     let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
     Ok(WroteDocument { notes: exported.notes, ..write_file(path, &exported.bytes)? })
-}
-
-pub fn map(workspace: &mut Workspace, path: &Path, colouring: Colouring) -> Result<WroteDocument> {
-    let subject = subject_apart_from(workspace, path)?;
-    let file_name =
-        workspace.files().first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into());
-    let scene = subject.scene_id().map(|id| format!("scene {id:#04X}"));
-    let (pools, player) = subject.actors()?;
-    let sheet = svg::Sheet {
-        title: &text::join([file_name, scene].into_iter().flatten(), ", "),
-        mesh: subject.mesh(),
-        game: subject.engine().game(),
-        findings: &subject.findings(workspace),
-        moving: &pools.moving,
-        player: player.map(|player| PlayerMark { position: player.position, facing: player.facing }),
-        colouring,
-    };
-    write_file(path, sheet.to_svg().as_bytes())
 }
 
 /// A dump is most wanted when no scene can be found, so it needs none.

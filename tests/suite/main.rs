@@ -24,6 +24,7 @@ mod level;
 mod limits;
 mod live;
 mod loading;
+mod maps;
 mod moves;
 mod network;
 mod obj_edits;

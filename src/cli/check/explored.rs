@@ -26,12 +26,12 @@ pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
         for (mesh, explored) in &scenes {
             let which = if document.meshes.len() > 1 { format!(" {}", mesh.title()) } else { String::new() };
             let (body, starts) = (explored.body.name(), text::count(explored.starts, "start"));
-            let floor = percent(explored.floor_reached);
+            let floor = text::percent(explored.floor_reached);
             lines.push(format!("Walked{which} as {body} from {starts}, and reached {floor} of the floor."));
         }
     } else {
         let mean = scenes.iter().map(|(_, explored)| explored.floor_reached).sum::<f64>() / scenes.len() as f64;
-        let (count, floor) = (scenes.len(), percent(mean));
+        let (count, floor) = (scenes.len(), text::percent(mean));
         lines.push(format!("Walked {count} scenes, and reached {floor} of the floor on average; --full lists them."));
     }
     for (mesh, explored) in scenes.iter().filter(|(_, explored)| explored.cut_short) {
@@ -42,9 +42,4 @@ pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
         ));
     }
     lines
-}
-
-/// Rounded down, so that 100% means all of it.
-fn percent(part: f64) -> String {
-    format!("{}%", (part * 100.0 + 1e-9).floor())
 }

@@ -1,0 +1,98 @@
+//! What a walk adds to the SVG map: stripes on the floor not reached, and each finding with its route.
+
+use super::ink;
+use super::map::MapView;
+use super::markup::{self, LIGHT, colour, label, points};
+use crate::collision::finding::{Finding, Rule};
+use crate::collision::{Class, Mesh};
+use crate::explore::Exploration;
+
+pub const STRIPES: &str = "<defs><pattern id=\"stripes\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \
+    patternTransform=\"rotate(45)\"><rect width=\"1.5\" height=\"7\" fill=\"#9aa5b8\"/></pattern></defs>\n";
+
+/// For each triangle, whether it is a floor that he never got to.
+pub fn unreached_floors(mesh: &Mesh, walk: &Exploration) -> Vec<bool> {
+    let triangles = mesh.triangles.iter().zip(&walk.reached);
+    triangles.map(|(triangle, &reached)| triangle.plane.class() == Class::Floor && !reached).collect()
+}
+
+/// It is faint, so that a floor under it, which he may have reached, shows through.
+pub fn unreached_face(points: &str, colour: &str, tip: &str) -> String {
+    format!(
+        "<g class=\"not-reached\">{tip}<polygon points=\"{points}\" fill=\"{colour}\" fill-opacity=\"0.25\"/>\
+         <polygon points=\"{points}\" fill=\"url(#stripes)\" fill-opacity=\"0.7\"/></g>\n"
+    )
+}
+
+/// The routes, their starts, and over them all the findings.
+pub fn elements(walk: &Exploration, view: &MapView, size: [f32; 2]) -> String {
+    let (mut routes, mut starts, mut pins) = (String::new(), Vec::new(), String::new());
+    for finding in walk.findings.iter().rev() {
+        let tip = markup::tip(finding);
+        let corners: Vec<[f32; 3]> = finding.route.iter().map(|&point| view.project(size, point)).collect();
+        if let Some(&[x, y, _]) = corners.first() {
+            routes += &format!("<g class=\"route\">{tip}{}</g>\n", route(&points(corners)));
+            starts.extend(Some(start([x, y])).filter(|start| !starts.contains(start)));
+        }
+        let [x, y, _] = view.project(size, finding.position);
+        pins += &format!("<g class=\"{}\">{tip}{}</g>\n", finding.rule.name(), pin([x, y], finding));
+    }
+    routes + &starts.concat() + &pins
+}
+
+/// Each entry is a sample, drawn about the origin, and its name.
+pub fn legend(walk: &Exploration) -> Vec<(String, &'static str)> {
+    let (square, floor) = ("-8,-8 8,-8 8,8 -8,8", colour(ink::FLOOR.rgb));
+    let mut entries = vec![
+        (format!("<polygon points=\"{square}\" fill=\"{floor}\"/>"), "reached (solid)"),
+        (unreached_face(square, &floor, ""), "not reached"),
+    ];
+    for finding in &walk.findings {
+        entries.extend(Some((pin([0.0; 2], finding), finding.rule.name())).filter(|entry| !entries.contains(entry)));
+    }
+    if walk.findings.iter().any(|finding| !finding.route.is_empty()) {
+        entries.extend([(route("-8,0 8,0"), "route"), (start([0.0; 2]), "start of a route")]);
+    }
+    entries
+}
+
+pub fn caption(walk: &Exploration) -> String {
+    let ending = if walk.is_cut_short { ", and was cut short" } else { "" };
+    let floor = crate::text::percent(walk.floor_reached);
+    format!("Walked as {}, and reached {floor} of the floor{ending}. Actors and items are left out.", walk.body.name())
+}
+
+/// A dark edge sets it off from a floor of any colour.
+fn route(points: &str) -> String {
+    let line = |rgb: ink::Rgb, width: u8| {
+        format!(
+            "<polyline points=\"{points}\" fill=\"none\" stroke=\"{}\" stroke-width=\"{width}\" stroke-linejoin=\"round\"/>",
+            colour(rgb)
+        )
+    };
+    line(ink::BACKDROP, 4) + &line(ink::TRAIL.rgb, 2)
+}
+
+fn start([x, y]: [f32; 2]) -> String {
+    format!(
+        "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"8\" fill=\"none\" stroke=\"{}\" stroke-width=\"3\"/>\n",
+        colour(ink::TRAIL.rgb)
+    )
+}
+
+/// A diamond, where a finding of `check` is a circle.
+fn pin([x, y]: [f32; 2], finding: &Finding) -> String {
+    let letter = match finding.rule {
+        Rule::Leak => "L",
+        Rule::Clip => "C",
+        Rule::Trap => "T",
+        _ => "U",
+    };
+    let corners = [[-12.0, 0.0], [0.0, -12.0], [12.0, 0.0], [0.0, 12.0]].map(|[dx, dy]| [x + dx, y + dy, 0.0]);
+    format!(
+        "<polygon points=\"{}\" fill=\"{}\" stroke=\"{LIGHT}\"/>{}",
+        points(corners),
+        colour(ink::of_severity(finding.severity).rgb),
+        label([x, y + 5.0], "#000", letter, "middle")
+    )
+}
