@@ -1,7 +1,7 @@
 //! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
 
 #[allow(dead_code)]
-#[path = "../tests/suite/support/mod.rs"]
+#[path = "../../tests/suite/support/mod.rs"]
 mod support;
 
 use plumb64::collision::diff::Diff;
