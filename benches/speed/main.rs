@@ -1,5 +1,6 @@
 //! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
 
+mod exploring;
 #[allow(dead_code)]
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
@@ -23,6 +24,8 @@ fn main() {
     let sandbox = Sandbox::new();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--scaled", what, triangles] => scaled(what, triangles.parse().unwrap()),
+        ["--walk", how, path] => exploring::walk_once(path, how == "plain"),
+        ["--part", "explore"] => exploring::rows(&sandbox),
         ["--part", "attach"] => attaching(&sandbox),
         ["--part", "dashboard"] => dashboard(&sandbox),
         ["--part", "hold"] => holding(&sandbox),
@@ -35,8 +38,19 @@ fn main() {
         ["--part", "record"] => recording(&sandbox),
         ref chosen => {
             println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
-            let parts =
-                ["attach", "dashboard", "hold", "scaling", "rom", "draw", "table", "files", "project", "record"];
+            let parts = [
+                "attach",
+                "dashboard",
+                "hold",
+                "scaling",
+                "rom",
+                "draw",
+                "table",
+                "files",
+                "project",
+                "explore",
+                "record",
+            ];
             // Each part is a process of its own, with its own memory and its own journal.
             for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
                 assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());

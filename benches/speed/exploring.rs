@@ -1,0 +1,78 @@
+//! `explore`, beside a plain flood on one thread.
+
+use super::support::*;
+use super::{again, median, row, status};
+use plumb64::Choice;
+use plumb64::collision::Lists;
+use plumb64::collision::queries::World;
+use plumb64::explore::{Body, Expedition, Start};
+use plumb64::formats::Document;
+use std::time::Instant;
+
+/// Each with a third of the prototype's time, in ms.
+const SAMPLES: [(&str, f64); 3] = [("so-woods-water", 400.0), ("so-abyss-large", 733.0), ("fast64-hex-cape", 5667.0)];
+
+struct Walk {
+    milliseconds: f64,
+    megabytes: f64,
+    findings: f64,
+}
+
+/// Reads and walks a scene, and prints the time, the process's peak memory and the number of findings.
+pub fn walk_once(path: &str, is_plain: bool) {
+    let start = Instant::now();
+    let file = Document::open(path.as_ref()).and_then(|file| file.mesh(&Choice::default())).unwrap();
+    let setting = file.setting(None, None);
+    let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
+    let world = World::new(&file.mesh, &setting.grid, &lists, setting.engine);
+    let mut expedition = Expedition { is_plain, ..Expedition::new(world, &file.level, Body::Adult) };
+    if !path.contains("samples") {
+        expedition.starts = vec![Start { position: [0.0, 50.0, 0.0], yaw: 0, room: None }];
+    }
+    let exploration = expedition.explore(&mut |_| true).unwrap().unwrap();
+    assert!(is_plain || !exploration.is_cut_short);
+    let (time, memory) = (start.elapsed().as_secs_f64() * 1e3, status(std::process::id(), "VmHWM:"));
+    println!("{time} {memory} {}", exploration.findings.len());
+}
+
+fn walk(sandbox: &Sandbox, path: &str, how: &str, runs: usize) -> Walk {
+    let once = |_| {
+        // With 0, rayon takes every core.
+        let threads = if how == "plain" { "1" } else { "0" };
+        let printed = ran(again(sandbox).args(["--walk", how, path]).env("RAYON_NUM_THREADS", threads));
+        assert_eq!(printed.code, 0, "{printed:?}");
+        printed.out.split_whitespace().map(|figure| figure.parse().unwrap()).collect::<Vec<f64>>()
+    };
+    let all: Vec<Vec<f64>> = (0..runs).map(once).collect();
+    let [milliseconds, megabytes, findings] = [0, 1, 2].map(|k| median(all.iter().map(|run| run[k]).collect()));
+    Walk { milliseconds, megabytes, findings }
+}
+
+pub fn rows(sandbox: &Sandbox) {
+    for (name, target) in SAMPLES {
+        let path = format!("{}/../shared/samples/{name}.zscene", env!("CARGO_MANIFEST_DIR"));
+        if !std::path::Path::new(&path).exists() {
+            println!("| walk of `{name}` | not run: the sample is missing | | | | |");
+            continue;
+        }
+        let (fast, plain) = (walk(sandbox, &path, "fast", 5), walk(sandbox, &path, "plain", 1));
+        row(
+            &format!("walk of `{name}`, {} findings", fast.findings),
+            (fast.milliseconds, "ms"),
+            (plain.milliseconds, &format!("plain flood on one thread, {} findings", plain.findings)),
+            &format!("at most {target} ms"),
+            fast.milliseconds <= target,
+        );
+        let memory = (fast.megabytes, "MB");
+        row("its peak memory", memory, (plain.megabytes, "the plain flood"), "under 300 MB", fast.megabytes < 300.0);
+    }
+
+    let [small, large] = [24, 76].map(|side| {
+        sandbox.save("hills.zscene", &plumb64::demo::hills(side, 150));
+        walk(sandbox, "hills.zscene", "fast", 3)
+    });
+    let (time, baseline) = (large.milliseconds, (small.milliseconds, "a tenth of the area"));
+    row("walk of hills 11,400 across", (time, "ms"), baseline, "at most 15 times", time <= 15.0 * small.milliseconds);
+    let (memory, baseline) = (large.megabytes, (small.megabytes, "a tenth of the area"));
+    row("its peak memory", (memory, "MB"), baseline, "under 300 MB", memory < 300.0);
+}
