@@ -1,6 +1,8 @@
-//! The stand-in's game: scenes, frames, and actors that come and go.
+//! The stand-in's game: scenes, rooms, frames, and actors that come and go.
 
+use super::rooms::{RoomLayout, Rooms};
 use super::routines::StoppedRoutines;
+use super::screen::{Screen, steadily};
 use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
 use super::{Level, judge};
@@ -15,6 +17,8 @@ pub struct Console {
     pub ram: Rc<Rdram>,
     pub level: Level,
     pub walker: Walker,
+    pub rooms: Rooms,
+    pub screen: Screen,
     /// Frames on which the check found what would crash the game, and the first reason.
     pub trips: u64,
     pub first_trip: Option<String>,
@@ -54,13 +58,21 @@ pub struct SaveState {
     ram: Vec<u8>,
     level: Level,
     walker: Walker,
+    rooms: Rooms,
+    screen: Screen,
     visitor: Option<Addr>,
 }
 
 impl Console {
     pub fn new(ram: Rc<Rdram>, level: Level) -> Result<Self> {
+        Self::with_rooms(ram, level, RoomLayout::default())
+    }
+
+    pub fn with_rooms(ram: Rc<Rdram>, level: Level, layout: RoomLayout) -> Result<Self> {
         setup::boot(&ram)?;
         let mut console = Self {
+            rooms: Rooms::new(layout),
+            screen: Screen::default(),
             ram,
             level,
             walker: Walker::default(),
@@ -82,7 +94,8 @@ impl Console {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.leave()?;
         setup::load(&self.ram, &self.level)?;
-        (self.walked, self.visitor) = (None, None);
+        self.rooms.enter(&self.ram)?;
+        (self.screen, self.walked, self.visitor) = (Screen::default(), None, None);
         self.walker.enter(&self.ram, &self.level)?;
         put(&self.ram, UPDATES, &words(&[1]))?;
         put(&self.ram, FRAMES, &words(&[1]))?;
@@ -100,11 +113,19 @@ impl Console {
 
     pub fn save(&self) -> Result<SaveState> {
         let ram = self.ram.read(Addr::BASE, self.ram.size)?;
-        Ok(SaveState { ram, level: self.level.clone(), walker: self.walker.clone(), visitor: self.visitor })
+        Ok(SaveState {
+            ram,
+            level: self.level.clone(),
+            walker: self.walker.clone(),
+            rooms: self.rooms.clone(),
+            screen: self.screen.clone(),
+            visitor: self.visitor,
+        })
     }
 
     pub fn restore(&mut self, state: &SaveState) -> Result<()> {
         (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
+        (self.rooms, self.screen) = (state.rooms.clone(), state.screen.clone());
         // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
         let state_at = setup::THREAD_STATE.offset();
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
@@ -154,18 +175,20 @@ impl Console {
         Ok(Update { routines: scene.as_ref().map(StoppedRoutines::in_scene), scene })
     }
 
-    /// Wakes the game's thread, and fetches what the frame will walk on.
+    /// Wakes the game's thread, fetches what the frame will walk on, and draws the rooms.
     fn begin(&mut self) -> Result<Option<Scene>> {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.write_back_dirty_line()?;
         self.count(UPDATES)?;
-        // A writer that does not hold this process can tear a reading; each state that it leaves is what counts.
-        let look = || {
+        let found = steadily(|| {
             let view = self.ram.view();
             let scene = Scene::read(&view, &self.chain()?)?;
             judge::whole(&view, &scene).map(|()| scene)
-        };
-        let found = look().or_else(|_| look()).or_else(|_| look());
+        });
+        // A game that is stopped in mid-update may already have read its rooms' shapes, so this one always has.
+        self.rooms.step(&self.ram)?;
+        let drawn = self.screen.advance(&self.ram, &self.rooms);
+        self.verdict(drawn);
         Ok(self.verdict(found))
     }
 

@@ -2,15 +2,22 @@
 //! It never imports `patch`, so that it can judge it.
 
 mod console;
+mod graphics;
 mod host;
 mod judge;
+mod room_files;
+mod rooms;
 mod routines;
 mod scenes;
+mod screen;
 mod server;
 mod setup;
 mod walker;
 
 pub use console::{Console, Update};
+pub use graphics::{Drawn, DrawnTriangle, Pass, drawn};
 pub use host::{EmulatorMemory, HostLayout};
+pub use room_files::RoomShape;
+pub use rooms::{Passage, Room, RoomLayout};
 pub use scenes::{Builder, Level, garden, hills, tower};
 pub use server::{Child, Options, serve};

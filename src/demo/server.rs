@@ -1,22 +1,25 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, EmulatorMemory, HostLayout, Update, garden, tower};
+use super::{Console, EmulatorMemory, HostLayout, Passage, RoomLayout, RoomShape, Update, garden, tower};
 use crate::error::{Context, Result};
 use crate::formats::Document;
 use crate::{os, text};
+use clap::ValueEnum;
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, resume, menu, save, load, remap, \
-    remap-and-keep, take-back N, shrink-heap BYTES";
+    remap-and-keep, take-back N, shrink-heap BYTES, door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
 pub struct Options {
     #[arg(long, hide = true, value_enum, default_value_t)]
     layout: HostLayout,
+    #[arg(long, hide = true, value_enum, default_value_t)]
+    rooms: RoomLayout,
     #[arg(long, hide = true, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=2000))]
     fps: u32,
     /// GiB of untouched memory to map as well.
@@ -54,7 +57,7 @@ pub fn serve(options: &Options) -> Result<()> {
         .collect::<std::io::Result<Vec<_>>>()
         .context("--reserve")?;
     let mut memories = vec![EmulatorMemory::new(options.layout)?];
-    let mut console = Console::new(memories[0].ram.clone(), garden())?;
+    let mut console = Console::with_rooms(memories[0].ram.clone(), garden(), options.rooms)?;
     console.frame()?;
     memories[0].leave_copies()?;
     let say = |line: String| drop(writeln!(std::io::stdout(), "{line}"));
@@ -90,8 +93,11 @@ pub fn serve(options: &Options) -> Result<()> {
         {
             console.finish(*update)?;
         }
-        let (order, argument) = order.split_once(' ').unwrap_or((order, "0"));
-        let number = || text::number::<u32>(argument).map_err(|why| error!("{order}: {why}"));
+        let (order, argument) = order.split_once(' ').unwrap_or((order, ""));
+        let given = Some(argument).filter(|argument| !argument.is_empty());
+        let number = || given.map_or(Ok(0), text::number::<u32>).map_err(|why| error!("{order}: {why}"));
+        let shape =
+            || given.map(|name| RoomShape::from_str(name, true)).transpose().map_err(|why| error!("{order}: {why}"));
         match order {
             "status" | "resume" => {}
             "pause" => mode = RunState::Stopped,
@@ -108,6 +114,10 @@ pub fn serve(options: &Options) -> Result<()> {
                 console.level = if console.level.id == tower().id { garden() } else { tower() };
                 console.reload()?;
             }
+            "door" => console.rooms.pass(Passage::Door(shape()?)),
+            "hall" => console.rooms.pass(Passage::Hall(shape()?)),
+            "turn-back" => console.rooms.pass(Passage::TurnBack),
+            "leave-hall" => console.rooms.pass(Passage::LeaveHall),
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,
             "save" => state = Some(console.save()?),
@@ -115,7 +125,7 @@ pub fn serve(options: &Options) -> Result<()> {
             // The ROM is opened again in new memory; the old is freed, or lingers.
             "remap" | "remap-and-keep" => {
                 let memory = EmulatorMemory::new(options.layout)?;
-                console = Console::new(memory.ram.clone(), garden())?;
+                console = Console::with_rooms(memory.ram.clone(), garden(), options.rooms)?;
                 memories.retain(|_| order != "remap");
                 memories.push(memory);
             }
@@ -130,6 +140,7 @@ pub fn serve(options: &Options) -> Result<()> {
 
 fn status(console: &Console) -> Result<serde_json::Value> {
     let (heap, tidy) = console.settled_heap()?;
+    let [room, _] = console.rooms.read(&console.ram)?;
     Ok(serde_json::json!({
         "frames": console.ram.view().word(super::setup::FRAMES)?,
         "falls": console.walker.falls,
@@ -141,6 +152,12 @@ fn status(console: &Console) -> Result<serde_json::Value> {
         "incomplete": console.incomplete,
         "heap_free": heap.free_bytes(),
         "heap_tidy": tidy,
+        "room": room.number,
+        "changing_rooms": console.rooms.is_changing(),
+        "rooms_drawn": console.screen.shown.len(),
+        "rooms_hooked": console.screen.shown.iter().filter(|drawn| drawn.is_hooked).count(),
+        "foreign_triangles": console.screen.foreign_triangles(),
+        "own_model": console.screen.shows_own_model(),
     }))
 }
 

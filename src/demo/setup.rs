@@ -9,6 +9,7 @@ use crate::formats::zscene;
 use crate::game::player::{BG_IDS, FLOOR};
 use crate::game::{CollisionContext, Layout};
 use crate::memory::{Addr, Rdram};
+use std::ops::Range;
 
 pub const SEGMENTS: Addr = Addr(0x8006_4640);
 /// The game's thread, which the system's two follow.
@@ -16,6 +17,7 @@ const THREADS: Addr = Addr(0x8006_3000);
 pub const THREAD_STATE: Addr = Addr(THREADS.0 + 0x10);
 const THREAD_SIZE: usize = 0x1B0;
 pub const PLAY: Addr = Addr(0x8010_6400);
+const PLAY_SIZE: usize = 0x19000;
 pub const CONTEXT: Addr = Addr(PLAY.0 + 0x7C0);
 pub const FRAMES: Addr = Addr(PLAY.0 + 0x9C);
 pub const UPDATES: Addr = Addr(PLAY.0 + 0x11DE4);
@@ -28,6 +30,8 @@ const HEAP_END: Addr = Addr(0x8038_0000);
 const NODES: Addr = Addr(0x8040_0000);
 pub const CHECK_TABLE: Addr = Addr(NODES.0 - 0x8000);
 const POOLS: Addr = Addr(0x8048_0000);
+/// Room files are loaded at its two ends in turn.
+pub const ROOM_BUFFER: Range<Addr> = Addr(0x8050_0000)..Addr(0x8053_0000);
 const SCENE: Addr = Addr(0x8060_0000);
 const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
 
@@ -66,7 +70,7 @@ pub fn boot(ram: &Rdram) -> Result<()> {
 
 /// Loads a scene. As in the game, the frame counter stays 0 until its first frame has run.
 pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
-    put(ram, PLAY, &[0; 0x12000])?;
+    put(ram, PLAY, &[0; PLAY_SIZE])?;
     let mut file = zscene::write(&level.mesh);
     let header_at = (file.u32_at(4) & 0xFF_FFFF) as usize;
     let mut header = Header::parse(&file[header_at..]);
@@ -81,7 +85,7 @@ pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
     }
     file[header_at..header_at + HEADER].copy_from_slice(&encode(&[header]));
     put(ram, SCENE, &file)?;
-    put(ram, SEGMENTS, &words(&[0, 0, SCENE.offset() as u32, 0x50_0000, 0x54_0000]))?;
+    put(ram, SEGMENTS, &words(&[0, 0, SCENE.offset() as u32, ROOM_BUFFER.start.offset() as u32, 0x54_0000]))?;
 
     let grid = Grid::new(level.mesh.bounds, [16, 4, 16]);
     let lookup = Lookup::fresh(&Lists::build(&level.mesh, &grid, Engine::Oot));
