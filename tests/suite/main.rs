@@ -40,6 +40,7 @@ mod readers;
 #[cfg(target_os = "linux")]
 mod real;
 mod roms;
+mod room_judge;
 mod samples;
 mod screens;
 mod sharpocarina;

@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod cartridge;
+pub mod drawn;
 pub mod hostile;
 pub mod play;
 pub mod rom;
