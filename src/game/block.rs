@@ -19,6 +19,8 @@ pub enum Owner {
     Collision,
     /// A longer `polyCheckTbl`, in place of the one that the game made at `original`.
     CheckTable { original: Addr },
+    /// What is drawn in the game's window. See `OverlayBlock`.
+    Overlay,
     /// A feature of a later release.
     Unknown(u32),
 }
@@ -43,6 +45,7 @@ impl Tag {
         let owner = match bytes.u32_at(0x10) {
             1 => Owner::Collision,
             2 => Owner::CheckTable { original: Addr(bytes.u32_at(0x18)) },
+            3 => Owner::Overlay,
             other => Owner::Unknown(other),
         };
         Ok(match bytes.u32_at(0x08) {
@@ -56,6 +59,7 @@ impl Tag {
         let (owner, detail) = match self.owner {
             Owner::Collision => (1, 0),
             Owner::CheckTable { original } => (2, original.0),
+            Owner::Overlay => (3, 0),
             Owner::Unknown(number) => (number, 0),
         };
         [MAGIC.to_vec(), words(&[VERSION, self.at.0, owner, self.taken_at.unwrap_or(0), detail, 0])].concat()

@@ -195,6 +195,11 @@ impl Timing {
         }
     }
 
+    /// A stop wherever the game is just now, for writes that no routine can misread.
+    pub fn stop_at_once(&self, running: bool) -> Result<Stop<'_>> {
+        self.hold(running)
+    }
+
     /// The best stop to be had, for writes that are safe in any window. It does not wait for more than `at_most`.
     pub fn best_stop(&self, at_most: Window) -> Result<Stop<'_>> {
         match self.stop(at_most.min(Window::Waiting)) {
