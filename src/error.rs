@@ -24,6 +24,8 @@ pub enum Kind {
     Busy,
     /// The same request will work once the game is paused, unpaused or free.
     Later,
+    /// The game's heap has no room for it.
+    HeapFull,
     Other,
 }
 

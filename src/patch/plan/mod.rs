@@ -3,9 +3,11 @@
 
 mod block_layout;
 pub mod cheat;
+mod hook;
 mod in_place;
 mod memory_copy;
 mod node_table;
+mod overlay;
 mod planner;
 mod relocate;
 mod target;
@@ -15,7 +17,9 @@ mod wall_test;
 
 pub use memory_copy::{MemoryCopy, Write};
 pub use node_table::{LookupUndo, digest};
+pub use overlay::{OverlayState, differences};
 pub use planner::plan;
+pub use relocate::RESERVE;
 pub use target::{FreshLoad, SceneFileTarget, Target};
 pub use transaction::{Plan, Relocation, Transaction};
 pub use unused_blocks::unused_blocks;

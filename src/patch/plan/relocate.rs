@@ -13,7 +13,12 @@ use crate::game::{CollisionBlock, CollisionContext, Forecast, Heap, Owner, Scene
 use crate::memory::{Addr, View};
 
 /// What stays free for actors.
-const RESERVE: usize = 64 << 10;
+pub const RESERVE: usize = 64 << 10;
+
+/// The most data that a new block may have.
+pub fn room_in(heap: &Heap) -> usize {
+    heap.largest().min(heap.free_bytes().saturating_sub(RESERVE + heap.header))
+}
 
 /// Plans switches against its own copy of the heap, from which it takes and frees as the commit will.
 #[derive(Clone)]
@@ -38,6 +43,7 @@ impl NoRoom {
     pub fn into_error(self) -> crate::Error {
         let Self { needed, room } = self;
         error!(
+            HeapFull,
             "the mesh needs {needed} bytes of the game's heap, which has room for {room} beside {} KiB kept for actors: \
              {} bytes are lacking. Simplify it, or load it in a room with fewer actors",
             RESERVE >> 10,
@@ -64,7 +70,7 @@ impl Relocator<'_> {
     }
 
     fn room(&self) -> usize {
-        self.heap.largest().min(self.heap.free_bytes().saturating_sub(RESERVE + self.heap.header))
+        room_in(&self.heap)
     }
 
     fn take(&mut self, size: usize, place: Option<Addr>) -> Option<Addr> {
