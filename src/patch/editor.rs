@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::change::{Change, StepRequest};
-use super::commit::Committer;
+use super::commit::{Committer, Removal};
 use super::history::{GameHistories, History, JournalFolder, Lock};
 use super::plan::{self, FreshLoad, Target};
 use super::prepare::{Prepared, Preparer, SceneState};
@@ -10,11 +10,13 @@ use crate::collision::delta::fingerprint;
 use crate::error::{Error, Kind, Result};
 use crate::formats::patch_file::Patch;
 use crate::formats::{FileKind, MeshFile};
+use crate::game::overlay_block::OverlayBlock;
 use crate::game::{AttachedGame, Scene, Stamp, Timing, Window};
 use std::time::Duration;
 
 /// How often an edit is planned again because the game changed something under it.
 const ATTEMPTS: usize = 5;
+const OVERLAY_GIVES_WAY: &str = "the overlay gives up its part of the game's heap to this mesh";
 
 pub struct Editor {
     timing: Timing,
@@ -49,7 +51,9 @@ impl Editor {
     pub fn dry_run(game: &AttachedGame, journal: &JournalFolder, change: Change) -> Result<Report> {
         let (timing, histories) = (Timing::of(game)?, GameHistories::of(journal, &game.chain));
         let state = SceneState::read(game, &histories)?;
-        Ok(prepare(&timing, &histories, &state, change, Window::Held)?.report)
+        prepare(&timing, &histories, &state, change, Window::Held)
+            .map(|prepared| prepared.report)
+            .or_else(|failure| report_without_overlay(game, &histories, &state, change).ok_or(failure))
     }
 
     /// Whether an earlier run was cut off in the middle of its writes to this game.
@@ -83,13 +87,31 @@ impl Editor {
         self.timing.held_for()
     }
 
-    /// Makes a change to the scene, which must still be as in `state`.
+    /// Makes a change to the scene, which must still be as in `state`. An overlay that has the room for it gives way.
     pub fn make(&self, mut state: SceneState, change: Change) -> Result<Made> {
+        let failure = match self.make_in_free_room(&mut state, change) {
+            Err(failure) if failure.kind() == Kind::HeapFull => failure,
+            other => return other,
+        };
+        report_without_overlay(self.timing.game(), &self.histories, &state, change).ok_or(failure)?;
+        if self.committer().remove_overlay(None)? == Removal::Retired {
+            bail!(
+                Later,
+                "the mesh needs the overlay's part of the game's heap, which is free only once the game has run a \
+                 few frames without the overlay. Let it run, and try again"
+            );
+        }
+        let mut made = self.make_in_free_room(&mut state, change)?;
+        made.report.notes.push(OVERLAY_GIVES_WAY.into());
+        Ok(made)
+    }
+
+    fn make_in_free_room(&self, state: &mut SceneState, change: Change) -> Result<Made> {
         let mut at_most = Window::Held;
         let mut attempt = 1;
         loop {
-            let prepared = prepare(&self.timing, &self.histories, &state, change, at_most);
-            let failure = match prepared.and_then(|prepared| self.commit(&state, prepared)) {
+            let prepared = prepare(&self.timing, &self.histories, state, change, at_most);
+            let failure = match prepared.and_then(|prepared| self.commit(state, prepared)) {
                 Ok(made) => return Ok(made),
                 Err(failure) => failure,
             };
@@ -226,6 +248,22 @@ fn prepare(
 ) -> Result<Prepared> {
     let forecast = || timing.forecast(at_most);
     Preparer { game: timing.game(), histories, state, forecast: &forecast }.prepare(change)
+}
+
+/// What a change would report if the overlay gave way. `None` if there is no overlay, or if that would not help.
+fn report_without_overlay(
+    game: &AttachedGame,
+    histories: &GameHistories,
+    state: &SceneState,
+    change: Change,
+) -> Option<Report> {
+    let view = game.ram.view();
+    OverlayBlock::find(&view, &game.heap(&view).ok()?).ok()??;
+    let copy = Timing::of(&game.copy().ok()?).ok()?;
+    Committer::new(&copy, &histories.folder).remove_overlay(None).ok()?;
+    let mut report = prepare(&copy, histories, state, change, Window::Held).ok()?.report;
+    report.notes.push(OVERLAY_GIVES_WAY.into());
+    Some(report)
 }
 
 fn is_same_step(a: &Scene, b: &Scene) -> bool {

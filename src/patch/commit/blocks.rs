@@ -7,19 +7,23 @@ use crate::game::{AttachedGame, Heap, Scene, Tag};
 use crate::memory::{Addr, View};
 use crate::patch::plan::Transaction;
 
-fn write_nodes(view: &View, old: &Heap, new: &mut Heap) -> Result<()> {
+pub fn write_nodes(view: &View, old: &Heap, new: &mut Heap) -> Result<()> {
     let writes = new.writes_since(old, view)?;
     view.ram.write(writes.iter().map(|write| (write.at, &write.bytes[..])))
 }
 
-/// Frees tagged blocks that `scene` does not use, and returns the heap as it then is. It also mends a backward link
-/// that a killed run left behind.
+/// Frees tagged blocks that `scene` does not use, and returns the heap as it then is.
 pub fn free(game: &AttachedGame, scene: &Scene, found: &Heap, blocks: &[Addr]) -> Result<Heap> {
-    let mut heap = found.clone();
-    let spans: Vec<_> = blocks.iter().filter_map(|&block| heap.block(block)).map(|node| heap.span(&node)).collect();
+    let spans: Vec<_> = blocks.iter().filter_map(|&block| found.block(block)).map(|node| found.span(&node)).collect();
     if !spans.is_empty() {
         actors::leave(game, scene, &spans)?;
     }
+    free_untouched(game, found, blocks)
+}
+
+/// Frees tagged blocks that no actor points into. It also mends a backward link that a killed run left behind.
+pub fn free_untouched(game: &AttachedGame, found: &Heap, blocks: &[Addr]) -> Result<Heap> {
+    let mut heap = found.clone();
     blocks.iter().for_each(|&block| heap.free(block));
     write_nodes(&game.ram.view(), found, &mut heap)?;
     // Without its tag, the memory cannot pass for ours once the game has reused it.

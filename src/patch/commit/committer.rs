@@ -12,8 +12,8 @@ use crate::patch::plan::{Plan, Transaction, Write, unused_blocks};
 const FRAMES_TO_HOLD: usize = 3;
 
 pub struct Committer<'a> {
-    timing: &'a Timing,
-    game: &'a AttachedGame,
+    pub(super) timing: &'a Timing,
+    pub(super) game: &'a AttachedGame,
     records: RollbackRecords,
 }
 
@@ -184,7 +184,7 @@ impl<'a> Committer<'a> {
     }
 
     /// Waits until nothing that was written so far can be half read or taken back. `false` if the game is paused.
-    fn let_the_game_move_on(&self) -> Result<bool> {
+    pub(super) fn let_the_game_move_on(&self) -> Result<bool> {
         if !self.game.origin.may_revert {
             return self.timing.wait_for_routines();
         }

@@ -3,7 +3,9 @@
 mod actors;
 mod blocks;
 mod committer;
+mod overlay;
 mod rollback;
 mod stages;
 
 pub use committer::Committer;
+pub use overlay::Removal;
