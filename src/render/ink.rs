@@ -31,6 +31,8 @@ pub const PLAYER: Ink = ink("player", 0xFFE14D, '@');
 pub const SELECTED: Ink = ink("selected", 0xFFFFFF, 'A');
 pub const STORED: Ink = ink("stored normal", 0xDDE6F5, '↑');
 pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
+pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
+pub const GONE: Ink = ink("gone", 0x900000, '-');
 pub const UNVISITED: Ink = ink("never visited", 0x3A4150, '·');
 
 const SPECIALS: [Ink; 5] = [
@@ -58,6 +60,9 @@ pub enum Colouring {
 }
 
 impl Colouring {
+    /// In the order of the numbers that an overlay's block stores.
+    pub const ALL: [Self; 4] = [Self::Material, Self::Class, Self::Special, Self::Findings];
+
     pub fn next(self) -> Self {
         [Self::Class, Self::Special, Self::Findings, Self::Material][self as usize]
     }

@@ -1,5 +1,6 @@
 //! The map and the 3D view as shapes, and shapes as terminal cells, SVG and HTML.
 
+pub mod in_game;
 pub mod ink;
 pub mod map;
 mod markup;

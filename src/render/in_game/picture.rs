@@ -1,0 +1,101 @@
+//! What the overlay shows at one moment: the faces nearest to the player, and the triangles that stand out.
+
+use super::display_list;
+use super::face::{Face, Finish};
+use super::marks;
+use super::scenery::Scenery;
+use crate::collision::Mesh;
+use crate::collision::queries::{Moving, Touch};
+use crate::game::Player;
+use crate::game::overlay_block::OverlayMode;
+use crate::memory::Addr;
+use crate::patch::Picture;
+use crate::render::ink::{self, Ink};
+use glam::Vec3;
+
+/// On a large floor, the arrow stays within this distance of the player.
+const ARROW_WITHIN: f32 = 80.0;
+
+pub struct InGamePicture<'a> {
+    scenery: &'a [Face],
+    moving: Vec<Face>,
+    /// The floor underfoot and the selection. The budget does not count them.
+    marks: [Vec<Face>; 2],
+    centre: Vec3,
+    budget: usize,
+}
+
+impl<'a> InGamePicture<'a> {
+    /// `mesh` is the one that `scenery` was made from.
+    pub fn new(
+        scenery: &'a Scenery,
+        mesh: &Mesh,
+        moving: &Moving,
+        player: Option<&Player>,
+        selection: Option<usize>,
+        budget: usize,
+    ) -> Self {
+        let centre = player.map_or(Vec3::ZERO, |player| player.position.into());
+        let underfoot = player.and_then(|player| player.floor).and_then(|floor| match floor {
+            Touch::Scene(i) => highlight(mesh, i, ink::PLAYER, Finish::Translucent, Some(centre)),
+            Touch::Moving { triangle, .. } => {
+                highlight(&moving.pool, triangle, ink::PLAYER, Finish::Translucent, Some(centre))
+            }
+        });
+        let selected = selection.and_then(|i| highlight(mesh, i, ink::SELECTED, Finish::ThroughWalls, None));
+        let moving = match scenery.mode {
+            OverlayMode::All | OverlayMode::Solid => platforms(moving),
+            OverlayMode::Faults | OverlayMode::Changes => Vec::new(),
+        };
+        let marks = [underfoot, selected].map(Option::unwrap_or_default);
+        Self { scenery: &scenery.faces, moving, marks, centre, budget }
+    }
+
+    fn nearest(&self, count: usize) -> Vec<&Face> {
+        let faces = self.scenery.iter().chain(&self.moving).enumerate();
+        let mut ranked: Vec<(f32, usize, &Face)> =
+            faces.map(|(number, face)| (face.distance_squared(self.centre), number, face)).collect();
+        if count < ranked.len() {
+            ranked.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            ranked.truncate(count);
+        }
+        ranked.into_iter().map(|(.., face)| face).collect()
+    }
+}
+
+/// The arrow stands on the triangle's centre, or on the way there from `near`, which is above the triangle.
+fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Option<Vec3>) -> Option<Vec<Face>> {
+    let normal = mesh.triangles.get(triangle)?.plane.floats().into();
+    let face = Face::of(mesh, triangle, ink.rgb, finish)?;
+    let foot = near.map_or(face.centre(), |near| {
+        let up = face.normal();
+        let below = near - Vec3::Y * (near - face.centre()).dot(up) / up.y.max(0.01);
+        below + (face.centre() - below).clamp_length_max(ARROW_WITHIN)
+    });
+    Some(marks::highlight(face, normal, foot))
+}
+
+/// An actor draws its own model, and moves on between two of the overlay's updates, so these are never solid.
+fn platforms(moving: &Moving) -> Vec<Face> {
+    let listed = moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten());
+    let faces = listed.filter_map(|&i| Face::of(&moving.pool, i.into(), ink::MOVING.rgb, Finish::Translucent));
+    faces.map(Face::shaded).collect()
+}
+
+impl Picture for InGamePicture<'_> {
+    fn triangles(&self) -> usize {
+        self.scenery.len() + self.moving.len()
+    }
+
+    fn size(capacity: usize) -> usize {
+        display_list::size(capacity)
+    }
+
+    fn lists(&self, at: Addr, capacity: usize, old: &[u8]) -> Vec<u8> {
+        let nearest = self.nearest(capacity.min(self.budget));
+        let layer = |finish: Finish| nearest.iter().filter(|face| face.finish == finish).map(|&&face| face).collect();
+        let mut layers: Vec<Vec<Face>> = [Finish::Solid, Finish::Translucent, Finish::ThroughWalls].map(layer).into();
+        layers.extend(self.marks.clone());
+        display_list::write(&layers, at, capacity, old)
+    }
+}
