@@ -4,6 +4,7 @@ use super::check::{CheckOptions, Interrupt};
 use super::exploring::ExploreOptions;
 use super::selection::Selection;
 use crate::collision::Vertex;
+use crate::game::overlay_block::{OverlayMode, OverlaySettings};
 use crate::patch::export::ExportFormat;
 use crate::patch::{Assignment, Edit};
 use crate::render::ink::Colouring;
@@ -43,6 +44,7 @@ pub enum Command {
         options: MapOptions,
     },
     Dump(PathBuf),
+    Overlay(OverlayCommand),
     /// Needs no source.
     Report {
         logs: Vec<PathBuf>,
@@ -107,6 +109,44 @@ pub struct MapOptions {
     /// The scene is walked too, if it has a start.
     pub explore: Option<ExploreOptions>,
     pub interrupt: Interrupt,
+}
+
+#[derive(Debug, Clone)]
+pub enum OverlayCommand {
+    /// Draws it from the next poll on, until it is turned off or the session ends.
+    Keep(OverlayOptions),
+    /// Draws it and leaves it there. `output` is for a dump: where the changed copy goes.
+    Once {
+        options: OverlayOptions,
+        output: Option<PathBuf>,
+    },
+    Off {
+        output: Option<PathBuf>,
+    },
+    /// What the dashboard has selected, and how it colours.
+    Follow {
+        selection: Option<usize>,
+        colouring: Colouring,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct OverlayOptions {
+    pub mode: OverlayMode,
+    pub colouring: Colouring,
+    /// The most that are drawn.
+    pub triangles: usize,
+}
+
+impl OverlayOptions {
+    /// So many take 81 KiB of the game's heap.
+    pub const USUAL_TRIANGLES: usize = 500;
+    pub const MOST_TRIANGLES: usize = 10_000;
+
+    pub(super) fn of(settings: OverlaySettings) -> Self {
+        let colouring = Colouring::ALL.get(usize::from(settings.colouring)).copied().unwrap_or_default();
+        Self { mode: settings.mode, colouring, triangles: settings.budget.clamp(1, Self::MOST_TRIANGLES) }
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -1,12 +1,12 @@
 //! The session itself: it hands each command to the code that carries it out.
 
-use super::command::Command;
+use super::command::{Command, OverlayCommand};
 use super::documents::{IncidentRow, Outcome, WroteDocument};
 use super::event::Event;
 use super::follow::{Following, Recording};
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inspect, level, map, save};
+use super::{check, diff, doctor, edit, inspect, level, map, overlay, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
@@ -53,6 +53,7 @@ impl Session {
             }
             Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
+            Command::Overlay(command) => self.overlay(command)?,
             Command::Report { logs, page } => Outcome::Playtests(save::report(workspace, &logs, page.as_deref())?),
             Command::Watch { path, fix } => {
                 workspace.may_write()?;
@@ -94,6 +95,39 @@ impl Session {
                 Outcome::Nothing
             }
         })
+    }
+
+    fn overlay(&mut self, command: OverlayCommand) -> Result<Outcome> {
+        let (workspace, keeper) = (&mut self.workspace, &mut self.following.overlay);
+        Ok(match command {
+            OverlayCommand::Keep(options) => {
+                workspace.may_write()?;
+                workspace.follow()?;
+                keeper.start(options);
+                Outcome::Nothing
+            }
+            OverlayCommand::Once { options, output } => {
+                let draw =
+                    |workspace: &Workspace, game: &AttachedGame| overlay::draw_and_leave(workspace, game, options);
+                Outcome::Overlay(target::in_game(workspace, output.as_deref(), draw)?)
+            }
+            OverlayCommand::Off { .. } if keeper.is_on() => Outcome::Overlay(keeper.stop(workspace)?),
+            OverlayCommand::Off { output } => {
+                Outcome::Overlay(target::in_game(workspace, output.as_deref(), overlay::take_back)?)
+            }
+            OverlayCommand::Follow { selection, colouring } => {
+                keeper.follow_dashboard(selection, colouring);
+                Outcome::Nothing
+            }
+        })
+    }
+
+    /// Takes out of the game what should not outlast the session. Returns what the user should know of that.
+    pub fn close(mut self) -> Vec<String> {
+        match self.following.overlay.stop(&mut self.workspace) {
+            Ok(removed) => removed.notes,
+            Err(failure) => vec![format!("the overlay is still in the game: {failure}")],
+        }
     }
 
     /// Attaches now, and fails unless waiting may mend what is wrong, as it does for a game that is in a menu.

@@ -7,6 +7,7 @@ use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::formats::FileKind;
 use crate::game::SourceKind;
+use crate::game::overlay_block::OverlayMode;
 use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
 use crate::playtest::{Incident, IncidentKind};
@@ -29,6 +30,7 @@ pub enum Outcome {
     Edit(Box<EditDocument>),
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
+    Overlay(OverlayDocument),
     Wrote(WroteDocument),
     Playtests(PlaytestsDocument),
     RecordingStarted(WroteDocument),
@@ -57,7 +59,7 @@ impl Outcome {
             Self::RomEdit(edit) => !edit.dry_run,
             Self::Check(check) => check.baseline_written.is_some(),
             Self::Playtests(playtests) => playtests.page.is_some(),
-            Self::Warp(_) | Self::Wrote(_) | Self::Recorded(_) => true,
+            Self::Warp(_) | Self::Overlay(_) | Self::Wrote(_) | Self::Recorded(_) => true,
             _ => false,
         }
     }
@@ -331,4 +333,15 @@ pub struct PlayedScene {
     pub frames: u64,
     pub floors: usize,
     pub floors_visited: usize,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct OverlayDocument {
+    /// `None` when it is off.
+    pub mode: Option<OverlayMode>,
+    /// Those that are drawn, which are the nearest.
+    pub triangles: usize,
+    pub left_out: usize,
+    pub heap_bytes: usize,
+    pub notes: Vec<String>,
 }

@@ -2,15 +2,14 @@
 
 use super::command::{EditCommand, EditOptions, WarpTarget};
 use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
-use super::load_findings;
 use super::save::write_file;
 use super::selection::FindPlayer;
 use super::subject::{Counterpart, OtherFile, read_mesh};
 use super::workspace::{Opened, Workspace, spare_inputs};
+use super::{load_findings, overlay, target};
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
-use crate::formats::image::ImageKind;
 use crate::formats::patch_file::Patch;
 use crate::formats::{Document, MeshFile, encoding};
 use crate::game::{AttachedGame, Scene};
@@ -91,33 +90,21 @@ pub fn edit(
     options: &EditOptions,
     last_history: &dyn Fn(&AttachedGame) -> Option<History>,
 ) -> Result<Outcome> {
-    let is_file = !workspace.files().is_empty();
-    match &options.output {
-        Some(_) if !is_file => bail!("--output goes with --file; to save a running game's mesh or edits, use `export`"),
-        Some(output) => spare_inputs(workspace.files(), output)?,
-        None if options.dry_run => {}
-        None if is_file => bail!("with --file, give --output PATH: plumb64 never changes its input"),
-        None => workspace.may_write()?,
-    }
-    let opened = workspace.open()?;
-    options.output.iter().try_for_each(|output| spare_inputs(&opened.paths(), output))?;
+    let opened = target::open(workspace, options.output.as_deref(), options.dry_run)?;
     let output = options.output.as_deref().filter(|_| !options.dry_run);
-    let edit_game = |game: &AttachedGame| on_game(workspace, game, command, options, last_history(game));
+    let edit_game = |game: &AttachedGame| {
+        let edit = || on_game(workspace, game, command, options, last_history(game));
+        // A session that follows the game sees to the overlay at its next poll.
+        if options.dry_run || workspace.monitor.is_some() {
+            edit()
+        } else {
+            overlay::redraw_after(workspace, game, edit)
+        }
+    };
     let edited = match &opened {
         Opened::Meshes(document) => return on_meshes(workspace, document, command, output),
         Opened::Live(game) => edit_game(game)?,
-        Opened::Image(document, game) => {
-            let state = document.image().filter(|image| image.kind != ImageKind::Dump);
-            if let (Some(state), Some(_)) = (state, output) {
-                bail!(
-                    "plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game",
-                    state.kind
-                );
-            }
-            let edited = edit_game(game)?;
-            output.iter().try_for_each(|output| write_dump(document, game, output))?;
-            edited
-        }
+        Opened::Image(document, game) => target::in_image(document, game, output, edit_game)?,
     };
     Ok(Outcome::Edit(Box::new(edited)))
 }
@@ -183,15 +170,6 @@ fn on_game(
     drop(editor);
     let findings = before_load.and_then(|before| load_findings::since(workspace, game, before));
     Ok(EditDocument { findings, ..EditDocument::new(label, report, false) })
-}
-
-fn write_dump(document: &Document, game: &AttachedGame, output: &Path) -> Result<()> {
-    let edited = game.ram.port.contents().filter(|bytes| document.image().is_some_and(|image| image.bytes != *bytes));
-    let bytes = match edited {
-        Some(bytes) => document.wrap(bytes)?,
-        None => document.rewrite(&[])?,
-    };
-    write_file(output, &bytes).map(drop)
 }
 
 /// With no `output` it is a dry run.

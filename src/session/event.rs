@@ -1,6 +1,6 @@
 //! What a session tells its front end unasked, and on the way to a command's outcome.
 
-use super::documents::{EditDocument, Outcome};
+use super::documents::{EditDocument, Outcome, OverlayDocument};
 use super::walk::WalkStatus;
 use super::walk_news::WalkNews;
 use crate::Error;
@@ -47,6 +47,10 @@ pub enum Event {
         status: WalkStatus,
         news: Option<WalkNews>,
     },
+    /// What the overlay that the session keeps now shows, or why it cannot be drawn. The session goes on trying.
+    Overlay(Result<OverlayDocument, Error>),
+    /// Another plumb64 has been asked to draw or remove the overlay, so this session keeps it no longer.
+    OverlayTakenOver,
     Incident(Incident),
     RecordingStopped(Error),
 }

@@ -5,6 +5,7 @@ use super::documents::{IncidentRow, RecordedDocument};
 use super::event::Event;
 use super::kept_edits::KeptEdits;
 use super::news::{News, WHILE_MOVING};
+use super::overlay::OverlayKeeper;
 use super::watch::Watch;
 use super::workspace::Workspace;
 use crate::Result;
@@ -21,6 +22,7 @@ pub struct Following {
     pub watch: Option<Watch>,
     pub recording: Option<Recording>,
     pub walks: BackgroundWalk,
+    pub overlay: OverlayKeeper,
     news: News,
     /// The scene's stamp and fingerprint when its edits were last reviewed.
     reviewed: Option<(Stamp, String)>,
@@ -54,6 +56,7 @@ impl Following {
             watch: None,
             recording: None,
             walks: BackgroundWalk::default(),
+            overlay: OverlayKeeper::default(),
             news: News::new(),
             reviewed: None,
             entered: false,
@@ -67,7 +70,7 @@ impl Following {
             Recorder::INTERVAL
         } else if self.watch.is_some() {
             WHILE_WATCHING
-        } else if self.news.shown_at.elapsed() > 5 * WHILE_STILL {
+        } else if !self.overlay.is_on() && self.news.shown_at.elapsed() > 5 * WHILE_STILL {
             WHILE_STILL
         } else {
             WHILE_MOVING
@@ -88,6 +91,10 @@ impl Following {
             Ok((game, snapshot)) => {
                 self.review_edits(workspace, &game, &snapshot);
                 self.walks.step(workspace, &snapshot);
+                if self.overlay.is_on() || self.may_edit(workspace) {
+                    let walk = self.walks.finished().filter(|walk| walk.is_of(&snapshot.checked));
+                    self.overlay.step(workspace, &game, &snapshot, walk);
+                }
                 self.news.snapshot(workspace, &game, snapshot);
             }
             Err(failure) => self.news.waiting(workspace, failure),
@@ -118,8 +125,13 @@ impl Following {
         }
     }
 
+    /// The dashboard and a watch do; a recording and an overlay alone do not.
+    fn may_edit(&self, workspace: &Workspace) -> bool {
+        workspace.settings.shows_game || self.watch.is_some()
+    }
+
     fn review_edits(&mut self, workspace: &mut Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
-        if !workspace.settings.shows_game && self.watch.is_none() {
+        if !self.may_edit(workspace) {
             return;
         }
         let checked = &snapshot.checked;

@@ -23,9 +23,11 @@ mod load_findings;
 mod map;
 mod monitor;
 mod news;
+mod overlay;
 mod save;
 mod selection;
 mod subject;
+mod target;
 mod thread;
 mod walk;
 mod walk_news;
@@ -34,7 +36,9 @@ mod watch;
 mod workspace;
 
 pub use check::{BaselineUse, CheckOptions, Interrupt};
-pub use command::{Command, EditCommand, EditOptions, MapOptions, Overwrite, WarpTarget};
+pub use command::{
+    Command, EditCommand, EditOptions, MapOptions, OverlayCommand, OverlayOptions, Overwrite, WarpTarget,
+};
 pub use connection::Connection;
 pub use dispatch::Session;
 pub use documents::Outcome;

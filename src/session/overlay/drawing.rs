@@ -1,0 +1,116 @@
+//! From a snapshot of the game to its overlay.
+
+use crate::Result;
+use crate::collision::Mesh;
+use crate::collision::finding::{self, Finding};
+use crate::game::overlay_block::{OverlayMode, OverlaySettings};
+use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
+use crate::patch::{GameHistories, JournalFolder, Overlay, Removal};
+use crate::render::in_game::{InGamePicture, Scenery, Sources};
+use crate::session::check::Harm;
+use crate::session::command::OverlayOptions;
+use crate::session::documents::OverlayDocument;
+use crate::session::walk::Walk;
+use std::sync::Arc;
+
+/// The overlay of one visit to a scene.
+pub struct OverlayDrawing {
+    pub overlay: Overlay,
+    journal: JournalFolder,
+    kept: Option<KeptScenery>,
+}
+
+/// The scenery, and what it was made from.
+struct KeptScenery {
+    scenery: Scenery,
+    checked: Arc<CheckedScene>,
+    walk: Option<Arc<Walk>>,
+    options: OverlayOptions,
+    notes: Vec<String>,
+}
+
+pub struct Moment<'a> {
+    pub snapshot: &'a GameSnapshot,
+    /// Of the scene as it now is.
+    pub walk: Option<&'a Arc<Walk>>,
+    pub selection: Option<usize>,
+}
+
+impl OverlayDrawing {
+    pub fn of(game: &AttachedGame, journal: JournalFolder) -> Result<Self> {
+        Ok(Self { overlay: Overlay::of(game, &journal)?, journal, kept: None })
+    }
+
+    pub fn draw(&mut self, options: OverlayOptions, is_kept: bool, moment: &Moment) -> Result<OverlayDocument> {
+        let GameSnapshot { checked, pools, player, .. } = moment.snapshot;
+        let is_current = |kept: &KeptScenery| {
+            Arc::ptr_eq(&kept.checked, checked)
+                && kept.walk.as_ref().map(Arc::as_ptr) == moment.walk.map(Arc::as_ptr)
+                && kept.options == options
+        };
+        let kept = match self.kept.take().filter(is_current) {
+            Some(kept) => kept,
+            None => self.scenery(options, moment)?,
+        };
+        let kept = self.kept.insert(kept);
+        let OverlayOptions { mode, colouring, triangles: budget } = options;
+        let (mesh, player) = (&checked.scene.mesh, player.as_ref());
+        let picture = InGamePicture::new(&kept.scenery, mesh, &pools.moving, player, moment.selection, budget);
+        let drawn =
+            self.overlay.draw(OverlaySettings { mode, colouring: colouring as u8, budget, is_kept }, &picture)?;
+
+        let mut notes = kept.notes.clone();
+        if drawn.is_short_of_heap {
+            notes.push("the game's heap has no room for more triangles".into());
+        }
+        let (triangles, left_out, heap_bytes) = (drawn.triangles, drawn.left_out, drawn.heap_bytes);
+        Ok(OverlayDocument { mode: Some(mode), triangles, left_out, heap_bytes, notes })
+    }
+
+    fn scenery(&self, options: OverlayOptions, moment: &Moment) -> Result<KeptScenery> {
+        let (checked, mut notes) = (&moment.snapshot.checked, Vec::new());
+        let walked = moment.walk.into_iter().flat_map(|walk| &walk.exploration.findings);
+        let mut findings: Vec<Finding> = checked.findings.iter().chain(walked).cloned().collect();
+        finding::sort(&mut findings);
+        if options.mode == OverlayMode::Faults {
+            findings.retain(|finding| Harm::of(finding) != Harm::Housekeeping);
+        }
+        let own_mesh = match options.mode {
+            OverlayMode::Changes => Some(self.own_mesh(checked, &mut notes)?),
+            _ => None,
+        };
+        let sources = Sources {
+            mesh: &checked.scene.mesh,
+            own_mesh: own_mesh.as_ref().unwrap_or(&checked.scene.mesh),
+            game: checked.scene.engine().game(),
+            findings: &findings,
+            colouring: options.colouring,
+        };
+        let scenery = Scenery::new(options.mode, &sources);
+        Ok(KeptScenery { scenery, checked: checked.clone(), walk: moment.walk.cloned(), options, notes })
+    }
+
+    /// An edit may have changed the scene file's collision where it lies, so the history is asked first.
+    fn own_mesh(&self, checked: &CheckedScene, notes: &mut Vec<String>) -> Result<Mesh> {
+        let (game, scene) = (self.overlay.game(), &checked.scene);
+        let history = GameHistories::of(&self.journal, &game.chain).find(scene);
+        match history.and_then(|history| history.map(|history| history.mesh_at(0)).transpose()) {
+            Ok(Some(first)) => return Ok(first),
+            Ok(None) => {}
+            Err(why) => notes.push(format!("{why}; changes that were made in place are not shown")),
+        }
+        Ok(scene.in_scene_file(&game.ram.view())?.mesh)
+    }
+}
+
+pub fn removed(removal: Removal) -> OverlayDocument {
+    let note = match removal {
+        Removal::Freed => None,
+        Removal::ThereWasNone => Some("there was no overlay"),
+        Removal::Retired => Some(
+            "the game is paused and may still read the overlay's memory, so that stays taken. It goes with the scene, \
+             or with `overlay off` once the game has run",
+        ),
+    };
+    OverlayDocument { notes: note.into_iter().map(String::from).collect(), ..OverlayDocument::default() }
+}

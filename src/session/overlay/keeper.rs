@@ -1,0 +1,133 @@
+//! Keeping the overlay current while a session follows the game.
+
+use super::claim::Claim;
+use super::drawing::{self, Moment, OverlayDrawing};
+use crate::error::{Kind, Result};
+use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
+use crate::patch::{Overlay, Removal};
+use crate::render::ink::Colouring;
+use crate::session::command::OverlayOptions;
+use crate::session::documents::OverlayDocument;
+use crate::session::event::Event;
+use crate::session::walk::Walk;
+use crate::session::workspace::Workspace;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A session that polls more often than this, for a watch or a recording, does not draw more often.
+const EVERY: Duration = Duration::from_millis(80);
+const AFTER_A_FAILURE: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+pub struct OverlayKeeper {
+    /// `None` while the overlay is off.
+    options: Option<OverlayOptions>,
+    selection: Option<usize>,
+    claim: Option<Claim>,
+    drawing: Option<OverlayDrawing>,
+    due_at: Option<Instant>,
+    told: Option<Result<OverlayDocument>>,
+    /// While the overlay is off: the scene and walk with which one that `--once` left was last compared.
+    seen: Option<(Arc<CheckedScene>, Option<Arc<Walk>>)>,
+}
+
+impl OverlayKeeper {
+    pub fn is_on(&self) -> bool {
+        self.options.is_some()
+    }
+
+    /// It is drawn at the next poll that finds a scene.
+    pub fn start(&mut self, options: OverlayOptions) {
+        (self.options, self.due_at, self.told) = (Some(options), None, None);
+    }
+
+    pub fn follow_dashboard(&mut self, selection: Option<usize>, colouring: Colouring) {
+        self.options = self.options.map(|options| OverlayOptions { colouring, ..options });
+        (self.selection, self.due_at) = (selection, None);
+    }
+
+    /// Takes the overlay out of the game, unless it has gone with its scene or another plumb64 has it now.
+    pub fn stop(&mut self, workspace: &mut Workspace) -> Result<OverlayDocument> {
+        (self.options, self.drawing) = (None, None);
+        let Some(claim) = self.claim.take().filter(Claim::holds) else { return Ok(drawing::removed(Removal::Freed)) };
+        let removal = workspace.live_game().and_then(|game| match claim.is_for(&game.origin) {
+            true => Overlay::of(&game, &workspace.journal()?)?.remove(),
+            false => Ok(Removal::Freed),
+        });
+        match removal {
+            Err(failure) if matches!(failure.kind(), Kind::NoScene | Kind::NoRom | Kind::NoEmulator | Kind::Lost) => {
+                Ok(drawing::removed(Removal::Freed))
+            }
+            other => other.map(drawing::removed),
+        }
+    }
+
+    pub fn step(
+        &mut self,
+        workspace: &Workspace,
+        game: &AttachedGame,
+        snapshot: &GameSnapshot,
+        walk: Option<&Arc<Walk>>,
+    ) {
+        if snapshot.frame_status.entered {
+            (self.drawing, self.due_at) = (None, None);
+        }
+        if workspace.named_process_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
+            return;
+        }
+        let moment = Moment { snapshot, walk, selection: self.selection };
+        let Some(options) = self.options else { return self.redraw_what_was_left(workspace, game, &moment) };
+        self.claim.take_if(|claim| !claim.is_for(&game.origin));
+        if self.claim.take_if(|claim| !claim.holds()).is_some() {
+            self.options = None;
+            return workspace.tell(Event::OverlayTakenOver);
+        }
+        let drawn = self.draw(workspace, game, options, &moment);
+        // The next poll sees the scene or the state that has come meanwhile.
+        if drawn.as_ref().is_err_and(|failure| matches!(failure.kind(), Kind::NoScene | Kind::Lost)) {
+            return;
+        }
+        self.due_at = Some(Instant::now() + if drawn.is_ok() { EVERY } else { AFTER_A_FAILURE });
+        if self.told.as_ref() != Some(&drawn) {
+            workspace.tell(Event::Overlay(self.told.insert(drawn).clone()));
+        }
+    }
+
+    fn draw(
+        &mut self,
+        workspace: &Workspace,
+        game: &AttachedGame,
+        options: OverlayOptions,
+        moment: &Moment,
+    ) -> Result<OverlayDocument> {
+        if self.claim.is_none() {
+            self.claim = Some(Claim::take(&workspace.journal()?, &game.origin)?);
+        }
+        let drawing = match self.drawing.take() {
+            Some(drawing) => drawing,
+            None => OverlayDrawing::of(game, workspace.journal()?)?,
+        };
+        self.drawing.insert(drawing).draw(options, true, moment)
+    }
+
+    /// A session that edits keeps an overlay that `--once` left true to the collision, though not to the player.
+    fn redraw_what_was_left(&mut self, workspace: &Workspace, game: &AttachedGame, moment: &Moment) {
+        let checked = &moment.snapshot.checked;
+        let is_as_seen = self.seen.as_ref().is_some_and(|(seen, walk)| {
+            seen.scene.stamp == checked.scene.stamp
+                && seen.fingerprint == checked.fingerprint
+                && walk.as_ref().map(Arc::as_ptr) == moment.walk.map(Arc::as_ptr)
+        });
+        if is_as_seen || workspace.settings.read_only {
+            return;
+        }
+        self.seen = Some((checked.clone(), moment.walk.cloned()));
+        let Some(settings) = Overlay::left_in(game) else { return };
+        let drawing = workspace.journal().and_then(|journal| OverlayDrawing::of(game, journal));
+        let moment = Moment { selection: None, ..*moment };
+        if let Err(failure) = drawing.and_then(|mut drawing| drawing.draw(OverlayOptions::of(settings), false, &moment))
+        {
+            workspace.note(format!("the overlay could not be drawn again: {failure}"));
+        }
+    }
+}
