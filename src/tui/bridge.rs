@@ -3,7 +3,9 @@
 use super::message::{Message, Request};
 use crate::session::differences::FindingNews;
 use crate::session::documents::EditDocument;
-use crate::session::{Command, EditCommand, EditOptions, Event, Outcome, Overwrite, Reload, WarpTarget};
+use crate::session::{
+    Command, EditCommand, EditOptions, Event, Outcome, OverlayCommand, Overwrite, Reload, WarpTarget,
+};
 use crate::text;
 
 /// `None` for a request that is not the session's business.
@@ -19,6 +21,11 @@ pub fn command(request: Request) -> Option<Command> {
         Request::Record(None) => Command::StopRecording,
         Request::Mark(note) => Command::Mark(note),
         Request::KeepEdits(keep) => Command::KeepEdits(keep),
+        Request::Overlay(Some(options)) => Command::Overlay(OverlayCommand::Keep(options)),
+        Request::Overlay(None) => Command::Overlay(OverlayCommand::Off { output: None }),
+        Request::OverlayFollows(selection, colouring) => {
+            Command::Overlay(OverlayCommand::Follow { selection, colouring })
+        }
         Request::ListProcesses => Command::ListProcesses,
         Request::Attach(pid) => Command::Attach(pid),
         Request::NextDemoScene | Request::Quit => return None,
@@ -40,6 +47,9 @@ pub fn messages(event: Event) -> Vec<Message> {
             edit_message(&format!("Loaded {}", path.file_name().unwrap_or_default().to_string_lossy()), &edit)
         }
         Event::Walk { status, news } => Message::Walk(status, news),
+        Event::Overlay(Ok(overlay)) => Message::Overlay(overlay),
+        Event::Overlay(Err(why)) => Message::Failed(format!("The overlay cannot be drawn: {why}")),
+        Event::OverlayTakenOver => Message::OverlayTakenOver,
         Event::Incident(incident) => Message::Incident(incident),
         Event::RecordingStopped(why) => {
             return vec![Message::Recording(false), Message::Failed(format!("The recording has stopped: {why}"))];
@@ -53,6 +63,7 @@ fn outcome_messages(outcome: Outcome) -> Vec<Message> {
     match outcome {
         Outcome::Edit(edit) => vec![edit_message(&edit.label, &edit)],
         Outcome::Warp(warp) => vec![done(format!("Warped to {}", text::point(warp.position)), warp.notes)],
+        Outcome::Overlay(overlay) => vec![done("The overlay is off".into(), overlay.notes)],
         Outcome::Wrote(wrote) => vec![done(format!("Wrote {}", wrote.path), wrote.notes)],
         Outcome::RecordingStarted(log) => {
             vec![Message::Recording(true), Message::Done(format!("Recording to {}; m adds a mark.", log.path))]

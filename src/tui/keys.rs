@@ -23,6 +23,7 @@ pub enum KeyAction {
     Colour,
     Grid,
     Water,
+    Overlay,
     Freeze,
     Fix,
     FixErrors,
@@ -78,7 +79,7 @@ const DIGITS: &[KeyCode] = &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5
 
 /// In the order of the key bar.
 #[rustfmt::skip]
-pub const KEYS: [Key; 35] = [
+pub const KEYS: [Key; 36] = [
     key(&[Char('?'), F(1)], "?", KeyAction::Help, Bar::Always, "help", "this help"),
     key(&[Char('q')], "q", KeyAction::Quit, Bar::Always, "quit", "quit"),
     key(&[Tab], "Tab", KeyAction::NextTab, Bar::Scene, "view", "next view"),
@@ -94,6 +95,7 @@ pub const KEYS: [Key; 35] = [
     key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo"),
     key(&[Char('U')], "U", KeyAction::Redo, Bar::Never, "", "redo"),
     key(&[Char('w')], "w", KeyAction::Warp, Bar::Scene, "warp", "warp the player there"),
+    key(&[Char('o')], "o", KeyAction::Overlay, Bar::Scene, "overlay", "draw in the game: next mode"),
     key(&[Char('c')], "c", KeyAction::Colour, Bar::Picture, "colour", "colour by something else"),
     key(&[Char('+'), Char('=')], "+", KeyAction::ZoomIn, Bar::Picture, "in", "zoom in (or the wheel)"),
     key(&[Char('-')], "-", KeyAction::ZoomOut, Bar::Picture, "out", "zoom out"),

@@ -5,7 +5,9 @@ use crate::game::GameSnapshot;
 use crate::os::ProcessInfo;
 use crate::patch::{Edit, Entry};
 use crate::playtest::Incident;
-use crate::session::{WalkNews, WalkStatus};
+use crate::render::ink::Colouring;
+use crate::session::documents::OverlayDocument;
+use crate::session::{OverlayOptions, WalkNews, WalkStatus};
 use crossterm::event::Event;
 use std::path::PathBuf;
 
@@ -22,6 +24,8 @@ pub enum Message {
     Walk(WalkStatus, Option<WalkNews>),
     Done(String),
     Failed(String),
+    Overlay(OverlayDocument),
+    OverlayTakenOver,
     Recording(bool),
     Incident(Incident),
     Processes(Vec<ProcessInfo>),
@@ -40,6 +44,10 @@ pub enum Request {
     Record(Option<PathBuf>),
     Mark(String),
     KeepEdits(bool),
+    /// `None` turns it off.
+    Overlay(Option<OverlayOptions>),
+    /// The selection and the colouring.
+    OverlayFollows(Option<usize>, Colouring),
     ListProcesses,
     Attach(u32),
     NextDemoScene,

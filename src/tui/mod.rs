@@ -10,6 +10,7 @@ mod layout;
 mod message;
 mod navigate;
 mod observe;
+mod overlay;
 mod paste;
 mod prompt;
 mod state;

@@ -8,6 +8,7 @@ use super::theme::Palette;
 use crate::Error;
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
+use crate::game::overlay_block::OverlayMode;
 use crate::game::{CheckedScene, GameSnapshot, Player};
 use crate::os::ProcessInfo;
 use crate::patch::Entry;
@@ -17,6 +18,7 @@ use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::raster::Raster;
 use crate::render::{Drawing, PlayerMark};
+use crate::session::documents::OverlayDocument;
 use crate::session::{WalkNews, WalkStatus};
 use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
@@ -51,6 +53,9 @@ pub struct Settings {
     pub read_only: bool,
     /// Edits go back in when their scene loads again.
     pub keep_edits: bool,
+    pub overlay: Option<OverlayMode>,
+    /// The most triangles that it draws, if the user has said.
+    pub overlay_triangles: Option<usize>,
 }
 
 /// The triangles' inks, and the legend of them.
@@ -105,6 +110,10 @@ pub struct State {
     pub(super) heap: Option<(usize, usize)>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
+    /// What the game's window shows.
+    pub(super) overlay: Option<OverlayDocument>,
+    /// The selection and the colouring that the overlay knows of.
+    pub(super) told_overlay: Option<(Option<usize>, Colouring)>,
     pub(super) status: StatusLine,
     pub(super) drag: Option<Drag>,
     /// The scene's part of each picture, kept while only the player moves.

@@ -16,8 +16,8 @@ use std::sync::mpsc::{self, Receiver};
 
 pub struct Setup {
     pub session: SessionSettings,
-    /// If this fails, the dashboard does not open.
-    pub first_command: Option<Command>,
+    /// If one of these fails, the dashboard does not open.
+    pub first_commands: Vec<Command>,
     pub demo: Option<demo::Child>,
 }
 
@@ -37,15 +37,17 @@ fn restore() {
     let _ = disable_raw_mode();
 }
 
-pub fn run(setup: Setup, settings: Settings) -> Result<()> {
+/// Returns the session's last words, for the terminal as it is afterwards.
+pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
     require_terminal()?;
-    let Setup { session, first_command, mut demo } = setup;
+    let Setup { session, first_commands, mut demo } = setup;
     let (to_screen, messages) = mpsc::channel();
     let (on_signal, on_input) = (to_screen.clone(), to_screen.clone());
     ctrlc::set_handler(move || drop(on_signal.send(Message::Quit)))
         .map_err(|why| error!("no signal handler: {why}"))?;
     let listener = move |event| bridge::messages(event).into_iter().for_each(|message| drop(to_screen.send(message)));
-    let prepare = |session: &mut Session| first_command.map_or(Ok(()), |command| session.execute(command).map(drop));
+    let prepare =
+        |session: &mut Session| first_commands.into_iter().try_for_each(|command| session.execute(command).map(drop));
     let session = SessionThread::start(session, listener, prepare)?;
     // A panic on any thread ends the program, and its message must be readable.
     let report = std::panic::take_hook();
@@ -61,12 +63,12 @@ pub fn run(setup: Setup, settings: Settings) -> Result<()> {
     std::thread::spawn(move || forward_input(&on_input));
     let shown = entered.and_then(|()| show(settings, &messages, &session, demo.as_mut()));
     restore();
-    session.stop();
+    let notes = session.stop();
     // A terminal that has hung up has ended the dashboard, as `q` does.
     if !stdout().is_terminal() {
-        return Ok(());
+        return Ok(notes);
     }
-    shown.context("the terminal")
+    shown.context("the terminal").map(|()| notes)
 }
 
 fn show(
@@ -91,6 +93,7 @@ fn show(
                 None => {}
             }
         }
+        state.news_for_overlay().and_then(bridge::command).into_iter().for_each(|command| session.send(command));
     }
 }
 

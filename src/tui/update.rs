@@ -31,6 +31,11 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         Message::Heap(heap) => state.heap = heap,
         Message::Done(words) => state.say(words),
         Message::Failed(words) => state.complain(words),
+        Message::Overlay(overlay) => state.see_overlay(overlay),
+        Message::OverlayTakenOver => {
+            state.settings.overlay = None;
+            state.say("Another plumb64 has taken the overlay over, or turned it off.");
+        }
         Message::Recording(on) => state.recording = on,
         Message::Incident(incident) => {
             state.complain(incident.summary());
@@ -217,6 +222,7 @@ impl State {
             _ if self.settings.read_only => {
                 self.complain("This dashboard is read-only; start it without --read-only to edit.")
             }
+            KeyAction::Overlay => return Some(self.next_overlay()),
             _ => return self.change(action),
         }
         None

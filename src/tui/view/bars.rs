@@ -27,10 +27,12 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         ]);
     }
     Line::from(left).render(row, screen);
+    let overlay = state.overlay_badge();
     let badges = [
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
         (state.snapshot.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
+        (overlay.is_some(), overlay.as_deref().unwrap_or_default(), ACCENT),
         (state.recording, "REC", BAD),
         (state.is_frozen, "SCREEN HELD", DOUBTFUL),
         (
