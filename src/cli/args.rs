@@ -6,14 +6,15 @@ use crate::explore::Body;
 use crate::formats::Choice;
 use crate::formats::c::Define;
 use crate::game::Source;
+use crate::game::overlay_block::OverlayMode;
 use crate::memory::retroarch;
 use crate::patch::Assignment;
 use crate::patch::export::ExportFormat;
 use crate::render::ink::Colouring;
-use crate::session::{Input, Selection, SessionSettings};
+use crate::session::{Input, OverlayOptions, Selection, SessionSettings};
 use crate::{Result, demo, text};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{ArgGroup, Args, Parser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args, Parser, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -92,6 +93,38 @@ pub struct Dashboard {
     /// Do not walk the scene in the background
     #[arg(long)]
     pub no_explore: bool,
+    #[command(flatten)]
+    pub overlay: AlsoOverlay,
+}
+
+/// The overlay, as an option of another command.
+#[derive(Args)]
+pub struct AlsoOverlay {
+    /// Draw the collision in the game's own window as well
+    #[arg(long, value_name = "MODE", value_enum, ignore_case = true, num_args = 0..=1, default_missing_value = "all")]
+    pub overlay: Option<OverlayMode>,
+    /// The most triangles that the overlay draws, the nearest first [default: 500]
+    #[arg(long, value_name = "N", value_parser = triangle_budget)]
+    pub triangles: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Overlaying {
+    /// What to draw, or off to take it back
+    #[arg(default_value = "all", ignore_case = true, value_parser = PossibleValuesParser::new(overlay_words()).map(overlay_mode))]
+    pub mode: std::option::Option<OverlayMode>,
+    /// Draw it, and leave it there
+    #[arg(long)]
+    pub once: bool,
+    /// The most triangles to draw, the nearest first
+    #[arg(long, value_name = "N", default_value_t = OverlayOptions::USUAL_TRIANGLES, value_parser = triangle_budget)]
+    pub triangles: usize,
+    /// What the colours show
+    #[arg(long, alias = "color", value_enum, default_value_t)]
+    pub colour: Colouring,
+    /// With --file and a RAM dump: where the changed copy goes
+    #[arg(long, value_name = "PATH")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -273,12 +306,16 @@ pub enum Subcommand {
         /// With --watch: do not walk the scene after each save
         #[arg(long, requires = "watch")]
         no_explore: bool,
+        #[command(flatten)]
+        overlay: AlsoOverlay,
         /// Recompute bad planes, and drop triangles that have none
         #[arg(long)]
         fix: bool,
         #[command(flatten)]
         writing: Writing,
     },
+    /// Draw the collision in the game's own window, until Ctrl-C
+    Overlay(Overlaying),
     /// Save the edits as a patch or a cheat, or the mesh as C, OBJ or a scene file
     Export {
         path: PathBuf,
@@ -364,6 +401,24 @@ fn speed(text: &str) -> std::result::Result<f32, String> {
         .ok_or("expected a number from 1 to 100".into())
 }
 
+fn triangle_budget(text: &str) -> std::result::Result<usize, String> {
+    let most = OverlayOptions::MOST_TRIANGLES;
+    text::number(text)
+        .ok()
+        .filter(|count| (1..=most).contains(count))
+        .ok_or(format!("expected a number from 1 to {most}"))
+}
+
+fn overlay_words() -> Vec<PossibleValue> {
+    let modes = OverlayMode::value_variants().iter().filter_map(ValueEnum::to_possible_value);
+    modes.chain([PossibleValue::new("off").help("Take it out of the game")]).collect()
+}
+
+/// `None` for `off`.
+fn overlay_mode(word: String) -> Option<OverlayMode> {
+    OverlayMode::from_str(&word, true).ok()
+}
+
 fn body(name: String) -> Body {
     Body::ALL.into_iter().find(|body| body.name().eq_ignore_ascii_case(&name)).unwrap_or(Body::Adult)
 }
@@ -377,6 +432,32 @@ fn engine(name: String) -> Engine {
         "mm" => Engine::Mm,
         "z64rom" => Engine::Z64rom,
         _ => Engine::Oot,
+    }
+}
+
+impl AlsoOverlay {
+    pub fn is_given(&self) -> bool {
+        self.overlay.is_some() || self.triangles.is_some()
+    }
+
+    pub fn budget(&self) -> usize {
+        self.triangles.unwrap_or(OverlayOptions::USUAL_TRIANGLES)
+    }
+
+    pub fn options(&self) -> Option<OverlayOptions> {
+        self.overlay.map(|mode| OverlayOptions { mode, colouring: Colouring::default(), triangles: self.budget() })
+    }
+}
+
+impl Overlaying {
+    /// `None` for `off`.
+    pub fn options(&self) -> Option<OverlayOptions> {
+        self.mode.map(|mode| OverlayOptions { mode, colouring: self.colour, triangles: self.triangles })
+    }
+
+    /// Whether it goes on until it is ended.
+    pub fn is_ongoing(&self) -> bool {
+        self.mode.is_some() && !self.once
     }
 }
 
@@ -412,6 +493,12 @@ impl Common {
                 if !self.file.is_empty() =>
             {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
+            }
+            Some(Subcommand::Load { watch: false, overlay, .. }) if overlay.is_given() => {
+                bail!("--overlay and --triangles go with --watch; after a single load, use `overlay changes`")
+            }
+            Some(Subcommand::Overlay(overlay)) if overlay.is_ongoing() && (has_files || overlay.output.is_some()) => {
+                bail!("an overlay is kept only in a running game; for a RAM dump, give --once and --output PATH")
             }
             _ if checking.is_some() => Ok(()),
             _ if self.file.len() > 1 => bail!("only `check` and `explore` take --file more than once"),

@@ -7,6 +7,7 @@ mod level;
 mod moves;
 mod ongoing;
 mod output;
+mod overlay;
 mod progress;
 mod request;
 mod show;
@@ -58,13 +59,21 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
     if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply || dashboard.no_explore) {
         bail!("--watch, --no-reapply and --no-explore go after the command that they are for");
     }
+    if command.is_some() && dashboard.overlay.is_given() {
+        bail!("--overlay and --triangles go after the command that they are for");
+    }
     match command {
         None => ongoing::dashboard(&common, &dashboard, common.source(), None)?,
         Some(Subcommand::Demo { headless: true, options, .. }) => crate::demo::serve(&options)?,
         Some(Subcommand::Demo { options, dashboard, .. }) => ongoing::demo(&common, &dashboard, &options)?,
         Some(Subcommand::Run { dashboard, command }) => ongoing::run(&common, &dashboard, &command)?,
-        Some(Subcommand::Load { mesh, watch: true, fix, no_explore, .. }) => {
-            ongoing::watch(&common, &mesh, fix, !no_explore)?
+        Some(Subcommand::Load { mesh, watch: true, fix, no_explore, overlay, .. }) => {
+            ongoing::watch(&common, &mesh, fix, !no_explore, overlay.options())?
+        }
+        Some(Subcommand::Overlay(overlaying))
+            if let (Some(options), false) = (overlaying.options(), overlaying.once) =>
+        {
+            ongoing::overlay(&common, options)?
         }
         Some(Subcommand::Record { path, seconds }) => return ongoing::record(&common, &path, seconds).map(Some),
         Some(Subcommand::Report { output: None, .. }) if !common.json => bail!("give --output PAGE.html, or --json"),

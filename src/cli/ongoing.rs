@@ -1,11 +1,14 @@
-//! The commands that go on until they are ended: the dashboard, `demo`, `run`, `load --watch` and `record`.
+//! The commands that go on until they are ended: the dashboard, `demo`, `run`, `load --watch`, `overlay` and `record`.
 
 use super::args::{Common, Dashboard};
 use super::output::{self, note};
 use super::show::{self, Style};
 use crate::error::{Context, Error, Kind, Result};
 use crate::game::Source;
-use crate::session::{Command, Event, Input, Outcome, Reload, Session, SessionSettings, SessionThread};
+use crate::game::overlay_block::OverlayMode;
+use crate::session::{
+    Command, Event, Input, Outcome, OverlayCommand, OverlayOptions, Reload, Session, SessionSettings, SessionThread,
+};
 use crate::tui::{self, Palette, Settings, Setup};
 use crate::{demo, files, os};
 use serde::Serialize;
@@ -19,9 +22,21 @@ pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Opt
     let (keep_edits, explores) = (!options.no_reapply, !options.no_explore);
     let session =
         SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, explores, ..common.settings() };
-    let first_command = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
-    let settings = Settings { palette: Palette::from_environment(), read_only: common.read_only, keep_edits };
-    tui::run(Setup { session, first_command, demo }, settings)
+    let watch = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
+    let first_commands = watch.into_iter().chain(options.overlay.options().map(keep_overlay)).collect();
+    let settings = Settings {
+        palette: Palette::from_environment(),
+        read_only: common.read_only,
+        keep_edits,
+        overlay: options.overlay.overlay,
+        overlay_triangles: options.overlay.triangles,
+    };
+    tui::run(Setup { session, first_commands, demo }, settings)?.iter().for_each(|words| note(words));
+    Ok(())
+}
+
+fn keep_overlay(options: OverlayOptions) -> Command {
+    Command::Overlay(OverlayCommand::Keep(options))
 }
 
 pub fn demo(common: &Common, options: &Dashboard, stand_in: &demo::Options) -> Result<()> {
@@ -65,13 +80,13 @@ struct Started {
     sender: Sender<Arrival>,
 }
 
-/// Starts a session that follows the game, with its first command.
-fn start(settings: SessionSettings, command: Command) -> Result<Started> {
+/// Starts a session that follows the game, with its first commands.
+fn start(settings: SessionSettings, commands: Vec<Command>) -> Result<Started> {
     let (sender, arrivals) = mpsc::channel();
     let (on_signal, on_event) = (sender.clone(), sender.clone());
     let prepare = |session: &mut Session| {
         session.require_reachable_game()?;
-        session.execute(command).map(drop)
+        commands.into_iter().try_for_each(|command| session.execute(command).map(drop))
     };
     ctrlc::set_handler(move || drop(on_signal.send(Arrival::End))).map_err(|why| error!("no signal handler: {why}"))?;
     let listener = move |event: Event| drop(on_event.send(Arrival::Session(event)));
@@ -90,9 +105,10 @@ struct ErrorDocument {
     error: String,
 }
 
-pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool) -> Result<()> {
+pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool, overlay: Option<OverlayOptions>) -> Result<()> {
     let settings = SessionSettings { explores, ..common.settings() };
-    let Started { session, arrivals, .. } = start(settings, Command::Watch { path: path.into(), fix })?;
+    let commands = [Command::Watch { path: path.into(), fix }].into_iter().chain(overlay.map(keep_overlay));
+    let Started { session, arrivals, .. } = start(settings, commands.collect())?;
     note(&format!("watching {}; Ctrl-C stops", path.display()));
     let (style, mut waiting) = (Style { json: common.json, ..Style::default() }, None);
     while let Ok(Arrival::Session(event)) = arrivals.recv() {
@@ -111,6 +127,10 @@ pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool) -> Result<
                 Ok(())
             }
             Event::Walk { news: Some(news), .. } => output::print_text(&news.words),
+            Event::Overlay(Ok(overlay)) => {
+                overlay.notes.iter().chain([&super::overlay::line(&overlay)]).for_each(|words| note(words));
+                Ok(())
+            }
             Event::Waiting(failure) => {
                 say_waiting(&mut waiting, &failure);
                 Ok(())
@@ -129,12 +149,44 @@ pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool) -> Result<
             note(&failure.to_string());
         }
     }
-    session.stop();
+    session.stop().iter().for_each(|words| note(words));
     Ok(())
 }
 
+/// It prints a line whenever that changes. If the first drawing fails, and waiting will not mend that, it ends.
+pub fn overlay(common: &Common, options: OverlayOptions) -> Result<()> {
+    let settings = SessionSettings { explores: options.mode == OverlayMode::Faults, ..common.settings() };
+    let Started { session, arrivals, .. } = start(settings, vec![keep_overlay(options)])?;
+    note("Ctrl-C removes the overlay");
+    let (style, mut waiting, mut has_drawn) = (Style { json: common.json, ..Style::default() }, None, false);
+    let ended = loop {
+        let Ok(Arrival::Session(event)) = arrivals.recv() else { break Ok(()) };
+        match event {
+            Event::Overlay(Ok(overlay)) => {
+                (has_drawn, waiting) = (true, None);
+                if let Err(failure) = show::print(&Outcome::Overlay(overlay), style) {
+                    note(&failure.to_string());
+                }
+            }
+            Event::Overlay(Err(failure)) if !has_drawn && failure.kind() == Kind::Other => break Err(failure),
+            Event::Waiting(failure) => say_waiting(&mut waiting, &failure),
+            Event::ProcessEnded => {
+                note("the process that --pid named has ended, and so has the overlay");
+                break Ok(());
+            }
+            taken_over @ Event::OverlayTakenOver => {
+                show::event(taken_over);
+                break Ok(());
+            }
+            other => show::event(other),
+        }
+    };
+    let notes = session.stop();
+    ended.map(|()| notes.iter().for_each(|words| note(words)))
+}
+
 pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Outcome> {
-    let Started { session, arrivals, sender } = start(common.settings(), Command::StartRecording(path.into()))?;
+    let Started { session, arrivals, sender } = start(common.settings(), vec![Command::StartRecording(path.into())])?;
     if let Some(seconds) = seconds {
         let on_time = sender.clone();
         std::thread::spawn(move || {

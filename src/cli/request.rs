@@ -3,8 +3,8 @@
 use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, MapOptions, Overwrite,
-    WarpTarget,
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, MapOptions,
+    OverlayCommand, Overwrite, WarpTarget,
 };
 
 fn edit(command: EditCommand, writing: Writing) -> Command {
@@ -85,6 +85,11 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
             let interrupt = if no_explore { Interrupt::default() } else { interrupt_on_ctrl_c()? };
             Command::Map { path, options: MapOptions { colouring: colour, explore, interrupt } }
         }
+        Subcommand::Overlay(overlaying) => Command::Overlay(match overlaying.options() {
+            Some(options) if overlaying.once => OverlayCommand::Once { options, output: overlaying.output },
+            Some(options) => OverlayCommand::Keep(options),
+            None => OverlayCommand::Off { output: overlaying.output },
+        }),
         Subcommand::Dump { path } => Command::Dump(path),
         Subcommand::Report { logs, output } => Command::Report { logs, page: output },
         Subcommand::Record { path, .. } => Command::StartRecording(path),

@@ -33,8 +33,11 @@ pub fn print(outcome: &Outcome, style: Style) -> Result<()> {
 
 /// Shows the events that any command can have.
 pub fn event(event: Event) {
-    if let Event::Note(words) = event {
-        note(&words);
+    match event {
+        Event::Note(words) => note(&words),
+        Event::Overlay(Err(failure)) => note(&format!("the overlay is waiting: {failure}")),
+        Event::OverlayTakenOver => note("another plumb64 has taken the overlay over, or turned it off"),
+        _ => {}
     }
 }
 
@@ -54,6 +57,7 @@ fn notes(outcome: &Outcome, style: Style) -> Vec<String> {
         Outcome::Edit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::Warp(warp) => (&warp.notes, &[][..]),
+        Outcome::Overlay(overlay) => (&overlay.notes, &[][..]),
         Outcome::Wrote(wrote) => (&wrote.notes, &[][..]),
         _ => return Vec::new(),
     };
@@ -90,6 +94,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Edit(edit) => edit_lines(edit),
         Outcome::RomEdit(edit) => rom_edit_lines(edit),
         Outcome::Warp(warp) => format!("warped to {}", text::point(warp.position)),
+        Outcome::Overlay(overlay) => super::overlay::line(overlay),
         Outcome::Wrote(wrote) => wrote_line(wrote),
         Outcome::Playtests(playtests) => playtests.page.as_ref().map(wrote_line).unwrap_or_default(),
         Outcome::Recorded(log) => format!("recorded {} frames and missed {}", log.frames, log.missed_frames),
