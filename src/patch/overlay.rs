@@ -176,7 +176,7 @@ impl Overlay {
         let view = self.game().ram.view();
         let old = view.bytes(block.lists(), P::size(block.capacity))?;
         let new = picture.lists(block.lists(), block.capacity, &old);
-        let mut writes = match found.hooked_rooms().next() {
+        let mut writes = match found.showing_room() {
             _ if block.has_lists && new == old => Vec::new(),
             Some(_) => differences(&view, block.lists(), &new)?,
             None => vec![Write { at: block.lists(), old, new }],

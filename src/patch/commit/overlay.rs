@@ -82,8 +82,8 @@ impl<'a> Committer<'a> {
         self.refuse_late_writes(&stop)?;
         let (view, head) = (self.game.ram.view(), block.to_bytes());
         // A scene that has loaded again may have left the block's bytes where they were.
-        let is_in_use = match found.hooked_rooms().next() {
-            Some(room) => Room::read(&view, room.at)?.shape == room.shape,
+        let is_in_use = match found.showing_room() {
+            Some(room) => Room::read(&view, room.at)? == room,
             None => self.game.heap(&view)?.block(block.tag.at).is_some(),
         };
         let is_same_block = is_in_use && view.bytes(block.tag.at, head.len())? == head;
@@ -106,7 +106,7 @@ impl<'a> Committer<'a> {
         }
         drop(stop);
         self.let_the_game_move_on()?;
-        if OverlayState::read(self.game, near)?.hooked_rooms().next().is_none() {
+        if OverlayState::read(self.game, near)?.showing_room().is_none() {
             bail!(Changed, "the emulator took the overlay back. Turn off run-ahead, or with ares use --gdb");
         }
         Ok(())

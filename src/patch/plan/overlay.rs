@@ -44,6 +44,11 @@ impl OverlayState {
         self.rooms.iter().copied().filter(|room| self.block.is_some_and(|block| block.shapes().contains(&room.shape)))
     }
 
+    /// A Room that shows the block. One that is not drawn proves nothing: its pointer outlasts even a change of scene.
+    pub fn showing_room(&self) -> Option<Room> {
+        self.hooked_rooms().find(|room| room.is_drawn())
+    }
+
     /// The bytes that a new block could have, if the present one were freed first.
     pub fn room_for_block(&self) -> usize {
         let mut heap = self.heap.clone();
