@@ -70,7 +70,7 @@ impl OverlayKeeper {
         walk: Option<&Arc<Walk>>,
     ) {
         if snapshot.frame_status.entered {
-            (self.drawing, self.due_at) = (None, None);
+            (self.drawing, self.due_at, self.told) = (None, None, None);
         }
         if workspace.named_process_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
             return;
