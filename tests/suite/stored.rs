@@ -140,3 +140,17 @@ fn a_log_of_version_2_opens() {
     assert_eq!(json!([report["incidents"][0]["triangles"], report["incidents"][1]["kind"]]), json!([[71], "mark"]));
     assert_eq!(json!([report["frames"], report["scenes"][0]["floors"]]), json!([93, 104]));
 }
+
+/// `engine-oot-standing` after `overlay solid --once --triangles 40`.
+#[test]
+fn an_overlay_of_version_1_is_drawn_again_and_taken_back() {
+    let sandbox = stored("overlay-v1");
+    sandbox.ok("flip floor --file solid.ram.gz --output flipped.gz");
+    let [before, after] = ["solid.ram.gz", "flipped.gz"].map(|name| drawn::drawn_in_image(&dump(&sandbox, name)));
+    assert!(before.triangles.len() == after.triangles.len() && before.triangles != after.triangles);
+    assert!(after.triangles.iter().any(|triangle| triangle.render_mode == crate::overlay::SOLID));
+
+    sandbox.ok("overlay off --file solid.ram.gz --output off.gz");
+    let (off, original) = (dump(&sandbox, "off.gz"), ram("engine/engine-oot-standing"));
+    assert!(!drawn::drawn_in_image(&off).is_hooked && heap_of(&off) == heap_of(&original));
+}
