@@ -29,6 +29,8 @@ mod moves;
 mod network;
 mod obj_edits;
 mod outputs;
+mod overlay;
+mod overlay_sessions;
 mod pasting;
 mod patches;
 mod player_fields;
