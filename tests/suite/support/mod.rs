@@ -1,6 +1,7 @@
 //! What the tests share. Each runs the real program in a folder of its own, and sees only processes that it started.
 
 pub mod arena;
+pub mod assembler;
 pub mod cartridge;
 pub mod drawn;
 pub mod hostile;
@@ -251,6 +252,13 @@ pub fn golden(name: &str) -> PathBuf {
 
 pub fn index() -> serde_json::Map<String, Value> {
     serde_json::from_slice(&std::fs::read(golden("index.json")).unwrap()).unwrap()
+}
+
+/// What the index says of an image, which may be `engine/NAME`.
+pub fn facts(name: &str) -> Value {
+    let Some(name) = name.strip_prefix("engine/") else { return index()[name].clone() };
+    let index: Value = serde_json::from_slice(&std::fs::read(golden("engine/index.json")).unwrap()).unwrap();
+    index[name].clone()
 }
 
 /// An address of `index.json` as an offset.
