@@ -1,6 +1,7 @@
-//! Against real programs: mupen64plus, RetroArch, Wine, a C compiler and a browser.
+//! Against real programs: mupen64plus and its Rice plugin, RetroArch, Wine, a C compiler and a browser.
 
 mod mupen64plus;
 mod retroarch;
+mod rice;
 mod tools;
 mod wine;
