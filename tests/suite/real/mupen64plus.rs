@@ -1,6 +1,9 @@
 use crate::support::cartridge::{Mupen, cartridge};
+use crate::support::engines::{HACKEROOT, OOT};
 use crate::support::terminal::Terminal;
 use crate::support::*;
+use plumb64::formats::records::Fields;
+use plumb64::memory::Addr;
 
 /// RDRAM with the frame counters put back to where the image has them.
 fn unticked(sandbox: &Sandbox, game: &Mupen, name: &str) -> Vec<u8> {
@@ -76,6 +79,31 @@ fn loads_give_a_fresh_loads_floors_and_undo_gives_back_the_heap() {
         sandbox.ok(&format!("undo --all {}", game.source));
         let back = sandbox.dump(&game.source);
         assert!(scene_of(&back) == scene_of(&ram(name)) && heap_of(&back) == heap_of(&ram(name)), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs mupen64plus"]
+fn the_overlay_outlasts_two_loads_and_gives_back_the_rooms_shape_and_the_heap() {
+    for engine in [OOT, HACKEROOT] {
+        let sandbox = Sandbox::new();
+        let game = Mupen::boot(&sandbox, engine.name, &[], "");
+        let shape = |ram: &[u8]| ram.u32_at(Addr(engine.shape_pointer).offset());
+        let first = ram(engine.name);
+        for command in ["overlay all --once", "load @engine/stairs.zscene", "load @engine/park.zscene"] {
+            sandbox.ok(&format!("{command} {}", game.source));
+            let now = sandbox.dump(&game.source);
+            let heap = heap_of(&now);
+            let is_in_a_block =
+                heap.nodes.iter().any(|node| !node.free && heap.span(node).contains(&Addr(shape(&now))));
+            assert!(shape(&now) != shape(&first) && is_in_a_block && heap.is_tidy(), "{}: {command}", engine.name);
+        }
+        sandbox.ok(&format!("overlay off {}", game.source));
+        sandbox.ok(&format!("undo --all {}", game.source));
+        let back = sandbox.dump(&game.source);
+        assert_eq!(shape(&back), shape(&first), "{}", engine.name);
+        assert_eq!(heap_of(&back), heap_of(&first), "{}", engine.name);
+        assert_same_collision(&back, &first);
     }
 }
 

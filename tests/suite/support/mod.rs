@@ -4,6 +4,7 @@ pub mod arena;
 pub mod assembler;
 pub mod cartridge;
 pub mod drawn;
+pub mod engines;
 pub mod hostile;
 pub mod play;
 pub mod rom;

@@ -5,6 +5,7 @@ use super::frame::{CALL, Camera, Frame, Layout, RETURN, STAMP_ROWS};
 use super::xvfb::{Colour, HEIGHT, Picture, WIDTH, Xvfb};
 use crate::support::assembler::{Assembler, Condition, Register, T, ZERO, uncached};
 use crate::support::cartridge::{Mupen, VIDEO_ORIGIN, cartridge_of};
+use crate::support::engines::EngineImage;
 use crate::support::*;
 use plumb64::Vertex;
 use plumb64::formats::records::{Fields, words};
@@ -20,16 +21,6 @@ const TASK: u32 = 0xA400_0FC0;
 const RSP_STATUS: u32 = 0xA404_0010;
 const CLEAR_HALT_AND_BREAK: u32 = 5;
 
-#[derive(Clone, Copy)]
-pub struct EngineImage {
-    pub name: &'static str,
-    /// The current Room's pointer to its shape. The address of the room's file follows it.
-    pub shape_pointer: u32,
-}
-
-pub const OOT: EngineImage = EngineImage { name: "engine/engine-oot-standing", shape_pointer: 0x8017_F364 };
-pub const HACKEROOT: EngineImage = EngineImage { name: "engine/engine-hackeroot-standing", shape_pointer: 0x8021_49F8 };
-
 pub struct Window {
     pub game: Mupen,
     screen: Xvfb,
@@ -41,7 +32,7 @@ pub struct Window {
 
 /// What the camera saw in one frame.
 pub struct Shot {
-    pub picture: Picture,
+    picture: Picture,
     camera: Camera,
 }
 
@@ -86,6 +77,8 @@ impl Window {
         }
         let mut picture = self.screen.picture();
         picture.pixels.truncate((HEIGHT - STAMP_ROWS) * WIDTH);
+        // Rice does not clear the first row, so that keeps what earlier frames drew.
+        picture.pixels[..WIDTH].fill([0; 3]);
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("rice/{}-{name}.ppm", self.title));
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, picture.to_ppm()).unwrap();
@@ -106,6 +99,17 @@ impl Shot {
     /// The colour of the pixel at which a point of the world is seen.
     pub fn at(&self, point: Vertex) -> Colour {
         self.picture.pixel(self.camera.pixel_of(point))
+    }
+
+    /// The colours along a line, one for each of the world's units.
+    pub fn along(&self, from: Vertex, step: Vertex, length: i16) -> Vec<Colour> {
+        (0..=length).map(|count| self.at([0, 1, 2].map(|k| from[k] + step[k] * count))).collect()
+    }
+
+    /// The colours of the pixels that were different before.
+    pub fn changed_since(&self, before: &Shot) -> Vec<Colour> {
+        let pairs = self.picture.pixels.iter().zip(&before.picture.pixels);
+        pairs.filter(|(now, then)| now != then).map(|(&now, _)| now).collect()
     }
 }
 

@@ -9,7 +9,6 @@ pub const HEIGHT: usize = 480;
 
 pub type Colour = [u8; 3];
 
-#[derive(Clone, PartialEq)]
 pub struct Picture {
     /// Row after row, from the top.
     pub pixels: Vec<Colour>,
