@@ -1,6 +1,7 @@
 //! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
 
 mod exploring;
+mod overlay;
 #[allow(dead_code)]
 #[path = "../../tests/suite/support/mod.rs"]
 mod support;
@@ -29,6 +30,7 @@ fn main() {
         ["--part", "attach"] => attaching(&sandbox),
         ["--part", "dashboard"] => dashboard(&sandbox),
         ["--part", "hold"] => holding(&sandbox),
+        ["--part", "overlay"] => overlay::rows(&sandbox),
         ["--part", "scaling"] => scaling(&sandbox),
         ["--part", "rom"] => whole_rom(&sandbox),
         ["--part", "draw"] => drawing(),
@@ -42,6 +44,7 @@ fn main() {
                 "attach",
                 "dashboard",
                 "hold",
+                "overlay",
                 "scaling",
                 "rom",
                 "draw",
