@@ -30,6 +30,8 @@ pub struct Console {
     walked: Option<Walked>,
     /// The block of the actor that comes and goes.
     visitor: Option<Addr>,
+    /// The blocks of the actors that stay until they are sent away.
+    crowd: Vec<Addr>,
     dirty_line: Option<DirtyLine>,
 }
 
@@ -55,12 +57,20 @@ pub struct Update {
 }
 
 pub struct SaveState {
+    /// Emulators keep states in files, so this is inverted, and cannot be taken for a second RDRAM.
     ram: Vec<u8>,
     level: Level,
     walker: Walker,
     rooms: Rooms,
     screen: Screen,
     visitor: Option<Addr>,
+    crowd: Vec<Addr>,
+}
+
+/// Inverts every bit where it lies, so that no plain copy is left behind.
+fn inverted(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.iter_mut().for_each(|byte| *byte = !*byte);
+    bytes
 }
 
 impl Console {
@@ -83,6 +93,7 @@ impl Console {
             incomplete: 0,
             walked: None,
             visitor: None,
+            crowd: Vec::new(),
             dirty_line: None,
         };
         console.reload()?;
@@ -96,6 +107,7 @@ impl Console {
         setup::load(&self.ram, &self.level)?;
         self.rooms.enter(&self.ram)?;
         (self.screen, self.walked, self.visitor) = (Screen::default(), None, None);
+        self.crowd.clear();
         self.walker.enter(&self.ram, &self.level)?;
         put(&self.ram, UPDATES, &words(&[1]))?;
         put(&self.ram, FRAMES, &words(&[1]))?;
@@ -112,7 +124,7 @@ impl Console {
     }
 
     pub fn save(&self) -> Result<SaveState> {
-        let ram = self.ram.read(Addr::BASE, self.ram.size)?;
+        let ram = inverted(self.ram.read(Addr::BASE, self.ram.size)?);
         Ok(SaveState {
             ram,
             level: self.level.clone(),
@@ -120,16 +132,17 @@ impl Console {
             rooms: self.rooms.clone(),
             screen: self.screen.clone(),
             visitor: self.visitor,
+            crowd: self.crowd.clone(),
         })
     }
 
     pub fn restore(&mut self, state: &SaveState) -> Result<()> {
         (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
-        (self.rooms, self.screen) = (state.rooms.clone(), state.screen.clone());
+        (self.rooms, self.screen, self.crowd) = (state.rooms.clone(), state.screen.clone(), state.crowd.clone());
         // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
-        let state_at = setup::THREAD_STATE.offset();
+        let (ram, state_at) = (inverted(state.ram.clone()), setup::THREAD_STATE.offset());
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
-        let (before, after) = (&state.ram[..state_at], &state.ram[state_at + 4..]);
+        let (before, after) = (&ram[..state_at], &ram[state_at + 4..]);
         self.ram.write([(Addr::BASE, before), (setup::THREAD_STATE + 4, after)])?;
         setup::set_thread_state(&self.ram, ThreadState::Waiting)
     }
@@ -157,6 +170,24 @@ impl Console {
     pub fn shrink_heap(&self, free: u32) -> Result<()> {
         let heap = Heap::around(&self.ram.view(), PLAYER)?;
         heap.nodes.last().map_or(Ok(()), |last| put(&self.ram, last.at + 4, &words(&[free / 16 * 16])))
+    }
+
+    /// Spawns an actor so large that only about `free` bytes of the heap are left. `None` ends all such actors.
+    pub fn crowd_heap(&mut self, free: Option<u32>) -> Result<()> {
+        setup::set_thread_state(&self.ram, ThreadState::Running)?;
+        let view = self.ram.view();
+        let found = Heap::around(&view, PLAYER)?;
+        let mut heap = found.clone();
+        if let Some(free) = free {
+            let size = heap.free_bytes().saturating_sub(free as usize).min(heap.largest()) / 16 * 16;
+            let place = heap.place_lowest(size).filter(|&at| size > 0 && heap.take(at, size).is_some());
+            place.iter().try_for_each(|&at| put(&self.ram, at, &vec![0xEE; size]))?;
+            self.crowd.extend(place);
+        } else {
+            self.crowd.drain(..).for_each(|actor| heap.free(actor));
+        }
+        heap.writes_since(&found, &view)?.iter().try_for_each(|write| put(&self.ram, write.at, &write.bytes))?;
+        setup::set_thread_state(&self.ram, ThreadState::Waiting)
     }
 
     fn count(&self, counter: Addr) -> Result<u32> {

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, resume, menu, save, load, remap, \
-    remap-and-keep, take-back N, shrink-heap BYTES, door [SHAPE], hall [SHAPE], turn-back, leave-hall";
+    remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
@@ -120,6 +120,7 @@ pub fn serve(options: &Options) -> Result<()> {
             "leave-hall" => console.rooms.pass(Passage::LeaveHall),
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,
+            "crowd-heap" => console.crowd_heap(given.map(|_| number()).transpose()?)?,
             "save" => state = Some(console.save()?),
             "load" => state.iter().try_for_each(|state| console.restore(state))?,
             // The ROM is opened again in new memory; the old is freed, or lingers.
