@@ -30,6 +30,8 @@ mod network;
 mod obj_edits;
 mod outputs;
 mod overlay;
+#[cfg(target_os = "linux")]
+mod overlay_faults;
 mod overlay_sessions;
 mod pasting;
 mod patches;
