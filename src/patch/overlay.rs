@@ -76,6 +76,21 @@ impl Overlay {
         self.with_lock(|| self.draw_once(settings, picture))
     }
 
+    /// As [`Self::draw`], unless another plumb64 has taken the overlay over while this one waited for its turn.
+    pub fn draw_if(
+        &self,
+        is_ours: impl Fn() -> bool,
+        settings: OverlaySettings,
+        picture: &impl Picture,
+    ) -> Result<Drawn> {
+        self.with_lock(|| {
+            if !is_ours() {
+                bail!(Later, "another plumb64 has taken the overlay over");
+            }
+            self.draw_once(settings, picture)
+        })
+    }
+
     pub fn remove(&self) -> Result<Removal> {
         self.with_lock(|| self.committer().remove_overlay(self.near.get()))
     }

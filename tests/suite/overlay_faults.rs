@@ -496,3 +496,23 @@ fn it_gives_way_to_a_load_and_comes_back_in_what_is_left() {
         table.assert_as_at_the_start("after the load");
     }
 }
+
+#[test]
+fn a_running_overlay_that_waits_for_its_turn_does_not_draw_after_overlay_off() {
+    let mut table = Table::new(LAYOUTS[0], "--fps 100");
+    let mut running = table.keep("all");
+    // The test plays a long edit, which has the scene's lock.
+    let path = table.sandbox.path("state/journal/oot-00d0/lock").canonicalize().unwrap();
+    let lock = std::fs::File::open(&path).unwrap();
+    lock.lock().unwrap();
+    until("it to wait for the lock", || {
+        let mut open_files = std::fs::read_dir(format!("/proc/{}/fd", running.child.0.id())).unwrap().flatten();
+        open_files.any(|file| file.path().read_link().is_ok_and(|target| target == path))
+    });
+    running.signal(&table.sandbox, "STOP");
+    lock.unlock().unwrap();
+    table.ok("overlay off");
+    running.signal(&table.sandbox, "CONT");
+    assert_eq!(running.child.exit_code(), 0);
+    table.assert_as_at_the_start("after `overlay off`");
+}

@@ -1,5 +1,6 @@
 //! From a snapshot of the game to its overlay.
 
+use super::claim::Claim;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::collision::finding::{self, Finding};
@@ -41,7 +42,8 @@ impl OverlayDrawing {
         Ok(Self { overlay: Overlay::of(game, &journal)?, journal, kept: None })
     }
 
-    pub fn draw(&mut self, options: OverlayOptions, is_kept: bool, moment: &Moment) -> Result<OverlayDocument> {
+    /// With no `claim`, the overlay is left in the game.
+    pub fn draw(&mut self, options: OverlayOptions, claim: Option<&Claim>, moment: &Moment) -> Result<OverlayDocument> {
         let GameSnapshot { checked, pools, player, .. } = moment.snapshot;
         let is_current = |kept: &KeptScenery| {
             Arc::ptr_eq(&kept.checked, checked)
@@ -56,8 +58,11 @@ impl OverlayDrawing {
         let OverlayOptions { mode, colouring, triangles: budget } = options;
         let (mesh, player) = (&checked.scene.mesh, player.as_ref());
         let picture = InGamePicture::new(&kept.scenery, mesh, &pools.moving, player, moment.selection, budget);
-        let drawn =
-            self.overlay.draw(OverlaySettings { mode, colouring: colouring as u8, budget, is_kept }, &picture)?;
+        let settings = OverlaySettings { mode, colouring: colouring as u8, budget, is_kept: claim.is_some() };
+        let drawn = match claim {
+            Some(claim) => self.overlay.draw_if(|| claim.holds(), settings, &picture)?,
+            None => self.overlay.draw(settings, &picture)?,
+        };
 
         let mut notes = kept.notes.clone();
         if drawn.is_short_of_heap {

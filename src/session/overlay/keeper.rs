@@ -83,8 +83,10 @@ impl OverlayKeeper {
             return workspace.tell(Event::OverlayTakenOver);
         }
         let drawn = self.draw(workspace, game, options, &moment);
-        // The next poll sees the scene or the state that has come meanwhile.
-        if drawn.as_ref().is_err_and(|failure| matches!(failure.kind(), Kind::NoScene | Kind::Lost)) {
+        // The next poll sees the scene, the state or the other plumb64 that has come meanwhile.
+        let is_taken_over = || self.claim.as_ref().is_some_and(|claim| !claim.holds());
+        if drawn.as_ref().is_err_and(|failure| matches!(failure.kind(), Kind::NoScene | Kind::Lost) || is_taken_over())
+        {
             return;
         }
         self.due_at = Some(Instant::now() + if drawn.is_ok() { EVERY } else { AFTER_A_FAILURE });
@@ -107,7 +109,7 @@ impl OverlayKeeper {
             Some(drawing) => drawing,
             None => OverlayDrawing::of(game, workspace.journal()?)?,
         };
-        self.drawing.insert(drawing).draw(options, true, moment)
+        self.drawing.insert(drawing).draw(options, self.claim.as_ref(), moment)
     }
 
     /// A session that edits keeps an overlay that `--once` left true to the collision, though not to the player.
@@ -125,7 +127,7 @@ impl OverlayKeeper {
         let Some(settings) = Overlay::left_in(game) else { return };
         let drawing = workspace.journal().and_then(|journal| OverlayDrawing::of(game, journal));
         let moment = Moment { selection: None, ..*moment };
-        if let Err(failure) = drawing.and_then(|mut drawing| drawing.draw(OverlayOptions::of(settings), false, &moment))
+        if let Err(failure) = drawing.and_then(|mut drawing| drawing.draw(OverlayOptions::of(settings), None, &moment))
         {
             workspace.note(format!("the overlay could not be drawn again: {failure}"));
         }

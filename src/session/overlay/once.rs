@@ -26,7 +26,7 @@ pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: Overl
 
     stop_keeper(workspace, game)?;
     let moment = Moment { snapshot: &snapshot, walk: walk.as_ref(), selection: None };
-    OverlayDrawing::of(game, workspace.journal()?)?.draw(options, false, &moment)
+    OverlayDrawing::of(game, workspace.journal()?)?.draw(options, None, &moment)
 }
 
 pub fn take_back(workspace: &Workspace, game: &AttachedGame) -> Result<OverlayDocument> {
