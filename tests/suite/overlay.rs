@@ -130,6 +130,20 @@ fn the_floor_underfoot_stands_out_with_an_arrow_and_a_flipped_one_shows_its_back
 }
 
 #[test]
+fn a_flipped_back_is_stronger_than_one_that_may_only_be_the_far_side_of_a_block() {
+    let dump = Dump::of("engine-oot-standing");
+    let findings = dump.0.json("check --file game.ram")["findings"].clone();
+    let flipped = findings.as_array().unwrap().iter().find(|finding| finding["rule"] == "flipped").unwrap();
+    dump.run("overlay --once");
+    let alpha_of_back = |triangle: usize| {
+        let drawn = dump.triangles();
+        let there = on(&drawn, dump.mesh().corners(triangle).unwrap());
+        there.iter().filter(|t| has_colour(t, ink::BACK.rgb)).map(|t| t.colours[0][3]).min().unwrap()
+    };
+    assert!(alpha_of_back(flipped["triangles"][0].as_u64().unwrap() as usize) >= 3 * alpha_of_back(dump.floor()));
+}
+
+#[test]
 fn a_two_sided_wall_has_no_marked_back() {
     let dump = Dump::of("engine-oot-standing");
     let [a, b, c] = [[0, 0, 0], [200, 0, 0], [0, 200, 0]];

@@ -29,6 +29,8 @@ pub enum Finish {
 pub enum Back {
     /// In a colour that no front has.
     Marked,
+    /// The same, but weak. Where the room has no model, the far sides of a block show through its near ones.
+    Faint,
     /// For what has no wrong side, such as water or an arrow.
     LikeFront,
     /// Another face is there.
@@ -116,6 +118,7 @@ impl Face {
         for (corner, shade) in self.corners.into_iter().zip([1.0, 0.8, 0.6]) {
             match self.back {
                 Back::Marked => add(corner - lift, ink::shade(ink::BACK.rgb, shade), self.alpha),
+                Back::Faint => add(corner - lift, ink::shade(ink::BACK.rgb, shade), self.alpha / 3),
                 Back::LikeFront => add(corner - lift, self.fill, self.alpha),
                 Back::Hidden => add(Vec3::ZERO, [0; 3], 0),
             }

@@ -1,7 +1,7 @@
 //! What the overlay shows at one moment: the faces nearest to the player, and the triangles that stand out.
 
 use super::display_list;
-use super::face::{Face, Finish};
+use super::face::{Back, Face, Finish};
 use super::marks;
 use super::scenery::Scenery;
 use crate::collision::Mesh;
@@ -79,7 +79,7 @@ fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Optio
 fn platforms(moving: &Moving) -> Vec<Face> {
     let listed = moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten());
     let faces = listed.filter_map(|&i| Face::of(&moving.pool, i.into(), ink::MOVING.rgb, Finish::Translucent));
-    faces.map(Face::shaded).collect()
+    faces.map(|face| Face { back: Back::Faint, ..face.shaded() }).collect()
 }
 
 impl Picture for InGamePicture<'_> {

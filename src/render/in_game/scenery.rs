@@ -8,7 +8,7 @@ use crate::collision::{Game, Mesh, Vertex, WaterBox};
 use crate::game::overlay_block::OverlayMode;
 use crate::render::ink::{self, Colouring, Ink};
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Sources<'a> {
     pub mesh: &'a Mesh,
@@ -42,10 +42,13 @@ impl Sources<'_> {
         let inks: Vec<Ink> = self.colouring.inks(self.mesh, self.game, self.findings);
         let mut at_place: FxHashMap<Option<[Vertex; 3]>, Vec<Face>> = FxHashMap::default();
         let mut places = Vec::new();
+        let flipped = self.findings.iter().filter(|finding| finding.rule == Rule::Flipped);
+        let flipped: FxHashSet<usize> = flipped.flat_map(|finding| finding.triangles.iter().copied()).collect();
         for i in triangles {
             let together = at_place.entry(self.mesh.place(i)).or_default();
             places.extend(together.is_empty().then_some(self.mesh.place(i)));
-            together.extend(Face::of(self.mesh, i, inks[i].rgb, finish).map(Face::shaded));
+            let back = if finish == Finish::Solid || flipped.contains(&i) { Back::Marked } else { Back::Faint };
+            together.extend(Face::of(self.mesh, i, inks[i].rgb, finish).map(|face| Face { back, ..face.shaded() }));
         }
         let mut faces = Vec::new();
         for together in places.iter().filter_map(|place| at_place.remove(place)) {
