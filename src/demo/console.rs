@@ -140,10 +140,15 @@ impl Console {
         (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
         (self.rooms, self.screen, self.crowd) = (state.rooms.clone(), state.screen.clone(), state.crowd.clone());
         // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
-        let (ram, state_at) = (inverted(state.ram.clone()), setup::THREAD_STATE.offset());
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
-        let (before, after) = (&ram[..state_at], &ram[state_at + 4..]);
-        self.ram.write([(Addr::BASE, before), (setup::THREAD_STATE + 4, after)])?;
+        // It goes in pieces, so that no whole plain copy is left in this process's freed memory.
+        const PIECE: usize = 0x1_0000;
+        let state_at = setup::THREAD_STATE.offset();
+        for part in [0..state_at, state_at + 4..state.ram.len()] {
+            for (piece, offset) in state.ram[part.clone()].chunks(PIECE).zip(part.step_by(PIECE)) {
+                self.ram.write([(Addr::BASE + offset, &inverted(piece.to_vec())[..])])?;
+            }
+        }
         setup::set_thread_state(&self.ram, ThreadState::Waiting)
     }
 
