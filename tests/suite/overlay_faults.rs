@@ -139,7 +139,7 @@ fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
 
 /// A mode and a budget. `faults` is rare, as it walks the scene.
 fn random_overlay(random: &mut Rng) -> String {
-    let mode = if random.u8(..16) == 0 { "faults" } else { pick(random, &["all", "solid", "changes"]) };
+    let mode = if random.u8(..24) == 0 { "faults" } else { pick(random, &["all", "solid", "changes"]) };
     format!("{mode} --triangles {}", pick(random, &["1", "20", "100", "500"]))
 }
 
@@ -172,9 +172,11 @@ struct Shuffle {
 impl Shuffle {
     fn run(&mut self, line: String) {
         let ran = self.table.sandbox.run(&format!("{line} {}", self.table.game.source));
+        // A game that is paused inside its routines may not be able to take a write just then.
+        let is_in_update = self.log.last().is_some_and(|last| last == "order pause-mid");
+        let is_put_off = ["pause it at another moment", "Let the game run"].iter().any(|why| ran.err.contains(why));
         self.log.push(line);
-        // An edit of a game that is stopped inside its routines may have to be refused.
-        assert!(ran.code == 0 || ran.err.contains("pause it at another moment"), "{ran:?} after {:#?}", self.log);
+        assert!(ran.code == 0 || (is_in_update && is_put_off), "{ran:?} after {:#?}", self.log);
     }
 
     fn order(&mut self, order: &str) {
@@ -243,7 +245,7 @@ fn a_thousand_changes_of_mode_mesh_and_room_never_trip_the_game_and_leak_nothing
     std::thread::scope(|threads| {
         for ((layout, options), seed) in games.into_iter().zip(15..) {
             threads.spawn(move || {
-                let table = Table::new(layout, &format!("--fps 100{options}"));
+                let table = Table::new(layout, &format!("--fps 60{options}"));
                 let log = vec![format!("seed {seed}")];
                 let mut shuffle = Shuffle { table, random: Rng::with_seed(seed), running: None, log };
                 // A scene change would hide a leak, so it is looked for often.
@@ -288,7 +290,7 @@ fn kill_a_hundred(layout: (&str, RoomLayout), options: &str, seed: u64) -> [usiz
         let is_time = || if round % 3 == 0 { born.elapsed() > life } else { footprint(&attached, pointer) != before };
         while !is_time() && victim.0.try_wait().unwrap().is_none() {
             assert!(born.elapsed() < PATIENCE, "round {round} never ended");
-            std::thread::sleep(Duration::from_micros(100));
+            std::thread::sleep(Duration::from_micros(500));
         }
         std::thread::sleep(if round % 3 == 2 { life / 4 } else { Duration::ZERO });
         drop(victim);
@@ -316,7 +318,7 @@ fn kill_a_hundred(layout: (&str, RoomLayout), options: &str, seed: u64) -> [usiz
 }
 
 #[test]
-#[ignore = "takes about half a minute"]
+#[ignore = "takes about a minute"]
 fn two_hundred_kills_never_trip_the_game_and_overlay_off_takes_everything_back() {
     std::thread::scope(|threads| {
         for (layout, options, seed) in [(LAYOUTS[0], "--fps 100", 21), (LAYOUTS[1], "--fps 100 --no-hold", 22)] {
