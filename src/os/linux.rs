@@ -200,7 +200,8 @@ fn change_of(thread: libc::pid_t, options: libc::c_int) -> ThreadChange {
 fn wait_for_stops(threads: Vec<libc::pid_t>) -> Vec<(libc::pid_t, libc::c_int)> {
     let mut threads: Vec<_> = threads.into_iter().map(|thread| (thread, None)).collect();
     while threads.iter().any(|(_, signal)| signal.is_none()) {
-        std::thread::yield_now();
+        // A thread that yields may lose its core for a whole time slice, while one that wakes gets it back at once.
+        std::thread::sleep(std::time::Duration::from_micros(10));
         threads.retain_mut(|(thread, signal)| match change_of(*thread, libc::WNOHANG) {
             ThreadChange::None => true,
             ThreadChange::Stopped(pending) => {
