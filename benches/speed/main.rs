@@ -179,7 +179,7 @@ fn holding(sandbox: &Sandbox) {
         let once = |round: usize| {
             let editor = Editor::open(&attached, &journal(sandbox)).unwrap();
             request(&editor, round);
-            editor.held_for().as_secs_f64() * 1e3
+            editor.take_holds().in_all.as_secs_f64() * 1e3
         };
         median((0..31).map(once).collect())
     };

@@ -6,7 +6,7 @@ use super::support::*;
 use super::{attach_to, journal, median, row};
 use plumb64::collision::Game;
 use plumb64::game::overlay_block::{OverlayMode, OverlaySettings};
-use plumb64::game::{AttachedGame, Player, Scene};
+use plumb64::game::{AttachedGame, Player, Scene, Timing};
 use plumb64::patch::Overlay;
 use plumb64::render::in_game::{InGamePicture, Scenery, Sources};
 use plumb64::session::OverlayOptions;
@@ -91,22 +91,38 @@ fn holding(sandbox: &Sandbox) {
         let player = on_his_way(standing.unwrap(), &scene, update);
         let picture = InGamePicture::new(&scenery, mesh, &pools.moving, Some(&player), None, budget);
         assert!(game.wait_for_tick().unwrap());
-        let before = overlay.held_for();
+        overlay.take_holds();
         assert_eq!(overlay.draw(settings, &picture).unwrap().triangles, budget);
-        (overlay.held_for() - before).as_secs_f64() * 1e3
+        overlay.take_holds().longest.as_secs_f64() * 1e3
     };
-    let held_row = |what: &str, held: f64| row(what, (held, "ms"), (50.0, "a frame"), "under 1 ms", held < 1.0);
+    let timing = Timing::of(&game).unwrap();
+    let held_for_nothing = || {
+        assert!(game.wait_for_tick().unwrap());
+        drop(timing.stop_at_once(true).unwrap());
+        timing.take_holds().longest.as_secs_f64() * 1e3
+    };
 
     let free = free_kib(&game);
     let anew = |_| {
         overlay.remove().unwrap();
         held_to_draw(0)
     };
-    held_row("emulator held: putting the overlay in", median((0..21).map(anew).collect()));
-    let mut updates: Vec<f64> = (1..=UPDATES).map(held_to_draw).collect();
+    let putting_in = median((0..21).map(anew).collect());
+    let (mut updates, mut empty): (Vec<f64>, Vec<f64>) =
+        (1..=UPDATES).map(|update| (held_to_draw(update), held_for_nothing())).unzip();
     updates.sort_by(f64::total_cmp);
-    held_row("emulator held: an update of the overlay, 99th percentile", updates[UPDATES * 99 / 100 - 1]);
-    held_row("the same, the longest of 600", updates[UPDATES - 1]);
+    empty.sort_by(f64::total_cmp);
+    let held_row = |what: &str, held: f64, baseline: f64| {
+        row(what, (held, "ms"), (baseline, "a hold with nothing in it"), "under 1 ms", held < 1.0)
+    };
+    held_row("emulator held: putting the overlay in", putting_in, empty[UPDATES / 2]);
+    for (what, rank) in [
+        ("emulator held: an update of the overlay", UPDATES / 2),
+        ("the same, 99th percentile", UPDATES * 99 / 100 - 1),
+        ("the same, the longest of 600", UPDATES - 1),
+    ] {
+        held_row(what, updates[rank], empty[rank]);
+    }
 
     let taken = free - free_kib(&game);
     row(

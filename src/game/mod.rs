@@ -39,4 +39,4 @@ pub use snapshot::{CheckedScene, FrameStatus, GameSnapshot};
 pub use source_kind::SourceKind;
 pub use stamp::Stamp;
 pub use thread::GameThread;
-pub use timing::{Forecast, Stop, Timing, Window};
+pub use timing::{Forecast, Holds, Stop, Timing, Window};

@@ -44,10 +44,16 @@ impl Forecast {
     }
 }
 
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Holds {
+    pub in_all: Duration,
+    pub longest: Duration,
+}
+
 pub struct Timing {
     game: AttachedGame,
     thread: Option<GameThread>,
-    held_for: Cell<Duration>,
+    holds: Cell<Holds>,
     /// The instant at which the game was last found paused, which then needs no second wait.
     paused_at: Cell<Option<u32>>,
 }
@@ -56,7 +62,7 @@ pub struct Timing {
 pub struct Stop<'a> {
     hold: Option<Box<dyn Hold + 'a>>,
     since: Instant,
-    held_for: &'a Cell<Duration>,
+    holds: &'a Cell<Holds>,
     pub window: Window,
     /// The game is not paused.
     pub running: bool,
@@ -71,7 +77,8 @@ impl Stop<'_> {
 impl Drop for Stop<'_> {
     fn drop(&mut self) {
         if self.hold.take().is_some() {
-            self.held_for.set(self.held_for.get() + self.since.elapsed());
+            let (Holds { in_all, longest }, this) = (self.holds.get(), self.since.elapsed());
+            self.holds.set(Holds { in_all: in_all + this, longest: longest.max(this) });
         }
     }
 }
@@ -79,7 +86,7 @@ impl Drop for Stop<'_> {
 impl Timing {
     pub fn of(game: &AttachedGame) -> Result<Self> {
         let thread = GameThread::find(&game.ram, &game.chain)?;
-        Ok(Self { game: game.clone(), thread, held_for: Cell::default(), paused_at: Cell::default() })
+        Ok(Self { game: game.clone(), thread, holds: Cell::default(), paused_at: Cell::default() })
     }
 
     pub fn game(&self) -> &AttachedGame {
@@ -90,9 +97,9 @@ impl Timing {
         self.thread
     }
 
-    /// How long the emulator has been held so far, in all.
-    pub fn held_for(&self) -> Duration {
-        self.held_for.get()
+    /// How long the emulator has been held since this was last asked.
+    pub fn take_holds(&self) -> Holds {
+        self.holds.take()
     }
 
     /// Memory with no threads in it counts as waiting.
@@ -162,7 +169,7 @@ impl Timing {
         let since = Instant::now();
         let hold = self.game.ram.port.hold();
         let stands_still = hold.is_some() || self.game.ram.medium == Medium::File;
-        let mut stop = Stop { hold, since, held_for: &self.held_for, window: Window::MidUpdate, running };
+        let mut stop = Stop { hold, since, holds: &self.holds, window: Window::MidUpdate, running };
         if self.is_waiting()? {
             stop.window = if stands_still { Window::Held } else { Window::Waiting };
         }

@@ -11,8 +11,7 @@ use crate::error::{Error, Kind, Result};
 use crate::formats::patch_file::Patch;
 use crate::formats::{FileKind, MeshFile};
 use crate::game::overlay_block::OverlayBlock;
-use crate::game::{AttachedGame, Scene, Stamp, Timing, Window};
-use std::time::Duration;
+use crate::game::{AttachedGame, Holds, Scene, Stamp, Timing, Window};
 
 /// How often an edit is planned again because the game changed something under it.
 const ATTEMPTS: usize = 5;
@@ -82,9 +81,9 @@ impl Editor {
         SceneState::read(self.timing.game(), &self.histories)
     }
 
-    /// How long this editor has held the emulator, in all.
-    pub fn held_for(&self) -> Duration {
-        self.timing.held_for()
+    /// How long this editor has held the emulator since this was last asked.
+    pub fn take_holds(&self) -> Holds {
+        self.timing.take_holds()
     }
 
     /// Makes a change to the scene, which must still be as in `state`. An overlay that has the room for it gives way.

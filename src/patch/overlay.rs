@@ -6,10 +6,9 @@ use super::history::{GameHistories, JournalFolder};
 use super::plan::{OverlayState, RESERVE, Write, differences};
 use crate::error::{Kind, Result};
 use crate::game::overlay_block::{OverlayBlock, OverlaySettings};
-use crate::game::{AttachedGame, Timing};
+use crate::game::{AttachedGame, Holds, Timing};
 use crate::memory::Addr;
 use std::cell::Cell;
-use std::time::Duration;
 
 /// How often a drawing or a removal is begun again because the game changed something under it.
 const ATTEMPTS: usize = 5;
@@ -66,9 +65,9 @@ impl Overlay {
         self.timing.game()
     }
 
-    /// How long it has held the emulator, in all.
-    pub fn held_for(&self) -> Duration {
-        self.timing.held_for()
+    /// How long it has held the emulator since this was last asked.
+    pub fn take_holds(&self) -> Holds {
+        self.timing.take_holds()
     }
 
     /// Brings the game's overlay up to date, and writes nothing if it is. It takes over one that is already there.
@@ -92,7 +91,14 @@ impl Overlay {
     }
 
     pub fn remove(&self) -> Result<Removal> {
-        self.with_lock(|| self.committer().remove_overlay(self.near.get()))
+        self.remove_if(|| true)
+    }
+
+    /// As [`Self::remove`], unless another plumb64 has taken the overlay over while this one waited for its turn.
+    pub fn remove_if(&self, is_ours: impl Fn() -> bool) -> Result<Removal> {
+        self.with_lock(|| {
+            if is_ours() { self.committer().remove_overlay(self.near.get()) } else { Ok(Removal::ThereWasNone) }
+        })
     }
 
     /// An edit takes and frees blocks too, so the scene's lock is the same.

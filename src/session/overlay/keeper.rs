@@ -51,7 +51,7 @@ impl OverlayKeeper {
         (self.options, self.drawing) = (None, None);
         let Some(claim) = self.claim.take().filter(Claim::holds) else { return Ok(drawing::removed(Removal::Freed)) };
         let removal = workspace.live_game().and_then(|game| match claim.is_for(&game.origin) {
-            true => Overlay::of(&game, &workspace.journal()?)?.remove(),
+            true => Overlay::of(&game, &workspace.journal()?)?.remove_if(|| claim.holds()),
             false => Ok(Removal::Freed),
         });
         match removal {
