@@ -1,16 +1,15 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, OverlayCommand};
-use super::documents::{IncidentRow, Outcome, WroteDocument};
+use super::documents::Outcome;
 use super::event::Event;
-use super::follow::{Following, Recording};
+use super::follow::Following;
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inspect, level, map, overlay, save, target};
+use super::{check, diff, doctor, edit, inspect, level, map, overlay, report, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
-use crate::playtest::Recorder;
 use std::time::Duration;
 
 pub struct Session {
@@ -54,7 +53,7 @@ impl Session {
             Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
             Command::Overlay(command) => self.overlay(command)?,
-            Command::Report { logs, page } => Outcome::Playtests(save::report(workspace, &logs, page.as_deref())?),
+            Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),
             Command::Watch { path, fix } => {
                 workspace.may_write()?;
                 workspace.follow()?;
@@ -62,24 +61,10 @@ impl Session {
                 Outcome::Nothing
             }
             Command::StartRecording(path) => {
-                workspace.follow()?;
-                following.recording = Some(Recording { recorder: Recorder::create(&path)?, incidents: Vec::new() });
-                Outcome::RecordingStarted(WroteDocument {
-                    path: path.display().to_string(),
-                    bytes: 0,
-                    notes: Vec::new(),
-                })
+                Outcome::RecordingStarted(following.playtest.start_recording(workspace, &path)?)
             }
-            Command::StopRecording => {
-                Outcome::Recorded(following.recording.take().ok_or_else(not_recording)?.finish()?)
-            }
-            Command::Mark(note) => {
-                let recording = following.recording.as_mut().ok_or_else(not_recording)?;
-                let mark = recording.recorder.mark(&note)?;
-                let row = IncidentRow::of(&mark);
-                recording.add(workspace, mark);
-                Outcome::Marked(Box::new(row))
-            }
+            Command::StopRecording => Outcome::Recorded(following.playtest.stop_recording()?),
+            Command::Mark(note) => Outcome::Marked(Box::new(following.playtest.mark(workspace, &note)?)),
             Command::KeepEdits(keep_edits) => {
                 workspace.settings.keep_edits = keep_edits;
                 Outcome::KeepsEdits { keep_edits }
@@ -149,8 +134,4 @@ impl Session {
     pub(super) fn tell(&self, event: Event) {
         self.workspace.tell(event);
     }
-}
-
-fn not_recording() -> crate::Error {
-    error!("Nothing is being recorded.")
 }

@@ -1,17 +1,16 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
 use super::background_walk::BackgroundWalk;
-use super::documents::{IncidentRow, RecordedDocument};
 use super::event::Event;
 use super::kept_edits::KeptEdits;
 use super::news::{News, WHILE_MOVING};
 use super::overlay::OverlayKeeper;
+use super::playtest::Playtest;
 use super::watch::Watch;
 use super::workspace::Workspace;
 use crate::Result;
 use crate::game::{AttachedGame, GameSnapshot, Stamp};
 use crate::patch::History;
-use crate::playtest::{Incident, Recorder};
 use std::time::Duration;
 
 const WHILE_STILL: Duration = Duration::from_millis(200);
@@ -20,7 +19,7 @@ const WHILE_WATCHING: Duration = Duration::from_millis(30);
 pub struct Following {
     pub kept_edits: KeptEdits,
     pub watch: Option<Watch>,
-    pub recording: Option<Recording>,
+    pub playtest: Playtest,
     pub walks: BackgroundWalk,
     pub overlay: OverlayKeeper,
     news: News,
@@ -31,30 +30,12 @@ pub struct Following {
     said_process_ended: bool,
 }
 
-pub struct Recording {
-    pub recorder: Recorder,
-    pub incidents: Vec<IncidentRow>,
-}
-
-impl Recording {
-    pub fn add(&mut self, workspace: &Workspace, incident: Incident) {
-        self.incidents.push(IncidentRow::of(&incident));
-        workspace.tell(Event::Incident(incident));
-    }
-
-    pub fn finish(mut self) -> Result<RecordedDocument> {
-        self.recorder.flush()?;
-        let (frames, missed_frames) = (self.recorder.frames, self.recorder.missed);
-        Ok(RecordedDocument { incidents: self.incidents, frames, missed_frames })
-    }
-}
-
 impl Following {
     pub fn new() -> Self {
         Self {
             kept_edits: KeptEdits::default(),
             watch: None,
-            recording: None,
+            playtest: Playtest::default(),
             walks: BackgroundWalk::default(),
             overlay: OverlayKeeper::default(),
             news: News::new(),
@@ -66,8 +47,8 @@ impl Following {
 
     /// How long to wait before the next poll.
     pub fn interval(&self) -> Duration {
-        if self.recording.is_some() {
-            Recorder::INTERVAL
+        if let Some(interval) = self.playtest.interval() {
+            interval
         } else if self.watch.is_some() {
             WHILE_WATCHING
         } else if !self.overlay.is_on() && self.news.shown_at.elapsed() > 5 * WHILE_STILL {
@@ -84,7 +65,7 @@ impl Following {
             workspace.tell(Event::ProcessEnded);
         }
         self.said_process_ended = has_ended;
-        self.record(workspace, seen.as_ref().ok());
+        self.playtest.step(workspace, seen.as_ref().ok());
 
         let in_play = seen.as_ref().ok().map(|(game, _)| game.chain.key());
         match seen {
@@ -105,22 +86,6 @@ impl Following {
                 self.kept_edits.remember(scene, history);
                 self.walks.file_was_loaded();
                 self.expire(workspace);
-            }
-        }
-    }
-
-    fn record(&mut self, workspace: &Workspace, seen: Option<&(AttachedGame, GameSnapshot)>) {
-        let Some(recording) = &mut self.recording else { return };
-        let observed = match seen {
-            Some((game, snapshot)) => recording.recorder.observe(snapshot, game),
-            None => recording.recorder.flush().map(|()| None),
-        };
-        match observed {
-            Ok(Some(incident)) => recording.add(workspace, incident),
-            Ok(None) => {}
-            Err(failure) => {
-                self.recording = None;
-                workspace.tell(Event::RecordingStopped(failure));
             }
         }
     }

@@ -24,6 +24,8 @@ mod map;
 mod monitor;
 mod news;
 mod overlay;
+mod playtest;
+mod report;
 mod save;
 mod selection;
 mod subject;
