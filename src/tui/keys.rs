@@ -12,17 +12,13 @@ pub enum KeyAction {
     GoToTab,
     Move,
     Page,
-    ZoomIn,
-    ZoomOut,
-    Fit,
+    Camera(CameraAction),
     Back,
     Show,
     NextFinding,
     Filter,
     Sort,
     Colour,
-    Grid,
-    Water,
     Overlay,
     Freeze,
     Fix,
@@ -41,6 +37,14 @@ pub enum KeyAction {
     Mark,
     Pick,
     DemoScene,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CameraAction {
+    Zoom,
+    Fit,
+    Grid,
+    Water,
 }
 
 /// Where a key is offered in the key bar.
@@ -79,7 +83,7 @@ const DIGITS: &[KeyCode] = &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5
 
 /// In the order of the key bar.
 #[rustfmt::skip]
-pub const KEYS: [Key; 36] = [
+pub const KEYS: &[Key] = &[
     key(&[Char('?'), F(1)], "?", KeyAction::Help, Bar::Always, "help", "this help"),
     key(&[Char('q')], "q", KeyAction::Quit, Bar::Always, "quit", "quit"),
     key(&[Tab], "Tab", KeyAction::NextTab, Bar::Scene, "view", "next view"),
@@ -97,9 +101,8 @@ pub const KEYS: [Key; 36] = [
     key(&[Char('w')], "w", KeyAction::Warp, Bar::Scene, "warp", "warp the player there"),
     key(&[Char('o')], "o", KeyAction::Overlay, Bar::Scene, "overlay", "draw in the game: next mode"),
     key(&[Char('c')], "c", KeyAction::Colour, Bar::Picture, "colour", "colour by something else"),
-    key(&[Char('+'), Char('=')], "+", KeyAction::ZoomIn, Bar::Picture, "in", "zoom in (or the wheel)"),
-    key(&[Char('-')], "-", KeyAction::ZoomOut, Bar::Picture, "out", "zoom out"),
-    key(&[Char('z')], "z", KeyAction::Fit, Bar::Picture, "fit", "fit the whole scene"),
+    key(&[Char('+'), Char('='), Char('-')], "+ -", KeyAction::Camera(CameraAction::Zoom), Bar::Picture, "zoom", "zoom in, out (or the wheel)"),
+    key(&[Char('z')], "z", KeyAction::Camera(CameraAction::Fit), Bar::Picture, "fit", "fit the whole scene"),
     key(ARROWS, "hjkl", KeyAction::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
     key(&[PageUp, PageDown, Home, End], "PgUp", KeyAction::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
     key(&[Esc], "Esc", KeyAction::Back, Bar::Picture, "follow", "deselect, follow the player"),
@@ -111,8 +114,8 @@ pub const KEYS: [Key; 36] = [
     key(&[Char('K')], "K", KeyAction::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
     key(&[Char('R')], "R", KeyAction::Record, Bar::Scene, "record", "start or stop recording"),
     key(&[Char('m')], "m", KeyAction::Mark, Bar::Never, "", "mark this place in the log"),
-    key(&[Char('g')], "g", KeyAction::Grid, Bar::Never, "", "show the lookup grid"),
-    key(&[Char('b')], "b", KeyAction::Water, Bar::Never, "", "show water boxes"),
+    key(&[Char('g')], "g", KeyAction::Camera(CameraAction::Grid), Bar::Never, "", "show the lookup grid"),
+    key(&[Char('b')], "b", KeyAction::Camera(CameraAction::Water), Bar::Never, "", "show water boxes"),
     key(&[Char(' ')], "Space", KeyAction::Freeze, Bar::Never, "", "freeze the screen"),
     key(&[Char('p')], "p", KeyAction::Pick, Bar::Waiting, "pick a process", "pick a process to attach to"),
     key(&[Char('N')], "N", KeyAction::DemoScene, Bar::Never, "", "demo only: change scene"),

@@ -2,16 +2,20 @@
 //! requests for the session; `view` only draws.
 
 mod bridge;
+mod camera;
 mod draft;
 mod editing;
 mod input;
 mod keys;
 mod layout;
+mod looking;
 mod message;
+mod mouse;
 mod navigate;
 mod observe;
 mod overlay;
 mod paste;
+mod pictures;
 mod prompt;
 mod state;
 mod tab;

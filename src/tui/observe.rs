@@ -27,10 +27,7 @@ impl State {
                 self.drop_draft();
             }
             if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != checked.scene.chain.scene_id) {
-                self.ground = position.map_or(0.0, |p| p[1]);
-                self.fit();
-                // A whole field at once shows nothing, so a large scene starts around the player.
-                self.scale = if position.is_some() { self.scale.min(48.0) } else { self.scale };
+                self.enter_scene();
             }
             self.study();
         }
@@ -74,7 +71,7 @@ impl State {
         self.gather_findings(&checked);
         let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &self.findings);
         self.inks = Inks { legend: ink::legend(&each), each };
-        self.backdrops = Default::default();
+        self.scene_has_changed();
         let has_errors = checked.findings.iter().any(|finding| finding.severity == Severity::Error);
         let is_stale = checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors

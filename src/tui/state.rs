@@ -1,5 +1,6 @@
 //! Everything that the dashboard shows.
 
+use super::camera::Camera;
 use super::draft::Draft;
 use super::layout::{self, Panes};
 use super::tab::Tab;
@@ -14,14 +15,9 @@ use crate::os::ProcessInfo;
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use crate::render::ink::{Colouring, Ink};
-use crate::render::map::MapView;
-use crate::render::orbit::Orbit;
-use crate::render::raster::Raster;
-use crate::render::{Drawing, PlayerMark};
 use crate::session::documents::OverlayDocument;
 use crate::session::{WalkNews, WalkStatus};
-use ratatui::layout::{Position, Rect};
-use std::cell::RefCell;
+use ratatui::layout::Rect;
 use tui_input::Input;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,17 +81,9 @@ pub struct State {
     pub(super) finding: Option<usize>,
     /// What the pictures look at, when that is not the player.
     pub(super) focus: Option<[f32; 3]>,
-    /// The middle of the map, which lags behind the player so that the picture seldom has to move.
-    pub(super) centre: [f32; 2],
-    /// The height that he last stood at; the storeys above it are cut away.
-    pub(super) ground: f32,
-    pub(super) scale: f32,
-    pub(super) whole: WholeMap,
-    pub(super) orbit: Orbit,
+    pub(super) camera: Camera,
     pub(super) colouring: Colouring,
     pub(super) inks: Inks,
-    pub(super) show_grid: bool,
-    pub(super) hide_water: bool,
     pub(super) trail: Vec<[f32; 3]>,
     /// The incident whose path is shown instead of the trail.
     pub(super) incident: Option<usize>,
@@ -115,16 +103,6 @@ pub struct State {
     /// The selection and the colouring that the overlay knows of.
     pub(super) told_overlay: Option<(Option<usize>, Colouring)>,
     pub(super) status: StatusLine,
-    pub(super) drag: Option<Drag>,
-    /// The scene's part of each picture, kept while only the player moves.
-    pub(super) backdrops: RefCell<[Option<Backdrop>; 2]>,
-}
-
-/// The middle and the scale at which the map holds the whole scene.
-#[derive(Default)]
-pub struct WholeMap {
-    pub centre: [f32; 2],
-    pub scale: f32,
 }
 
 #[derive(Default)]
@@ -135,29 +113,14 @@ pub struct StatusLine {
     pub walk_news: Option<WalkNews>,
 }
 
-/// The left mouse button is down in a picture.
-pub struct Drag {
-    /// Where the mouse last was.
-    pub at: Position,
-    pub has_moved: bool,
-}
-
-/// The still part of a picture.
-pub struct Backdrop {
-    viewpoint: Viewpoint,
-    raster: Raster,
-}
-
-/// What the still part of a picture depends on, beside the scene and its inks.
-#[derive(PartialEq)]
-enum Viewpoint {
-    Map { map: MapView, canvas: Rect },
-    Orbit { orbit: Orbit, selection: Option<usize>, canvas: Rect },
-}
-
 impl State {
     pub fn new(settings: Settings, columns: u16, rows: u16) -> Self {
-        Self { settings, screen: Rect::new(0, 0, columns, rows), scale: 16.0, ..Self::default() }
+        Self {
+            settings,
+            screen: Rect::new(0, 0, columns, rows),
+            camera: Camera { scale: 16.0, ..Camera::default() },
+            ..Self::default()
+        }
     }
 
     pub(super) fn checked(&self) -> Option<&CheckedScene> {
@@ -207,56 +170,5 @@ impl State {
 
     pub(super) fn complain(&mut self, words: impl Into<String>) {
         self.status = StatusLine { words: words.into(), is_failure: true, walk_news: None };
-    }
-
-    pub(super) fn map_view(&self) -> MapView {
-        let level = self.focus.map(|focus| focus[1]).or(self.player().map(|_| self.ground));
-        let grid = self.checked().filter(|_| self.show_grid).map(|checked| checked.scene.context.grid);
-        let cut = level.map_or(f32::MAX, |y| (y / 20.0).ceil() * 20.0 + 120.0);
-        MapView { centre: self.centre, scale: self.scale, cut, water: !self.hide_water, grid }
-    }
-
-    /// A picture at the size of `canvas`. A draft is drawn as it would be.
-    pub(super) fn picture(&self, tab: Tab, canvas: Rect) -> Raster {
-        let Some(snapshot) = &self.snapshot else { return Raster::new(canvas.width, canvas.height) };
-        let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
-        let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
-        let drawing = Drawing {
-            mesh: drafted.unwrap_or(&snapshot.checked.scene.mesh),
-            inks: &self.inks.each,
-            moving: &snapshot.pools.moving,
-            selection: self.selection,
-            player: snapshot.player.map(|player| PlayerMark { position: player.position, facing: player.facing }),
-            trail: path.unwrap_or(&self.trail),
-        };
-        let map = self.map_view();
-        let size = [f32::from(canvas.width), 2.0 * f32::from(canvas.height)];
-        let viewpoint = match tab {
-            Tab::Map => Viewpoint::Map { map, canvas },
-            _ => Viewpoint::Orbit { orbit: self.orbit, selection: self.selection, canvas },
-        };
-        let kept = &mut self.backdrops.borrow_mut()[tab as usize];
-        let still = match kept.take() {
-            Some(backdrop) if backdrop.viewpoint == viewpoint && drafted.is_none() => backdrop.raster,
-            _ => {
-                let mut raster = Raster::new(canvas.width, canvas.height);
-                let draw = &mut |shape| raster.draw(shape);
-                match tab {
-                    Tab::Map => map.draw_scene(&drawing, size, 1.6, draw),
-                    _ => self.orbit.draw_scene(&drawing, size, draw),
-                }
-                raster
-            }
-        };
-        let mut raster = still.clone();
-        if drafted.is_none() {
-            *kept = Some(Backdrop { viewpoint, raster: still });
-        }
-        let draw = &mut |shape| raster.draw(shape);
-        match tab {
-            Tab::Map => map.draw_actors(&drawing, size, 1.6, draw),
-            _ => self.orbit.draw_actors(&drawing, size, draw),
-        }
-        raster
     }
 }

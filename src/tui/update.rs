@@ -174,12 +174,7 @@ impl State {
                 let far = if matches!(code, KeyCode::Home | KeyCode::End) { 1 << 20 } else { 15 };
                 self.shift(tab, 0, if matches!(code, KeyCode::Home | KeyCode::PageUp) { -far } else { far });
             }
-            KeyAction::ZoomIn => self.zoom(tab, 0.7),
-            KeyAction::ZoomOut => self.zoom(tab, 1.0 / 0.7),
-            KeyAction::Fit => {
-                self.fit();
-                self.focus = Some(self.orbit.focus).filter(|_| self.focus.is_some() || self.player().is_none());
-            }
+            KeyAction::Camera(action) => self.camera_key(action, code),
             KeyAction::Back => {
                 self.select(None);
                 self.focus = None;
@@ -208,8 +203,6 @@ impl State {
                 self.colouring = self.colouring.next();
                 self.study();
             }
-            KeyAction::Grid => self.show_grid ^= true,
-            KeyAction::Water => self.hide_water ^= true,
             KeyAction::Freeze => {
                 self.is_frozen = !self.is_frozen;
                 for news in [self.held_back.take(), self.held_back_walk.take()].into_iter().flatten() {

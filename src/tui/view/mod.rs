@@ -8,6 +8,7 @@ mod parts;
 mod picture;
 mod preview;
 mod tables;
+mod underfoot;
 
 use super::layout::{self, SMALLEST};
 use super::state::{InputMode, State};
@@ -31,7 +32,7 @@ pub fn view(state: &State, screen: &mut Buffer) {
     let middle = panes.underfoot.union(panes.body);
     bars::title(state, panes.title, screen);
     if let Some(snapshot) = &state.snapshot {
-        bars::underfoot(snapshot, panes.underfoot, screen);
+        underfoot::draw(snapshot, panes.underfoot, screen);
         bars::tabs(state, panes.tabs, screen);
         picture::draw(state, Tab::Map, panes.map, screen);
         picture::draw(state, Tab::Orbit, panes.orbit, screen);

@@ -19,9 +19,13 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
     let following = if state.focus.is_none() { "" } else { ", Esc follows" };
     let title = match tab {
         Tab::Map => {
-            format!(" Map: {}, {:.0} wide{following} ", state.colouring.name(), state.scale * f32::from(canvas.width))
+            format!(
+                " Map: {}, {:.0} wide{following} ",
+                state.colouring.name(),
+                state.camera.scale * f32::from(canvas.width)
+            )
         }
-        _ => format!(" 3D: {:.0} around ", state.orbit.radius),
+        _ => format!(" 3D: {:.0} around ", state.camera.orbit.radius),
     };
     let inner = framed(&title, state.tab == tab, pane, screen);
     let raster = state.picture(tab, canvas);
@@ -35,7 +39,7 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
     }
     let has_platform = state.snapshot.as_ref().is_some_and(|snapshot| !snapshot.pools.moving.platforms.is_empty());
     let has_water =
-        !state.hide_water && state.checked().is_some_and(|checked| !checked.scene.mesh.water_boxes.is_empty());
+        !state.camera.hide_water && state.checked().is_some_and(|checked| !checked.scene.mesh.water_boxes.is_empty());
     let mut legend = vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER];
     if tab == Tab::Map {
         legend.clone_from(&state.inks.legend);
