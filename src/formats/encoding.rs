@@ -96,3 +96,16 @@ pub fn make_sure_toml_fits(text: &str) -> Result<()> {
     std::hint::black_box(&trial);
     Ok(())
 }
+
+/// Fails unless a TOML file states this version of its format.
+pub fn require_version(text: &str, version: i64) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: Option<i64>,
+    }
+    match from_toml::<Versioned>(text)?.version {
+        Some(found) if found == version => Ok(()),
+        Some(other) => bail!("it has version {other}, and this plumb64 reads version {version}; update plumb64"),
+        None => bail!("it must start with `version = {version}`"),
+    }
+}

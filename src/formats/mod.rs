@@ -15,6 +15,7 @@ pub mod obj;
 mod order;
 pub mod patch_file;
 pub mod points;
+pub mod positions;
 pub mod records;
 pub mod rom;
 mod rom_tables;

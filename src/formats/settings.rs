@@ -40,22 +40,13 @@ pub struct SceneSettings {
     pub allow: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<i64>,
-}
-
 impl ProjectSettings {
     pub fn read(path: &Path) -> Result<Self> {
         Self::parse(&encoding::read(path)?).context(path.display())
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        match encoding::from_toml::<Versioned>(text)?.version {
-            Some(VERSION) => {}
-            Some(other) => bail!("it has version {other}, and this plumb64 reads version {VERSION}; update plumb64"),
-            None => bail!("it must start with `version = {VERSION}`"),
-        }
+        encoding::require_version(text, VERSION)?;
         let settings: Self = encoding::from_toml(text)?;
         settings.validate()?;
         Ok(settings)
