@@ -4,6 +4,7 @@ use super::check::{CheckOptions, Interrupt};
 use super::exploring::ExploreOptions;
 use super::selection::Selection;
 use crate::collision::Vertex;
+use crate::formats::positions::SavedPosition;
 use crate::game::overlay_block::{OverlayMode, OverlaySettings};
 use crate::patch::export::ExportFormat;
 use crate::patch::{Assignment, Edit};
@@ -60,6 +61,15 @@ pub enum Command {
     Mark(String),
     /// Whether edits go back in when their scene loads again.
     KeepEdits(bool),
+    /// These three are about the scene in play.
+    SavePosition(SavedPosition),
+    ForgetPosition(String),
+    ListPositions,
+    /// Turns to the session's files and folders, whose scenes are then opened and edited in memory.
+    OpenFiles,
+    ListScenes,
+    /// By its place in the list.
+    OpenScene(usize),
     ListProcesses,
     Attach(u32),
 }

@@ -1,9 +1,11 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, OverlayCommand};
+use super::desk::OpenFiles;
 use super::documents::Outcome;
 use super::event::Event;
 use super::follow::Following;
+use super::positions::ScenePositions;
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
 use super::{check, diff, doctor, edit, inspect, level, map, overlay, report, save, target};
@@ -15,15 +17,24 @@ use std::time::Duration;
 pub struct Session {
     workspace: Workspace,
     following: Following,
+    /// While it is set, it gets every command.
+    open_files: Option<OpenFiles>,
 }
 
 impl Session {
     /// Nothing is opened or attached to before the first command or poll.
     pub fn new(settings: SessionSettings, listener: impl Fn(Event) + 'static) -> Result<Self> {
-        Ok(Self { workspace: Workspace::new(settings, Box::new(listener))?, following: Following::new() })
+        Ok(Self {
+            workspace: Workspace::new(settings, Box::new(listener))?,
+            following: Following::new(),
+            open_files: None,
+        })
     }
 
     pub fn execute(&mut self, command: Command) -> Result<Outcome> {
+        if let Some(open_files) = &mut self.open_files {
+            return open_files.execute(&self.workspace, command);
+        }
         let (workspace, following) = (&mut self.workspace, &mut self.following);
         Ok(match command {
             Command::Doctor => Outcome::Doctor(doctor::doctor(workspace)),
@@ -68,6 +79,28 @@ impl Session {
             Command::KeepEdits(keep_edits) => {
                 workspace.settings.keep_edits = keep_edits;
                 Outcome::KeepsEdits { keep_edits }
+            }
+            Command::SavePosition(position) => {
+                let words = format!("Saved the position {}; G lists them.", position.name);
+                ScenePositions::read(workspace.live_game()?.chain.key())?.save(position)?;
+                workspace.note(words);
+                Outcome::Nothing
+            }
+            Command::ForgetPosition(name) => {
+                ScenePositions::read(workspace.live_game()?.chain.key())?.forget(&name)?;
+                return self.execute(Command::ListPositions);
+            }
+            Command::ListPositions => {
+                let chain = workspace.live_game()?.chain;
+                workspace.tell(Event::Positions(ScenePositions::read(chain.key())?.positions, chain.scene_id));
+                Outcome::Nothing
+            }
+            Command::OpenFiles => {
+                self.open_files = Some(OpenFiles::open(workspace)?);
+                Outcome::Nothing
+            }
+            Command::ListScenes | Command::OpenScene(_) => {
+                bail!("In a running game, use a door. `plumb64 --file PATH` opens a ROM or a project.")
             }
             Command::ListProcesses => {
                 let mut processes = os::processes();
@@ -127,6 +160,9 @@ impl Session {
 
     /// Looks at the game once, does whatever is due, and returns how long to wait before the next poll.
     pub fn poll(&mut self) -> Duration {
+        if let Some(open_files) = &mut self.open_files {
+            return open_files.poll(&self.workspace);
+        }
         self.following.poll(&mut self.workspace);
         self.following.interval()
     }

@@ -1,13 +1,16 @@
 //! What a session tells its front end unasked, and on the way to a command's outcome.
 
 use super::documents::{EditDocument, Outcome, OverlayDocument};
+use super::file_scene::{FileScene, ListedScene};
 use super::walk::WalkStatus;
 use super::walk_news::WalkNews;
 use crate::Error;
+use crate::formats::positions::SavedPosition;
 use crate::game::GameSnapshot;
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub enum Event {
     /// Something that the user should know, whether or not the command then succeeds.
@@ -29,6 +32,14 @@ pub enum Event {
     /// The process that the session was pointed at has ended.
     ProcessEnded,
     Snapshot(Box<GameSnapshot>),
+    /// The scene of a file that is open, as it is after each edit.
+    FileScene(Arc<FileScene>),
+    /// The scenes of the files, to choose from.
+    Scenes(Vec<ListedScene>),
+    /// How many of them have edits that no export has.
+    UnsavedScenes(usize),
+    /// The saved positions of the scene with this id.
+    Positions(Vec<SavedPosition>, u16),
     History {
         applied: Vec<Entry>,
         /// The label of the step that a redo would make.

@@ -38,6 +38,11 @@ pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -
     Ok(expedition(world, &subject.level(), &pools, player, options))
 }
 
+/// From a file's spawns, as the game's usual body.
+pub fn of_level(world: World, level: &Level) -> Expedition {
+    expedition(world, level, &Pools::default(), None, ExploreOptions::default())
+}
+
 /// From the spawns; failing that from `earlier_start`, and only then from the player, so that one walk can be compared
 /// with the next. `None` if none of them is above a floor, or if `goes_on` has said no.
 pub fn walk(

@@ -32,6 +32,13 @@ pub fn subject_apart_from(workspace: &mut Workspace, output: &Path) -> Result<Su
     Subject::of(workspace, &opened, &workspace.settings.choice)
 }
 
+pub fn refuse_existing(path: &Path) -> Result<()> {
+    if path.exists() {
+        bail!("{} exists, and the dashboard overwrites nothing; name another file.", path.display());
+    }
+    Ok(())
+}
+
 fn read_identity(rom: &Path) -> Result<Identity> {
     Identity::parse(&files::read(rom, UNPACKED_LIMIT)?).ok_or_else(|| error!("{} is not an N64 ROM", rom.display()))
 }
@@ -43,8 +50,8 @@ pub fn export(
     rom: Option<&Path>,
     overwrite: Overwrite,
 ) -> Result<WroteDocument> {
-    if overwrite == Overwrite::Refuse && path.exists() {
-        bail!("{} exists; name another file, or overwrite it with `plumb64 export`.", path.display());
+    if overwrite == Overwrite::Refuse {
+        refuse_existing(path)?;
     }
     spare_inputs(workspace.files(), path)?;
     rom.iter().try_for_each(|rom| files::refuse_same(rom, path))?;

@@ -139,7 +139,7 @@ impl OtherFile {
     }
 }
 
-fn scene_as_file(game: &AttachedGame) -> Result<MeshFile> {
+pub fn scene_as_file(game: &AttachedGame) -> Result<MeshFile> {
     let scene = game.scene()?;
     Ok(MeshFile { level: game.level(&scene), ..MeshFile::new(FileKind::Dump, scene.mesh) })
 }

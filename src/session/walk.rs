@@ -22,6 +22,8 @@ pub enum WalkStatus {
     NotWalked,
     UnderWay,
     Finished(Arc<Walk>),
+    /// Finished, and of the file's scene that was told last.
+    OfFile(Arc<Exploration>),
 }
 
 impl Walk {

@@ -33,6 +33,8 @@ pub struct SessionSettings {
     pub shows_game: bool,
     /// The scene in play is walked in the background whenever it has changed.
     pub explores: bool,
+    /// Who is playing, for a playtest's log.
+    pub tester: Option<String>,
 }
 
 pub struct Workspace {

@@ -4,6 +4,7 @@ use super::harm::Harm;
 use crate::collision::lint::Finding;
 use crate::explore::Body;
 use crate::formats::Place;
+use crate::session::file_scene::MeshSource;
 use crate::{Result, text};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -42,6 +43,8 @@ pub struct CheckedMesh {
     /// Another file has the same triangles. Only the findings that it lacks are kept here.
     pub is_copy: bool,
     pub triangles: usize,
+    /// `None` for a running game.
+    pub source: Option<MeshSource>,
     pub findings: Vec<LocatedFinding>,
     /// How its walk went, or why there was none. `None` if none was tried.
     pub explored: Option<Result<Explored>>,

@@ -11,6 +11,7 @@ use super::search::{Origin, Target};
 use crate::collision::Mesh;
 use crate::collision::lint::{Finding, Owner};
 use crate::formats::{Choice, FileKind, baseline};
+use crate::session::file_scene::MeshSource;
 use crate::session::subject::Subject;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -82,6 +83,12 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
         is_actor,
         is_copy: false,
         triangles: mesh.triangles.len(),
+        source: job.target.map(|target| MeshSource {
+            path: target.path.clone(),
+            choice: job.choice.clone(),
+            engine: file.map_or(Some(subject.engine()), |file| file.engine),
+            owner: file.map_or(Owner::Scene, |file| file.owner),
+        }),
         findings: findings.into_iter().map(locate).collect(),
         explored,
         known_parts: coverage::known_parts(&subject.level()),

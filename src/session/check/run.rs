@@ -12,11 +12,12 @@ use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;
 use crate::session::workspace::Workspace;
 use crate::{Result, text};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
     let is_of_game = workspace.files().is_empty() && options.paths.is_empty();
-    let mut document = if is_of_game { check_game(workspace, options)? } else { check_files(workspace, options)? };
+    let mut document =
+        if is_of_game { check_game(workspace, options)? } else { check_files(workspace, workspace.files(), options)? };
     options.interrupt.fail_if_requested()?;
 
     if options.explore.is_some() {
@@ -44,6 +45,13 @@ pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckD
     Ok(document)
 }
 
+/// Every mesh of the session's files, which here may be folders, with all its findings.
+pub fn survey(workspace: &Workspace) -> Result<CheckDocument> {
+    let (paths, sources): (Vec<PathBuf>, Vec<PathBuf>) =
+        workspace.files().iter().cloned().partition(|path| path.is_dir());
+    check_files(workspace, &sources, &CheckOptions { paths, ..CheckOptions::default() })
+}
+
 /// A running game goes by the settings of the folder that the user is in.
 fn check_game(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
     let project = Projects::default().of_folder(&real_path(Path::new(".")))?;
@@ -53,8 +61,8 @@ fn check_game(workspace: &mut Workspace, options: &CheckOptions) -> Result<Check
     Ok(CheckDocument { meshes: vec![mesh], ..CheckDocument::default() })
 }
 
-fn check_files(workspace: &Workspace, options: &CheckOptions) -> Result<CheckDocument> {
-    let search = Search::run(workspace.files(), options)?;
+fn check_files(workspace: &Workspace, sources: &[PathBuf], options: &CheckOptions) -> Result<CheckDocument> {
+    let search = Search::run(sources, options)?;
     let targets = &search.targets;
     let given = &workspace.settings.choice;
     let among_others = |target: &Target| {
