@@ -26,6 +26,11 @@ pub fn command(request: Request) -> Option<Command> {
         Request::OverlayFollows(selection, colouring) => {
             Command::Overlay(OverlayCommand::Follow { selection, colouring })
         }
+        Request::SavePosition(position) => Command::SavePosition(position),
+        Request::ForgetPosition(name) => Command::ForgetPosition(name),
+        Request::ListPositions => Command::ListPositions,
+        Request::ListScenes => Command::ListScenes,
+        Request::OpenScene(number) => Command::OpenScene(number),
         Request::ListProcesses => Command::ListProcesses,
         Request::Attach(pid) => Command::Attach(pid),
         Request::NextDemoScene | Request::Quit => return None,
@@ -40,6 +45,10 @@ pub fn messages(event: Event) -> Vec<Message> {
         Event::Done(Err(failure)) | Event::Watched { result: Err(failure), .. } => Message::Failed(failure.to_string()),
         Event::Waiting(why) => Message::Waiting(why),
         Event::Snapshot(snapshot) => Message::Snapshot(snapshot),
+        Event::FileScene(scene) => Message::FileScene(scene),
+        Event::Scenes(scenes) => Message::Scenes(scenes),
+        Event::UnsavedScenes(count) => Message::UnsavedScenes(count),
+        Event::Positions(positions, scene_id) => Message::Positions(positions, scene_id),
         Event::History { applied, redoable } => Message::History(applied, redoable),
         Event::Heap(heap) => Message::Heap(heap.map(|heap| (heap.free, heap.total))),
         Event::Reloaded(reload) => reload_message(reload),

@@ -1,11 +1,11 @@
 //! An edit that is shown, and can be adjusted by keys, before it is written.
 
 use super::keys;
+use super::shown::Shown;
 use crate::Result;
 use crate::collision::delta::changed_triangles;
 use crate::collision::surface::FIELDS;
 use crate::collision::{Flag, Mesh};
-use crate::game::CheckedScene;
 use crate::patch::{Assignment, Edit, Edited};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use glam::{DQuat, DVec3};
@@ -29,26 +29,26 @@ pub fn surface_rows(mesh: &Mesh, i: usize) -> Vec<Assignment> {
 }
 
 impl Draft {
-    pub fn new(checked: &CheckedScene, edit: Edit, triangle: usize, cursor: usize) -> Self {
-        let mesh = &checked.scene.mesh;
-        let outcome = edit.apply(mesh, checked.scene.engine());
+    pub fn new(shown: &Shown, edit: Edit, triangle: usize, cursor: usize) -> Self {
+        let mesh = shown.mesh();
+        let outcome = edit.apply(mesh, shown.engine());
         let changed = outcome.as_ref().map_or(Vec::new(), |edited| changed_triangles(mesh, &edited.mesh));
         Self { edit, outcome, changed, triangle, cursor }
     }
 
-    pub fn tilt(checked: &CheckedScene, triangle: usize) -> Self {
-        let mesh = &checked.scene.mesh;
+    pub fn tilt(shown: &Shown, triangle: usize) -> Self {
+        let mesh = shown.mesh();
         let computed = || mesh.computed_plane(triangle).ok()?.direction().try_normalize();
         let direction =
             mesh.triangles[triangle].plane.direction().try_normalize().or_else(computed).unwrap_or(DVec3::Y).to_array();
-        Self::new(checked, Edit::Normal { triangle, direction, dist: None }, triangle, 0)
+        Self::new(shown, Edit::Normal { triangle, direction, dist: None }, triangle, 0)
     }
 
-    pub fn nudge(checked: &CheckedScene, triangle: usize, corner: usize) -> Self {
-        let mesh = &checked.scene.mesh;
+    pub fn nudge(shown: &Shown, triangle: usize, corner: usize) -> Self {
+        let mesh = shown.mesh();
         let index = usize::from(mesh.triangles[triangle].indices()[corner]);
         Self::new(
-            checked,
+            shown,
             Edit::MoveVertex { index, to: mesh.vertices.get(index).copied().unwrap_or_default() },
             triangle,
             corner,
@@ -65,7 +65,7 @@ impl Draft {
         }
     }
 
-    pub fn adjusted(&self, checked: &CheckedScene, key: KeyEvent) -> Option<Self> {
+    pub fn adjusted(&self, shown: &Shown, key: KeyEvent) -> Option<Self> {
         let step = if key.modifiers.contains(KeyModifiers::SHIFT) { 10 } else { 1 };
         let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
         let arrow = keys::direction(code);
@@ -73,7 +73,7 @@ impl Draft {
         let mut cursor = self.cursor;
         match (&mut edit, code) {
             (Edit::MoveVertex { .. }, KeyCode::Tab) => {
-                return Some(Self::nudge(checked, self.triangle, (cursor + 1) % 3));
+                return Some(Self::nudge(shown, self.triangle, (cursor + 1) % 3));
             }
             (Edit::MoveVertex { to, .. }, KeyCode::PageUp) => to[1] = to[1].saturating_add(step),
             (Edit::MoveVertex { to, .. }, KeyCode::PageDown) => to[1] = to[1].saturating_sub(step),
@@ -95,11 +95,9 @@ impl Draft {
             }
             (Edit::Surface { assignments, .. }, _) => {
                 let (right, down) = if code == KeyCode::Char(' ') { (1, 0) } else { arrow? };
-                let original = surface_rows(&checked.scene.mesh, self.triangle);
-                let mut rows = surface_rows(
-                    self.outcome.as_ref().map_or(&checked.scene.mesh, |edited| &edited.mesh),
-                    self.triangle,
-                );
+                let original = surface_rows(shown.mesh(), self.triangle);
+                let mut rows =
+                    surface_rows(self.outcome.as_ref().map_or(shown.mesh(), |edited| &edited.mesh), self.triangle);
                 cursor = (cursor as i32 + down).rem_euclid(rows.len() as i32) as usize;
                 match &mut rows[cursor] {
                     Assignment::Flag(_, on) => *on ^= right != 0,
@@ -110,6 +108,6 @@ impl Draft {
             }
             _ => return None,
         }
-        Some(Self::new(checked, edit, self.triangle, cursor))
+        Some(Self::new(shown, edit, self.triangle, cursor))
     }
 }

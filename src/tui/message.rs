@@ -1,20 +1,27 @@
 //! What reaches the dashboard, and what it asks of its session.
 
 use crate::Error;
+use crate::formats::positions::SavedPosition;
 use crate::game::GameSnapshot;
 use crate::os::ProcessInfo;
 use crate::patch::{Edit, Entry};
 use crate::playtest::Incident;
 use crate::render::ink::Colouring;
 use crate::session::documents::OverlayDocument;
-use crate::session::{OverlayOptions, WalkNews, WalkStatus};
+use crate::session::{FileScene, ListedScene, OverlayOptions, WalkNews, WalkStatus};
 use crossterm::event::Event;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Debug)]
 pub enum Message {
     Input(Event),
     Snapshot(Box<GameSnapshot>),
+    FileScene(Arc<FileScene>),
+    Scenes(Vec<ListedScene>),
+    UnsavedScenes(usize),
+    /// Those of the scene with this id.
+    Positions(Vec<SavedPosition>, u16),
     /// There is no scene, and why.
     Waiting(Error),
     /// The edits now applied, and the one that redo would make.
@@ -48,6 +55,11 @@ pub enum Request {
     Overlay(Option<OverlayOptions>),
     /// The selection and the colouring.
     OverlayFollows(Option<usize>, Colouring),
+    SavePosition(SavedPosition),
+    ForgetPosition(String),
+    ListPositions,
+    ListScenes,
+    OpenScene(usize),
     ListProcesses,
     Attach(u32),
     NextDemoScene,

@@ -1,6 +1,7 @@
 //! The map and the 3D view, drawn from the state.
 
 use super::camera::{Backdrop, Viewpoint};
+use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use crate::render::map::MapView;
@@ -11,22 +12,22 @@ use ratatui::layout::Rect;
 impl State {
     pub(super) fn map_view(&self) -> MapView {
         let level = self.focus.map(|focus| focus[1]).or(self.player().map(|_| self.camera.ground));
-        let grid = self.checked().filter(|_| self.camera.show_grid).map(|checked| checked.scene.context.grid);
+        let grid = self.shown.as_ref().filter(|_| self.camera.show_grid).map(Shown::grid);
         let cut = level.map_or(f32::MAX, |y| (y / 20.0).ceil() * 20.0 + 120.0);
         MapView { centre: self.camera.centre, scale: self.camera.scale, cut, water: !self.camera.hide_water, grid }
     }
 
     /// A picture at the size of `canvas`. A draft is drawn as it would be.
     pub(super) fn picture(&self, tab: Tab, canvas: Rect) -> Raster {
-        let Some(snapshot) = &self.snapshot else { return Raster::new(canvas.width, canvas.height) };
+        let Some(shown) = &self.shown else { return Raster::new(canvas.width, canvas.height) };
         let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
         let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
         let drawing = Drawing {
-            mesh: drafted.unwrap_or(&snapshot.checked.scene.mesh),
+            mesh: drafted.unwrap_or(shown.mesh()),
             inks: &self.inks.each,
-            moving: &snapshot.pools.moving,
+            moving: shown.moving(),
             selection: self.selection,
-            player: snapshot.player.map(|player| PlayerMark { position: player.position, facing: player.facing }),
+            player: shown.player().map(|player| PlayerMark { position: player.position, facing: player.facing }),
             trail: path.unwrap_or(&self.trail),
         };
         let map = self.map_view();

@@ -1,17 +1,22 @@
 //! Everything that the dashboard shows.
 
+use super::anchor::TriangleAnchor;
 use super::camera::Camera;
 use super::draft::Draft;
 use super::layout::{self, Panes};
+use super::picker::Picker;
+use super::ruler::Ruler;
+use super::shown::Shown;
 use super::tab::Tab;
 use super::tables::TableView;
 use super::theme::Palette;
 use crate::Error;
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
+use crate::collision::{Mesh, Vertex};
+use crate::explore::Exploration;
 use crate::game::overlay_block::OverlayMode;
-use crate::game::{CheckedScene, GameSnapshot, Player};
-use crate::os::ProcessInfo;
+use crate::game::{GameSnapshot, Player};
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use crate::render::ink::{Colouring, Ink};
@@ -27,6 +32,8 @@ pub enum Asking {
     Export,
     Record,
     Mark,
+    /// The name under which to save this position.
+    Position(Vertex),
 }
 
 #[derive(Default)]
@@ -36,11 +43,7 @@ pub enum InputMode {
     Help,
     Prompt(Asking, Input),
     Draft(Box<Draft>),
-    Picker {
-        processes: Vec<ProcessInfo>,
-        typed: Input,
-        cursor: usize,
-    },
+    Picker(Picker),
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -52,6 +55,7 @@ pub struct Settings {
     pub overlay: Option<OverlayMode>,
     /// The most triangles that it draws, if the user has said.
     pub overlay_triangles: Option<usize>,
+    pub is_on_files: bool,
 }
 
 /// The triangles' inks, and the legend of them.
@@ -65,7 +69,7 @@ pub struct Inks {
 pub struct State {
     pub(super) settings: Settings,
     pub(super) screen: Rect,
-    pub(super) snapshot: Option<GameSnapshot>,
+    pub(super) shown: Option<Shown>,
     pub(super) waiting: Option<Error>,
     pub(super) is_frozen: bool,
     /// The latest word on the game that came while the screen was frozen.
@@ -82,12 +86,20 @@ pub struct State {
     /// What the pictures look at, when that is not the player.
     pub(super) focus: Option<[f32; 3]>,
     pub(super) camera: Camera,
+    pub(super) ruler: Ruler,
     pub(super) colouring: Colouring,
     pub(super) inks: Inks,
     pub(super) trail: Vec<[f32; 3]>,
     /// The incident whose path is shown instead of the trail.
     pub(super) incident: Option<usize>,
     pub(super) tables: [TableView; 7],
+    /// What the user last put each table's cursor on. The cursor goes back there if it has gone and comes again.
+    pub(super) chosen_triangle: Option<TriangleAnchor>,
+    pub(super) chosen_finding: Option<Finding>,
+    /// How many scenes of files have edits that no export has.
+    pub(super) unsaved_scenes: usize,
+    /// The last key was one to quit, and was answered with a warning.
+    pub(super) was_warned: bool,
     /// What fixing every error would do.
     pub(super) remedy: Option<Draft>,
     /// The edits now applied.
@@ -123,8 +135,21 @@ impl State {
         }
     }
 
-    pub(super) fn checked(&self) -> Option<&CheckedScene> {
-        self.snapshot.as_ref().map(|snapshot| &*snapshot.checked)
+    pub(super) fn snapshot(&self) -> Option<&GameSnapshot> {
+        self.shown.as_ref()?.snapshot()
+    }
+
+    pub(super) fn mesh(&self) -> Option<&Mesh> {
+        self.shown.as_ref().map(Shown::mesh)
+    }
+
+    /// The finished walk of the scene as it now is.
+    pub(super) fn exploration(&self) -> Option<&Exploration> {
+        match &self.walk {
+            WalkStatus::Finished(walk) => walk.is_of(&self.snapshot()?.checked).then_some(&walk.exploration),
+            WalkStatus::OfFile(exploration) => Some(exploration),
+            WalkStatus::NotWalked | WalkStatus::UnderWay => None,
+        }
     }
 
     pub(super) fn findings(&self) -> &[Finding] {
@@ -137,11 +162,11 @@ impl State {
     }
 
     pub(super) fn player(&self) -> Option<&Player> {
-        self.snapshot.as_ref()?.player.as_ref()
+        self.shown.as_ref()?.player()
     }
 
     pub(super) fn is_demo(&self) -> bool {
-        self.checked().is_some_and(|checked| checked.profile.as_deref() == Some("plumb64-demo"))
+        self.snapshot().is_some_and(|snapshot| snapshot.checked.profile.as_deref() == Some("plumb64-demo"))
     }
 
     /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.

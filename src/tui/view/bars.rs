@@ -2,11 +2,12 @@
 
 use super::parts::{lines, typed_line};
 use crate::collision::lint::Severity;
-use crate::game::PAUSED_AFTER;
+use crate::game::{GameSnapshot, PAUSED_AFTER};
 use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
+use crate::tui::shown::Shown;
 use crate::tui::state::{Asking, InputMode, State};
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
@@ -17,7 +18,10 @@ use ratatui::widgets::{Clear, Widget};
 
 pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let mut left = vec![Span::styled(" plumb64 ", CHOSEN.patch(BOLD))];
-    if let Some(checked) = state.checked() {
+    if let Some(scene) = state.shown.as_ref().and_then(Shown::file) {
+        left.push(Span::styled(format!(" {}", scene.title), BOLD));
+    }
+    if let Some(GameSnapshot { checked, .. }) = state.snapshot() {
         let game = if state.is_demo() { "the stand-in" } else { &format!("{} in", checked.scene.engine().title()) };
         left.extend([
             Span::styled(format!(" {}", checked.title()), BOLD),
@@ -29,15 +33,12 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let badges = [
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
-        (state.snapshot.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
+        (state.shown.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
         (overlay.is_some(), overlay.as_deref().unwrap_or_default(), ACCENT),
+        (state.unsaved_scenes > 0, "UNSAVED", DOUBTFUL),
         (state.recording, "REC", BAD),
         (state.is_frozen, "SCREEN HELD", DOUBTFUL),
-        (
-            state.snapshot.as_ref().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER),
-            "PAUSED",
-            DOUBTFUL,
-        ),
+        (state.snapshot().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER), "PAUSED", DOUBTFUL),
     ];
     let shown = badges
         .into_iter()
@@ -69,6 +70,7 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
             Asking::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
             Asking::Record => "Record to: ",
             Asking::Mark => "Note: ",
+            Asking::Position(_) => "Save this position as: ",
         };
         let [label, field] = Layout::horizontal([Length(question.len() as u16), Fill(1)]).areas(row);
         Span::styled(question, ACCENT).render(label, screen);
@@ -96,15 +98,20 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
 }
 
 pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {
-    let offered = |bar: Bar| match (bar, state.snapshot.is_some()) {
-        (Bar::Always, _) | (Bar::Waiting, false) | (Bar::Scene, true) => true,
+    let offered = |bar: Bar| match (bar, state.shown.is_some()) {
+        (Bar::Always, _) | (Bar::Scene, true) => true,
+        (Bar::Game, true) | (Bar::Waiting, false) => !state.settings.is_on_files,
+        (Bar::Files, _) => state.settings.is_on_files,
         (Bar::Picture, true) => state.tab.is_picture(),
         (Bar::Table, true) => !state.tab.is_picture(),
         _ => false,
     };
     let pairs: Vec<(&str, &str)> = match &state.mode {
         InputMode::Draft(draft) => vec![("Enter", "write"), ("Esc", "cancel"), ("", draft.hint())],
-        InputMode::Prompt(..) | InputMode::Picker { .. } => vec![("Enter", "accept"), ("Esc", "cancel")],
+        InputMode::Picker(picker) if picker.chosen().is_some_and(|row| row.remove.is_some()) => {
+            vec![("Enter", "accept"), ("Del", "remove"), ("Esc", "cancel")]
+        }
+        InputMode::Prompt(..) | InputMode::Picker(_) => vec![("Enter", "accept"), ("Esc", "cancel")],
         InputMode::Normal | InputMode::Help => {
             KEYS.iter().filter(|key| offered(key.bar)).map(|key| (key.label, key.short)).collect()
         }

@@ -1,9 +1,11 @@
 //! The chain from process to collision header, and the gauges.
 
 use super::parts::{framed, lines};
-use crate::collision::MAX_VERTICES;
+use crate::collision::{MAX_VERTICES, Mesh};
 use crate::game::GameSnapshot;
+use crate::session::FileScene;
 use crate::text;
+use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
 use crate::tui::theme::*;
@@ -11,14 +13,44 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buffer) {
+/// A label and its value.
+type Fact = (&'static str, String);
+
+pub fn draw(state: &State, shown: &Shown, pane: Rect, screen: &mut Buffer) {
     let inner = framed(" Chain ", state.tab == Tab::Chain, pane, screen);
+    let facts = match shown {
+        Shown::Game(snapshot) => of_game(snapshot),
+        Shown::File(scene) => of_file(scene),
+    };
+    let line =
+        |(label, value): Fact| vec![Span::styled(format!("{label:<15}"), DIM), text::one_line(&value).into()].into();
+    let mut all: Vec<Line> = facts.into_iter().map(line).collect();
+    all.push(Line::default());
+    all.extend(gauges(state, shown, inner.width.min(60)));
+    lines(all, inner, screen);
+}
+
+fn size_of(mesh: &Mesh) -> String {
+    let counts =
+        [(mesh.vertices.len(), "vertex"), (mesh.triangles.len(), "triangle"), (mesh.water_boxes.len(), "water box")];
+    text::join(counts.map(|(n, what)| text::count(n, what)), ", ")
+}
+
+fn of_file(scene: &FileScene) -> Vec<Fact> {
+    let assumed = if scene.file.engine.is_none() { ", unless --game says otherwise" } else { "" };
+    vec![
+        ("source", scene.title.clone()),
+        ("game", format!("{}{assumed}", scene.world.engine.title())),
+        ("mesh", size_of(&scene.file.mesh)),
+        ("grid", text::join(scene.grid.cells, "x")),
+    ]
+}
+
+fn of_game(snapshot: &GameSnapshot) -> Vec<Fact> {
     let (checked, scene) = (&snapshot.checked, &snapshot.checked.scene);
     let (chain, mesh) = (scene.chain, &scene.mesh);
     let home = if scene.block.is_some() { ", in a heap block of plumb64's" } else { "" };
-    let counts =
-        [(mesh.vertices.len(), "vertex"), (mesh.triangles.len(), "triangle"), (mesh.water_boxes.len(), "water box")];
-    let facts = [
+    vec![
         ("source", format!("{}; {}", checked.origin.describe(), checked.memory)),
         (
             "game",
@@ -31,21 +63,13 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
         ("segment table", chain.segment_table.to_string()),
         ("scene", format!("{}, {}", chain.scene_base, checked.title())),
         ("header", format!("{}{home}", scene.context.header)),
-        ("mesh", text::join(counts.map(|(n, what)| text::count(n, what)), ", ")),
+        ("mesh", size_of(mesh)),
         ("PlayState", chain.play.to_string()),
         ("context", format!("{}, grid {}", chain.context, text::join(scene.context.grid.cells, "x"))),
-    ];
-    let mut all: Vec<Line> = facts
-        .into_iter()
-        .map(|(label, value)| vec![Span::styled(format!("{label:<15}"), DIM), value.into()].into())
-        .collect();
-    all.push(Line::default());
-    all.extend(gauges(state, snapshot, inner.width.min(60)));
-    lines(all, inner, screen);
+    ]
 }
 
-pub fn gauges(state: &State, snapshot: &GameSnapshot, width: u16) -> Vec<Line<'static>> {
-    let (scene, pools) = (&snapshot.checked.scene, &snapshot.pools);
+pub fn gauges(state: &State, shown: &Shown, width: u16) -> Vec<Line<'static>> {
     let room = usize::from(width).saturating_sub(29);
     let gauge = |label: &str, (used, most): (usize, usize), figure: String| {
         let filled = (used * room).div_ceil(most.max(1)).min(room);
@@ -64,13 +88,20 @@ pub fn gauges(state: &State, snapshot: &GameSnapshot, width: u16) -> Vec<Line<'s
                 .chain([format!(" {figure} ").into(), Span::styled(mark, style)]),
         )
     };
-    let counted = [
-        ("lookup nodes", (snapshot.checked.nodes.used, snapshot.checked.nodes.capacity)),
-        ("vertices", (scene.mesh.vertices.len(), MAX_VERTICES)),
-        ("moving actors", (pools.actors.used, pools.actors.capacity)),
-        ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
-        ("  vertices", (pools.vertices.used, pools.vertices.capacity)),
-    ];
+    let vertices = ("vertices", (shown.mesh().vertices.len(), MAX_VERTICES));
+    let counted = match shown {
+        Shown::File(scene) => vec![("lookup nodes", (scene.nodes.used, scene.nodes.capacity)), vertices],
+        Shown::Game(snapshot) => {
+            let (nodes, pools) = (snapshot.checked.nodes, &snapshot.pools);
+            vec![
+                ("lookup nodes", (nodes.used, nodes.capacity)),
+                vertices,
+                ("moving actors", (pools.actors.used, pools.actors.capacity)),
+                ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
+                ("  vertices", (pools.vertices.used, pools.vertices.capacity)),
+            ]
+        }
+    };
     let heap =
         state.heap.map(|(free, total)| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));
     counted

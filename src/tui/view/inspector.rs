@@ -4,25 +4,25 @@ use super::parts::{fact, framed, wrapped};
 use crate::collision::queries::Touch;
 use crate::collision::{Flag, Game, Mesh, Surface, surface};
 use crate::formats::records::{TRIANGLE, encode};
-use crate::game::GameSnapshot;
 use crate::memory::Addr;
 use crate::text;
+use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buffer) {
-    let (scene, game) = (&snapshot.checked.scene, snapshot.checked.scene.engine().game());
+pub fn draw(state: &State, shown: &Shown, pane: Rect, screen: &mut Buffer) {
+    let (mesh, game, snapshot) = (shown.mesh(), shown.game(), shown.snapshot());
     let (title, lines) = match state.target() {
         None => (" Inspector ".into(), vec![Line::styled("Click a triangle, or press n for the next finding.", DIM)]),
         Some(Touch::Scene(i)) => {
-            let mut lines = geometry(&scene.mesh, i, scene.triangle_address(i));
-            let index = scene.mesh.triangles[i].surface;
-            let sharing = scene.mesh.triangles.iter().filter(|triangle| triangle.surface == index).count();
+            let mut lines = geometry(mesh, i, snapshot.map(|snapshot| snapshot.checked.scene.triangle_address(i)));
+            let index = mesh.triangles[i].surface;
+            let sharing = mesh.triangles.iter().filter(|triangle| triangle.surface == index).count();
             lines.push(fact("surface", format!("type {index}, on {}", text::count(sharing, "triangle"))));
-            lines.push(behaviour(&scene.mesh, i, scene.mesh.surface(i), game));
+            lines.push(behaviour(mesh, i, mesh.surface(i), game));
             for finding in state.findings_on(i) {
                 let style = of_severity(finding.severity);
                 lines.push(Line::styled(format!("{}: {}", finding.severity.name(), finding.rule.name()), style));
@@ -31,11 +31,15 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
             (format!(" Triangle {i}{} ", if state.selection.is_none() { ", underfoot" } else { "" }), lines)
         }
         Some(Touch::Moving { slot, triangle: i }) => {
-            let moving = &snapshot.pools.moving;
+            let moving = shown.moving();
             let mut lines = vec![Line::styled("Not editable: its actor rebuilds it every frame.", DOUBTFUL)];
             if let Some(record) = moving.pool.triangles.get(i) {
                 let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
-                lines.extend(geometry(&moving.pool, i, snapshot.pools.triangles_at + TRIANGLE * i));
+                lines.extend(geometry(
+                    &moving.pool,
+                    i,
+                    snapshot.map(|snapshot| snapshot.pools.triangles_at + TRIANGLE * i),
+                ));
                 lines.push(behaviour(
                     &moving.pool,
                     i,
@@ -49,11 +53,11 @@ pub fn draw(state: &State, snapshot: &GameSnapshot, pane: Rect, screen: &mut Buf
     wrapped(lines, framed(&title, false, pane, screen), screen);
 }
 
-fn geometry(mesh: &Mesh, i: usize, at: Addr) -> Vec<Line<'static>> {
+fn geometry(mesh: &Mesh, i: usize, at: Option<Addr>) -> Vec<Line<'static>> {
     let triangle = mesh.triangles[i];
     let raw: Vec<String> = encode(&[triangle]).chunks(2).map(hex::encode_upper).collect();
-    let mut lines =
-        vec![fact("address", at.to_string()), fact("raw", raw[..4].join(" ")), fact("", raw[4..].join(" "))];
+    let mut lines = Vec::from_iter(at.map(|at| fact("address", at.to_string())));
+    lines.extend([fact("raw", raw[..4].join(" ")), fact("", raw[4..].join(" "))]);
     for (name, index) in ["A", "B", "C"].into_iter().zip(triangle.indices()) {
         let corner =
             mesh.vertices.get(usize::from(index)).map_or("past the array".into(), |corner| text::join(corner, " "));

@@ -31,35 +31,38 @@ pub fn view(state: &State, screen: &mut Buffer) {
     let panes = layout::panes(area, state.tab, state.draft().is_some());
     let middle = panes.underfoot.union(panes.body);
     bars::title(state, panes.title, screen);
-    if let Some(snapshot) = &state.snapshot {
-        underfoot::draw(snapshot, panes.underfoot, screen);
+    if let Some(shown) = &state.shown {
+        underfoot::draw(state, panes.underfoot, screen);
         bars::tabs(state, panes.tabs, screen);
         picture::draw(state, Tab::Map, panes.map, screen);
         picture::draw(state, Tab::Orbit, panes.orbit, screen);
         match panes.table_tab {
             _ if panes.table.is_empty() => {}
-            Tab::Chain => chain::draw(state, snapshot, panes.table, screen),
-            tab => tables::draw(state, &snapshot.checked, tab, panes.table, screen),
+            Tab::Chain => chain::draw(state, shown, panes.table, screen),
+            tab => tables::draw(state, shown, tab, panes.table, screen),
         }
         match state.draft().or(state.shown_remedy()) {
             _ if panes.side.is_empty() => {}
             Some(draft) if state.draft().is_none() && panes.side.height >= 26 => {
                 let [upper, lower] = Layout::vertical([Constraint::Fill(1), Constraint::Length(14)]).areas(panes.side);
-                preview::draw(state, &snapshot.checked, draft, upper, screen);
-                inspector::draw(state, snapshot, lower, screen);
+                preview::draw(state, shown, draft, upper, screen);
+                inspector::draw(state, shown, lower, screen);
             }
-            Some(draft) => preview::draw(state, &snapshot.checked, draft, panes.side, screen),
-            None => inspector::draw(state, snapshot, panes.side, screen),
+            Some(draft) => preview::draw(state, shown, draft, panes.side, screen),
+            None => inspector::draw(state, shown, panes.side, screen),
         }
         let gauges = framed(" Gauges ", false, panes.gauges, screen);
-        lines(chain::gauges(state, snapshot, gauges.width), gauges, screen);
+        lines(chain::gauges(state, shown, gauges.width), gauges, screen);
     } else {
         overlays::waiting(state, middle, screen);
     }
     bars::keys(state, panes.keys, screen);
     match &state.mode {
         InputMode::Help => overlays::help(area, screen),
-        InputMode::Picker { processes, typed, cursor } => overlays::picker(processes, typed, *cursor, middle, screen),
+        InputMode::Picker(picker) => {
+            overlays::picker(picker, middle, screen);
+            bars::status(state, panes.status, screen);
+        }
         _ => bars::status(state, panes.status, screen),
     }
     if state.settings.palette == Palette::None {

@@ -1,20 +1,21 @@
-//! The screens that take the place of the panes: waiting, help, and the process picker.
+//! The screens that take the place of the panes: waiting, help, and a picker.
 
 use super::parts::{foreign, framed, lines, typed_line, wrapped};
 use crate::error::Kind;
-use crate::os::ProcessInfo;
-use crate::tui::keys::KEYS;
+use crate::tui::keys::{KEYS, Key};
+use crate::tui::picker::{Picker, PickerRow};
 use crate::tui::state::State;
 use crate::tui::theme::*;
-use crate::tui::update::picked;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint::*, Layout, Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
-use tui_input::Input;
 
 pub fn waiting(state: &State, area: Rect, screen: &mut Buffer) {
+    if state.settings.is_on_files {
+        return lines(vec![Line::styled(" No scene is open; p lists them.", BOLD)], area, screen);
+    }
     let (title, next) = match state.waiting.as_ref().map(crate::Error::kind) {
         None | Some(Kind::NoEmulator) => {
             ("Waiting for an emulator", "plumb64 attaches by itself. For an emulator that it does not know, press p.")
@@ -44,12 +45,13 @@ pub fn waiting(state: &State, area: Rect, screen: &mut Buffer) {
 }
 
 pub fn help(screen_area: Rect, screen: &mut Buffer) {
-    let area = screen_area.centered(Max(84), Max(KEYS.len().div_ceil(2) as u16 + 4));
+    let listed: Vec<&Key> = KEYS.iter().filter(|key| !key.help.is_empty()).collect();
+    let area = screen_area.centered(Max(84), Max(listed.len().div_ceil(2) as u16 + 4));
     Clear.render(area, screen);
     let [keys, mouse] =
         Layout::vertical([Fill(1), Length(1)]).areas(framed(" Keys (any key closes this) ", true, area, screen));
     let columns: [Rect; 2] = Layout::horizontal([Fill(1); 2]).areas(keys);
-    for (keys, column) in KEYS.chunks(KEYS.len().div_ceil(2)).zip(columns) {
+    for (keys, column) in listed.chunks(listed.len().div_ceil(2)).zip(columns) {
         lines(
             keys.iter()
                 .map(|key| vec![Span::styled(format!("{:>6} ", key.label), ACCENT), key.help.into()].into())
@@ -61,22 +63,22 @@ pub fn help(screen_area: Rect, screen: &mut Buffer) {
     lines(vec![Line::styled(" Mouse: click selects, drag pans or orbits, the wheel zooms.", DIM)], mouse, screen);
 }
 
-pub fn picker(processes: &[ProcessInfo], typed: &Input, cursor: usize, area: Rect, screen: &mut Buffer) {
+pub fn picker(picker: &Picker, area: Rect, screen: &mut Buffer) {
     const QUESTION: &str = " Type to filter: ";
-    let area = area.centered(Max(72), Max(30));
+    let area = area.centered(Max(100), Max(30));
     Clear.render(area, screen);
-    let inner = framed(" Pick the emulator's process ", true, area, screen);
+    let inner = framed(&format!(" {} ", picker.title), true, area, screen);
     let [filter, list] = Layout::vertical([Length(1), Fill(1)]).areas(inner);
     let [label, field] = Layout::horizontal([Length(QUESTION.len() as u16), Fill(1)]).areas(filter);
     Span::styled(QUESTION, DIM).render(label, screen);
-    typed_line(typed, field, screen);
+    typed_line(&picker.typed, field, screen);
 
-    let row = |(k, process): (usize, &ProcessInfo)| {
-        let (mark, style) = if k == cursor { ('>', CHOSEN) } else { (' ', Style::new()) };
-        foreign(&format!("{mark}{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name), style)
+    let row = |(k, row): (usize, &PickerRow)| {
+        let (mark, style) = if k == picker.cursor { ('>', CHOSEN) } else { (' ', Style::new()) };
+        foreign(&format!("{mark}{}", row.label), style)
     };
     let height = usize::from(list.height);
-    let first_shown = (cursor + 1).saturating_sub(height);
-    let rows = picked(processes, typed.value()).into_iter().enumerate().skip(first_shown).take(height);
+    let first_shown = (picker.cursor + 1).saturating_sub(height);
+    let rows = picker.rows().into_iter().enumerate().skip(first_shown).take(height);
     lines(rows.map(row).collect(), list, screen);
 }

@@ -37,9 +37,8 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
             target.set_style(BOLD);
         }
     }
-    let has_platform = state.snapshot.as_ref().is_some_and(|snapshot| !snapshot.pools.moving.platforms.is_empty());
-    let has_water =
-        !state.camera.hide_water && state.checked().is_some_and(|checked| !checked.scene.mesh.water_boxes.is_empty());
+    let has_platform = state.shown.as_ref().is_some_and(|shown| !shown.moving().platforms.is_empty());
+    let has_water = !state.camera.hide_water && state.mesh().is_some_and(|mesh| !mesh.water_boxes.is_empty());
     let mut legend = vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER];
     if tab == Tab::Map {
         legend.clone_from(&state.inks.legend);

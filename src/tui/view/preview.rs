@@ -3,10 +3,10 @@
 use super::parts::{fact, framed, wrapped};
 use crate::collision::Mesh;
 use crate::collision::lint::Rule;
-use crate::game::CheckedScene;
 use crate::patch::{Assignment, Edit, Edited};
 use crate::text;
 use crate::tui::draft::{Draft, surface_rows};
+use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-pub fn draw(state: &State, checked: &CheckedScene, draft: &Draft, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &Shown, draft: &Draft, pane: Rect, screen: &mut Buffer) {
     let title = match (&draft.edit, state.draft()) {
         (_, None) => " Press f to mend these ".into(),
         (Edit::Surface { .. }, _) => format!(" Surface of triangle {} ", draft.triangle),
@@ -24,15 +24,15 @@ pub fn draw(state: &State, checked: &CheckedScene, draft: &Draft, pane: Rect, sc
     let height = usize::from(inner.height);
     let lines = match (&draft.outcome, &draft.edit) {
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
-        (Ok(edited), Edit::Surface { .. }) => surface(checked, &edited.mesh, draft, height),
-        (Ok(edited), _) => geometry(checked, edited, draft, height),
+        (Ok(edited), Edit::Surface { .. }) => surface(shown, &edited.mesh, draft, height),
+        (Ok(edited), _) => geometry(shown, edited, draft, height),
     };
     wrapped(lines, inner, screen);
 }
 
-fn geometry(checked: &CheckedScene, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+fn geometry(shown: &Shown, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
     const ROWS_PER_TRIANGLE: usize = 3;
-    let old = &checked.scene.mesh;
+    let old = shown.mesh();
     let mut lines = Vec::new();
     if let Edit::MoveVertex { index, to } = draft.edit {
         lines.push(fact("old", text::join(old.vertices[index], " ")));
@@ -40,11 +40,11 @@ fn geometry(checked: &CheckedScene, edited: &Edited, draft: &Draft, height: usiz
     }
     let needs_no_other_rows = draft.changed.len() * ROWS_PER_TRIANGLE <= height && draft.hint().is_empty();
     let room = if needs_no_other_rows { height } else { height.saturating_sub(3) };
-    lines.extend(planes(checked, &edited.mesh, &draft.changed, room / ROWS_PER_TRIANGLE));
+    lines.extend(planes(shown, &edited.mesh, &draft.changed, room / ROWS_PER_TRIANGLE));
     if old.bounds != edited.mesh.bounds {
         lines.push("The bounds and the grid widen.".into());
     }
-    if let Some(stale) = checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
+    if let Some(stale) = shown.findings().iter().find(|finding| finding.rule == Rule::StaleLookup) {
         lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
     }
     for skipped in edited.skipped.iter().take(2) {
@@ -56,14 +56,18 @@ fn geometry(checked: &CheckedScene, edited: &Edited, draft: &Draft, height: usiz
     lines
 }
 
-fn planes(checked: &CheckedScene, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
-    let planes = |i: usize| (checked.scene.mesh.triangles[i].plane, new.triangles[i].plane);
-    let changes_class = |i: usize| checked.scene.mesh.triangles[i].plane.class() != new.triangles[i].plane.class();
+fn planes(shown: &Shown, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
+    let planes = |i: usize| (shown.mesh().triangles[i].plane, new.triangles[i].plane);
+    let changes_class = |i: usize| shown.mesh().triangles[i].plane.class() != new.triangles[i].plane.class();
     let (reclassed, others): (Vec<usize>, Vec<usize>) = changed.iter().partition(|&&i| changes_class(i));
     let mut lines = Vec::new();
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
-        let rule = checked.findings_on(i).next().map_or("", |finding| finding.rule.name());
+        let rule = shown
+            .findings()
+            .iter()
+            .find(|finding| finding.triangles.contains(&i))
+            .map_or("", |finding| finding.rule.name());
         let class = match old.class() == new.class() {
             true => Span::raw(format!(" {} ", old.class())),
             false => Span::styled(format!(" {} → {} ", old.class(), new.class()), ACCENT),
@@ -78,8 +82,8 @@ fn planes(checked: &CheckedScene, new: &Mesh, changed: &[usize], most: usize) ->
     lines
 }
 
-fn surface(checked: &CheckedScene, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
-    let (old, game) = (&checked.scene.mesh, checked.scene.engine().game());
+fn surface(shown: &Shown, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+    let (old, game) = (shown.mesh(), shown.game());
     let index = old.triangles[draft.triangle].surface;
     let others = old.triangles.iter().filter(|triangle| triangle.surface == index).count() - 1;
     let name_and_value = |row: Assignment| match row {

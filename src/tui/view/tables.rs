@@ -2,9 +2,9 @@
 
 use super::parts::{foreign, framed, lines, wrapped};
 use crate::collision::lint::Finding;
-use crate::game::CheckedScene;
 use crate::session::WalkStatus;
 use crate::text;
+use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
 use crate::tui::theme::*;
@@ -18,10 +18,10 @@ fn style_of(finding: Option<&Finding>) -> Style {
     finding.map_or(Style::new(), |finding| of_severity(finding.severity))
 }
 
-fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, Style) {
+fn row(state: &State, shown: &Shown, tab: Tab, k: usize) -> (String, Style) {
     match tab {
         Tab::Triangles => {
-            let (mesh, plane) = (&checked.scene.mesh, checked.scene.mesh.triangles[k].plane);
+            let (mesh, plane) = (shown.mesh(), shown.mesh().triangles[k].plane);
             let finding = state.findings_on(k).next();
             let computed = mesh
                 .computed_plane(k)
@@ -44,16 +44,16 @@ fn row(state: &State, checked: &CheckedScene, tab: Tab, k: usize) -> (String, St
     }
 }
 
-fn no_findings(walk: &WalkStatus) -> &'static str {
-    match walk {
-        WalkStatus::NotWalked => "No findings. Holes are not looked for.",
-        WalkStatus::UnderWay => "No findings so far. The scene is being walked.",
-        WalkStatus::Finished(walk) if walk.exploration.is_cut_short => "No findings, but the walk was cut short.",
-        WalkStatus::Finished(_) => "No findings. The walk leaves out what actors and items let him do.",
+fn no_findings(state: &State) -> &'static str {
+    match state.exploration() {
+        Some(walk) if walk.is_cut_short => "No findings, but the walk was cut short.",
+        Some(_) => "No findings. The walk leaves out what actors and items let him do.",
+        None if matches!(state.walk, WalkStatus::NotWalked) => "No findings. Holes are not looked for.",
+        None => "No findings so far. The scene is being walked.",
     }
 }
 
-pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buffer) {
     let (table, area) = (&state.tables[tab as usize], layout::rows(pane, tab));
     let filter = if table.filter.is_empty() { String::new() } else { format!(" /{}", text::one_line(&table.filter)) };
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
@@ -68,7 +68,10 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
         Tab::Triangles => {
             (format!("index {:<7} {:<25} {:<24} finding", "class", "stored normal, dist", "recomputed"), "")
         }
-        Tab::Findings => (format!("severity {:<15} {:<22} triangles", "rule", "position"), no_findings(&state.walk)),
+        Tab::Findings => (format!("severity {:<15} {:<22} triangles", "rule", "position"), no_findings(state)),
+        Tab::History if state.settings.is_on_files => {
+            ("step edits are in memory until E saves a copy".into(), "No edits are applied.")
+        }
         Tab::History => (
             format!(
                 "step {keeping} (K){}",
@@ -78,20 +81,20 @@ pub fn draw(state: &State, checked: &CheckedScene, tab: Tab, pane: Rect, screen:
         ),
         _ => (
             "scene    frame  incident".into(),
-            if state.recording { "No incidents so far." } else { "R records a playtest and catches its falls." },
+            if state.settings.is_on_files { "Incidents come from a running game." } else { "No incidents so far." },
         ),
     };
     lines(vec![Line::styled(format!(" {heading}"), DIM)], inner, screen);
-    let shown = table.rows.iter().enumerate().skip(table.first_shown(area.height.into())).take(area.height.into());
-    let shown = shown.map(|(place, &k)| {
-        let ((words, style), here) = (row(state, checked, tab, k), place == table.cursor);
+    let rows = table.rows.iter().enumerate().skip(table.first_shown(area.height.into())).take(area.height.into());
+    let rows = rows.map(|(place, &k)| {
+        let ((words, style), here) = (row(state, shown, tab, k), place == table.cursor);
         foreign(
             &format!("{}{words}", if here { '>' } else { ' ' }),
             if here && state.tab == tab { style.patch(CHOSEN) } else { style },
         )
     });
-    let shown = if table.rows.is_empty() { vec![Line::raw(format!(" {empty}"))] } else { shown.collect() };
-    lines(shown, area, screen);
+    let rows = if table.rows.is_empty() { vec![Line::raw(format!(" {empty}"))] } else { rows.collect() };
+    lines(rows, area, screen);
     let detail = match (tab, table.chosen()) {
         (Tab::Findings, Some(k)) => state.findings[k].message.clone(),
         (Tab::Incidents, Some(k)) => state.incidents[k].summary(),

@@ -5,6 +5,7 @@ use crate::collision::queries::Touch;
 use crate::collision::surface;
 use crate::game::GameSnapshot;
 use crate::text;
+use crate::tui::state::State;
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -42,7 +43,14 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
     }
 }
 
-pub fn draw(snapshot: &GameSnapshot, area: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, area: Rect, screen: &mut Buffer) {
+    let Some(snapshot) = state.snapshot() else {
+        return lines(
+            vec![Line::styled(" No game is running. Edits stay in memory until E saves a copy.", DIM)],
+            area,
+            screen,
+        );
+    };
     let Some(player) = snapshot.player else {
         return lines(vec![Line::styled(" The player was not found in this scene.", DIM)], area, screen);
     };
