@@ -1,6 +1,8 @@
 //! Looking around: the selection and the tables' cursors.
 
+use super::anchor::TriangleAnchor;
 use super::layout;
+use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use crate::collision::centre;
@@ -11,7 +13,7 @@ impl State {
         self.selection = triangle;
         self.finding = None;
         self.incident = None;
-        if let Some(corners) = triangle.and_then(|i| self.checked()?.scene.mesh.corners(i)) {
+        if let Some(corners) = triangle.and_then(|i| self.mesh()?.corners(i)) {
             self.look_at(centre(corners));
         }
     }
@@ -21,25 +23,27 @@ impl State {
         self.select(finding.triangles.first().copied());
         self.look_at(finding.position);
         self.finding = Some(k);
+        self.chosen_finding = Some(finding.clone());
         let table = &mut self.tables[Tab::Findings as usize];
         table.cursor = table.rows.iter().position(|&row| row == k).unwrap_or(table.cursor);
         // The inspector has the message of a finding with triangles.
         let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
         let more = if finding.rule == Rule::Gap { "w warps to the slit." } else { more };
         let more = if finding.route.is_empty() { more } else { "w warps to the end of its route." };
+        let more = if self.settings.is_on_files && !finding.triangles.is_empty() { "" } else { more };
         self.say(format!("Finding {} of {}: {}. {more}", k + 1, self.findings().len(), finding.rule.name()));
     }
 
     /// Selects what the cursor of a table is on.
     pub(super) fn select_row(&mut self, tab: Tab) {
         let Some(row) = self.tables[tab as usize].chosen() else { return };
-        let count = self.checked().map_or(0, |checked| checked.scene.mesh.triangles.len());
+        let count = self.mesh().map_or(0, |mesh| mesh.triangles.len());
         match tab {
             Tab::Findings => self.select_finding(row),
             Tab::History => self.select(self.history[row].triangles.first().copied().filter(|&i| i < count)),
             Tab::Incidents => {
                 let incident = self.incidents[row].clone();
-                if self.checked().is_none_or(|checked| checked.scene.chain.scene_id != incident.scene_id) {
+                if self.shown.as_ref().and_then(Shown::live_scene_id) != Some(incident.scene_id) {
                     self.select(None);
                     return self.complain(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
                 }
@@ -48,7 +52,10 @@ impl State {
                 self.incident = Some(row);
                 self.say(format!("w warps to just before: {}", incident.summary()));
             }
-            _ => self.select(Some(row)),
+            _ => {
+                self.select(Some(row));
+                self.chosen_triangle = self.mesh().map(|mesh| TriangleAnchor::of(mesh, row));
+            }
         }
     }
 

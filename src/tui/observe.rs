@@ -1,35 +1,40 @@
 //! Taking in what the worker has seen, and working out what depends on it.
 
+use super::anchor::{self, TriangleAnchor};
 use super::draft::Draft;
+use super::ruler::Ruler;
+use super::shown::Shown;
 use super::state::{Inks, InputMode, State};
 use super::tab::Tab;
 use super::tables;
+use crate::collision::Mesh;
 use crate::collision::finding;
 use crate::collision::lint::{Rule, Severity};
-use crate::game::{CheckedScene, GameSnapshot};
 use crate::patch::Edit;
 use crate::render::ink;
 use crate::session::{WalkNews, WalkStatus};
-use std::sync::Arc;
 
 const TRAIL: usize = 48;
 
 impl State {
-    pub(super) fn see(&mut self, snapshot: GameSnapshot) {
-        let (checked, position) = (snapshot.checked.clone(), snapshot.player.map(|player| player.position));
-        let old = self.snapshot.replace(snapshot).map(|old| old.checked);
+    pub(super) fn see(&mut self, shown: Shown) {
+        let position = shown.player().map(|player| player.position);
+        let old = self.shown.replace(shown.clone());
         self.waiting = None;
-        if old.as_ref().is_none_or(|old| !Arc::ptr_eq(old, &checked)) {
-            let shape = |checked: &CheckedScene| (checked.scene.chain.scene_id, checked.scene.mesh.triangles.len());
-            if old.as_ref().is_none_or(|old| shape(old) != shape(&checked)) {
+        match old.filter(|old| old.is_same_scene(&shown)) {
+            Some(old) if old.is_same_reading(&shown) => {}
+            Some(old) => {
+                self.follow_selection(old.mesh(), shown.mesh());
+                self.study();
+            }
+            None => {
                 self.select(None);
-                self.focus = None;
                 self.drop_draft();
-            }
-            if old.as_ref().is_none_or(|old| old.scene.chain.scene_id != checked.scene.chain.scene_id) {
+                (self.focus, self.chosen_triangle, self.chosen_finding) = (None, None, None);
+                self.ruler = Ruler::default();
                 self.enter_scene();
+                self.study();
             }
-            self.study();
         }
         if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
             let jumped = self.trail.last().is_some_and(|&last| glam::Vec3::from(last).distance(p.into()) > 300.0);
@@ -46,56 +51,66 @@ impl State {
         self.study();
     }
 
+    /// A load may renumber the selected triangle, or remove it.
+    fn follow_selection(&mut self, old: &Mesh, new: &Mesh) {
+        let selection = self.selection.and_then(|i| TriangleAnchor::of(old, i).find(new));
+        if selection != self.selection || old.triangles.len() != new.triangles.len() {
+            self.drop_draft();
+        }
+        if selection.is_none() && self.selection.is_some() {
+            self.focus = None;
+        }
+        self.selection = selection;
+    }
+
     /// Puts the walk's findings among those of `check`. The chosen finding stays chosen if it is still there.
-    fn gather_findings(&mut self, checked: &CheckedScene) {
-        let mut findings = checked.findings.clone();
-        match &self.walk {
-            WalkStatus::Finished(walk) if walk.is_of(checked) => {
-                findings.extend(walk.exploration.findings.iter().cloned());
-                finding::sort(&mut findings);
-            }
-            _ => {}
+    fn gather_findings(&mut self, shown: &Shown) {
+        let mut findings = shown.findings().to_vec();
+        if let Some(exploration) = self.exploration() {
+            findings.extend(exploration.findings.iter().cloned());
+            finding::sort(&mut findings);
         }
-        let new_index = |k: usize| findings.iter().position(|finding| Some(finding) == self.findings.get(k));
-        self.finding = self.finding.and_then(new_index);
-        let table = &mut self.tables[Tab::Findings as usize];
-        if let Some(k) = table.chosen().and_then(new_index) {
-            table.rows[table.cursor] = k;
-        }
+        self.finding = self.finding.and_then(|k| anchor::find_finding(self.findings.get(k)?, &findings));
         self.findings = findings;
     }
 
     /// Works out all that depends on the scene.
     pub(super) fn study(&mut self) {
-        let Some(checked) = self.snapshot.as_ref().map(|snapshot| snapshot.checked.clone()) else { return };
-        self.gather_findings(&checked);
-        let each = self.colouring.inks(&checked.scene.mesh, checked.scene.engine().game(), &self.findings);
+        let Some(shown) = self.shown.clone() else { return };
+        self.gather_findings(&shown);
+        let each = self.colouring.inks(shown.mesh(), shown.game(), &self.findings);
         self.inks = Inks { legend: ink::legend(&each), each };
         self.scene_has_changed();
-        let has_errors = checked.findings.iter().any(|finding| finding.severity == Severity::Error);
-        let is_stale = checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
+        let has_errors = shown.findings().iter().any(|finding| finding.severity == Severity::Error);
+        let is_stale = shown.findings().iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
-            .then(|| Draft::new(&checked, Edit::FixErrors, 0, 0))
+            .then(|| Draft::new(&shown, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
         if let InputMode::Draft(draft) = &mut self.mode {
-            **draft = Draft::new(&checked, draft.edit.clone(), draft.triangle, draft.cursor);
+            **draft = Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor);
         }
-        self.refresh_table(Tab::Triangles);
-        self.refresh_table(Tab::Findings);
+        let triangle = self.chosen_triangle.and_then(|anchor| anchor.find(shown.mesh()));
+        let finding = self.chosen_finding.as_ref().and_then(|wanted| anchor::find_finding(wanted, &self.findings));
+        for (tab, row) in [(Tab::Triangles, triangle), (Tab::Findings, finding)] {
+            let rows = self.rows_of(tab);
+            self.tables[tab as usize].keep_cursor_on(row, rows);
+        }
     }
 
     /// Works out a table's rows again.
     pub(super) fn refresh_table(&mut self, tab: Tab) {
+        let rows = self.rows_of(tab);
+        self.tables[tab as usize].set_rows(rows);
+    }
+
+    fn rows_of(&self, tab: Tab) -> Vec<usize> {
         let table = &self.tables[tab as usize];
-        let rows = match (tab, self.checked()) {
-            (Tab::Triangles, Some(checked)) => {
-                tables::triangle_rows(&checked.scene.mesh, checked.scene.engine().game(), &self.findings, table)
-            }
+        match (tab, &self.shown) {
+            (Tab::Triangles, Some(shown)) => tables::triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
             (Tab::Findings, _) => tables::finding_rows(self.findings(), table),
             (Tab::History, _) => (0..self.history.len()).rev().collect(),
             (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
             _ => Vec::new(),
-        };
-        self.tables[tab as usize].set_rows(rows);
+        }
     }
 }

@@ -41,6 +41,16 @@ impl TableView {
         self.rows = rows;
     }
 
+    /// Takes the rows of a changed scene. The cursor goes to `row`, on the same line of the screen; with no such row
+    /// it stays where it is.
+    pub fn keep_cursor_on(&mut self, row: Option<usize>, rows: Vec<usize>) {
+        let line = self.cursor.saturating_sub(self.top);
+        let place = rows.iter().position(|&other| Some(other) == row);
+        self.cursor = place.unwrap_or(self.cursor.min(rows.len().saturating_sub(1)));
+        self.top = self.cursor.saturating_sub(line);
+        self.rows = rows;
+    }
+
     pub fn first_shown(&self, height: usize) -> usize {
         self.top.clamp((self.cursor + 1).saturating_sub(height.max(1)), self.cursor)
     }
