@@ -47,7 +47,7 @@ pub struct Common {
     /// Use ares's debug server
     #[arg(long, global = true, value_name = "HOST:PORT", num_args = 0..=1, require_equals = true, default_missing_value = "")]
     pub gdb: Option<String>,
-    /// Use a scene, C, OBJ or object file, a ROM, a RAM dump or a save state
+    /// Use a scene, C, OBJ or object file, a ROM, a RAM dump or a save state; the dashboard also takes a folder
     #[arg(long, global = true, value_name = "PATH")]
     pub file: Vec<PathBuf>,
     /// The collision header, in a file that has several
@@ -93,6 +93,9 @@ pub struct Dashboard {
     /// Do not walk the scene in the background
     #[arg(long)]
     pub no_explore: bool,
+    /// Who is playing, for a playtest's log
+    #[arg(long, value_name = "NAME")]
+    pub tester: Option<String>,
     #[command(flatten)]
     pub overlay: AlsoOverlay,
 }
@@ -352,6 +355,9 @@ pub enum Subcommand {
         /// Stop after this long
         #[arg(long, value_name = "N")]
         seconds: Option<u32>,
+        /// Who is playing
+        #[arg(long, value_name = "NAME")]
+        tester: Option<String>,
     },
     /// Make one page from playtest logs
     Report {
@@ -489,7 +495,7 @@ impl Common {
             Some(Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Report { .. }) if sources > 0 => {
                 bail!("this command takes no source")
             }
-            None | Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })
+            Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })
                 if !self.file.is_empty() =>
             {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
@@ -500,8 +506,8 @@ impl Common {
             Some(Subcommand::Overlay(overlay)) if overlay.is_ongoing() && (has_files || overlay.output.is_some()) => {
                 bail!("an overlay is kept only in a running game; for a RAM dump, give --once and --output PATH")
             }
-            _ if checking.is_some() => Ok(()),
-            _ if self.file.len() > 1 => bail!("only `check` and `explore` take --file more than once"),
+            _ if checking.is_some() || command.is_none() => Ok(()),
+            _ if self.file.len() > 1 => bail!("only `check`, `explore` and the dashboard take --file more than once"),
             _ => Ok(()),
         }
     }
@@ -536,6 +542,7 @@ impl Common {
             keep_edits: false,
             shows_game: false,
             explores: false,
+            tester: None,
         }
     }
 }

@@ -59,10 +59,11 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
     if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply || dashboard.no_explore) {
         bail!("--watch, --no-reapply and --no-explore go after the command that they are for");
     }
-    if command.is_some() && dashboard.overlay.is_given() {
-        bail!("--overlay and --triangles go after the command that they are for");
+    if command.is_some() && (dashboard.overlay.is_given() || dashboard.tester.is_some()) {
+        bail!("--overlay, --triangles and --tester go after the command that they are for");
     }
     match command {
+        None if !common.file.is_empty() => ongoing::dashboard_on_files(&common, &dashboard)?,
         None => ongoing::dashboard(&common, &dashboard, common.source(), None)?,
         Some(Subcommand::Demo { headless: true, options, .. }) => crate::demo::serve(&options)?,
         Some(Subcommand::Demo { options, dashboard, .. }) => ongoing::demo(&common, &dashboard, &options)?,
@@ -75,7 +76,9 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
         {
             ongoing::overlay(&common, options)?
         }
-        Some(Subcommand::Record { path, seconds }) => return ongoing::record(&common, &path, seconds).map(Some),
+        Some(Subcommand::Record { path, seconds, tester }) => {
+            return ongoing::record(&common, &path, seconds, tester).map(Some);
+        }
         Some(Subcommand::Report { output: None, .. }) if !common.json => bail!("give --output PAGE.html, or --json"),
         Some(Subcommand::Completions { shell }) => {
             let mut script = Vec::new();

@@ -20,8 +20,14 @@ use std::time::Duration;
 
 pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
     let (keep_edits, explores) = (!options.no_reapply, !options.no_explore);
-    let session =
-        SessionSettings { input: Input::Game(source), keep_edits, shows_game: true, explores, ..common.settings() };
+    let session = SessionSettings {
+        input: Input::Game(source),
+        keep_edits,
+        shows_game: true,
+        explores,
+        tester: options.tester.clone(),
+        ..common.settings()
+    };
     let watch = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
     let first_commands = watch.into_iter().chain(options.overlay.options().map(keep_overlay)).collect();
     let settings = Settings {
@@ -30,9 +36,24 @@ pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Opt
         keep_edits,
         overlay: options.overlay.overlay,
         overlay_triangles: options.overlay.triangles,
+        is_on_files: false,
     };
     tui::run(Setup { session, first_commands, demo }, settings)?.iter().for_each(|words| note(words));
     Ok(())
+}
+
+pub fn dashboard_on_files(common: &Common, options: &Dashboard) -> Result<()> {
+    if options.watch.is_some() || options.overlay.is_given() || options.tester.is_some() {
+        bail!("--watch, --overlay and --tester need a running game, not --file");
+    }
+    let session = SessionSettings { explores: !options.no_explore, ..common.settings() };
+    let settings = Settings {
+        palette: Palette::from_environment(),
+        read_only: common.read_only,
+        is_on_files: true,
+        ..Settings::default()
+    };
+    tui::run(Setup { session, first_commands: vec![Command::OpenFiles], demo: None }, settings).map(drop)
 }
 
 fn keep_overlay(options: OverlayOptions) -> Command {
@@ -185,8 +206,9 @@ pub fn overlay(common: &Common, options: OverlayOptions) -> Result<()> {
     ended.map(|()| notes.iter().for_each(|words| note(words)))
 }
 
-pub fn record(common: &Common, path: &Path, seconds: Option<u32>) -> Result<Outcome> {
-    let Started { session, arrivals, sender } = start(common.settings(), vec![Command::StartRecording(path.into())])?;
+pub fn record(common: &Common, path: &Path, seconds: Option<u32>, tester: Option<String>) -> Result<Outcome> {
+    let settings = SessionSettings { tester, ..common.settings() };
+    let Started { session, arrivals, sender } = start(settings, vec![Command::StartRecording(path.into())])?;
     if let Some(seconds) = seconds {
         let on_time = sender.clone();
         std::thread::spawn(move || {

@@ -11,7 +11,7 @@ use tui_input::Input;
 
 impl State {
     pub(super) fn write(&self, edit: Edit) -> Option<Request> {
-        Some(Request::Edit(edit, self.checked()?.fingerprint.clone()))
+        Some(Request::Edit(edit, self.shown.as_ref()?.fingerprint().into()))
     }
 
     /// Drops an edit in the making, whose triangle may be gone.
@@ -29,7 +29,7 @@ impl State {
         {
             self.select_row(self.tab);
         }
-        let checked = self.snapshot.as_ref()?.checked.clone();
+        let shown = self.shown.clone()?;
         let fixes_errors = action == KeyAction::FixErrors || (action == KeyAction::Fix && self.selection.is_none());
         let draft = match (action, self.target()) {
             (KeyAction::Undo, _) => return Some(Request::Undo),
@@ -38,10 +38,10 @@ impl State {
                 self.settings.keep_edits ^= true;
                 return Some(Request::KeepEdits(self.settings.keep_edits));
             }
-            (KeyAction::Warp, _) => return self.warp_point().map(|to| Request::Warp(to, checked.scene.chain.scene_id)),
+            (KeyAction::Warp, _) => return Some(Request::Warp(self.warp_point()?, shown.live_scene_id()?)),
             // The side pane is already showing what this does.
             _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
-            _ if fixes_errors && self.remedy.is_some() => Draft::new(&checked, Edit::FixErrors, 0, 0),
+            _ if fixes_errors && self.remedy.is_some() => Draft::new(&shown, Edit::FixErrors, 0, 0),
             _ if fixes_errors => {
                 return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
             }
@@ -52,22 +52,31 @@ impl State {
             (_, Some(Touch::Scene(i))) => {
                 self.selection = Some(i);
                 match action {
-                    KeyAction::Flip => Draft::new(&checked, Edit::Flip(vec![i]), i, 0),
-                    KeyAction::Tilt => Draft::tilt(&checked, i),
-                    KeyAction::Nudge => Draft::nudge(&checked, i, 0),
+                    KeyAction::Flip => Draft::new(&shown, Edit::Flip(vec![i]), i, 0),
+                    KeyAction::Tilt => Draft::tilt(&shown, i),
+                    KeyAction::Nudge => Draft::nudge(&shown, i, 0),
                     KeyAction::Surface => {
-                        Draft::new(&checked, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
+                        Draft::new(&shown, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
                     }
                     KeyAction::TypeNormal => {
                         self.mode = InputMode::Prompt(Asking::Normal(i), Input::default());
                         return None;
                     }
-                    _ => Draft::new(&checked, Edit::Fix(vec![i]), i, 0),
+                    _ => Draft::new(&shown, Edit::Fix(vec![i]), i, 0),
                 }
             }
         };
         self.mode = InputMode::Draft(draft.into());
         None
+    }
+
+    /// Asks for a name for where the player stands. He is put a unit above that, so that he is over the floor.
+    pub(super) fn save_position(&mut self) {
+        let Some([x, y, z]) = self.player().map(|player| player.position) else {
+            return self.complain("The player was not found in this scene.");
+        };
+        let at = [x.round(), y.floor() + 1.0, z.round()].map(|coordinate| coordinate as i16);
+        self.mode = InputMode::Prompt(Asking::Position(at), Input::default());
     }
 
     fn refuse<T>(&mut self, why: &str) -> Option<T> {
@@ -89,7 +98,7 @@ impl State {
         let Some(triangle) = self.selection else {
             return self.refuse("Select a triangle, a finding or an incident to warp to.");
         };
-        match warp::spot(&self.checked()?.scene, triangle) {
+        match warp::spot(&self.snapshot()?.checked.scene, triangle) {
             Ok(point) => Some(point),
             Err(why) => self.refuse(&why.to_string()),
         }

@@ -33,6 +33,9 @@ pub enum KeyAction {
     KeepEdits,
     Export,
     Warp,
+    SavePosition,
+    Positions,
+    Ruler,
     Record,
     Mark,
     Pick,
@@ -45,6 +48,15 @@ pub enum CameraAction {
     Fit,
     Grid,
     Water,
+    Storey,
+    Layers,
+}
+
+impl KeyAction {
+    pub fn needs_a_game(self) -> bool {
+        use KeyAction::*;
+        matches!(self, Overlay | KeepEdits | Warp | SavePosition | Positions | Record | Mark | DemoScene)
+    }
 }
 
 /// Where a key is offered in the key bar.
@@ -52,6 +64,9 @@ pub enum CameraAction {
 pub enum Bar {
     Always,
     Scene,
+    /// A scene in a running game.
+    Game,
+    Files,
     Picture,
     Table,
     Waiting,
@@ -81,28 +96,33 @@ const fn key(
 const ARROWS: &[KeyCode] = &[Left, Down, Up, Right, Char('h'), Char('j'), Char('k'), Char('l')];
 const DIGITS: &[KeyCode] = &[Char('1'), Char('2'), Char('3'), Char('4'), Char('5'), Char('6'), Char('7')];
 
-/// In the order of the key bar.
+/// In the order of the key bar. A key with no help is told of in the row before it.
 #[rustfmt::skip]
 pub const KEYS: &[Key] = &[
     key(&[Char('?'), F(1)], "?", KeyAction::Help, Bar::Always, "help", "this help"),
     key(&[Char('q')], "q", KeyAction::Quit, Bar::Always, "quit", "quit"),
-    key(&[Tab], "Tab", KeyAction::NextTab, Bar::Scene, "view", "next view"),
-    key(&[BackTab], "S-Tab", KeyAction::PreviousTab, Bar::Never, "", "previous view"),
+    key(&[Tab], "Tab", KeyAction::NextTab, Bar::Scene, "view", "next view; Shift goes back"),
+    key(&[BackTab], "", KeyAction::PreviousTab, Bar::Never, "", ""),
     key(DIGITS, "1-7", KeyAction::GoToTab, Bar::Never, "", "go to a view"),
+    key(&[Char('p')], "p", KeyAction::Pick, Bar::Waiting, "pick a process", "pick a process, or a scene"),
+    key(&[Char('p')], "p", KeyAction::Pick, Bar::Files, "scenes", ""),
     key(&[Char('n')], "n", KeyAction::NextFinding, Bar::Picture, "finding", "select the next finding"),
     key(&[Enter], "Enter", KeyAction::Show, Bar::Table, "show", "show the row on the map"),
-    key(&[Char('/')], "/", KeyAction::Filter, Bar::Table, "filter", "filter: wall, exit, error, 18"),
+    key(&[Char('/')], "/", KeyAction::Filter, Bar::Table, "filter", "filter: wall, error, exit=2"),
     key(&[Char('s')], "s", KeyAction::Sort, Bar::Table, "sort", "sort by the next column"),
-    key(&[Char('f')], "f", KeyAction::Fix, Bar::Scene, "fix", "fix the selection, or errors"),
-    key(&[Char('F')], "F", KeyAction::FixErrors, Bar::Never, "", "fix all errors"),
+    key(&[Char('f')], "f", KeyAction::Fix, Bar::Scene, "fix", "fix the selection; F all errors"),
+    key(&[Char('F')], "", KeyAction::FixErrors, Bar::Never, "", ""),
     key(&[Char('x')], "x", KeyAction::Flip, Bar::Scene, "flip", "flip the triangle"),
-    key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo"),
-    key(&[Char('U')], "U", KeyAction::Redo, Bar::Never, "", "redo"),
-    key(&[Char('w')], "w", KeyAction::Warp, Bar::Scene, "warp", "warp the player there"),
-    key(&[Char('o')], "o", KeyAction::Overlay, Bar::Scene, "overlay", "draw in the game: next mode"),
+    key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo; U redoes"),
+    key(&[Char('U')], "", KeyAction::Redo, Bar::Never, "", ""),
+    key(&[Char('w')], "w", KeyAction::Warp, Bar::Game, "warp", "warp the player there"),
+    key(&[Char('o')], "o", KeyAction::Overlay, Bar::Game, "overlay", "draw in the game: next mode"),
+    key(&[Char('r')], "r", KeyAction::Ruler, Bar::Picture, "ruler", "measure between two points"),
+    key(&[Char('['), Char(']')], "[ ]", KeyAction::Camera(CameraAction::Storey), Bar::Picture, "storey", "a storey down, up"),
+    key(&[Char('L')], "L", KeyAction::Camera(CameraAction::Layers), Bar::Picture, "layers", "next layers of the level"),
     key(&[Char('c')], "c", KeyAction::Colour, Bar::Picture, "colour", "colour by something else"),
     key(&[Char('+'), Char('='), Char('-')], "+ -", KeyAction::Camera(CameraAction::Zoom), Bar::Picture, "zoom", "zoom in, out (or the wheel)"),
-    key(&[Char('z')], "z", KeyAction::Camera(CameraAction::Fit), Bar::Picture, "fit", "fit the whole scene"),
+    key(&[Char('z')], "z", KeyAction::Camera(CameraAction::Fit), Bar::Picture, "fit", "fit what is shown"),
     key(ARROWS, "hjkl", KeyAction::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
     key(&[PageUp, PageDown, Home, End], "PgUp", KeyAction::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
     key(&[Esc], "Esc", KeyAction::Back, Bar::Picture, "follow", "deselect, follow the player"),
@@ -112,12 +132,13 @@ pub const KEYS: &[Key] = &[
     key(&[Char('S')], "S", KeyAction::Surface, Bar::Scene, "surface", "edit flags and surface"),
     key(&[Char('E')], "E", KeyAction::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
     key(&[Char('K')], "K", KeyAction::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
-    key(&[Char('R')], "R", KeyAction::Record, Bar::Scene, "record", "start or stop recording"),
-    key(&[Char('m')], "m", KeyAction::Mark, Bar::Never, "", "mark this place in the log"),
+    key(&[Char('P')], "P", KeyAction::SavePosition, Bar::Never, "", "save his position"),
+    key(&[Char('G')], "G", KeyAction::Positions, Bar::Never, "", "go to a saved position"),
+    key(&[Char('R')], "R", KeyAction::Record, Bar::Game, "record", "start or stop writing a log"),
+    key(&[Char('m')], "m", KeyAction::Mark, Bar::Never, "", "mark this place as an incident"),
     key(&[Char('g')], "g", KeyAction::Camera(CameraAction::Grid), Bar::Never, "", "show the lookup grid"),
     key(&[Char('b')], "b", KeyAction::Camera(CameraAction::Water), Bar::Never, "", "show water boxes"),
     key(&[Char(' ')], "Space", KeyAction::Freeze, Bar::Never, "", "freeze the screen"),
-    key(&[Char('p')], "p", KeyAction::Pick, Bar::Waiting, "pick a process", "pick a process to attach to"),
     key(&[Char('N')], "N", KeyAction::DemoScene, Bar::Never, "", "demo only: change scene"),
 ];
 

@@ -15,7 +15,7 @@ impl State {
     }
 
     pub(super) fn fit(&mut self) {
-        let Some(extent) = self.checked().map(|checked| checked.scene.mesh.extent()) else { return };
+        let Some(extent) = self.mesh().map(|mesh| mesh.extent()) else { return };
         let whole = MapView::fitting(extent, self.map_size());
         self.camera.whole = WholeMap { centre: whole.centre, scale: whole.scale };
         self.camera.centre = whole.centre;
@@ -97,6 +97,12 @@ impl State {
                 self.fit();
                 self.focus = Some(self.camera.orbit.focus).filter(|_| self.focus.is_some() || self.player().is_none());
             }
+            CameraAction::Storey => {
+                let [x, z] = self.camera.centre;
+                let height = self.focus.map_or(self.camera.ground, |focus| focus[1]);
+                self.focus = Some([x, height + if code == KeyCode::Char(']') { 120.0 } else { -120.0 }, z]);
+            }
+            CameraAction::Layers => self.camera.hide_water ^= true,
             CameraAction::Grid => self.camera.show_grid ^= true,
             CameraAction::Water => self.camera.hide_water ^= true,
         }

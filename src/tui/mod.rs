@@ -1,6 +1,7 @@
 //! The dashboard. A session on a thread of its own sends what it sees; `update` changes the state and returns
 //! requests for the session; `view` only draws.
 
+mod anchor;
 mod bridge;
 mod camera;
 mod draft;
@@ -9,14 +10,18 @@ mod input;
 mod keys;
 mod layout;
 mod looking;
+mod measuring;
 mod message;
 mod mouse;
 mod navigate;
 mod observe;
 mod overlay;
 mod paste;
+mod picker;
 mod pictures;
 mod prompt;
+mod ruler;
+mod shown;
 mod state;
 mod tab;
 mod tables;

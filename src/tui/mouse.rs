@@ -39,7 +39,11 @@ impl State {
                 let is_click = self.camera.drag.take().is_some_and(|drag| !drag.has_moved);
                 if is_click {
                     let (canvas, centre) = (layout::canvas(pane), self.camera.centre);
-                    self.select(self.picture(tab, canvas).triangle_at(at.x - canvas.x, at.y - canvas.y));
+                    let triangle = self.picture(tab, canvas).triangle_at(at.x - canvas.x, at.y - canvas.y);
+                    match triangle.and_then(|i| self.mesh()?.corners(i)).filter(|_| self.ruler.is_on) {
+                        Some(corners) => self.ruler_click(crate::collision::centre(corners)),
+                        None => self.select(triangle),
+                    }
                     // The map stays under the mouse.
                     self.camera.centre = centre;
                 }

@@ -2,23 +2,30 @@
 
 use super::draft::Draft;
 use super::keys::{self, KeyAction};
+use super::picker::Picker;
+use super::ruler::Ruler;
+use super::shown::Shown;
 use super::state::{Asking, InputMode, State};
 use super::tab::Tab;
 use super::{Message, Request, prompt, tables};
-use crate::os::ProcessInfo;
+use crate::formats::positions::SavedPosition;
 use crate::patch::Edit;
+use crate::text;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 use tui_input::Input;
 
 pub fn update(state: &mut State, message: Message) -> Option<Request> {
     match message {
-        news @ (Message::Snapshot(_) | Message::Waiting(_)) if state.is_frozen => state.held_back = Some(news),
+        news @ (Message::Snapshot(_) | Message::FileScene(_) | Message::Waiting(_)) if state.is_frozen => {
+            state.held_back = Some(news)
+        }
         walk @ Message::Walk(..) if state.is_frozen => state.held_back_walk = Some(walk),
         Message::Walk(status, news) => state.see_walk(status, news),
-        Message::Snapshot(snapshot) => state.see(*snapshot),
+        Message::Snapshot(snapshot) => state.see(Shown::Game(snapshot)),
+        Message::FileScene(scene) => state.see(Shown::File(scene)),
         Message::Waiting(why) => {
-            state.snapshot = None;
+            state.shown = None;
             state.findings.clear();
             state.waiting = Some(why);
             state.drop_draft();
@@ -42,8 +49,17 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
             state.incidents.push(incident);
             state.refresh_table(Tab::Incidents);
         }
-        Message::Processes(processes) => {
-            state.mode = InputMode::Picker { processes, typed: Input::default(), cursor: 0 }
+        Message::Processes(processes) => state.mode = InputMode::Picker(Picker::of_processes(&processes)),
+        Message::Scenes(scenes) => {
+            let open = state.shown.as_ref().and_then(Shown::file).map(|scene| scene.number);
+            state.mode = InputMode::Picker(Picker::of_scenes(&scenes, open));
+        }
+        Message::UnsavedScenes(count) => state.unsaved_scenes = count,
+        Message::Positions(positions, _) if positions.is_empty() => {
+            state.say("This scene has no saved positions; P saves where the player is.")
+        }
+        Message::Positions(positions, scene_id) => {
+            state.mode = InputMode::Picker(Picker::of_positions(&positions, scene_id))
         }
         Message::Quit => return Some(Request::Quit),
         Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
@@ -55,49 +71,50 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
     None
 }
 
-/// The processes whose name has the typed text in it.
-pub fn picked<'a>(processes: &'a [ProcessInfo], typed: &str) -> Vec<&'a ProcessInfo> {
-    let typed = typed.to_lowercase();
-    processes
-        .iter()
-        .filter(|process| process.pid.to_string() == typed || process.names().iter().any(|name| name.contains(&typed)))
-        .collect()
-}
-
 impl State {
     fn key(&mut self, key: KeyEvent) -> Option<Request> {
         if keys::has_control(key) && key.code == KeyCode::Char('c') {
             return Some(Request::Quit);
         }
         // Other control keys only edit a line.
-        if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker { .. }) {
+        if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker(_)) {
             return None;
         }
         self.status.walk_news = None;
+        let was_warned = std::mem::take(&mut self.was_warned);
         // A long message covers the panes, so it stays only until the next key.
         if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
         }
         match (std::mem::take(&mut self.mode), key.code) {
+            (InputMode::Normal, code)
+                if keys::action(code) == Some(KeyAction::Quit) && self.unsaved_scenes > 0 && !was_warned =>
+            {
+                self.was_warned = true;
+                let scenes = text::count(self.unsaved_scenes, "scene");
+                self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
+            }
             (InputMode::Normal, code) => return self.act(keys::action(code)?, code),
             (InputMode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
             (InputMode::Help, _) | (_, KeyCode::Esc) | (InputMode::Draft(_), KeyCode::Char('q')) => {}
             (InputMode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
             (InputMode::Draft(draft), _) => {
-                self.mode = InputMode::Draft(draft.adjusted(self.checked()?, key).map_or(draft, Box::new))
+                self.mode = InputMode::Draft(draft.adjusted(self.shown.as_ref()?, key).map_or(draft, Box::new))
             }
             (InputMode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.value().trim()),
-            (InputMode::Picker { processes, typed, cursor }, KeyCode::Enter) => {
-                return Some(Request::Attach(picked(&processes, typed.value()).get(cursor)?.pid));
+            (InputMode::Picker(picker), KeyCode::Enter) => return picker.chosen().map(|row| row.choose.clone()),
+            (InputMode::Picker(picker), KeyCode::Delete) if picker.chosen().is_some_and(|row| row.remove.is_some()) => {
+                return picker.chosen()?.remove.clone();
             }
-            (InputMode::Picker { processes, typed, cursor }, KeyCode::Up) => {
-                self.mode = InputMode::Picker { processes, typed, cursor: cursor.saturating_sub(1) };
+            (
+                InputMode::Picker(mut picker),
+                code @ (KeyCode::Up | KeyCode::Down | KeyCode::PageUp | KeyCode::PageDown),
+            ) => {
+                let rows = if matches!(code, KeyCode::Up | KeyCode::Down) { 1 } else { 15 };
+                picker.move_by(if matches!(code, KeyCode::Up | KeyCode::PageUp) { -rows } else { rows });
+                self.mode = InputMode::Picker(picker);
             }
-            (InputMode::Picker { processes, typed, cursor }, KeyCode::Down) => {
-                let last = picked(&processes, typed.value()).len().saturating_sub(1);
-                self.mode = InputMode::Picker { processes, typed, cursor: last.min(cursor + 1) };
-            }
-            (mode @ (InputMode::Prompt(..) | InputMode::Picker { .. }), _) => {
+            (mode @ (InputMode::Prompt(..) | InputMode::Picker(_)), _) => {
                 self.mode = mode;
                 self.edit_line(|line| prompt::edit(line, key));
             }
@@ -107,7 +124,7 @@ impl State {
 
     fn paste(&mut self, text: &str) {
         match self.mode {
-            InputMode::Prompt(..) | InputMode::Picker { .. } => self.edit_line(|line| prompt::paste(line, text)),
+            InputMode::Prompt(..) | InputMode::Picker(_) => self.edit_line(|line| prompt::paste(line, text)),
             _ => self.complain("Pasted text was ignored: only a prompt takes it."),
         }
     }
@@ -121,10 +138,9 @@ impl State {
                 self.set_filter(filter);
             }
             InputMode::Prompt(_, typed) => change(typed),
-            InputMode::Picker { processes, typed, cursor } => {
-                change(typed);
-                let last = picked(processes, typed.value()).len().saturating_sub(1);
-                *cursor = last.min(*cursor);
+            InputMode::Picker(picker) => {
+                change(&mut picker.typed);
+                picker.cursor = 0;
             }
             InputMode::Normal | InputMode::Help | InputMode::Draft(_) => {}
         }
@@ -141,9 +157,10 @@ impl State {
             _ if typed.is_empty() => {}
             Asking::Export => return Some(Request::Export(typed.into())),
             Asking::Record => return Some(Request::Record(Some(typed.into()))),
+            Asking::Position(at) => return Some(Request::SavePosition(SavedPosition { name: typed.into(), at })),
             Asking::Filter => self.select_row(self.tab),
             Asking::Normal(triangle) => match typed_normal(triangle, typed) {
-                Some(edit) => self.mode = InputMode::Draft(Draft::new(self.checked()?, edit, triangle, 0).into()),
+                Some(edit) => self.mode = InputMode::Draft(Draft::new(self.shown.as_ref()?, edit, triangle, 0).into()),
                 None => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
             },
         }
@@ -156,11 +173,15 @@ impl State {
         match action {
             KeyAction::Quit => return Some(Request::Quit),
             KeyAction::Help => self.mode = InputMode::Help,
+            KeyAction::Pick if self.settings.is_on_files => return Some(Request::ListScenes),
+            _ if self.settings.is_on_files && action.needs_a_game() => {
+                self.complain("That needs a running game, and this dashboard is on files.")
+            }
             KeyAction::Pick => return Some(Request::ListProcesses),
             KeyAction::Record if self.recording => return Some(Request::Record(None)),
             KeyAction::Record => self.mode = InputMode::Prompt(Asking::Record, "playtest.plog".into()),
             KeyAction::DemoScene => return Some(Request::NextDemoScene),
-            _ if self.snapshot.is_none() => {}
+            _ if self.shown.is_none() => {}
             KeyAction::NextTab => self.tab = turn(1),
             KeyAction::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
             KeyAction::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
@@ -178,6 +199,7 @@ impl State {
             KeyAction::Back => {
                 self.select(None);
                 self.focus = None;
+                self.ruler = Ruler::default();
                 self.set_filter(String::new());
                 self.say("");
                 self.follow();
@@ -197,6 +219,7 @@ impl State {
                 let table = &mut self.tables[tab as usize];
                 table.sort = (table.sort + 1).checked_rem(tables::sorts(tab).len())?;
                 table.cursor = 0;
+                (self.chosen_triangle, self.chosen_finding) = (None, None);
                 self.refresh_table(tab);
             }
             KeyAction::Colour => {
@@ -209,12 +232,18 @@ impl State {
                     update(self, news);
                 }
             }
-            KeyAction::Export => self.mode = InputMode::Prompt(Asking::Export, "collision.patch".into()),
-            KeyAction::Mark if self.recording => self.mode = InputMode::Prompt(Asking::Mark, Input::default()),
-            KeyAction::Mark => self.complain("A mark goes into a recording; R starts one."),
+            KeyAction::Ruler => self.ruler_key(),
+            KeyAction::SavePosition => self.save_position(),
+            KeyAction::Export => {
+                let file = self.shown.as_ref().and_then(Shown::file);
+                self.mode =
+                    InputMode::Prompt(Asking::Export, file.map_or("collision.patch", |scene| &scene.copy_name).into());
+            }
+            KeyAction::Mark => self.mode = InputMode::Prompt(Asking::Mark, Input::default()),
             _ if self.settings.read_only => {
                 self.complain("This dashboard is read-only; start it without --read-only to edit.")
             }
+            KeyAction::Positions => return Some(Request::ListPositions),
             KeyAction::Overlay => return Some(self.next_overlay()),
             _ => return self.change(action),
         }
