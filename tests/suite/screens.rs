@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub struct Screen {
     state: State,
     area: Rect,
-    requests: Vec<Request>,
+    pub requests: Vec<Request>,
 }
 
 pub fn snapshot(ram: &[u8]) -> GameSnapshot {
@@ -42,7 +42,7 @@ pub fn snapshot(ram: &[u8]) -> GameSnapshot {
 }
 
 impl Screen {
-    fn new(settings: Settings, (columns, rows): (u16, u16)) -> Self {
+    pub fn new(settings: Settings, (columns, rows): (u16, u16)) -> Self {
         Self { state: State::new(settings, columns, rows), area: Rect::new(0, 0, columns, rows), requests: Vec::new() }
     }
 
@@ -51,7 +51,7 @@ impl Screen {
             .tell(Message::Snapshot(snapshot(ram).into()))
     }
 
-    fn tell(mut self, message: Message) -> Self {
+    pub fn tell(mut self, message: Message) -> Self {
         self.requests.extend(update(&mut self.state, message));
         self
     }
@@ -68,7 +68,7 @@ impl Screen {
         })
     }
 
-    fn mouse(self, kind: MouseEventKind, column: u16, row: u16) -> Self {
+    pub fn mouse(self, kind: MouseEventKind, column: u16, row: u16) -> Self {
         self.tell(Message::Input(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })))
     }
 
