@@ -171,7 +171,7 @@ impl State {
 
     /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.
     pub(super) fn target(&self) -> Option<Touch> {
-        self.selection.map(Touch::Scene).or(self.player()?.floor)
+        self.selection.map(Touch::Scene).or_else(|| self.player()?.floor)
     }
 
     pub(super) fn draft(&self) -> Option<&Draft> {
