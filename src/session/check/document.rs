@@ -131,9 +131,14 @@ impl CheckDocument {
 
 impl CheckedMesh {
     pub fn title(&self) -> String {
+        self.title_as(self.file.as_deref())
+    }
+
+    /// With this name for its file.
+    pub fn title_as(&self, file: Option<&str>) -> String {
         let header = self.name.as_deref().filter(|_| self.is_one_of_several);
         let names = [
-            self.file.as_deref().map(text::one_line),
+            file.map(text::one_line),
             self.scene_id.map(|id| format!("scene {id:#04X}")),
             header.map(|name| format!("header {}", text::one_line(name))),
             self.is_actor.then(|| "an actor's collision".to_owned()),
