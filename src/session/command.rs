@@ -70,6 +70,8 @@ pub enum Command {
     ListScenes,
     /// By its place in the list.
     OpenScene(usize),
+    /// Walks the open scene from this point, in place of its spawns.
+    WalkFrom([f32; 3]),
     ListProcesses,
     Attach(u32),
 }

@@ -99,7 +99,7 @@ impl Session {
                 self.open_files = Some(OpenFiles::open(workspace)?);
                 Outcome::Nothing
             }
-            Command::ListScenes | Command::OpenScene(_) => {
+            Command::ListScenes | Command::OpenScene(_) | Command::WalkFrom(_) => {
                 bail!("In a running game, use a door. `plumb64 --file PATH` opens a ROM or a project.")
             }
             Command::ListProcesses => {

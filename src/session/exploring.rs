@@ -38,9 +38,9 @@ pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -
     Ok(expedition(world, &subject.level(), &pools, player, options))
 }
 
-/// From a file's spawns, as the game's usual body.
-pub fn of_level(world: World, level: &Level) -> Expedition {
-    expedition(world, level, &Pools::default(), None, ExploreOptions::default())
+/// From a file's spawns, unless another start is given, as the game's usual body.
+pub fn of_level(world: World, level: &Level, from: Option<[f32; 3]>) -> Expedition {
+    expedition(world, level, &Pools::default(), None, ExploreOptions { from, ..ExploreOptions::default() })
 }
 
 /// From the spawns; failing that from `earlier_start`, and only then from the player, so that one walk can be compared

@@ -31,6 +31,7 @@ pub fn command(request: Request) -> Option<Command> {
         Request::ListPositions => Command::ListPositions,
         Request::ListScenes => Command::ListScenes,
         Request::OpenScene(number) => Command::OpenScene(number),
+        Request::WalkFrom(point) => Command::WalkFrom(point),
         Request::ListProcesses => Command::ListProcesses,
         Request::Attach(pid) => Command::Attach(pid),
         Request::NextDemoScene | Request::Quit => return None,

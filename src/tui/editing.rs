@@ -4,6 +4,7 @@ use super::Request;
 use super::draft::Draft;
 use super::keys::KeyAction;
 use super::state::{Asking, InputMode, State};
+use crate::collision::centre;
 use crate::collision::lint::{Finding, Rule};
 use crate::collision::queries::Touch;
 use crate::patch::{Edit, warp};
@@ -37,6 +38,13 @@ impl State {
             (KeyAction::KeepEdits, _) => {
                 self.settings.keep_edits ^= true;
                 return Some(Request::KeepEdits(self.settings.keep_edits));
+            }
+            (KeyAction::Warp, _) if self.settings.is_on_files => {
+                let Some(corners) = self.selection.and_then(|i| shown.mesh().corners(i)) else {
+                    return self.refuse("Select a floor to walk from.");
+                };
+                let [x, y, z] = centre(corners);
+                return Some(Request::WalkFrom([x, y + 2.0, z]));
             }
             (KeyAction::Warp, _) => return Some(Request::Warp(self.warp_point()?, shown.live_scene_id()?)),
             // The side pane is already showing what this does.

@@ -55,7 +55,7 @@ pub enum CameraAction {
 impl KeyAction {
     pub fn needs_a_game(self) -> bool {
         use KeyAction::*;
-        matches!(self, Overlay | KeepEdits | Warp | SavePosition | Positions | Record | Mark | DemoScene)
+        matches!(self, Overlay | KeepEdits | SavePosition | Positions | Record | Mark | DemoScene)
     }
 }
 
@@ -115,7 +115,8 @@ pub const KEYS: &[Key] = &[
     key(&[Char('x')], "x", KeyAction::Flip, Bar::Scene, "flip", "flip the triangle"),
     key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo; U redoes"),
     key(&[Char('U')], "", KeyAction::Redo, Bar::Never, "", ""),
-    key(&[Char('w')], "w", KeyAction::Warp, Bar::Game, "warp", "warp the player there"),
+    key(&[Char('w')], "w", KeyAction::Warp, Bar::Game, "warp", "warp there; a file: walk from it"),
+    key(&[Char('w')], "w", KeyAction::Warp, Bar::Files, "walk", ""),
     key(&[Char('o')], "o", KeyAction::Overlay, Bar::Game, "overlay", "draw in the game: next mode"),
     key(&[Char('r')], "r", KeyAction::Ruler, Bar::Picture, "ruler", "measure between two points"),
     key(&[Char('['), Char(']')], "[ ]", KeyAction::Camera(CameraAction::Storey), Bar::Picture, "storey", "a storey down, up"),

@@ -60,6 +60,7 @@ pub enum Request {
     ListPositions,
     ListScenes,
     OpenScene(usize),
+    WalkFrom([f32; 3]),
     ListProcesses,
     Attach(u32),
     NextDemoScene,

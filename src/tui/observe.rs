@@ -46,6 +46,10 @@ impl State {
     }
 
     pub(super) fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
+        let had_no_start = matches!((&self.walk, &status), (WalkStatus::UnderWay, WalkStatus::NotWalked));
+        if had_no_start && self.settings.is_on_files && self.status.words.is_empty() {
+            self.say("No spawn is above a floor, so holes were not looked for. Select a floor, and w walks from it.");
+        }
         self.walk = status;
         self.status.walk_news = news.filter(|news| !news.is_all_quiet);
         self.study();

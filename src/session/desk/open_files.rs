@@ -2,7 +2,6 @@
 
 use super::listing;
 use super::open_scene::OpenScene;
-use crate::Result;
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Owner;
 use crate::explore::Exploration;
@@ -19,6 +18,7 @@ use crate::session::save::{refuse_existing, write_file};
 use crate::session::walk::WalkStatus;
 use crate::session::walk_thread::WalkThread;
 use crate::session::workspace::Workspace;
+use crate::{Result, text};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -52,6 +52,12 @@ impl OpenFiles {
         match command {
             Command::ListScenes => workspace.tell(Event::Scenes(self.scenes.clone())),
             Command::OpenScene(number) => self.open_scene(workspace, number)?,
+            Command::WalkFrom(point) => {
+                let number = self.shown_number()?;
+                self.open.entry(number).and_modify(|scene| scene.start = Some(point));
+                self.show(workspace, number);
+                workspace.note(format!("Walking from {}.", text::point(point.map(f32::round))));
+            }
             Command::Edit(command, _) => self.edit(workspace, command)?,
             Command::Export { path, .. } => return self.export(workspace, &path).map(Outcome::Wrote),
             _ => bail!("That needs a running game, and this dashboard is on files."),
@@ -79,7 +85,10 @@ impl OpenFiles {
         if self.open[&number].is_edited() {
             bail!("The file has changed, and is not read again while the scene has edits.");
         }
-        self.open.insert(number, self.read(workspace, number, None)?);
+        let start = self.open[&number].start;
+        let mut scene = self.read(workspace, number, None)?;
+        scene.start = start;
+        self.open.insert(number, scene);
         self.show(workspace, number);
         Ok("The file has changed, and was read again.".into())
     }
@@ -112,8 +121,8 @@ impl OpenFiles {
     fn show(&mut self, workspace: &Workspace, number: usize) {
         let open = &self.open[&number];
         let scene = Arc::new(open.checked(number, &self.scenes[number].title));
-        self.walk =
-            (workspace.settings.explores && scene.file.owner == Owner::Scene).then(|| start_walk(scene.clone()));
+        self.walk = ((workspace.settings.explores || open.start.is_some()) && scene.file.owner == Owner::Scene)
+            .then(|| start_walk(scene.clone(), open.start));
         // The last walk's findings name other triangles, so they go first.
         let status = if self.walk.is_some() { WalkStatus::UnderWay } else { WalkStatus::NotWalked };
         workspace.tell(Event::Walk { status, news: None });
@@ -185,9 +194,9 @@ fn in_another_format(scene: &OpenScene, path: &Path) -> Result<(Vec<u8>, Vec<Str
     Ok((exported.bytes, exported.notes))
 }
 
-fn start_walk(scene: Arc<FileScene>) -> WalkThread<Exploration> {
+fn start_walk(scene: Arc<FileScene>, from: Option<[f32; 3]>) -> WalkThread<Exploration> {
     WalkThread::start(move |goes_on| {
-        let expedition = exploring::of_level(scene.world.clone(), &scene.file.level);
+        let expedition = exploring::of_level(scene.world.clone(), &scene.file.level, from);
         expedition.explore(&mut |_| goes_on()).ok().flatten()
     })
 }

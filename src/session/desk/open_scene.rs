@@ -25,6 +25,8 @@ pub struct OpenScene {
     position: usize,
     /// The mesh that the file has, or that was exported last.
     pub saved: Mesh,
+    /// Where the user has asked for it to be walked from.
+    pub start: Option<[f32; 3]>,
 }
 
 impl OpenScene {
@@ -35,7 +37,7 @@ impl OpenScene {
         };
         let original = MeshFile { engine: source.engine, owner: source.owner, ..file };
         let (choice, saved) = (source.choice.clone(), original.mesh.clone());
-        Ok(Self { document, choice, original, steps: Vec::new(), position: 0, saved })
+        Ok(Self { document, choice, original, steps: Vec::new(), position: 0, saved, start: None })
     }
 
     pub fn mesh(&self) -> &Mesh {
