@@ -6,6 +6,8 @@ mod busy_game;
 mod cases;
 mod cheats;
 mod dashboard;
+mod dashboard_files;
+mod dashboard_places;
 mod diffs;
 mod edges;
 mod engine;

@@ -154,3 +154,16 @@ fn an_overlay_of_version_1_is_drawn_again_and_taken_back() {
     let (off, original) = (dump(&sandbox, "off.gz"), ram("engine/engine-oot-standing"));
     assert!(!drawn::drawn_in_image(&off).is_hooked && heap_of(&off) == heap_of(&original));
 }
+
+#[test]
+fn positions_of_version_1_are_listed_and_a_newer_file_is_left_alone() {
+    let sandbox = stored("positions-v1");
+    let game = sandbox.stand_in("");
+    let mut terminal = terminal::Terminal::open(&sandbox, &game.source, (100, 30), &[]);
+    terminal.shows("Floor").press("G").shows("the pool's edge").press("terrace\r").shows("Warped to -600 121 -500");
+
+    let newer = sandbox.text("state/positions/oot-00d0.toml").replace("version = 1", "version = 2");
+    sandbox.write("state/positions/oot-00d0.toml", &newer);
+    terminal.press("Pnew\r").shows("it has version 2");
+    assert_eq!(sandbox.text("state/positions/oot-00d0.toml"), newer);
+}
