@@ -1,10 +1,12 @@
 //! What a scene holds besides its collision, and the rules about that, with no I/O.
 
+mod actor_names;
 mod contents;
 mod ground;
 mod rules;
 mod tables;
 
+pub use actor_names::actor_name;
 pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomActors, SceneHeader, Spawn, yaw_of};
 pub use rules::{check, check_again};
 pub use tables::check_tables;
