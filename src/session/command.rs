@@ -61,6 +61,8 @@ pub enum Command {
     Mark(String),
     /// Whether edits go back in when their scene loads again.
     KeepEdits(bool),
+    /// Whether to tell the front end of the running game's actors, once a second.
+    ShowActors(bool),
     /// These three are about the scene in play.
     SavePosition(SavedPosition),
     ForgetPosition(String),

@@ -80,6 +80,10 @@ impl Session {
                 workspace.settings.keep_edits = keep_edits;
                 Outcome::KeepsEdits { keep_edits }
             }
+            Command::ShowActors(show) => {
+                following.news.show_actors(show);
+                Outcome::Nothing
+            }
             Command::SavePosition(position) => {
                 let words = format!("Saved the position {}; G lists them.", position.name);
                 ScenePositions::read(workspace.live_game()?.chain.key())?.save(position)?;

@@ -46,6 +46,8 @@ pub enum Event {
         redoable: Option<String>,
     },
     Heap(Option<HeapUse>),
+    /// Those that exist now, after `Command::ShowActors`.
+    Actors(Vec<crate::level::Actor>),
     /// A scene that had edits has loaded again.
     Reloaded(Reload),
     /// The watched file was loaded, or refused; then the game keeps the mesh that it has.

@@ -22,7 +22,7 @@ pub struct Following {
     pub playtest: Playtest,
     pub walks: BackgroundWalk,
     pub overlay: OverlayKeeper,
-    news: News,
+    pub news: News,
     /// The scene's stamp and fingerprint when its edits were last reviewed.
     reviewed: Option<(Stamp, String)>,
     /// A scene was entered, and its edits have not been reviewed since.

@@ -10,17 +10,24 @@ use std::time::{Duration, Instant};
 /// A moving player is shown this often.
 pub const WHILE_MOVING: Duration = Duration::from_millis(100);
 const HEAP_EVERY: Duration = Duration::from_secs(2);
+const ACTORS_EVERY: Duration = Duration::from_secs(1);
 
 pub struct News {
     shown: Option<Result<GameSnapshot, Error>>,
     pub shown_at: Instant,
     heap: Option<HeapUse>,
     heap_read_at: Option<Instant>,
+    /// When the actors are next read, if the front end shows them.
+    actors_due: Option<Instant>,
 }
 
 impl News {
     pub fn new() -> Self {
-        Self { shown: None, shown_at: Instant::now(), heap: None, heap_read_at: None }
+        Self { shown: None, shown_at: Instant::now(), heap: None, heap_read_at: None, actors_due: None }
+    }
+
+    pub fn show_actors(&mut self, show: bool) {
+        self.actors_due = show.then(Instant::now);
     }
 
     pub fn waiting(&mut self, workspace: &Workspace, failure: Error) {
@@ -34,6 +41,11 @@ impl News {
         if !workspace.settings.shows_game {
             self.shown = None;
             return;
+        }
+        if self.actors_due.is_some_and(|due| due <= Instant::now()) {
+            let actors = game.live_actors(&snapshot.checked.scene).ok().flatten();
+            workspace.tell(Event::Actors(actors.unwrap_or_default()));
+            self.actors_due = Some(Instant::now() + ACTORS_EVERY);
         }
         let old = self.shown.as_ref().and_then(|shown| shown.as_ref().ok());
         let is_new_scene = old.is_none_or(|old| !Arc::ptr_eq(&old.checked, &snapshot.checked));
