@@ -11,7 +11,7 @@ use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
 use plumb64::formats::{Document, FileKind, MeshFile};
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::patch::{Change, Edit, Editor, JournalFolder, StepRequest};
-use plumb64::render::{Drawing, ink::Colouring, map::MapView, orbit::Orbit, raster::Raster};
+use plumb64::render::{Drawing, Paper, Surface, ink::Colouring, map::MapView, orbit::Orbit, outlines, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
 use std::hint::black_box;
 use std::process::{Command, Stdio};
@@ -275,30 +275,29 @@ fn scaling(sandbox: &Sandbox) {
 fn drawing() {
     let mesh = hills(71);
     let inks = Colouring::Material.inks(&mesh, plumb64::collision::Game::Oot, &[]);
+    let (outlines, moving) = (outlines::of(&mesh), Default::default());
     let drawing = Drawing {
-        mesh: &mesh,
-        inks: &inks,
-        moving: &Default::default(),
         selection: Some(5000),
         player: Some(plumb64::render::PlayerMark { position: [0.0; 3], facing: 0 }),
-        trail: &[],
+        ..Drawing::new(&mesh, &outlines, &inks, &moving)
     };
     let picture = |draw: &dyn Fn(&mut Raster)| {
         milliseconds(101, || {
             let mut raster = Raster::new(200, 50);
             draw(&mut raster);
+            raster.finish_scene();
             (0..50)
                 .flat_map(|row| (0..200).map(move |column| (column, row)))
                 .map(|(column, row)| raster.cell(column, row, true))
                 .collect::<Vec<_>>()
         })
     };
-    let (size, blank) = ([200.0, 100.0], picture(&|_| ()));
+    let (paper, blank) = (Paper::of_cells(200, 50), picture(&|_| ()));
     let map = picture(&|raster| {
-        MapView::fitting(mesh.bounds, size).draw_scene(&drawing, size, 1.6, &mut |shape| raster.draw(shape))
+        MapView::fitting(mesh.bounds, paper.size).draw_scene(&drawing, paper, &mut |shape| raster.draw(shape))
     });
     let orbit = picture(&|raster| {
-        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(&drawing, size, &mut |shape| raster.draw(shape))
+        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(&drawing, paper, &mut |shape| raster.draw(shape))
     });
     for (what, time) in [("map", map), ("3D view", orbit)] {
         row(

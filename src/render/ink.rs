@@ -34,9 +34,18 @@ pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
 pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
 pub const GONE: Ink = ink("gone", 0x900000, '-');
 pub const UNVISITED: Ink = ink("never visited", 0x3A4150, '·');
+pub const UNREACHED: Ink = ink("not reached", 0x565E70, '╱');
+pub const BELOW: Ink = ink("below", 0x262D39, '`');
+pub const UPSIDE_DOWN: Ink = ink("faces down", 0xB5489F, 'v');
+pub const SPAWN: Ink = ink("spawn", 0x7CF29A, 'S');
+pub const EXIT: Ink = ink("exit", 0x3FB8AF, 'E');
+pub const DOOR: Ink = ink("door", 0xFFCE85, 'D');
+pub const ACTOR: Ink = ink("actor", 0xFF9ECF, 'a');
+pub const ROUTE: Ink = ink("route", 0xFF8A3D, '◆');
+pub const RULER: Ink = ink("ruler", 0x6FF3FF, '1');
 
 const SPECIALS: [Ink; 5] = [
-    ink("exit", 0x3FB8AF, 'E'),
+    EXIT,
     ink("void", 0x5A3E8C, 'V'),
     ink("lava", 0xE8742C, '*'),
     ink("climbable", 0x8FD14F, 'H'),
@@ -116,12 +125,17 @@ pub fn shade(rgb: Rgb, factor: f32) -> Rgb {
     rgb.map(|channel| (f32::from(channel) * factor) as u8)
 }
 
+/// `part` of the way from one colour to another.
+pub fn blend(from: Rgb, to: Rgb, part: f32) -> Rgb {
+    [0, 1, 2].map(|k| (f32::from(from[k]) + (f32::from(to[k]) - f32::from(from[k])) * part) as u8)
+}
+
 impl Ink {
     pub fn shaded(self, factor: f32) -> Self {
         Self { rgb: shade(self.rgb, factor), ..self }
     }
 
-    /// Drawn in every cell, and never hidden by a cut.
+    /// Drawn in every cell, and at any scale.
     pub fn is_alarm(&self) -> bool {
         self.glyph == ERROR.glyph || self.glyph == WARNING.glyph
     }

@@ -2,17 +2,23 @@
 
 pub mod in_game;
 pub mod ink;
+pub mod layers;
 pub mod map;
 mod markup;
 pub mod orbit;
+pub mod outlines;
 pub mod page;
+pub mod pick;
 pub mod raster;
+pub mod storeys;
 pub mod svg;
 mod walk;
 
 use crate::collision::Mesh;
 use crate::collision::queries::Moving;
+use glam::Vec2;
 use ink::Ink;
+use outlines::Outline;
 
 /// x to the right, y down, and a depth that grows towards the viewer.
 pub type ScreenPoint = [f32; 3];
@@ -21,8 +27,57 @@ pub type ScreenPoint = [f32; 3];
 pub enum Form {
     Face([ScreenPoint; 3]),
     Line([ScreenPoint; 2]),
+    /// A level rectangle between two corners, which tints the faces below it.
+    Water([ScreenPoint; 2]),
     /// A glyph on top of everything.
     Mark(ScreenPoint),
+    /// One letter of a name.
+    Letter(ScreenPoint),
+}
+
+impl Form {
+    pub fn moved(self, to: impl Fn(ScreenPoint) -> ScreenPoint) -> Self {
+        match self {
+            Self::Face(corners) => Self::Face(corners.map(to)),
+            Self::Line(ends) => Self::Line(ends.map(to)),
+            Self::Water(corners) => Self::Water(corners.map(to)),
+            Self::Mark(at) => Self::Mark(to(at)),
+            Self::Letter(at) => Self::Letter(to(at)),
+        }
+    }
+}
+
+/// The size of a picture, and of what is legible on it, in its own pixels.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Paper {
+    pub size: [f32; 2],
+    pub letter: [f32; 2],
+    /// The length of a wall's tick.
+    pub tick: f32,
+    /// Lines are much thinner than letters, so there is room for creases.
+    pub is_fine: bool,
+}
+
+impl Paper {
+    /// A terminal's cell is two pixels, one above the other.
+    pub fn of_cells(columns: u16, rows: u16) -> Self {
+        Self { size: [columns.into(), 2.0 * f32::from(rows)], letter: [1.0, 2.0], tick: 1.0, is_fine: false }
+    }
+
+    /// `zoom` enlarges letters and marks, for a dense screen.
+    pub fn of_pixels(size: [f32; 2], zoom: f32) -> Self {
+        Self { size, letter: [8.0 * zoom, 12.0 * zoom], tick: 5.0 * zoom, is_fine: true }
+    }
+}
+
+/// What shapes are drawn on.
+pub trait Surface: Clone {
+    fn blank(paper: Paper) -> Self;
+
+    fn draw(&mut self, shape: Shape);
+
+    /// The scene is drawn, and only what moves is still to come.
+    fn finish_scene(&mut self);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -41,6 +96,7 @@ struct Facet {
     ink: Ink,
     /// Its index, if it is the scene's.
     triangle: Option<usize>,
+    outline: Option<Outline>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,10 +110,15 @@ pub struct Drawing<'a> {
     pub mesh: &'a Mesh,
     /// One for each triangle.
     pub inks: &'a [Ink],
+    pub outlines: &'a [Outline],
     pub moving: &'a Moving,
     pub selection: Option<usize>,
     pub player: Option<PlayerMark>,
     pub trail: &'a [[f32; 3]],
+    /// The way to the selected finding.
+    pub route: &'a [[f32; 3]],
+    /// The ends of the ruler.
+    pub ruler: &'a [[f32; 3]],
 }
 
 /// The depth of what nothing hides.
@@ -73,13 +134,32 @@ fn arrow(dx: f32, dy: f32) -> char {
     ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][eighth.rem_euclid(8) as usize]
 }
 
-impl Drawing<'_> {
+/// The direction in the picture of something that faces `yaw`.
+fn heading([x, y, z]: [f32; 3], yaw: i16, project: &impl Fn([f32; 3]) -> ScreenPoint) -> Vec2 {
+    let (sin, cos) = (f32::from(yaw) * std::f32::consts::PI / 32768.0).sin_cos();
+    let (at, ahead) = (project([x, y, z]), project([x + 50.0 * sin, y, z + 50.0 * cos]));
+    Vec2::new(ahead[0] - at[0], ahead[1] - at[1]).normalize_or_zero()
+}
+
+/// An arrow beside a mark.
+fn pointer(at: ScreenPoint, way: Vec2, ink: Ink, paper: Paper) -> Shape {
+    let tip = Vec2::new(at[0], at[1]) + way * paper.letter[1];
+    Shape { form: Form::Mark([tip.x, tip.y, ON_TOP]), ink: Ink { glyph: arrow(way.x, way.y), ..ink }, triangle: None }
+}
+
+impl<'a> Drawing<'a> {
+    /// Only the collision.
+    pub fn new(mesh: &'a Mesh, outlines: &'a [Outline], inks: &'a [Ink], moving: &'a Moving) -> Self {
+        Self { mesh, inks, outlines, moving, selection: None, player: None, trail: &[], route: &[], ruler: &[] }
+    }
+
     fn triangles(&self) -> impl Iterator<Item = Facet> {
         self.mesh.whole().map(|(i, record, corners)| Facet {
             corners,
             normal: record.plane.floats().into(),
             ink: self.inks[i],
             triangle: Some(i),
+            outline: self.outlines.get(i).copied(),
         })
     }
 
@@ -89,15 +169,20 @@ impl Drawing<'_> {
         listed.filter_map(|&i| {
             let corners = pool.corners(i.into())?;
             let normal = pool.triangles[usize::from(i)].plane.floats().into();
-            Some(Facet { corners, normal, ink: ink::MOVING, triangle: None })
+            Some(Facet { corners, normal, ink: ink::MOVING, triangle: None, outline: None })
         })
     }
 
-    /// The selection's outline, the trail and the player.
-    fn overlay(&self, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
+    /// The trail, the route, the selection's outline, the ruler and the player.
+    fn overlay(&self, paper: Paper, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
         let mut put = |form: Form, ink: Ink| draw(Shape { form, ink, triangle: None });
-        for pair in self.trail.windows(2) {
-            put(Form::Line([pair[0], pair[1]].map(|p| on_top(project(p)))), ink::TRAIL);
+        for (points, ink) in [(self.trail, ink::TRAIL), (self.route, ink::ROUTE), (self.ruler, ink::RULER)] {
+            for pair in points.windows(2) {
+                put(Form::Line([pair[0], pair[1]].map(|p| on_top(project(p)))), ink);
+            }
+        }
+        if let Some(&end) = self.route.last() {
+            put(Form::Mark(project(end)), ink::ROUTE);
         }
         if let Some(corners) = self.selection.and_then(|i| self.mesh.corners(i)) {
             let points = corners.map(|corner| on_top(project(corner.map(f32::from))));
@@ -106,12 +191,13 @@ impl Drawing<'_> {
                 put(Form::Mark(points[k]), Ink { glyph, ..ink::SELECTED });
             }
         }
-        if let Some(PlayerMark { position: [x, y, z], facing }) = self.player {
-            let (sin, cos) = (f32::from(facing) * std::f32::consts::PI / 32768.0).sin_cos();
-            let (at, ahead) = (project([x, y, z]), project([x + 50.0 * sin, y, z + 50.0 * cos]));
-            let way = glam::Vec2::new(ahead[0] - at[0], ahead[1] - at[1]).normalize_or_zero() * 2.0;
-            put(Form::Mark([at[0] + way.x, at[1] + way.y, ON_TOP]), Ink { glyph: arrow(way.x, way.y), ..ink::PLAYER });
-            put(Form::Mark(at), ink::PLAYER);
+        for (&end, glyph) in self.ruler.iter().zip(['1', '2']) {
+            put(Form::Mark(project(end)), Ink { glyph, ..ink::RULER });
+        }
+        if let Some(PlayerMark { position, facing }) = self.player {
+            let arrow = pointer(project(position), heading(position, facing, project), ink::PLAYER, paper);
+            put(arrow.form, arrow.ink);
+            put(Form::Mark(project(position)), ink::PLAYER);
         }
     }
 }

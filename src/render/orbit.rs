@@ -1,12 +1,14 @@
 //! The neighbourhood of a point in 3D, with normals as arrows.
 
 use super::ink::{self, Ink};
-use super::{Drawing, Facet, Form, ScreenPoint, Shape, arrow, on_top};
+use super::{Drawing, Facet, Form, Paper, ScreenPoint, Shape, arrow, on_top};
 use crate::collision::centre;
 use glam::Vec3;
 
 /// Sound normals are shown only for this many of the nearest triangles, and wrong ones for this many.
 const ARROWS: usize = 12;
+/// What is within this many radii of the focus is drawn.
+const REACH: f32 = 1.6;
 /// From lit to dark.
 const SHADES: [char; 6] = ['.', '·', ':', '-', '=', '#'];
 
@@ -38,7 +40,12 @@ impl Orbit {
         Vec3::new(self.yaw.sin() * self.pitch.cos(), self.pitch.sin(), self.yaw.cos() * self.pitch.cos())
     }
 
-    fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> ScreenPoint + use<> {
+    /// Whether a point is near enough to be shown.
+    pub fn reaches(&self, point: [f32; 3]) -> bool {
+        Vec3::from(self.focus).distance(point.into()) <= self.radius * REACH
+    }
+
+    pub fn projection(&self, [width, height]: [f32; 2]) -> impl Fn([f32; 3]) -> ScreenPoint + use<> {
         let right = Vec3::new(self.yaw.cos(), 0.0, -self.yaw.sin());
         let toward = self.toward();
         let up = toward.cross(right);
@@ -50,8 +57,8 @@ impl Orbit {
         }
     }
 
-    pub fn draw_scene(&self, drawing: &Drawing, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
-        let shown = self.faces(drawing, drawing.triangles(), size, draw);
+    pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+        let shown = self.faces(drawing, drawing.triangles(), paper, draw);
         let (alarms, sound): (Vec<_>, Vec<_>) =
             shown.into_iter().partition(|nearby| drawing.inks[nearby.triangle].is_alarm());
         let nearest = |mut all: Vec<Nearby>| {
@@ -61,14 +68,14 @@ impl Orbit {
             all.into_iter().take(ARROWS).map(|nearby| nearby.triangle)
         };
         for i in nearest(sound).chain(nearest(alarms)).chain(drawing.selection) {
-            normals(drawing, i, self.radius * 0.4, &self.projection(size), draw);
+            normals(drawing, i, self.radius * 0.4, &self.projection(paper.size), draw);
         }
     }
 
     /// The shapes of what moves, and the selection.
-    pub fn draw_actors(&self, drawing: &Drawing, size: [f32; 2], draw: &mut impl FnMut(Shape)) {
-        self.faces(drawing, drawing.platforms(), size, draw);
-        drawing.overlay(&self.projection(size), draw);
+    pub fn draw_actors(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+        self.faces(drawing, drawing.platforms(), paper, draw);
+        drawing.overlay(paper, &self.projection(paper.size), draw);
     }
 
     /// Draws the triangles in reach, and returns the scene's among them.
@@ -76,16 +83,16 @@ impl Orbit {
         &self,
         drawing: &Drawing,
         facets: impl Iterator<Item = Facet>,
-        size: [f32; 2],
+        paper: Paper,
         draw: &mut impl FnMut(Shape),
     ) -> Vec<Nearby> {
-        let project = self.projection(size);
+        let project = self.projection(paper.size);
         let toward = self.toward();
         let focus = Vec3::from(self.focus);
-        let reach = self.radius * 1.6;
+        let reach = self.radius * REACH;
         let sun = Vec3::new(0.35, 0.85, 0.4).normalize();
-        let mut shown = Vec::new();
-        for Facet { corners, normal: stored, ink, triangle } in facets {
+        let (mut shown, mut creases) = (Vec::new(), Vec::new());
+        for Facet { corners, normal: stored, ink, triangle, outline } in facets {
             let [a, b, c] = corners.map(|corner| Vec3::from(corner.map(f32::from)));
             let distance = focus.distance(focus.clamp(a.min(b).min(c), a.max(b).max(c)));
             // The backs of sound triangles are left out, so that one can look into a room.
@@ -93,9 +100,7 @@ impl Orbit {
             if distance > reach || !(stored.dot(toward) > 0.0 || ink.is_alarm() || is_selected) {
                 continue;
             }
-            let light = 0.4
-                + 0.6 * (b - a).cross(c - b).normalize_or_zero().dot(sun).abs()
-                + triangle.map_or(0.0, |i| (i % 2) as f32 * 0.06);
+            let light = 0.4 + 0.6 * (b - a).cross(c - b).normalize_or_zero().dot(sun).abs();
             // Without colour, the glyph is all the shading there is.
             let glyph = if ink.is_alarm() || triangle.is_none() {
                 ink.glyph
@@ -103,11 +108,17 @@ impl Orbit {
                 SHADES[(((1.0 - light) * 10.0) as usize).min(SHADES.len() - 1)]
             };
             let ink = Ink { glyph, ..ink.shaded(light * (1.0 - 0.35 * distance / reach)) };
-            draw(Shape { form: Form::Face([a, b, c].map(|p| project(p.into()))), ink, triangle });
+            let points = [a, b, c].map(|p| project(p.into()));
+            draw(Shape { form: Form::Face(points), ink, triangle });
+            for k in (0..3).filter(|&k| paper.is_fine && outline.is_none_or(|outline| outline.creases[k])) {
+                let form = Form::Line([points[k], points[(k + 1) % 3]]);
+                creases.push(Shape { form, ink: ink.shaded(0.55), triangle: None });
+            }
             if let Some(triangle) = triangle {
                 shown.push(Nearby { triangle, distance: focus.distance((a + b + c) / 3.0) });
             }
         }
+        creases.into_iter().for_each(draw);
         shown
     }
 }

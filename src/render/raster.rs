@@ -1,7 +1,7 @@
 //! Shapes as terminal cells. A cell is two pixels, one above the other; lines use its eight Braille dots.
 
-use super::ink::{BACKDROP, Ink, Rgb, shade};
-use super::{Form, ScreenPoint, Shape};
+use super::ink::{BACKDROP, Ink, Rgb, blend, shade};
+use super::{Form, Paper, ScreenPoint, Shape, Surface};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
@@ -44,6 +44,33 @@ impl Spot {
     }
 }
 
+impl Surface for Raster {
+    fn blank(paper: Paper) -> Self {
+        Self::new(paper.size[0] as u16, (paper.size[1] / 2.0) as u16)
+    }
+
+    fn draw(&mut self, shape: Shape) {
+        let spot = Spot::of(shape.ink, shape.triangle);
+        match shape.form {
+            Form::Face(points) => self.fill(points, spot),
+            Form::Line(ends) => self.line(ends, spot),
+            Form::Water(corners) => self.flood(corners, spot),
+            Form::Mark([x, y, _]) | Form::Letter([x, y, _]) => {
+                if let Some(cell) = self.pixel_at(x, y).map(|(_, cell)| cell) {
+                    self.strokes[cell] = Some(Stroke { dots: 0, spot });
+                }
+            }
+        }
+    }
+
+    /// Where lines fill a cell they tell nothing, and the floor's shade is shown instead.
+    fn finish_scene(&mut self) {
+        for stroke in &mut self.strokes {
+            stroke.take_if(|stroke| stroke.dots.count_ones() > 6 && !stroke.spot.is_alarm);
+        }
+    }
+}
+
 impl Raster {
     pub fn new(columns: u16, rows: u16) -> Self {
         let (columns, rows) = (usize::from(columns), usize::from(rows));
@@ -58,18 +85,17 @@ impl Raster {
     }
 
     /// In pixels.
-    pub fn size(&self) -> [f32; 2] {
+    fn size(&self) -> [f32; 2] {
         [self.columns as f32, 2.0 * self.rows as f32]
     }
 
-    pub fn draw(&mut self, shape: Shape) {
-        let spot = Spot::of(shape.ink, shape.triangle);
-        match shape.form {
-            Form::Face(points) => self.fill(points, spot),
-            Form::Line(ends) => self.line(ends, spot),
-            Form::Mark([x, y, _]) => {
-                if let Some(cell) = self.pixel_at(x, y).map(|(_, cell)| cell) {
-                    self.strokes[cell] = Some(Stroke { dots: 0, spot });
+    fn flood(&mut self, [from, to]: [ScreenPoint; 2], water: Spot) {
+        let span = |k: usize, most: usize| from[k].round() as usize..(to[k].round() as usize).min(most);
+        for row in span(1, 2 * self.rows) {
+            for at in span(0, self.columns).map(|column| row * self.columns + column) {
+                if let Some(spot) = self.pixels[at].as_mut().filter(|spot| !spot.is_alarm && self.depths[at] < from[2])
+                {
+                    (spot.rgb, spot.glyph) = (blend(spot.rgb, shade(water.rgb, 0.7), 0.5), water.glyph);
                 }
             }
         }
@@ -147,7 +173,7 @@ impl Raster {
         let stroke = self.strokes[row * self.columns + column];
         match (stroke, top.filter(|top| top.is_alarm).or(bottom).or(top)) {
             (Some(Stroke { dots: 0, spot: mark }), _) => {
-                Cell { is_mark: true, ..cell(mark.glyph, mark.rgb, if blocks { shade(back, 0.45) } else { back }) }
+                Cell { is_mark: true, ..cell(mark.glyph, mark.rgb, if blocks { shade(back, 0.35) } else { back }) }
             }
             (Some(Stroke { dots, spot: line }), _) => {
                 cell(char::from_u32(0x2800 + u32::from(dots)).unwrap_or('+'), line.rgb, back)
@@ -155,8 +181,8 @@ impl Raster {
             (None, None) => cell(' ', BACKDROP, BACKDROP),
             (None, Some(area)) if !blocks => cell(area.glyph, area.rgb, back),
             (None, Some(_)) if upper != lower => cell('▀', upper, lower),
-            (None, Some(area)) if area.is_alarm || (column + 2 * row) % 4 == 0 => {
-                cell(area.glyph, shade(upper, 0.62), back)
+            (None, Some(area)) if area.is_alarm || (row % 2 == 0 && (column + 2 * row) % 8 == 0) => {
+                cell(area.glyph, shade(upper, 0.7), back)
             }
             (None, Some(_)) => cell(' ', upper, back),
         }

@@ -3,7 +3,7 @@
 use super::ink::{self, Colouring, Ink};
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
-use super::{Drawing, Form, PlayerMark, Shape, walk};
+use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
 use crate::collision::finding::{self, Finding, Severity};
 use crate::collision::queries::Moving;
 use crate::collision::{Game, Mesh};
@@ -23,13 +23,14 @@ pub fn elements(
 ) -> (String, MapView) {
     let view = MapView::fitting(mesh.extent(), SIZE);
     let mut shapes: Vec<Shape> = Vec::new();
-    let drawing = Drawing { mesh, inks, moving, selection: None, player, trail: &[] };
-    view.draw_scene(&drawing, SIZE, 6.0, &mut |shape| shapes.push(shape));
-    view.draw_actors(&drawing, SIZE, 6.0, &mut |shape| shapes.push(shape));
+    let (outlines, paper) = (outlines::of(mesh), Paper::of_pixels(SIZE, 1.0));
+    let drawing = Drawing { player, ..Drawing::new(mesh, &outlines, inks, moving) };
+    view.draw_scene(&drawing, paper, &mut |shape| shapes.push(shape));
+    view.draw_actors(&drawing, paper, &mut |shape| shapes.push(shape));
     let height = |shape: &Shape| match shape.form {
         Form::Face([a, b, c]) => (a[2] + b[2] + c[2]) / 3.0,
-        Form::Line([a, _]) => a[2] + 1.0,
-        Form::Mark(_) => f32::MAX,
+        Form::Line([a, _]) | Form::Water([a, _]) => a[2] + 1.0,
+        Form::Mark(_) | Form::Letter(_) => f32::MAX,
     };
     shapes.sort_by(|a, b| height(a).total_cmp(&height(b)));
     let element = |shape: &Shape| {
@@ -46,7 +47,13 @@ pub fn elements(
                 format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n", points(corners))
             }
             Form::Line(ends) => format!("<polyline points=\"{}\" stroke=\"{colour}\">{tip}</polyline>\n", points(ends)),
-            Form::Mark([x, y, _]) => label([x, y + 5.0], &colour, &shape.ink.glyph.to_string(), "middle"),
+            Form::Water([[x0, y0, _], [x1, y1, _]]) => format!(
+                "<path d=\"M{x0:.1} {y0:.1}H{x1:.1}V{y1:.1}H{x0:.1}z\" fill=\"{colour}\" fill-opacity=\"0.3\" \
+                 pointer-events=\"none\"/>\n"
+            ),
+            Form::Mark([x, y, _]) | Form::Letter([x, y, _]) => {
+                label([x, y + 5.0], &colour, &shape.ink.glyph.to_string(), "middle")
+            }
         }
     };
     let body: String = shapes.iter().map(element).collect();
