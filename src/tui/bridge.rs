@@ -20,6 +20,7 @@ pub fn command(request: Request) -> Option<Command> {
         Request::Record(Some(path)) => Command::StartRecording(path),
         Request::Record(None) => Command::StopRecording,
         Request::Mark(note) => Command::Mark(note),
+        Request::ShowActors(show) => Command::ShowActors(show),
         Request::KeepEdits(keep) => Command::KeepEdits(keep),
         Request::Overlay(Some(options)) => Command::Overlay(OverlayCommand::Keep(options)),
         Request::Overlay(None) => Command::Overlay(OverlayCommand::Off { output: None }),
@@ -51,6 +52,7 @@ pub fn messages(event: Event) -> Vec<Message> {
         Event::UnsavedScenes(count) => Message::UnsavedScenes(count),
         Event::Positions(positions, scene_id) => Message::Positions(positions, scene_id),
         Event::History { applied, redoable } => Message::History(applied, redoable),
+        Event::Actors(actors) => Message::Actors(actors),
         Event::Heap(heap) => Message::Heap(heap.map(|heap| (heap.free, heap.total))),
         Event::Reloaded(reload) => reload_message(reload),
         Event::Watched { path, result: Ok(edit) } => {

@@ -28,6 +28,8 @@ pub enum Message {
     History(Vec<Entry>, Option<String>),
     /// Free and total bytes of the actor heap.
     Heap(Option<(usize, usize)>),
+    /// Those that exist in the game now.
+    Actors(Vec<crate::level::Actor>),
     Walk(WalkStatus, Option<WalkNews>),
     Done(String),
     Failed(String),
@@ -51,6 +53,7 @@ pub enum Request {
     Record(Option<PathBuf>),
     Mark(String),
     KeepEdits(bool),
+    ShowActors(bool),
     /// `None` turns it off.
     Overlay(Option<OverlayOptions>),
     /// The selection and the colouring.

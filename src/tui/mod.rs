@@ -8,6 +8,8 @@ mod draft;
 mod editing;
 mod input;
 mod keys;
+mod layering;
+mod layers;
 mod layout;
 mod looking;
 mod measuring;

@@ -2,10 +2,11 @@
 
 use super::camera::Drag;
 use super::layout;
+use super::pictures::Clicked;
 use super::state::State;
 use super::tab::Tab;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
-use ratatui::layout::Position;
+use ratatui::layout::{Position, Rect};
 
 impl State {
     pub(super) fn mouse(&mut self, event: MouseEvent) {
@@ -38,17 +39,31 @@ impl State {
             {
                 let is_click = self.camera.drag.take().is_some_and(|drag| !drag.has_moved);
                 if is_click {
-                    let (canvas, centre) = (layout::canvas(pane), self.camera.centre);
-                    let triangle = self.picture(tab, canvas).triangle_at(at.x - canvas.x, at.y - canvas.y);
-                    match triangle.and_then(|i| self.mesh()?.corners(i)).filter(|_| self.ruler.is_on) {
-                        Some(corners) => self.ruler_click(crate::collision::centre(corners)),
-                        None => self.select(triangle),
-                    }
-                    // The map stays under the mouse.
-                    self.camera.centre = centre;
+                    self.click(tab, layout::canvas(pane), at);
                 }
             }
             _ => {}
+        }
+    }
+
+    fn click(&mut self, tab: Tab, canvas: Rect, at: Position) {
+        let Clicked { triangles, point } = self.clicked(tab, canvas, at);
+        if self.ruler.is_on {
+            return point.into_iter().for_each(|point| self.ruler_click(point));
+        }
+        let is_again = self.camera.last_click.replace(at) == Some(at);
+        let selected = triangles.iter().position(|&i| is_again && Some(i) == self.selection);
+        let next = selected.map_or(0, |k| (k + 1) % triangles.len());
+        let (centre, height) = (self.camera.centre, self.height());
+        self.select(triangles.get(next).copied());
+        // The map stays under the mouse, on its storey.
+        self.camera.centre = centre;
+        if let (Tab::Map, Some(focus)) = (tab, &mut self.focus) {
+            focus[1] = height;
+            self.say(match triangles.len() {
+                0 | 1 => String::new(),
+                count => format!("Face {} of {count} at this place; click again for the next.", next + 1),
+            });
         }
     }
 }

@@ -6,58 +6,129 @@ use super::state::State;
 use super::tab::Tab;
 use crate::render::map::MapView;
 use crate::render::raster::Raster;
-use crate::render::{Drawing, PlayerMark};
-use ratatui::layout::Rect;
+use crate::render::{Drawing, Paper, PlayerMark, ScreenPoint, Shape, Surface, layers, pick};
+use glam::Vec2;
+use ratatui::layout::{Position, Rect};
+
+/// What a click on a picture has met.
+pub struct Clicked {
+    /// The triangle that is drawn there, and then the others at that place, from the viewer on.
+    pub triangles: Vec<usize>,
+    /// The point of the first.
+    pub point: Option<[f32; 3]>,
+}
 
 impl State {
-    pub(super) fn map_view(&self) -> MapView {
-        let level = self.focus.map(|focus| focus[1]).or(self.player().map(|_| self.camera.ground));
-        let grid = self.shown.as_ref().filter(|_| self.camera.show_grid).map(Shown::grid);
-        let cut = level.map_or(f32::MAX, |y| (y / 20.0).ceil() * 20.0 + 120.0);
-        MapView { centre: self.camera.centre, scale: self.camera.scale, cut, water: !self.camera.hide_water, grid }
-    }
-
-    /// A picture at the size of `canvas`. A draft is drawn as it would be.
-    pub(super) fn picture(&self, tab: Tab, canvas: Rect) -> Raster {
-        let Some(shown) = &self.shown else { return Raster::new(canvas.width, canvas.height) };
+    /// A draft is drawn as it would be.
+    fn drawing(&self) -> Option<Drawing<'_>> {
+        let shown = self.shown.as_ref()?;
         let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
         let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
-        let drawing = Drawing {
-            mesh: drafted.unwrap_or(shown.mesh()),
-            inks: &self.inks.each,
-            moving: shown.moving(),
+        Some(Drawing {
             selection: self.selection,
             player: shown.player().map(|player| PlayerMark { position: player.position, facing: player.facing }),
             trail: path.unwrap_or(&self.trail),
-        };
-        let map = self.map_view();
-        let size = [f32::from(canvas.width), 2.0 * f32::from(canvas.height)];
+            route: self.route(),
+            ruler: &self.ruler.ends,
+            ..Drawing::new(
+                drafted.unwrap_or(shown.mesh()),
+                &self.camera.survey.outlines,
+                &self.inks.each,
+                shown.moving(),
+            )
+        })
+    }
+
+    /// The way to the selected finding.
+    pub(super) fn route(&self) -> &[[f32; 3]] {
+        self.finding.and_then(|k| self.findings.get(k)).map_or(&[], |finding| &finding.route)
+    }
+
+    fn map_view(&self, paper: Paper, canvas: Rect) -> MapView {
+        MapView {
+            centre: self.camera.centre,
+            scale: self.camera.scale * f32::from(canvas.width) / paper.size[0].max(1.0),
+            storey: self.storey_as_drawn(),
+            water: !self.camera.hide_water,
+            grid: self.shown.as_ref().filter(|_| self.camera.show_grid).map(Shown::grid),
+        }
+    }
+
+    fn projection(&self, tab: Tab, paper: Paper, canvas: Rect) -> impl Fn([f32; 3]) -> ScreenPoint {
+        let (map, orbit) = (self.map_view(paper, canvas), self.camera.orbit.projection(paper.size));
+        move |point| if tab == Tab::Map { map.project(paper.size, point) } else { orbit(point) }
+    }
+
+    fn draw_scene(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(Shape)) {
+        match (tab, self.drawing()) {
+            (Tab::Map, Some(drawing)) => self.map_view(paper, canvas).draw_scene(&drawing, paper, draw),
+            (_, Some(drawing)) => self.camera.orbit.draw_scene(&drawing, paper, draw),
+            (_, None) => {}
+        }
+    }
+
+    fn draw_actors(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(Shape)) {
+        let Some(drawing) = self.drawing() else { return };
+        let (map, orbit) = (self.map_view(paper, canvas), self.camera.orbit);
+        let pins = self.camera.layers.pins.iter().filter(|pin| match tab {
+            Tab::Map => map.storey.holds(pin.position[1]),
+            _ => orbit.reaches(pin.position),
+        });
+        layers::draw(pins, paper, &self.projection(tab, paper, canvas), draw);
+        match tab {
+            Tab::Map => map.draw_actors(&drawing, paper, draw),
+            _ => orbit.draw_actors(&drawing, paper, draw),
+        }
+    }
+
+    pub(super) fn picture_in_cells(&self, tab: Tab, canvas: Rect) -> Raster {
+        let kept = &mut self.camera.backdrops.borrow_mut().cells[tab as usize];
+        self.picture(tab, Paper::of_cells(canvas.width, canvas.height), canvas, kept)
+    }
+
+    fn picture<S: Surface>(&self, tab: Tab, paper: Paper, canvas: Rect, kept: &mut Option<Backdrop<S>>) -> S {
         let viewpoint = match tab {
-            Tab::Map => Viewpoint::Map { map, canvas },
-            _ => Viewpoint::Orbit { orbit: self.camera.orbit, selection: self.selection, canvas },
+            Tab::Map => Viewpoint::Map { map: self.map_view(paper, canvas), paper },
+            _ => Viewpoint::Orbit { orbit: self.camera.orbit, selection: self.selection, paper },
         };
-        let kept = &mut self.camera.backdrops.borrow_mut()[tab as usize];
+        let is_drafted = self.draft().is_some();
         let still = match kept.take() {
-            Some(backdrop) if backdrop.viewpoint == viewpoint && drafted.is_none() => backdrop.raster,
+            Some(backdrop) if backdrop.viewpoint == viewpoint && !is_drafted => backdrop.surface,
             _ => {
-                let mut raster = Raster::new(canvas.width, canvas.height);
-                let draw = &mut |shape| raster.draw(shape);
-                match tab {
-                    Tab::Map => map.draw_scene(&drawing, size, 1.6, draw),
-                    _ => self.camera.orbit.draw_scene(&drawing, size, draw),
-                }
-                raster
+                let mut surface = S::blank(paper);
+                self.draw_scene(tab, paper, canvas, &mut |shape| surface.draw(shape));
+                surface.finish_scene();
+                surface
             }
         };
-        let mut raster = still.clone();
-        if drafted.is_none() {
-            *kept = Some(Backdrop { viewpoint, raster: still });
+        let mut surface = still.clone();
+        if !is_drafted {
+            *kept = Some(Backdrop { viewpoint, surface: still });
         }
-        let draw = &mut |shape| raster.draw(shape);
-        match tab {
-            Tab::Map => map.draw_actors(&drawing, size, 1.6, draw),
-            _ => self.camera.orbit.draw_actors(&drawing, size, draw),
-        }
-        raster
+        self.draw_actors(tab, paper, canvas, &mut |shape| surface.draw(shape));
+        surface
+    }
+
+    pub(super) fn clicked(&self, tab: Tab, canvas: Rect, at: Position) -> Clicked {
+        let Some(mesh) = self.mesh() else { return Clicked { triangles: Vec::new(), point: None } };
+        let paper = self.paper(canvas);
+        let cell = Vec2::from(paper.size) / Vec2::new(canvas.width.into(), canvas.height.into());
+        let corner = Vec2::new((at.x - canvas.x).into(), (at.y - canvas.y).into()) * cell;
+        // Only the one cell is drawn.
+        let mut raster = Raster::new(1, 1);
+        let into_cell = |[x, y, depth]: ScreenPoint| [(x - corner.x) / cell.x, 2.0 * (y - corner.y) / cell.y, depth];
+        self.draw_scene(tab, paper, canvas, &mut |shape| {
+            // The arrows of the 3D view stand off their triangles, so a ruler passes through them.
+            if !(self.ruler.is_on && tab == Tab::Orbit) || matches!(shape.form, crate::render::Form::Face(_)) {
+                raster.draw(Shape { form: shape.form.moved(into_cell), ..shape });
+            }
+        });
+        let (middle, project) = (corner + cell / 2.0, self.projection(tab, paper, canvas));
+        let drawn = raster.triangle_at(0, 0);
+        let others = pick::stack(mesh, middle, cell.x / 2.0, &project).into_iter().filter(|&i| Some(i) != drawn);
+        let triangles: Vec<usize> = drawn.into_iter().chain(others).collect();
+        let point =
+            triangles.first().and_then(|&i| mesh.corners(i)).map(|corners| pick::hit(corners, middle, &project).point);
+        Clicked { triangles, point }
     }
 }

@@ -93,7 +93,8 @@ fn show(
                 None => {}
             }
         }
-        state.news_for_overlay().and_then(bridge::command).into_iter().for_each(|command| session.send(command));
+        let news = [state.news_for_overlay(), state.news_for_actors()];
+        news.into_iter().flatten().filter_map(bridge::command).for_each(|command| session.send(command));
     }
 }
 

@@ -35,6 +35,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
             state.redoable = redoable;
             state.refresh_table(Tab::History);
         }
+        Message::Actors(actors) => state.see_actors(actors),
         Message::Heap(heap) => state.heap = heap,
         Message::Done(words) => state.say(words),
         Message::Failed(words) => state.complain(words),

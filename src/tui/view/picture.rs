@@ -2,6 +2,8 @@
 
 use super::parts::{framed, wrapped};
 use crate::render::ink::{self, BACKDROP, Ink};
+use crate::text;
+use crate::tui::layers::Layer;
 use crate::tui::layout;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
@@ -11,24 +13,52 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
+/// As many of its parts as there is room for.
+fn map_title(state: &State, canvas: Rect) -> String {
+    let (storeys, layer) = (state.camera.survey.storeys.len(), state.camera.layers.shown);
+    let parts = [
+        (storeys > 1).then(|| format!("storey {} of {storeys}", state.storey_number() + 1)),
+        (state.focus.is_some() && state.player().is_some()).then(|| "Esc follows".into()),
+        (layer != Layer::Level).then(|| layer.name().into()),
+        Some(state.colouring.name().into()),
+        Some(format!("{:.0} wide", state.camera.scale * f32::from(canvas.width))),
+    ];
+    let mut width = " Map:".len();
+    let fitting = parts.into_iter().flatten().take_while(|part| {
+        width += part.len() + 2;
+        width <= canvas.width.into()
+    });
+    format!(" Map: {} ", text::join(fitting, ", "))
+}
+
+/// Findings come first, then the layer's own inks, and the surfaces last, as a narrow pane cuts off the end.
+fn map_legend(state: &State) -> Vec<Ink> {
+    let storey = state.storey();
+    let pins = state.camera.layers.pins.iter().filter(|pin| storey.holds(pin.position[1]));
+    let waters = state.mesh().into_iter().flat_map(|mesh| &mesh.water_boxes);
+    let extras = [
+        (!state.route().is_empty(), ink::ROUTE),
+        (state.inks.legend.contains(&ink::UNREACHED), ink::UNREACHED),
+        (state.inks.legend.contains(&ink::UPSIDE_DOWN), ink::UPSIDE_DOWN),
+        (state.shown.as_ref().is_some_and(|shown| !shown.moving().platforms.is_empty()), ink::MOVING),
+        (!state.camera.hide_water && waters.into_iter().any(|water| storey.holds(water.corner[1].into())), ink::WATER),
+        (state.storey_number() > 0, ink::BELOW.shaded(2.5)),
+    ];
+    let extras = extras.into_iter().filter(|(is_drawn, _)| *is_drawn).map(|(_, ink)| ink);
+    ink::legend(&pins.map(|pin| pin.ink).chain(extras).chain(state.inks.legend.iter().copied()).collect::<Vec<_>>())
+}
+
 pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
     if pane.is_empty() {
         return;
     }
     let (canvas, palette) = (layout::canvas(pane), state.settings.palette);
-    let following = if state.focus.is_none() { "" } else { ", Esc follows" };
     let title = match tab {
-        Tab::Map => {
-            format!(
-                " Map: {}, {:.0} wide{following} ",
-                state.colouring.name(),
-                state.camera.scale * f32::from(canvas.width)
-            )
-        }
+        Tab::Map => map_title(state, canvas),
         _ => format!(" 3D: {:.0} around ", state.camera.orbit.radius),
     };
     let inner = framed(&title, state.tab == tab, pane, screen);
-    let raster = state.picture(tab, canvas);
+    let raster = state.picture_in_cells(tab, canvas);
     for at in canvas.positions() {
         let cell = raster.cell(at.x - canvas.x, at.y - canvas.y, palette.has_shades());
         let target = screen[at].set_char(cell.glyph);
@@ -37,18 +67,8 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
             target.set_style(BOLD);
         }
     }
-    let has_platform = state.shown.as_ref().is_some_and(|shown| !shown.moving().platforms.is_empty());
-    let has_water = !state.camera.hide_water && state.mesh().is_some_and(|mesh| !mesh.water_boxes.is_empty());
-    let mut legend = vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER];
-    if tab == Tab::Map {
-        legend.clone_from(&state.inks.legend);
-        if has_platform {
-            legend.push(ink::MOVING);
-        }
-        if has_water {
-            legend.push(ink::WATER);
-        }
-    }
+    let legend =
+        if tab == Tab::Map { map_legend(state) } else { vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER] };
     let entry = |ink: &Ink| {
         let [fore, back] =
             if palette.has_shades() { [BACKDROP, ink.rgb] } else { [ink.rgb, BACKDROP] }.map(|rgb| palette.colour(rgb));
