@@ -80,7 +80,7 @@ impl Plane {
     /// Floor, wall or ceiling.
     pub fn class(&self) -> Class {
         match self.normal[1] {
-            16384.. => Class::Floor,
+            Class::LEAST_FLOOR_NORMAL.. => Class::Floor,
             ..-26213 => Class::Ceiling,
             _ => Class::Wall,
         }
@@ -108,6 +108,8 @@ impl Plane {
 }
 
 impl Class {
+    /// The stored y of the steepest floor's normal.
+    pub(crate) const LEAST_FLOOR_NORMAL: i16 = 16384;
     pub(crate) const ALL: [Self; 3] = [Self::Floor, Self::Wall, Self::Ceiling];
 }
 

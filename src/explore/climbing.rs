@@ -7,8 +7,8 @@ use crate::collision::queries::{LineHit, LineTest, Motion, Point, Shape};
 use crate::level::{Door, DoorKind};
 use glam::Vec2;
 
-const LADDER: u32 = 2;
-const VINES: u32 = 4;
+pub(super) const LADDER: u32 = 2;
+pub(super) const VINES: u32 = 4;
 const GRIP_HEIGHT: f32 = 26.0;
 /// He takes a ledge that is lower than this in place of a climb.
 const LOW_LEDGE: f32 = 79.0;

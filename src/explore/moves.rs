@@ -15,8 +15,10 @@ const LONGEST_RUN: usize = 40;
 const LONGEST_FLIGHT: usize = 1500;
 /// Having come through a wall, he runs on for this long to see whether he falls out.
 const BEYOND_A_WALL: usize = 30;
-const SLOW_JUMP: f32 = 3.5;
-const DROP: f32 = 1.5;
+/// A frame that takes him less far than this has got him nowhere.
+pub(super) const LEAST_PROGRESS: f32 = 0.5;
+pub(super) const SLOW_JUMP: f32 = 3.5;
+pub(super) const DROP: f32 = 1.5;
 
 /// Plays moves, and collects what comes of them.
 pub(super) struct Mover<'a> {
@@ -187,7 +189,7 @@ impl Mover<'_> {
                 }
                 return self.fly(attempt);
             }
-            let is_stopped = runner.progress_from(before.runner.position) < 0.5;
+            let is_stopped = runner.progress_from(before.runner.position) < LEAST_PROGRESS;
             if runner.wall.is_some() && (!std::mem::replace(&mut has_met_a_wall, true) || (is_stopped && at_least == 0))
             {
                 self.try_wall(attempt);

@@ -9,13 +9,17 @@ use glam::Vec2;
 
 /// A frame moves him by this many times his velocity.
 pub(super) const FRAME: f32 = 1.5;
-const FASTEST_FALL: f32 = -20.0;
+pub(super) const FASTEST_FALL: f32 = -20.0;
 const FASTEST_SLIDE: f32 = 10.0;
 const FASTEST_DIVE: f32 = 2.0;
 const VOID_BELOW: f32 = -4000.0;
 /// An exit or a void plane takes him from this far above it.
 const PLANE_REACH: f32 = 100.0;
-const STEEP: u32 = 1;
+pub(super) const STEEP: u32 = 1;
+/// A steep floor pulls at this many times what its normal's y lacks of 1.
+pub(super) const STEEP_PULL: f32 = 40.0;
+/// He jumps off an edge if the floor beyond is further down than this.
+pub(super) const JUMPS_OVER: f32 = 20.0;
 const VOIDS_ON_TOUCH: u32 = 9;
 /// Against a wall he keeps his speed from this angle between his heading and straight into it, in radians.
 const GLANCING: f32 = 1.199;
@@ -138,7 +142,7 @@ impl Runner {
         let Some(slope) = self.floor.filter(is_steep).map(|floor| terrain.face(floor.touch)) else {
             return self.heading * self.speed;
         };
-        let (downhill, pull) = (facing(&slope), (1.0 - slope.normal[1]) * 40.0);
+        let (downhill, pull) = (facing(&slope), (1.0 - slope.normal[1]) * STEEP_PULL);
         if self.heading.dot(downhill) < -0.38 || downhill == Vec2::ZERO {
             self.heading * self.speed + downhill * pull
         } else {
@@ -187,7 +191,7 @@ impl Runner {
         match before.floor.map_or(0, |floor| terrain.field(floor.touch, FLOOR_PROPERTY)) {
             7 | 8 => *self = Self { speed: 0.0, ..*before },
             6 | 9 => {}
-            _ if self.speed > 3.0 && self.height_above_floor() > 20.0 => {
+            _ if self.speed > 3.0 && self.height_above_floor() > JUMPS_OVER => {
                 let Some(full_jump) = body.jump else { return };
                 let is_full_run = self.speed > body.run_speed - 0.1;
                 let jump = if is_full_run { full_jump } else { 1.25 + self.speed * body.slow_jump };
