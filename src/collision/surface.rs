@@ -115,6 +115,12 @@ impl Field {
             _ => return None,
         })
     }
+
+    /// The values that have a meaning, each with it as one word such as `no-ledge-grab`.
+    pub fn named_values(self, game: Game) -> Vec<(u32, String)> {
+        let as_word = |meaning: &str| meaning.replace([',', ':'], "").replace(' ', "-");
+        (0..=self.most()).filter_map(|value| Some((value, as_word(self.meaning(value, game)?)))).collect()
+    }
 }
 
 impl Special {
@@ -152,4 +158,18 @@ pub fn describe(surface: Surface, game: Game) -> Vec<String> {
     };
     let others = FIELDS.into_iter().filter(|&field| field != MATERIAL && field.get(surface) != 0);
     std::iter::once(MATERIAL).chain(others).map(words).collect()
+}
+
+/// What a surface does to the player, with no numbers. Its material and its exit are left out.
+pub fn behaviours(surface: Surface, game: Game) -> Vec<String> {
+    let words = |field: Field| match (field, field.meaning(field.get(surface), game)) {
+        (MATERIAL, _) => None,
+        (HOOKSHOT, _) => Some("hookshot target".into()),
+        (WALL_DAMAGE, _) => Some("hurts on touch".into()),
+        (HORSE_BLOCKED, _) => Some("no horse".into()),
+        (SOFT, _) => Some("soft".into()),
+        (CONVEYOR_SPEED, Some(speed)) => Some(format!("{speed} conveyor")),
+        (_, meaning) => meaning.map(String::from),
+    };
+    FIELDS.into_iter().filter(|field| field.get(surface) != 0).filter_map(words).collect()
 }

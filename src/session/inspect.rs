@@ -74,7 +74,7 @@ pub fn list(
         None => (0..mesh.triangles.len()).collect(),
     };
     if let Some(words) = filter {
-        let fitting = Filter::new(words).triangles(mesh, subject.engine().game(), &subject.findings(workspace));
+        let fitting = Filter::parse(words, subject.engine().game())?.triangles(mesh, &subject.findings(workspace));
         indices.retain(|index| fitting.binary_search(index).is_ok());
     }
     let row = |index: usize| {

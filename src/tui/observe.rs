@@ -111,7 +111,7 @@ impl State {
         let table = &self.tables[tab as usize];
         match (tab, &self.shown) {
             (Tab::Triangles, Some(shown)) => tables::triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
-            (Tab::Findings, _) => tables::finding_rows(self.findings(), table),
+            (Tab::Findings, Some(shown)) => tables::finding_rows(shown.mesh(), shown.game(), self.findings(), table),
             (Tab::History, _) => (0..self.history.len()).rev().collect(),
             (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
             _ => Vec::new(),

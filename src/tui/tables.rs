@@ -66,7 +66,8 @@ pub fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
 }
 
 pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
-    let mut rows = Filter::new(&table.filter).triangles(mesh, game, findings);
+    let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
+    let mut rows = filter.triangles(mesh, findings);
     let worst = worst(findings, mesh.triangles.len());
     rows.sort_by_key(|&i| match (table.sort, &mesh.triangles[i]) {
         (1, _) => worst[i].map_or(i64::MAX, |k| k as i64),
@@ -79,9 +80,9 @@ pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &Tabl
     rows
 }
 
-pub fn finding_rows(findings: &[Finding], table: &TableView) -> Vec<usize> {
-    let filter = Filter::new(&table.filter);
-    let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k])).collect();
+pub fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+    let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
+    let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k], mesh)).collect();
     match table.sort {
         1 => rows.sort_by_key(|&k| findings[k].rule.name()),
         2 => rows.sort_by_key(|&k| findings[k].triangles.first()),

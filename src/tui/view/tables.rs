@@ -1,6 +1,7 @@
 //! The tables of triangles, findings, edits and incidents.
 
 use super::parts::{foreign, framed, lines, wrapped};
+use crate::collision::filter::Filter;
 use crate::collision::lint::Finding;
 use crate::session::WalkStatus;
 use crate::text;
@@ -59,6 +60,9 @@ pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buf
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
     let inner =
         framed(&format!(" {}{filter}: {}{sort} ", tab.name(), table.rows.len()), state.tab == tab, pane, screen);
+    if let Err(why) = Filter::parse(&table.filter, shown.game()) {
+        return wrapped(vec![foreign(&format!("In this filter, {why}. Esc clears it."), DOUBTFUL)], inner, screen);
+    }
     let keeping =
         if state.settings.keep_edits { "edits go back in after a reload" } else { "edits stay out after a reload" };
     let (heading, empty) = match tab {
