@@ -18,8 +18,10 @@ mod runner;
 mod search;
 mod terrain;
 mod traps;
+mod why;
 
 pub use body::Body;
 pub use expedition::{Expedition, Exploration, MOST_PLACES, Start};
 pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;
+pub use why::{Explainer, Span, Verdict, Why};

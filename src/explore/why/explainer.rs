@@ -1,0 +1,106 @@
+//! The questions that a front end asks, and which triangle answers each.
+
+use super::walls::{self, class};
+use super::words::{Verdict, Why, stops};
+use super::{floors, ruler};
+use crate::collision::Class;
+use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
+use crate::explore::body::Body;
+use crate::explore::groups::middle;
+use crate::explore::ledge::{DEPTH, HAND_HEIGHT};
+use crate::explore::terrain::{Terrain, apart, direction, level, moved};
+use glam::Vec2;
+
+/// A wall is ahead of him if it is no further than this.
+const SIGHT: f32 = 120.0;
+
+pub struct Explainer<'a> {
+    terrain: Terrain<'a>,
+    body: Body,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(world: &'a World, moving: &'a Moving, body: Body) -> Self {
+        // The grid's bottom stands in for the lowest triangle, which would take a pass over them all at every frame.
+        let lowest = moving.platforms.iter().map(|platform| platform.min_y).fold(world.grid.min[1], f32::min);
+        let abilities = body.abilities();
+        Self { terrain: Terrain { world, moving, doors: &[], body: abilities, bottom: lowest - abilities.reach }, body }
+    }
+
+    /// The wall or the rising floor that he looks at, if one is near.
+    pub fn ahead(&self, feet: Point, yaw: i16) -> Option<Why> {
+        if !feet.iter().all(|v| v.is_finite()) {
+            return None;
+        }
+        let from = moved(feet, Vec2::ZERO, HAND_HEIGHT);
+        let look = |test| self.line(from, moved(from, direction(yaw) * SIGHT, 0.0), test);
+        let front = look(LineTest::WALLS_AND_FLOORS);
+        // The back of a wall counts unless another's front is so near that it holds him all the same.
+        let is_bare = |back: &LineHit| {
+            let reach = apart(from, back.at) + self.terrain.body.shape.radius;
+            self.terrain.face(back.touch).distance(from) < 0.0 && front.is_none_or(|hit| apart(from, hit.at) > reach)
+        };
+        if look(LineTest { one_sided: false, ..LineTest::WALLS }).filter(is_bare).is_some() {
+            return Some(stops("this wall faces away from him, so he passes through it"));
+        }
+        front.map(|hit| self.at(hit.touch, hit.at))
+    }
+
+    /// The floor that the game has found below him.
+    pub fn underfoot(&self, floor: Touch, feet: Point) -> Option<Why> {
+        let face = self.face(floor).filter(|_| feet.iter().all(|v| v.is_finite()))?;
+        Some(self.at(floor, [feet[0], face.height(feet, 0.0).unwrap_or(feet[1]), feet[2]]))
+    }
+
+    /// Any triangle. A wall is judged from the floor in front of it, and a raised floor by the walls under its edges.
+    pub fn triangle(&self, touch: Touch) -> Option<Why> {
+        let face = self.face(touch)?;
+        let centre = middle(face.corners.into_iter());
+        if class(&face) == Class::Wall {
+            // Its middle may be under the ground.
+            return Some(self.at(touch, walls::near_the_top(&face, centre)));
+        }
+        let own = self.at(touch, centre);
+        let is_plain_floor = class(&face) == Class::Floor && own.verdict == Verdict::Passes && face.flat == 0.0;
+        Some(is_plain_floor.then(|| self.way_up(&face)).flatten().unwrap_or(own))
+    }
+
+    /// Whether he gets from one point to another by heading straight for it.
+    pub fn way(&self, from: Point, to: Point) -> Why {
+        ruler::way(&self.terrain, self.body, from, to)
+    }
+
+    /// `None` for a triangle that is not there or has no corners.
+    fn face(&self, touch: Touch) -> Option<Face> {
+        let exists = touch.scene().is_none_or(|i| i < self.terrain.world.faces.len());
+        exists.then(|| self.terrain.face(touch)).filter(|face| face.min[1] > f32::MIN)
+    }
+
+    fn line(&self, from: Point, to: Point, test: LineTest) -> Option<LineHit> {
+        self.terrain.world.line(from, to, test, self.terrain.moving)
+    }
+
+    fn at(&self, touch: Touch, at: Point) -> Why {
+        let (terrain, face) = (&self.terrain, self.terrain.face(touch));
+        match class(&face) {
+            _ if face.is_skipped => stops("ignore-actors is set, so he passes through it"),
+            Class::Floor => floors::floor(terrain, self.body, touch, at),
+            Class::Ceiling => floors::ceiling(terrain, self.body, at),
+            Class::Wall if face.flat == 0.0 => stops("its normal points nowhere, so it neither holds nor stops him"),
+            Class::Wall => walls::wall(terrain, self.body, touch, at),
+        }
+    }
+
+    /// Of the walls under a floor's edges, one that he gets up, or else one that stops him.
+    fn way_up(&self, floor: &Face) -> Option<Why> {
+        let centre = level(middle(floor.corners.into_iter()));
+        let edges = [(0, 1), (1, 2), (2, 0)].into_iter().filter_map(|(from, to)| {
+            let (a, b) = (floor.corners[from], floor.corners[to]);
+            let (under, across) = (moved(middle([a, b].into_iter()), Vec2::ZERO, -1.0), (level(b) - level(a)).perp());
+            let outward = across.normalize_or_zero() * DEPTH.copysign(across.dot(level(under) - centre));
+            let wall = self.line(moved(under, outward, 0.0), moved(under, -outward, 0.0), LineTest::WALLS)?;
+            Some(self.at(wall.touch, wall.at))
+        });
+        edges.filter(|why| why.verdict != Verdict::Unknown).min_by_key(|why| why.verdict != Verdict::Passes)
+    }
+}
