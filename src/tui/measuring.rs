@@ -1,21 +1,65 @@
 //! Setting the ruler's ends, and saying what lies between them.
 
-use super::ruler::Ruler;
+use super::ruler::Reading;
 use super::state::State;
-use glam::Vec3;
+use super::why;
+use crate::collision::centre;
+use crate::explore::{Span, Why};
 
 impl State {
+    /// The first press takes the ruler out, and each later one sets an end.
     pub(super) fn ruler_key(&mut self) {
-        self.ruler = Ruler { is_on: !self.ruler.is_on, ends: Vec::new() };
-        self.say(if self.ruler.is_on { "Ruler: click two points." } else { "" });
+        if !std::mem::replace(&mut self.ruler.is_on, true) {
+            return self.say("");
+        }
+        match self.next_end() {
+            Some((point, _)) => self.ruler_click(point),
+            None => self.complain("Select another triangle in a table (3), or click a point on a picture."),
+        }
     }
 
-    /// A click on a picture has met this point of a triangle.
+    /// A click on a picture has met this point of a triangle. A third point starts afresh.
     pub(super) fn ruler_click(&mut self, point: [f32; 3]) {
         self.ruler.ends.truncate(self.ruler.ends.len() % 2);
         self.ruler.ends.push(point);
-        if let [from, to] = self.ruler.ends[..] {
-            self.say(format!("Ruler: {:.0} apart.", Vec3::from(from).distance(to.into())));
+        self.ruler.reading = None;
+        self.read_ruler();
+        self.say("");
+    }
+
+    /// Where the key would set an end, and its name: the selection, unless that is the first end, or else the player.
+    fn next_end(&self) -> Option<([f32; 3], &'static str)> {
+        let selected = self.selection.and_then(|i| self.mesh()?.corners(i)).map(centre);
+        let selected = selected.filter(|&point| self.ruler.ends != [point]);
+        selected.map(|point| (point, "the selection")).or(self.player().map(|player| (player.position, "the player")))
+    }
+
+    /// Works the verdict out again if the ends, the mesh or the player's body have changed.
+    pub(super) fn read_ruler(&mut self) {
+        let (Some(shown), &[from, to]) = (&self.shown, &self.ruler.ends[..]) else { return };
+        let (body, fingerprint) = (shown.body(), shown.fingerprint());
+        if !self.ruler.reading.as_ref().is_some_and(|old| old.body == body && old.fingerprint == fingerprint) {
+            let why = why::explainer(shown).way(from, to);
+            self.ruler.reading = Some(Reading { why, body, fingerprint: fingerprint.into() });
+        }
+    }
+
+    /// The measurements and the verdict. With one end set, it measures to where the key would set the other.
+    pub(super) fn ruler_rows(&self) -> (Option<String>, Option<Why>) {
+        let span = match (&self.ruler.ends[..], self.next_end()) {
+            (&[from, to], _) => Some(Span::between(from, to).to_string()),
+            (&[from], Some((to, name))) => Some(format!("to {name}, {}", Span::between(from, to))),
+            (&[from], None) => Some(format!("from {}", crate::text::point(from.map(f32::round)))),
+            _ => None,
+        };
+        (span, self.ruler.reading.as_ref().map(|reading| reading.why.clone()))
+    }
+
+    pub(super) fn ruler_hint(&self) -> String {
+        let end = if self.ruler.ends.is_empty() { "start" } else { "end" };
+        match self.next_end() {
+            Some((_, name)) => format!("click its {end}, or press r to {end} at {name}; Esc puts it away"),
+            None => format!("click its {end}, or select a triangle and press r; Esc puts it away"),
         }
     }
 }

@@ -31,6 +31,7 @@ mod terminal;
 mod theme;
 mod update;
 mod view;
+mod why;
 
 pub use message::{Message, Request};
 pub use state::{Settings, State};

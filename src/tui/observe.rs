@@ -43,6 +43,7 @@ impl State {
             self.trail.push(p);
         }
         self.follow();
+        self.read_ruler();
     }
 
     pub(super) fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {

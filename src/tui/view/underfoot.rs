@@ -1,14 +1,16 @@
-//! The rows that say what the player touches.
+//! The two rows above the tabs: what the player touches and why it stops him, or what the ruler measures.
 
-use super::parts::lines;
 use crate::collision::queries::Touch;
 use crate::collision::surface;
-use crate::game::GameSnapshot;
+use crate::explore::Verdict;
+use crate::game::{GameSnapshot, Player};
 use crate::text;
 use crate::tui::state::State;
 use crate::tui::theme::*;
+use crate::tui::why;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint::*, Layout, Rect};
+use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
@@ -44,34 +46,56 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
 }
 
 pub fn draw(state: &State, area: Rect, screen: &mut Buffer) {
-    let Some(snapshot) = state.snapshot() else {
-        return lines(
-            vec![Line::styled(" No game is running. Edits stay in memory until E saves a copy.", DIM)],
-            area,
-            screen,
-        );
+    let [upper, lower] = Layout::vertical([Length(1); 2]).areas(area);
+    let (span, why) = if state.ruler.is_on { state.ruler_rows() } else { (None, why::of_the_moment(state)) };
+    match (span, state.snapshot(), state.player()) {
+        (Some(span), ..) => Line::from(labelled(" Ruler ", vec![span.into()])).render(upper, screen),
+        (_, Some(snapshot), Some(player)) => contacts(snapshot, player, upper, screen),
+        (_, Some(_), None) => Line::styled(" The player was not found in this scene.", DIM).render(upper, screen),
+        (_, None, _) => {
+            Line::styled(" No game is running. Edits stay in memory until E saves a copy.", DIM).render(upper, screen)
+        }
+    }
+    let words = match why {
+        Some(why) => Span::styled(why.words, style_of(why.verdict)),
+        None if state.ruler.is_on => Span::styled(state.ruler_hint(), DIM),
+        None if state.player().is_none() => Span::styled("select a wall or a floor to see what it does to him", DIM),
+        None => return,
     };
-    let Some(player) = snapshot.player else {
-        return lines(vec![Line::styled(" The player was not found in this scene.", DIM)], area, screen);
+    let label = if state.ruler.is_on && state.ruler.ends.is_empty() { " Ruler " } else { " Why   " };
+    let label = if state.ruler.ends.len() == 1 { "       " } else { label };
+    Line::from(labelled(label, vec![words])).render(lower, screen);
+}
+
+pub fn style_of(verdict: Verdict) -> Style {
+    if verdict == Verdict::Stops { DOUBTFUL } else { Style::new() }
+}
+
+fn labelled(label: &'static str, spans: Vec<Span<'static>>) -> Vec<Span<'static>> {
+    std::iter::once(Span::styled(label, DIM)).chain(spans).collect()
+}
+
+/// His floor, wall, ceiling and position. Where the row is too short, the floor's description gives way.
+fn contacts(snapshot: &GameSnapshot, player: &Player, row: Rect, screen: &mut Buffer) {
+    const LEAST_FOR_THE_FLOOR: u16 = 20;
+    let mut floor = match player.floor {
+        Some(floor) => touch(snapshot, floor, true),
+        None if player.has_floor => vec![Span::raw("unknown")],
+        None => vec![Span::styled("NONE: the player is falling", BAD)],
     };
-    let labelled = |label: &'static str, spans: Option<Vec<Span<'static>>>, otherwise: Span<'static>| {
-        std::iter::once(Span::styled(label, DIM)).chain(spans.unwrap_or(vec![otherwise])).collect::<Vec<_>>()
-    };
-    let [x, y, z] = player.position;
-    let ceiling = snapshot.checked.world.ceiling_above([x, y + 10.0, z]);
-    let ceiling = ceiling
-        .map(|hit| [touch(snapshot, hit.touch, false), vec![Span::raw(format!(" {:.0} up", hit.y - y))]].concat());
-    let no_floor =
-        if player.has_floor { Span::raw("unknown") } else { Span::styled("NONE: the player is falling", BAD) };
-    let mut floor = labelled(" Floor ", player.floor.map(|floor| touch(snapshot, floor, true)), no_floor);
     if player.has_floor && !player.on_ground {
         floor.push(Span::raw(" (in the air)"));
     }
-    let wall = labelled(" Wall  ", player.wall.map(|wall| touch(snapshot, wall, false)), "none".into());
-    lines(vec![floor.into(), [wall, labelled("   Ceiling ", ceiling, "none".into())].concat().into()], area, screen);
-    let at = Line::from(vec![
-        Span::styled(" at ", DIM),
-        Span::raw(format!("{} ", text::point(player.position.map(f32::round)))),
-    ]);
-    at.right_aligned().render(Rect { y: area.y + 1, height: 1, ..area }, screen);
+    let [x, y, z] = player.position;
+    let mut rest = player.wall.map_or(Vec::new(), |wall| labelled("  Wall ", touch(snapshot, wall, false)));
+    if let Some(hit) = snapshot.checked.world.ceiling_above([x, y + 10.0, z]) {
+        rest.extend(labelled("  Ceiling ", touch(snapshot, hit.touch, false)));
+        rest.push(Span::raw(format!(" {:.0} up", hit.y - y)));
+    }
+    rest.extend(labelled("  at ", vec![Span::raw(format!("{} ", text::point(player.position.map(f32::round))))]));
+    let rest = Line::from(rest);
+    let width = (rest.width() as u16).min(row.width.saturating_sub(LEAST_FOR_THE_FLOOR));
+    let [left, right] = Layout::horizontal([Fill(1), Length(width)]).areas(row);
+    Line::from(labelled(" Floor ", floor)).render(left, screen);
+    rest.render(right, screen);
 }

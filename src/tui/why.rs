@@ -1,0 +1,25 @@
+//! Which triangle the "Why" line is about. `explore` has the rules and the words.
+
+use super::shown::Shown;
+use super::state::State;
+use crate::collision::queries::Touch;
+use crate::explore::{Explainer, Why};
+
+pub fn explainer(shown: &Shown) -> Explainer<'_> {
+    Explainer::new(shown.world(), shown.moving(), shown.body())
+}
+
+/// The selection, or else the wall ahead of the player, or else his floor.
+pub fn of_the_moment(state: &State) -> Option<Why> {
+    let shown = state.shown.as_ref()?;
+    let player = shown.player().filter(|_| state.selection.is_none());
+    player.and_then(|player| explainer(shown).ahead(player.position, player.facing)).or_else(|| of_target(state, shown))
+}
+
+/// The selection, or else the player's floor.
+pub fn of_target(state: &State, shown: &Shown) -> Option<Why> {
+    match state.selection {
+        Some(triangle) => explainer(shown).triangle(Touch::Scene(triangle)),
+        None => explainer(shown).underfoot(shown.player()?.floor?, shown.player()?.position),
+    }
+}
