@@ -56,3 +56,5 @@ mod support;
 mod taken_back;
 mod traces;
 mod watch;
+mod why;
+mod why_screens;
