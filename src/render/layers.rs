@@ -94,7 +94,10 @@ pub fn draw<'a>(
         let arrow = facing.map(|yaw| pointer(at, heading(pin.position, yaw, project), pin.ink, paper));
         for shape in arrow.into_iter().chain([Shape { form: Form::Mark(at), ink: pin.ink, triangle: None }]) {
             if let Form::Mark([x, y, _]) = shape.form {
-                lettering.taken.insert(lettering.place_of(Vec2::new(x, y)));
+                // In pixels a mark is wider than a letter.
+                let overhang = if paper.is_fine { paper.letter[0] / 2.0 } else { 0.0 };
+                let places = [-overhang, overhang].map(|aside| lettering.place_of(Vec2::new(x + aside, y)));
+                lettering.taken.extend(places);
             }
             draw(shape);
         }

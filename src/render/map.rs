@@ -113,8 +113,8 @@ impl MapView {
         let raised = 0.5 + ((a.y + b.y + c.y) / 3.0 - low.midpoint(high)) / (high - low).max(160.0);
         let raised = raised.clamp(0.0, 1.0);
         let slope = if outlines::is_wall(facing) { 0.5 } else { 1.0 - 0.2 * (facing.x + facing.z) };
-        let paled = ink::blend(ink.rgb, [0xFF, 0xF6, 0xE0], 0.3 * raised * raised);
-        Ink { rgb: ink::shade(paled, (0.7 + 0.5 * raised) * slope), ..ink }
+        let paled = ink::blend(ink.rgb, [0xFF, 0xF6, 0xE0], 0.16 * raised * raised);
+        Ink { rgb: ink::shade(paled, (0.66 + 0.46 * raised) * slope), ..ink }
     }
 
     /// What lies below the storey has no colour, and fades with its depth.

@@ -1,5 +1,6 @@
-//! The map and the 3D view as shapes, and shapes as terminal cells, SVG and HTML.
+//! The map and the 3D view as shapes, and shapes as terminal cells, pixels, SVG and HTML.
 
+pub mod encode;
 pub mod in_game;
 pub mod ink;
 pub mod layers;
@@ -9,6 +10,7 @@ pub mod orbit;
 pub mod outlines;
 pub mod page;
 pub mod pick;
+pub mod pixmap;
 pub mod raster;
 pub mod storeys;
 pub mod svg;
@@ -16,7 +18,7 @@ mod walk;
 
 use crate::collision::Mesh;
 use crate::collision::queries::Moving;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use ink::Ink;
 use outlines::Outline;
 
@@ -92,7 +94,7 @@ pub struct Shape {
 struct Facet {
     corners: [crate::Vertex; 3],
     /// As stored.
-    normal: glam::Vec3,
+    normal: Vec3,
     ink: Ink,
     /// Its index, if it is the scene's.
     triangle: Option<usize>,
@@ -126,6 +128,16 @@ const ON_TOP: f32 = 1e9;
 
 fn on_top([x, y, _]: ScreenPoint) -> ScreenPoint {
     [x, y, ON_TOP]
+}
+
+/// The part of a line that is within a picture, so that no more is walked, however long the line.
+fn clip([a, b]: [ScreenPoint; 2], size: [f32; 2]) -> Option<[Vec3; 2]> {
+    let (mut from, mut to) = (0f32, 1f32);
+    for (k, most) in size.into_iter().enumerate() {
+        let [first, second] = [-1.0, most + 1.0].map(|edge| (edge - a[k]) / (b[k] - a[k] + f32::MIN_POSITIVE));
+        (from, to) = (from.max(first.min(second)), to.min(first.max(second)));
+    }
+    (from <= to).then(|| [from, to].map(|part| Vec3::from(a) + (Vec3::from(b) - Vec3::from(a)) * part))
 }
 
 /// The glyph that points along a direction on the screen.

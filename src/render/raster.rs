@@ -1,7 +1,7 @@
 //! Shapes as terminal cells. A cell is two pixels, one above the other; lines use its eight Braille dots.
 
 use super::ink::{BACKDROP, Ink, Rgb, blend, shade};
-use super::{Form, Paper, ScreenPoint, Shape, Surface};
+use super::{Form, Paper, ScreenPoint, Shape, Surface, clip};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
@@ -133,18 +133,12 @@ impl Raster {
         }
     }
 
-    fn line(&mut self, [a, b]: [ScreenPoint; 2], spot: Spot) {
+    fn line(&mut self, ends: [ScreenPoint; 2], spot: Spot) {
         const DOTS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
-        // Only the part within the picture is walked, however long the line.
-        let (mut from, mut to) = (0f32, 1f32);
-        for (k, most) in self.size().into_iter().enumerate() {
-            let [first, second] = [-1.0, most + 1.0].map(|edge| (edge - a[k]) / (b[k] - a[k] + f32::MIN_POSITIVE));
-            (from, to) = (from.max(first.min(second)), to.min(first.max(second)));
-        }
-        let steps = (2.0 * (to - from) * (b[0] - a[0]).abs().max((b[1] - a[1]).abs())).ceil().clamp(1.0, 4096.0);
-        for step in (0..=steps as u32).take_while(|_| from <= to) {
-            let t = from + (to - from) * step as f32 / steps;
-            let [x, y, depth] = [0, 1, 2].map(|k| a[k] + (b[k] - a[k]) * t);
+        let Some([from, to]) = clip(ends, self.size()) else { return };
+        let steps = (2.0 * (to - from).truncate().abs().max_element()).ceil().clamp(1.0, 4096.0);
+        for step in 0..=steps as u32 {
+            let [x, y, depth] = (from + (to - from) * (step as f32 / steps)).to_array();
             let Some((_, cell)) = self.pixel_at(x, y).filter(|&(pixel, _)| depth + 12.0 >= self.depths[pixel]) else {
                 continue;
             };
