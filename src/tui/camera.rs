@@ -1,11 +1,13 @@
 //! Where the pictures look from, and what they show.
 
+use super::graphics::Graphics;
 use super::layers::Layers;
 use crate::collision::Mesh;
 use crate::render::Paper;
 use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::outlines::{self, Outline};
+use crate::render::pixmap::Pixmap;
 use crate::render::raster::Raster;
 use crate::render::storeys::{self, Storey};
 use ratatui::layout::Position;
@@ -25,6 +27,8 @@ pub struct Camera {
     pub orbit: Orbit,
     pub show_grid: bool,
     pub hide_water: bool,
+    /// How the terminal shows pixels, if it does.
+    pub graphics: Option<Graphics>,
     pub layers: Layers,
     pub survey: Survey,
     pub drag: Option<Drag>,
@@ -54,6 +58,7 @@ impl Survey {
 #[derive(Default)]
 pub struct Backdrops {
     pub cells: [Option<Backdrop<Raster>>; 2],
+    pub pixels: [Option<Backdrop<Pixmap>>; 2],
 }
 
 /// The middle and the scale at which the map holds the whole storey.

@@ -1,9 +1,10 @@
 //! Moving the cameras.
 
 use super::camera::WholeMap;
+use super::graphics::Graphics;
 use super::keys::CameraAction;
 use super::layout;
-use super::state::State;
+use super::state::{InputMode, State};
 use super::tab::Tab;
 use crate::collision::{Bounds, Class, centre};
 use crate::render::Paper;
@@ -14,7 +15,16 @@ use ratatui::layout::Rect;
 
 impl State {
     pub(super) fn paper(&self, canvas: Rect) -> Paper {
-        Paper::of_cells(canvas.width, canvas.height)
+        let Some(Graphics { cell: [width, height], .. }) = self.graphics() else {
+            return Paper::of_cells(canvas.width, canvas.height);
+        };
+        let size = [f32::from(canvas.width) * f32::from(width), f32::from(canvas.height) * f32::from(height)];
+        Paper::of_pixels(size, (height / 14).max(1).into())
+    }
+
+    /// Pixels would cover the help or a picker, so under those the pictures are cells.
+    pub(super) fn graphics(&self) -> Option<Graphics> {
+        self.camera.graphics.filter(|_| !matches!(self.mode, InputMode::Help | InputMode::Picker(_)))
     }
 
     /// In widths of a cell.

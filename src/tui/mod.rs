@@ -2,10 +2,12 @@
 //! requests for the session; `view` only draws.
 
 mod anchor;
+mod asking;
 mod bridge;
 mod camera;
 mod draft;
 mod editing;
+mod graphics;
 mod input;
 mod keys;
 mod layering;
@@ -29,6 +31,7 @@ mod tab;
 mod tables;
 mod terminal;
 mod theme;
+mod tiles;
 mod update;
 mod view;
 mod why;

@@ -5,8 +5,9 @@ use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use crate::render::map::MapView;
+use crate::render::pixmap::Pixmap;
 use crate::render::raster::Raster;
-use crate::render::{Drawing, Paper, PlayerMark, ScreenPoint, Shape, Surface, layers, pick};
+use crate::render::{Drawing, Form, Paper, PlayerMark, ScreenPoint, Shape, Surface, layers, pick};
 use glam::Vec2;
 use ratatui::layout::{Position, Rect};
 
@@ -86,6 +87,11 @@ impl State {
         self.picture(tab, Paper::of_cells(canvas.width, canvas.height), canvas, kept)
     }
 
+    pub(super) fn picture_in_pixels(&self, tab: Tab, canvas: Rect) -> Pixmap {
+        let kept = &mut self.camera.backdrops.borrow_mut().pixels[tab as usize];
+        self.picture(tab, self.paper(canvas), canvas, kept)
+    }
+
     fn picture<S: Surface>(&self, tab: Tab, paper: Paper, canvas: Rect, kept: &mut Option<Backdrop<S>>) -> S {
         let viewpoint = match tab {
             Tab::Map => Viewpoint::Map { map: self.map_view(paper, canvas), paper },
@@ -119,7 +125,7 @@ impl State {
         let into_cell = |[x, y, depth]: ScreenPoint| [(x - corner.x) / cell.x, 2.0 * (y - corner.y) / cell.y, depth];
         self.draw_scene(tab, paper, canvas, &mut |shape| {
             // The arrows of the 3D view stand off their triangles, so a ruler passes through them.
-            if !(self.ruler.is_on && tab == Tab::Orbit) || matches!(shape.form, crate::render::Form::Face(_)) {
+            if !(self.ruler.is_on && tab == Tab::Orbit) || matches!(shape.form, Form::Face(_)) {
                 raster.draw(Shape { form: shape.form.moved(into_cell), ..shape });
             }
         });

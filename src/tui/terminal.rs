@@ -1,12 +1,14 @@
 //! The terminal and the loop around `update` and `view`. The terminal is restored however the dashboard ends.
 
-use super::bridge;
+use super::graphics::{Graphics, Wish};
 use super::input::forward_input;
-use super::{Message, Request, Settings, State, update, view};
+use super::tiles::{self, SentTiles};
+use super::{Message, Palette, Request, Settings, State, update, view};
+use super::{asking, bridge};
 use crate::demo;
 use crate::error::{Context, Result};
 use crate::session::{Command, Session, SessionSettings, SessionThread};
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
@@ -31,6 +33,15 @@ pub fn require_terminal() -> Result<()> {
     Ok(())
 }
 
+/// Returns how the terminal shows pixels, and the keys that were pressed while it was asked.
+fn enter(wish: Wish) -> std::io::Result<(Option<Graphics>, Vec<Event>)> {
+    enable_raw_mode()?;
+    crossterm::execute!(stdout(), EnterAlternateScreen)?;
+    let answer = asking::ask(wish)?;
+    crossterm::execute!(stdout(), EnableMouseCapture)?;
+    Ok(answer)
+}
+
 fn restore() {
     let _ = crossterm::execute!(stdout(), DisableBracketedPaste);
     let _ = crossterm::execute!(stdout(), DisableMouseCapture, LeaveAlternateScreen, crossterm::cursor::Show);
@@ -40,6 +51,7 @@ fn restore() {
 /// Returns the session's last words, for the terminal as it is afterwards.
 pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
     require_terminal()?;
+    let wish = Wish::from_environment(settings.palette != Palette::None)?;
     let Setup { session, first_commands, mut demo } = setup;
     let (to_screen, messages) = mpsc::channel();
     let (on_signal, on_input) = (to_screen.clone(), to_screen.clone());
@@ -56,12 +68,14 @@ pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
         report(panic);
         std::process::exit(101);
     }));
-    let entered =
-        enable_raw_mode().and_then(|()| crossterm::execute!(stdout(), EnterAlternateScreen, EnableMouseCapture));
+    let entered = enter(wish).map(|(graphics, typed)| {
+        typed.into_iter().for_each(|key| drop(on_input.send(Message::Input(key))));
+        graphics
+    });
     // The Windows console refuses this; there, `paste` tells pasted text by its speed.
     let _ = crossterm::execute!(stdout(), EnableBracketedPaste);
     std::thread::spawn(move || forward_input(&on_input));
-    let shown = entered.and_then(|()| show(settings, &messages, &session, demo.as_mut()));
+    let shown = entered.and_then(|graphics| show(settings, graphics, &messages, &session, demo.as_mut()));
     restore();
     let notes = session.stop();
     // A terminal that has hung up has ended the dashboard, as `q` does.
@@ -73,6 +87,7 @@ pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
 
 fn show(
     settings: Settings,
+    graphics: Option<Graphics>,
     messages: &Receiver<Message>,
     session: &SessionThread,
     mut demo: Option<&mut demo::Child>,
@@ -82,10 +97,25 @@ fn show(
     let mut terminal = ManuallyDrop::new(Terminal::new(backend)?);
     let size = terminal.size()?;
     let mut state = State::new(settings, size.width, size.height);
+    state.camera.graphics = graphics;
+    let (mut sent, mut drawn_area) = (SentTiles::default(), Default::default());
     loop {
-        terminal.draw(|frame| view(&state, frame.buffer_mut()))?;
+        let drawn = terminal.draw(|frame| view(&state, frame.buffer_mut()))?;
+        if let Some(Graphics { protocol, .. }) = graphics {
+            let (area, tiles) = (drawn.area, tiles::tiles(&state, drawn.buffer));
+            // A new size has cleared the screen.
+            if std::mem::replace(&mut drawn_area, area) != area {
+                sent.replace(Vec::new(), protocol, terminal.backend_mut())?;
+            }
+            sent.replace(tiles, protocol, terminal.backend_mut())?;
+        }
         let Ok(first) = messages.recv() else { return Ok(()) };
         for message in std::iter::once(first).chain(messages.try_iter()) {
+            if let (Message::Input(Event::Resize(..)), Some(graphics)) = (&message, &mut state.camera.graphics) {
+                // The font may have changed, and a terminal may drop its pictures even if the size comes out the same.
+                graphics.cell = asking::window_cell().unwrap_or(graphics.cell);
+                drawn_area = Default::default();
+            }
             match update(&mut state, message) {
                 Some(Request::Quit) => return Ok(()),
                 Some(Request::NextDemoScene) => drop(update(&mut state, next_demo_scene(demo.as_deref_mut()))),

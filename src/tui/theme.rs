@@ -21,6 +21,8 @@ pub const BAD: Style = BOLD.fg(Color::Red);
 pub const DOUBTFUL: Style = Style::new().fg(Color::Magenta);
 pub const GOOD: Style = Style::new().fg(Color::Green);
 pub const ACCENT: Style = BOLD.fg(Color::Cyan);
+/// Marks the cells that a picture of pixels goes over. No other cell has it, so text that follows is always written.
+pub const UNDER_PIXELS: Modifier = Modifier::HIDDEN;
 
 pub fn of_severity(severity: Severity) -> Style {
     if severity == Severity::Error { BAD } else { DOUBTFUL }

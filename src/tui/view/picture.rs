@@ -7,7 +7,7 @@ use crate::tui::layers::Layer;
 use crate::tui::layout;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
-use crate::tui::theme::BOLD;
+use crate::tui::theme::{BOLD, UNDER_PIXELS};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
@@ -48,6 +48,18 @@ fn map_legend(state: &State) -> Vec<Ink> {
     ink::legend(&pins.map(|pin| pin.ink).chain(extras).chain(state.inks.legend.iter().copied()).collect::<Vec<_>>())
 }
 
+fn cells(state: &State, tab: Tab, canvas: Rect, screen: &mut Buffer) {
+    let (raster, palette) = (state.picture_in_cells(tab, canvas), state.settings.palette);
+    for at in canvas.positions() {
+        let cell = raster.cell(at.x - canvas.x, at.y - canvas.y, palette.has_shades());
+        let target = screen[at].set_char(cell.glyph);
+        (target.fg, target.bg) = (palette.colour(cell.fore), palette.colour(cell.back));
+        if cell.is_mark {
+            target.set_style(BOLD);
+        }
+    }
+}
+
 pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
     if pane.is_empty() {
         return;
@@ -58,14 +70,10 @@ pub fn draw(state: &State, tab: Tab, pane: Rect, screen: &mut Buffer) {
         _ => format!(" 3D: {:.0} around ", state.camera.orbit.radius),
     };
     let inner = framed(&title, state.tab == tab, pane, screen);
-    let raster = state.picture_in_cells(tab, canvas);
-    for at in canvas.positions() {
-        let cell = raster.cell(at.x - canvas.x, at.y - canvas.y, palette.has_shades());
-        let target = screen[at].set_char(cell.glyph);
-        (target.fg, target.bg) = (palette.colour(cell.fore), palette.colour(cell.back));
-        if cell.is_mark {
-            target.set_style(BOLD);
-        }
+    if state.graphics().is_some() {
+        screen.set_style(canvas, Style::new().bg(palette.colour(BACKDROP)).add_modifier(UNDER_PIXELS));
+    } else {
+        cells(state, tab, canvas, screen);
     }
     let legend =
         if tab == Tab::Map { map_legend(state) } else { vec![ink::STORED, ink::COMPUTED, ink::ERROR, ink::PLAYER] };
