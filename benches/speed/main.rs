@@ -11,6 +11,8 @@ use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
 use plumb64::formats::{Document, FileKind, MeshFile};
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::patch::{Change, Edit, Editor, JournalFolder, StepRequest};
+use plumb64::render::encode::{Protocol, Tile};
+use plumb64::render::pixmap::Pixmap;
 use plumb64::render::{Drawing, Paper, Surface, ink::Colouring, map::MapView, orbit::Orbit, outlines, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
 use std::hint::black_box;
@@ -307,6 +309,40 @@ fn drawing() {
             "under 8 ms",
             time < 8.0,
         );
+    }
+    pixel_pictures(&drawing);
+}
+
+/// Drawn from nothing, and encoded as the dashboard does it, in tiles of 16x6 cells.
+fn pixel_pictures(drawing: &Drawing) {
+    let paper = Paper::of_pixels([1000.0, 700.0], 1.0);
+    let picture = |protocol: Protocol, draw: &dyn Fn(&mut Pixmap)| {
+        milliseconds(101, || {
+            let (mut pixmap, mut out) = (Pixmap::blank(paper), Vec::new());
+            draw(&mut pixmap);
+            pixmap.finish_scene();
+            for (strip, left) in
+                pixmap.pixels.chunks(1000 * 120).flat_map(|strip| (0..1000).step_by(160).map(move |left| (strip, left)))
+            {
+                let width = 160.min(1000 - left);
+                let pixels = strip.chunks(1000).map(|row| &row[left..left + width]).collect::<Vec<_>>().concat();
+                protocol.show(&Tile { pixels: &pixels, width, columns: 16, rows: 6, number: 1 }, &mut out).unwrap();
+            }
+            out
+        })
+    };
+    let map = |pixmap: &mut Pixmap| {
+        MapView::fitting(drawing.mesh.bounds, paper.size).draw_scene(drawing, paper, &mut |shape| pixmap.draw(shape))
+    };
+    let orbit = |pixmap: &mut Pixmap| {
+        Orbit { radius: 1300.0, ..Orbit::default() }.draw_scene(drawing, paper, &mut |shape| pixmap.draw(shape))
+    };
+    for (protocol, name) in [(Protocol::Sixel, "Sixel"), (Protocol::Kitty, "PNG for kitty")] {
+        let blank = picture(protocol, &|_| ());
+        for (what, time) in [("map", picture(protocol, &map)), ("3D view", picture(protocol, &orbit))] {
+            let what = format!("{what} of all 10,082 triangles in 1000x700 pixels, as {name}");
+            row(&what, (time, "ms"), (blank, "a blank picture"), "under 25 ms", time < 25.0);
+        }
     }
 }
 
