@@ -26,6 +26,7 @@ mod level;
 mod limits;
 mod live;
 mod loading;
+mod map_screens;
 mod maps;
 mod moves;
 mod network;

@@ -12,6 +12,8 @@ pub struct Terminal {
     pub child: Box<dyn Child + Send + Sync>,
     /// The screen, and how many bytes have been drawn.
     pub seen: Arc<Mutex<(vt100::Parser, usize)>>,
+    /// Every byte that has been drawn.
+    pub written: Arc<Mutex<Vec<u8>>>,
     input: Arc<Mutex<Box<dyn Write + Send>>>,
     pub master: Box<dyn MasterPty + Send>,
 }
@@ -26,7 +28,7 @@ fn start(
     let mut command = CommandBuilder::new(PROGRAM);
     command.args(words(line).into_iter().filter(|word| !word.is_empty()));
     command.cwd(sandbox.path(""));
-    ["NO_COLOR", "COLORTERM"].iter().for_each(|name| command.env_remove(name));
+    ["NO_COLOR", "COLORTERM", "TERM_PROGRAM", "PLUMB64_PICTURES"].iter().for_each(|name| command.env_remove(name));
     command.env("TERM", "xterm-256color");
     sandbox.environment().iter().for_each(|(name, value)| command.env(name, value));
     variables.iter().for_each(|(name, value)| command.env(name, value));
@@ -56,6 +58,8 @@ pub fn hang_up_on(sandbox: &Sandbox, line: &str, text: &'static str) -> u32 {
 
 impl Terminal {
     pub fn open(sandbox: &Sandbox, line: &str, (cols, rows): (u16, u16), variables: &[(&str, &str)]) -> Self {
+        let written = Arc::new(Mutex::new(Vec::new()));
+        let copy = written.clone();
         let (pty, child) = start(sandbox, line, (cols, rows), variables);
         let seen = Arc::new(Mutex::new((vt100::Parser::new(rows.try_into().unwrap(), cols.try_into().unwrap(), 0), 0)));
         let (mut output, shared) = (pty.master.try_clone_reader().unwrap(), seen.clone());
@@ -65,10 +69,11 @@ impl Terminal {
                 let mut seen = shared.lock().unwrap();
                 seen.0.process(&bytes[..length]);
                 seen.1 += length;
+                copy.lock().unwrap().extend(&bytes[..length]);
             }
         });
         let input = Arc::new(Mutex::new(pty.master.take_writer().unwrap()));
-        Self { child, seen, input, master: pty.master }
+        Self { child, seen, written, input, master: pty.master }
     }
 
     pub fn screen(&self) -> String {
@@ -90,6 +95,12 @@ impl Terminal {
     pub fn paste(&mut self, text: &str) -> &mut Self {
         let wants_brackets = self.seen.lock().unwrap().0.screen().bracketed_paste();
         if wants_brackets { self.send(&format!("\x1b[200~{text}\x1b[201~")) } else { self.send(text) }
+    }
+
+    /// Sends at once, as a terminal does when it is asked something.
+    pub fn answer(&mut self, text: &str) -> &mut Self {
+        self.input.lock().unwrap().write_all(text.as_bytes()).unwrap();
+        self
     }
 
     fn send(&mut self, text: &str) -> &mut Self {
