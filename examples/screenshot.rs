@@ -1,5 +1,5 @@
 //! Captures the real dashboard as SVG: `cargo build && cargo run --example screenshot > docs/dashboard.svg`.
-//! Optional arguments: columns, rows, and keys to press.
+//! Optional arguments: columns, rows, and keys to press. Its pictures are taken as an iTerm2 terminal gets them.
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
@@ -13,20 +13,21 @@ const ANSI: [&str; 8] = ["#12161d", "#ff6b6b", "#7ee08a", "#ffd75f", "#6ea8fe", 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let argument = |n: usize, default: &str| std::env::args().nth(n).unwrap_or(default.into());
     let (cols, rows): (u16, u16) = (argument(1, "150").parse()?, argument(2, "40").parse()?);
-    let (pty, state) =
-        (native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() })?, tempfile::tempdir()?);
+    let size = PtySize { rows, cols, pixel_width: cols * WIDTH as u16, pixel_height: rows * HEIGHT as u16 };
+    let (pty, state) = (native_pty_system().openpty(size)?, tempfile::tempdir()?);
     let mut command = CommandBuilder::new(std::env::current_exe()?.with_file_name("..").join("plumb64"));
     command.arg("demo");
     command.env("COLORTERM", "truecolor");
+    command.env("PLUMB64_PICTURES", "iterm2");
     command.env_remove("NO_COLOR");
     command.env("PLUMB64_STATE_DIR", state.path());
     let mut child = pty.slave.spawn_command(command)?;
-    let screen = Arc::new(Mutex::new(vt100::Parser::new(rows.try_into()?, cols.try_into()?, 0)));
-    let (mut output, mut input, shared) = (pty.master.try_clone_reader()?, pty.master.take_writer()?, screen.clone());
+    let written = Arc::new(Mutex::new(Vec::new()));
+    let (mut output, mut input, shared) = (pty.master.try_clone_reader()?, pty.master.take_writer()?, written.clone());
     std::thread::spawn(move || {
         let mut bytes = [0; 4096];
         while let Ok(length @ 1..) = output.read(&mut bytes) {
-            shared.lock().unwrap().process(&bytes[..length]);
+            shared.lock().unwrap().extend(&bytes[..length]);
         }
     });
     std::thread::sleep(Duration::from_millis(1500));
@@ -34,10 +35,29 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         input.write_all(&[key])?;
         std::thread::sleep(Duration::from_millis(400));
     }
-    print!("{}", svg(screen.lock().unwrap().screen(), cols, rows));
+    let written = written.lock().unwrap().clone();
+    let mut terminal = vt100::Parser::new(rows.try_into()?, cols.try_into()?, 0);
+    terminal.process(&written);
+    print!("{}", svg(terminal.screen(), &tiles(&String::from_utf8_lossy(&written)), cols, rows));
     input.write_all(b"\x03")?;
     child.wait()?;
     Ok(())
+}
+
+/// The last tile of pixels that was sent to each place.
+fn tiles(written: &str) -> String {
+    let tile = |sequence: &str| {
+        let (before, picture) = sequence.split_once("H\x1b]1337;File=")?;
+        let (row, column) = before.rsplit_once("\x1b[")?.1.split_once(';')?;
+        let (fields, png) = picture.split_once(':')?;
+        let field = |name: &str| fields.split(';').find_map(|field| field.strip_prefix(name)?.parse::<f32>().ok());
+        let (x, y) = ((column.parse::<f32>().ok()? - 1.0) * WIDTH, (row.parse::<f32>().ok()? - 1.0) * HEIGHT);
+        let size = format!("width=\"{}\" height=\"{}\"", field("width=")? * WIDTH, field("height=")? * HEIGHT);
+        Some((format!("<image x=\"{x}\" y=\"{y}\""), format!(" {size} href=\"data:image/png;base64,{png}\"/>\n")))
+    };
+    let whole = written.rsplit_once('\x07').map_or("", |(whole, _)| whole);
+    let latest: std::collections::BTreeMap<String, String> = whole.split('\x07').filter_map(tile).collect();
+    latest.into_iter().map(|(place, picture)| place + &picture).collect()
 }
 
 fn colour(colour: vt100::Color, default: usize) -> String {
@@ -49,7 +69,7 @@ fn colour(colour: vt100::Color, default: usize) -> String {
 }
 
 /// Blocks, dots and borders are drawn as shapes, so that the picture does not depend on the reader's fonts.
-fn svg(screen: &vt100::Screen, cols: u16, rows: u16) -> String {
+fn svg(screen: &vt100::Screen, tiles: &str, cols: u16, rows: u16) -> String {
     let mut paths = std::collections::BTreeMap::<(u8, String), String>::new();
     let mut letters = String::new();
     for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
@@ -100,6 +120,6 @@ fn svg(screen: &vt100::Screen, cols: u16, rows: u16) -> String {
     let (width, height, backdrop) = (f32::from(cols) * WIDTH, f32::from(rows) * HEIGHT, ANSI[0]);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" font-size=\"13\" shape-rendering=\"crispEdges\" \
-         font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n<rect width=\"100%\" height=\"100%\" fill=\"{backdrop}\"/>\n{shapes}{letters}\n</svg>\n"
+         font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">\n<rect width=\"100%\" height=\"100%\" fill=\"{backdrop}\"/>\n{shapes}{tiles}{letters}\n</svg>\n"
     )
 }
