@@ -2,6 +2,7 @@
 
 use super::ink::{self, Ink};
 use super::{Form, Paper, ScreenPoint, Shape, heading, on_top, pointer};
+use crate::collision::finding::Finding;
 use crate::collision::surface::EXIT;
 use crate::collision::{Game, Mesh, centre};
 use crate::level::{Actor, Level, actor_name};
@@ -63,6 +64,16 @@ fn exits(mesh: &Mesh) -> impl Iterator<Item = Pin> {
         let middle = centres.iter().sum::<Vec3>() / centres.len() as f32;
         let nearest = centres.into_iter().min_by(|a, b| a.distance(middle).total_cmp(&b.distance(middle)))?;
         Some(Pin { position: nearest.into(), ink: ink::EXIT, name: format!("exit {exit}"), kind: PinKind::Plain })
+    })
+}
+
+/// What a walk has found, the gravest last.
+pub fn walked(findings: &[Finding]) -> impl Iterator<Item = Pin> {
+    findings.iter().rev().map(|finding| Pin {
+        position: finding.position,
+        ink: ink::of_severity(finding.severity),
+        name: finding.rule.name().into(),
+        kind: PinKind::Plain,
     })
 }
 

@@ -23,7 +23,7 @@ impl State {
                 "Layer: actors. None are known, as they are in the rooms' files, which were not found.".into()
             }
             (Layer::Actors, _) => {
-                format!("Layer: {} of the rooms.", text::count(self.camera.layers.pins.len(), "actor"))
+                format!("Layer: {} of the rooms.", text::count(self.placed_actors().map_or(0, <[_]>::len), "actor"))
             }
             (Layer::Reach, Some(walk)) => {
                 format!("Layer: reach. The walk reached {} of the floor.", text::percent(walk.floor_reached))
@@ -54,13 +54,16 @@ impl State {
 
     pub(super) fn place_pins(&mut self) {
         let Some(shown) = &self.shown else { return };
-        self.camera.layers.pins = match self.camera.layers.shown {
+        let mut pins = match self.camera.layers.shown {
             Layer::Level | Layer::Reach => layers::ways_in_and_out(shown.mesh(), shown.level()),
             Layer::Actors => {
                 layers::actors(self.placed_actors().unwrap_or(&self.camera.layers.live_actors), shown.game())
             }
             Layer::Bare => Vec::new(),
         };
+        let walk = self.exploration().filter(|_| self.camera.layers.shown != Layer::Bare);
+        pins.extend(walk.into_iter().flat_map(|walk| layers::walked(&walk.findings)));
+        self.camera.layers.pins = pins;
     }
 
     /// Gives the layer's own inks to the triangles that have no finding to show.

@@ -11,7 +11,7 @@ use crate::collision::Mesh;
 use crate::collision::finding;
 use crate::collision::lint::{Rule, Severity};
 use crate::patch::Edit;
-use crate::render::ink;
+use crate::render::ink::{self, Colouring};
 use crate::session::{WalkNews, WalkStatus};
 
 const TRAIL: usize = 48;
@@ -83,7 +83,9 @@ impl State {
     pub(super) fn study(&mut self) {
         let Some(shown) = self.shown.clone() else { return };
         self.gather_findings(&shown);
-        let each = self.colouring.inks(shown.mesh(), shown.game(), &self.findings);
+        // The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
+        let inked = if self.colouring == Colouring::Findings { &self.findings } else { shown.findings() };
+        let each = self.colouring.inks(shown.mesh(), shown.game(), inked);
         self.inks = Inks { legend: ink::legend(&each), each };
         self.scene_has_changed();
         let has_errors = shown.findings().iter().any(|finding| finding.severity == Severity::Error);

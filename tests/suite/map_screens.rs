@@ -167,7 +167,7 @@ fn a_flipped_floor_is_clicked_at_once_and_a_ceiling_by_clicking_again() {
 
     let mut screen = opened(&house(), (160, 48)).press("]L");
     let at = place_of(&screen, "Obj_Tsubo");
-    for triangle in [3, 5, 1, 3] {
+    for triangle in [2, 4, 1, 2] {
         screen = click(screen, at);
         let text = screen.text();
         assert!(
