@@ -55,10 +55,8 @@ impl MapView {
         }
     }
 
-    /// The shapes of what moves, and the selection.
-    pub fn draw_actors(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
-        self.faces(drawing.platforms(), paper, draw).into_iter().for_each(&mut *draw);
-        drawing.overlay(paper, &|p| self.project(paper.size, p), draw);
+    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+        self.faces(drawing.platforms(), paper, draw).into_iter().for_each(draw);
     }
 
     /// Draws the triangles that have an area from above, and returns the lines that go over them.

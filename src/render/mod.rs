@@ -186,7 +186,7 @@ impl<'a> Drawing<'a> {
     }
 
     /// The trail, the route, the selection's outline, the ruler and the player.
-    fn overlay(&self, paper: Paper, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
+    pub fn overlay(&self, paper: Paper, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
         let mut put = |form: Form, ink: Ink| draw(Shape { form, ink, triangle: None });
         for (points, ink) in [(self.trail, ink::TRAIL), (self.route, ink::ROUTE), (self.ruler, ink::RULER)] {
             for pair in points.windows(2) {

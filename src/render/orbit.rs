@@ -72,10 +72,8 @@ impl Orbit {
         }
     }
 
-    /// The shapes of what moves, and the selection.
-    pub fn draw_actors(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
         self.faces(drawing, drawing.platforms(), paper, draw);
-        drawing.overlay(paper, &self.projection(paper.size), draw);
     }
 
     /// Draws the triangles in reach, and returns the scene's among them.

@@ -36,7 +36,7 @@ impl Surface for Pixmap {
             Form::Mark(at) if self.is_near(at) => self.mark(at, ink),
             Form::Letter(at) if self.is_near(at) => {
                 self.stamp(at, |dot| dot.x.abs() <= 4.0 && dot.y.abs() <= 5.5, |old| shade(old, 0.3));
-                self.letter(at, ink.glyph, ink.rgb);
+                self.letter(at, ink.glyph, blend(ink.rgb, [0xFF; 3], 0.35));
             }
             Form::Mark(_) | Form::Letter(_) => {}
         }

@@ -26,7 +26,8 @@ pub fn elements(
     let (outlines, paper) = (outlines::of(mesh), Paper::of_pixels(SIZE, 1.0));
     let drawing = Drawing { player, ..Drawing::new(mesh, &outlines, inks, moving) };
     view.draw_scene(&drawing, paper, &mut |shape| shapes.push(shape));
-    view.draw_actors(&drawing, paper, &mut |shape| shapes.push(shape));
+    view.draw_platforms(&drawing, paper, &mut |shape| shapes.push(shape));
+    drawing.overlay(paper, &|point| view.project(SIZE, point), &mut |shape| shapes.push(shape));
     let height = |shape: &Shape| match shape.form {
         Form::Face([a, b, c]) => (a[2] + b[2] + c[2]) / 3.0,
         Form::Line([a, _]) | Form::Water([a, _]) => a[2] + 1.0,

@@ -75,11 +75,13 @@ impl State {
             Tab::Map => map.storey.holds(pin.position[1]),
             _ => orbit.reaches(pin.position),
         });
-        layers::draw(pins, paper, &self.projection(tab, paper, canvas), draw);
         match tab {
-            Tab::Map => map.draw_actors(&drawing, paper, draw),
-            _ => orbit.draw_actors(&drawing, paper, draw),
+            Tab::Map => map.draw_platforms(&drawing, paper, draw),
+            _ => orbit.draw_platforms(&drawing, paper, draw),
         }
+        let project = self.projection(tab, paper, canvas);
+        layers::draw(pins, paper, &project, draw);
+        drawing.overlay(paper, &project, draw);
     }
 
     pub(super) fn picture_in_cells(&self, tab: Tab, canvas: Rect) -> Raster {
