@@ -1,6 +1,6 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, EmulatorMemory, HostLayout, Passage, RoomLayout, RoomShape, Update, garden, tower};
+use super::{Console, EmulatorMemory, HostLayout, Passage, RoomLayout, RoomShape, Update, garden, setup, tower};
 use crate::error::{Context, Result};
 use crate::formats::Document;
 use crate::{os, text};
@@ -10,8 +10,9 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, resume, menu, save, load, remap, \
-    remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], door [SHAPE], hall [SHAPE], turn-back, leave-hall";
+const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, hang, fault, fault-loading, resume, \
+    menu, save, load, remap, remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
+    door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
@@ -41,6 +42,8 @@ enum RunState {
     Running,
     /// Paused, or in a menu.
     Stopped,
+    /// The console runs, and the game makes no frames.
+    Halted,
     PausedInUpdate(Box<Update>),
     /// Each frame takes all the time that there is, inside the collision routines, so the thread hardly ever waits.
     Lagging(Box<Update>),
@@ -78,6 +81,7 @@ pub fn serve(options: &Options) -> Result<()> {
                         console.finish(*update)?;
                         RunState::Lagging(Box::new(console.stop_in_update()?))
                     }
+                    RunState::Halted => setup::retrace(&console.ram).map(|()| RunState::Halted)?,
                     stopped => stopped,
                 };
                 due = due.max(Instant::now() - Duration::from_millis(1)) + Duration::from_secs(1) / options.fps;
@@ -102,6 +106,12 @@ pub fn serve(options: &Options) -> Result<()> {
             "status" | "resume" => {}
             "pause" => mode = RunState::Stopped,
             "pause-mid" => mode = RunState::PausedInUpdate(Box::new(console.stop_in_update()?)),
+            "hang" => mode = RunState::Halted,
+            "fault" => mode = setup::fault_thread(&console.ram).map(|()| RunState::Halted)?,
+            "fault-loading" => {
+                console.leave()?;
+                mode = setup::fault_thread(&console.ram).map(|()| RunState::Halted)?;
+            }
             "lag" => mode = RunState::Lagging(Box::new(console.stop_in_update()?)),
             // The ROM is built again from the collision in a file, and started.
             "build" => {
@@ -143,7 +153,7 @@ fn status(console: &Console) -> Result<serde_json::Value> {
     let (heap, tidy) = console.settled_heap()?;
     let [room, _] = console.rooms.read(&console.ram)?;
     Ok(serde_json::json!({
-        "frames": console.ram.view().word(super::setup::FRAMES)?,
+        "frames": console.ram.view().word(setup::FRAMES)?,
         "falls": console.walker.falls,
         "laps": console.walker.laps,
         "trips": console.trips,

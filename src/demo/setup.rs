@@ -57,6 +57,18 @@ pub fn set_thread_state(ram: &Rdram, state: ThreadState) -> Result<()> {
     put(ram, THREAD_STATE, &(state as u16).to_be_bytes())
 }
 
+/// Leaves the thread's record as the system does after a read of address 0.
+pub fn fault_thread(ram: &Rdram) -> Result<()> {
+    put(ram, THREADS + 0x11C, &words(&[0x8006_81CC, 2 << 2, 0]))?;
+    put(ram, THREAD_STATE, &[0, 1, 0, 2])
+}
+
+/// Counts a retrace, as the system's threads do whatever the game's is doing.
+pub fn retrace(ram: &Rdram) -> Result<()> {
+    let counter = THREADS + 4 * THREAD_SIZE;
+    put(ram, counter, &words(&[ram.view().word(counter)?.wrapping_add(1)]))
+}
+
 pub fn boot(ram: &Rdram) -> Result<()> {
     for vector in VECTORS {
         put(ram, Addr::BASE + vector, &[&words(&[0x3C1A_8000, 0x275A_2640])[..], &JUMP].concat())?;

@@ -38,5 +38,5 @@ pub use scene::Scene;
 pub use snapshot::{CheckedScene, FrameStatus, GameSnapshot};
 pub use source_kind::SourceKind;
 pub use stamp::Stamp;
-pub use thread::GameThread;
+pub use thread::{GameThread, Halt};
 pub use timing::{Forecast, Holds, Stop, Timing, Window};

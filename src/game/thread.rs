@@ -1,4 +1,5 @@
-//! The thread that runs the game's logic. Its record says whether a collision routine can be under way.
+//! The thread that runs the game's logic. Its record says whether a collision routine can be under way, and
+//! whether the game has crashed.
 
 use super::Chain;
 use crate::Result;
@@ -9,15 +10,21 @@ use crate::memory::{Addr, Rdram, View};
 const PRIORITY: usize = 0x04;
 const NEXT_OF_ALL: usize = 0x0C;
 const STATE: usize = 0x10;
+const FLAGS: usize = 0x12;
 const ID: usize = 0x14;
 const HEAD: usize = 0x18;
+const PC: usize = 0x11C;
+const CAUSE: usize = 0x120;
 /// The whole record, with the registers that an interrupt saves.
 const SIZE: usize = 0x1B0;
 
 const GAME_THREAD_ID: u32 = 4;
+const STOPPED: u16 = 1;
 const WAITING: u16 = 8;
 /// Stopped, interrupted, running and waiting.
-const STATES: [u16; 4] = [1, 2, 4, WAITING];
+const STATES: [u16; 4] = [STOPPED, 2, 4, WAITING];
+/// The system sets one of these flags when it stops a thread for a `break` or for any other exception.
+const FAULTED: u16 = 1 | 2;
 /// The game's thread is made after the system's, so at least this many follow it in the list of all threads.
 const OLDER_THREADS: usize = 2;
 /// The record and the segment table are variables of one source file, so they lie close together.
@@ -26,6 +33,18 @@ const NEAR: usize = 0x8000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct GameThread {
     pub at: Addr,
+}
+
+/// Why a game makes no more frames though its console runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    Fault {
+        exception: &'static str,
+        pc: Addr,
+    },
+    Stopped,
+    /// It is in a loop, or waits for what never comes.
+    Hang,
 }
 
 impl GameThread {
@@ -53,6 +72,32 @@ impl GameThread {
     /// Whether it waits for a message, which no collision routine does.
     pub fn is_waiting(self, ram: &Rdram) -> Result<bool> {
         Ok(ram.read(self.at + STATE, 2)?.u16_at(0) == WAITING)
+    }
+
+    /// What the record says if the thread is stopped. Another ROM may have other things there by now.
+    pub fn halt(self, ram: &Rdram) -> Option<Halt> {
+        let record = self.record(ram).ok()?;
+        let is_stopped = record.u16_at(STATE) == STOPPED && record.u32_at(ID) == GAME_THREAD_ID;
+        if !is_stopped || !heads_a_list_of_threads(&ram.view(), self.at) {
+            return None;
+        }
+        let exception = match record.u32_at(CAUSE) >> 2 & 31 {
+            2 | 4 => "a read of a bad address",
+            1 | 3 | 5 => "a write to a bad address",
+            9 => "a break",
+            10 => "a bad instruction",
+            15 => "a floating-point exception",
+            _ => "an exception",
+        };
+        let fault = Halt::Fault { exception, pc: Addr(record.u32_at(PC)) };
+        Some(if record.u16_at(FLAGS) & FAULTED != 0 { fault } else { Halt::Stopped })
+    }
+
+    /// A number that changes for as long as the console runs, whatever this thread does. The system's threads keep
+    /// their queues and the time of the last retrace beside the record.
+    pub fn pulse(self, ram: &Rdram) -> Option<u32> {
+        let start = self.at - NEAR.min(self.at.offset());
+        Some(crc32fast::hash(&ram.read(start, (2 * NEAR).min(ram.size - start.offset())).ok()?))
     }
 
     /// The whole record. It changes whenever the thread has run and been interrupted.
