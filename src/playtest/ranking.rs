@@ -1,0 +1,71 @@
+//! The incidents of a report, gathered under their causes.
+
+use super::diagnosis::{Cause, Diagnosis};
+use super::summary::{Met, Summary};
+use glam::Vec3;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+/// Incidents this close are at one place.
+const SAME_PLACE: f32 = 120.0;
+/// An incident is compared with so many of the latest groups, and with the first incidents of each.
+const GROUPS_TRIED: usize = 500;
+const MEMBERS_TRIED: usize = 20;
+
+/// The incidents in one build of a scene that have one cause, or that have none and are at one place.
+pub struct Group<'a> {
+    /// An index into [`Summary::scenes`].
+    pub scene: usize,
+    pub members: Vec<&'a Met>,
+}
+
+impl<'a> Group<'a> {
+    /// That of a crash, if there is one, as it says the most.
+    pub fn diagnosis(&self) -> Option<&'a Diagnosis> {
+        let crash = self.members.iter().find(|met| met.incident.kind == super::IncidentKind::Crash);
+        crash.unwrap_or(&self.members[0]).incident.diagnosis.as_ref()
+    }
+
+    /// Indices into [`Summary::testers`].
+    pub fn testers(&self) -> BTreeSet<usize> {
+        self.members.iter().map(|met| met.tester).collect()
+    }
+}
+
+fn belong_together(a: &Met, b: &Met) -> bool {
+    let is_near = Vec3::from(a.incident.pin()).distance(b.incident.pin().into()) <= SAME_PLACE;
+    match (&a.incident.diagnosis, &b.incident.diagnosis) {
+        (None, None) => is_near,
+        (Some(a), Some(b)) if (a.cause, a.exit) == (b.cause, b.exit) => {
+            let shared = a.triangles.iter().take(64).filter(|i| b.triangles.binary_search(i).is_ok()).count();
+            match a.cause {
+                Cause::BadExit => true,
+                Cause::FlippedFace | Cause::BadTriangle => shared > 0,
+                // One floor may lie between two holes.
+                Cause::Slit | Cause::MissingFloor => shared > 1 || (is_near && (shared > 0 || a.width == b.width)),
+                _ => shared > 0 || is_near,
+            }
+        }
+        _ => false,
+    }
+}
+
+/// Those with a cause come first, by how many testers met them and then by how often.
+pub fn ranked(summary: &Summary) -> Vec<Group<'_>> {
+    let mut ranked = Vec::new();
+    for (scene, played) in summary.scenes.iter().enumerate() {
+        let mut groups: Vec<Group> = Vec::new();
+        for met in &played.incidents {
+            let takes_it =
+                |group: &&mut Group| group.members.iter().take(MEMBERS_TRIED).any(|m| belong_together(m, met));
+            match groups.iter_mut().rev().take(GROUPS_TRIED).find(takes_it) {
+                Some(group) => group.members.push(met),
+                None => groups.push(Group { scene, members: vec![met] }),
+            }
+        }
+        ranked.extend(groups);
+    }
+    ranked
+        .sort_by_cached_key(|group| Reverse((group.diagnosis().is_some(), group.testers().len(), group.members.len())));
+    ranked
+}

@@ -1,0 +1,102 @@
+//! The maps of a report: one for each storey of each build.
+
+use super::ink::{self, Ink};
+use super::markup::{points, tip};
+use super::page_storeys;
+use super::svg::{self, SIZE};
+use crate::collision::lint::{self, Finding};
+use crate::collision::{Class, Mesh};
+use crate::playtest::{Group, Met, SceneSummary};
+use std::ops::Range;
+
+/// A cause gets a pin for so many of its incidents, and the way there for fewer.
+const MOST_PINS: usize = 200;
+const MOST_LEAD_UPS: usize = 20;
+const MOST_BLAMED: usize = 200;
+
+/// What goes on the maps of one build.
+pub struct Marks<'a> {
+    /// Its index among the report's scenes.
+    pub number: usize,
+    pub scene: &'a SceneSummary,
+    /// Each with its rank.
+    pub groups: Vec<(usize, &'a Group<'a>)>,
+    pub unmet_leaks: &'a [Finding],
+}
+
+/// The attributes by which the page's filters know an incident. They hold numbers and plumb64's own words only.
+pub fn filter_keys(scene: usize, met: &Met) -> String {
+    format!("data-tester=\"{}\" data-kind=\"{}\" data-build=\"{scene}\"", met.tester, met.incident.kind.name())
+}
+
+impl Marks<'_> {
+    /// The highest storey comes first.
+    pub fn figures(&self, mesh: &Mesh) -> String {
+        let ink_of = |i: usize| match mesh.triangles[i].plane.class() {
+            _ if lint::is_error(mesh, i, self.scene.game.engine()) => ink::ERROR.shaded(0.6),
+            _ if self.scene.was_visited(i) => Ink { name: "visited", ..ink::FLOOR },
+            Class::Floor => ink::UNVISITED,
+            _ => ink::WALL,
+        };
+        let inks: Vec<Ink> = (0..mesh.triangles.len()).map(ink_of).collect();
+        let (storeys, [width, height]) = (page_storeys::of(mesh), SIZE);
+        let figure = |(index, storey): (usize, &Range<f32>)| {
+            let heights = match index {
+                0 => format!("below y {:.0}", storey.end),
+                _ if index + 1 == storeys.len() => format!("from y {:.0} up", storey.start),
+                _ => format!("y {:.0} to {:.0}", storey.start, storey.end),
+            };
+            let caption = match storeys.len() {
+                1 => String::new(),
+                count => format!("<figcaption>Storey {} of {count}, {heights}</figcaption>", index + 1),
+            };
+            let map = self.map(&page_storeys::only(mesh, storey), &inks, storey);
+            format!("<figure>{caption}<svg viewBox=\"0 0 {width} {height}\">\n{map}</svg></figure>\n")
+        };
+        storeys.iter().enumerate().rev().map(figure).collect()
+    }
+
+    fn map(&self, mesh: &Mesh, inks: &[Ink], storey: &Range<f32>) -> String {
+        let (mut map, view) = svg::elements(mesh, inks, &[], &Default::default(), None);
+        let line = |attributes: &str, path: &[[f32; 3]]| {
+            format!("<polyline {attributes} points=\"{}\"/>\n", points(path.iter().map(|&p| view.project(SIZE, p))))
+        };
+        let pin = |p: [f32; 3], shape: &str, label: &str| {
+            let [x, y, _] = view.project(SIZE, p);
+            let [x, y] = [x.clamp(14.0, SIZE[0] - 14.0), y.clamp(14.0, SIZE[1] - 14.0)];
+            format!(
+                "<g transform=\"translate({x:.1} {y:.1})\"><g class=\"pin\" tabindex=\"0\" role=\"button\">{shape}\
+                 <text y=\"5\">{label}</text></g></g>"
+            )
+        };
+        for path in &self.scene.paths {
+            let attributes = format!("class=\"walked\" data-tester=\"{}\"", path.tester);
+            let stretches = path.points.split(|p| !storey.contains(&p[1])).filter(|stretch| stretch.len() > 1);
+            map.extend(stretches.map(|stretch| line(&attributes, stretch)));
+        }
+        for (index, leak) in self.unmet_leaks.iter().enumerate().filter(|(_, leak)| storey.contains(&leak.position[1]))
+        {
+            let pin = pin(leak.position, "<path d=\"M0-15 15 0 0 15-15 0z\"/>", "?");
+            map += &format!("<g class=\"unmet\" data-place=\"leak-{}-{index}\">{}{pin}</g>\n", self.number, tip(leak));
+        }
+        for (rank, group) in &self.groups {
+            let blamed = group.diagnosis().into_iter().flat_map(|found| found.triangles.iter().take(MOST_BLAMED));
+            for corners in blamed.filter_map(|&triangle| mesh.corners(triangle)) {
+                let corners = points(corners.map(|corner| view.project(SIZE, corner.map(f32::from))));
+                map += &format!("<polygon class=\"blamed\" data-place=\"cause-{rank}\" points=\"{corners}\"/>\n");
+            }
+        }
+        for (rank, group) in self.groups.iter().rev() {
+            for (index, met) in group.members.iter().enumerate().take(MOST_PINS) {
+                let (incident, keys) = (&met.incident, filter_keys(self.number, met));
+                if storey.contains(&incident.pin()[1]) {
+                    let lead_up = (index < MOST_LEAD_UPS).then(|| line("class=\"lead-up\"", &incident.path));
+                    let pin = pin(incident.pin(), "<circle r=\"13\"/>", &rank.to_string());
+                    let lead_up = lead_up.unwrap_or_default();
+                    map += &format!("<g class=\"spot\" data-place=\"cause-{rank}\" {keys}>{lead_up}{pin}</g>\n");
+                }
+            }
+        }
+        map
+    }
+}
