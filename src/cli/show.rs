@@ -6,8 +6,8 @@ use super::output::{self, note};
 use super::progress::Progress;
 use crate::collision::Bounds;
 use crate::session::documents::{
-    CheckDocument, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, RomEditDocument, TriangleRow,
-    WroteDocument,
+    CheckDocument, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, PlaytestsDocument, RomEditDocument,
+    TriangleRow, WroteDocument,
 };
 use crate::session::{Event, Outcome};
 use crate::{Result, files, text};
@@ -96,7 +96,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Warp(warp) => format!("warped to {}", text::point(warp.position)),
         Outcome::Overlay(overlay) => super::overlay::line(overlay),
         Outcome::Wrote(wrote) => wrote_line(wrote),
-        Outcome::Playtests(playtests) => playtests.page.as_ref().map(wrote_line).unwrap_or_default(),
+        Outcome::Playtests(playtests) => playtest_lines(playtests),
         Outcome::Recorded(log) => format!("recorded {} frames and missed {}", log.frames, log.missed_frames),
         Outcome::RecordingStarted(_)
         | Outcome::Marked(_)
@@ -193,6 +193,29 @@ fn rom_edit_lines(edit: &RomEditDocument) -> String {
         lines += &format!("scene {:#04X}\n{}\n", scene.scene_id.unwrap_or(0), edit_lines(&scene.edit));
     }
     lines + &format!("{} of {} scenes needed a change", edit.scenes_changed, edit.scenes_in_rom)
+}
+
+fn playtest_lines(playtests: &PlaytestsDocument) -> String {
+    let mut lines = String::new();
+    for (row, rank) in playtests.causes.iter().take(SHOWN).zip(1..) {
+        let found = &row.diagnosis;
+        let triangles = Some(&found.triangles).filter(|all| !all.is_empty()).map(|all| text::triangles(all));
+        let place = [text::point(found.pin.map(f32::round))].into_iter().chain(triangles);
+        lines += &format!(
+            "{rank}. {} at {}, in scene {:#04X} of build {}: {}, {}\n    {}\n",
+            found.cause.name(),
+            text::join(place, ", "),
+            row.scene_id,
+            row.build,
+            text::count(row.testers.len(), "tester"),
+            text::count(row.incidents, "incident"),
+            text::one_line(&found.words()),
+        );
+    }
+    if playtests.causes.len() > SHOWN {
+        lines += &format!("and {} more\n", playtests.causes.len() - SHOWN);
+    }
+    lines + &playtests.page.as_ref().map(wrote_line).unwrap_or_default()
 }
 
 fn wrote_line(wrote: &WroteDocument) -> String {

@@ -2,6 +2,7 @@
 //! game's lists may be what is wrong.
 
 use super::IncidentKind;
+use super::surroundings::CHEST;
 use crate::collision::geometry::{crossing, height_at, widen};
 use crate::collision::lint::is_opposed;
 use crate::collision::queries::{Face, Point};
@@ -10,8 +11,6 @@ use crate::collision::{Vertex, cross, vector};
 use crate::game::{CheckedScene, Player};
 use glam::DVec3;
 
-/// He meets walls this far above his feet.
-const CHEST: f32 = 26.0;
 /// The game puts him on any floor that is less than this above where his feet were.
 const LIFT: f32 = 50.0;
 /// A sound plane may lie this far under its corners. On the ground, a low ceiling can hold him lower still.
@@ -27,6 +26,27 @@ pub struct Breach {
     side: DVec3,
 }
 
+/// The triangles around the player, so that a frame need not look at all of a large mesh.
+#[derive(Default)]
+pub struct Vicinity {
+    centre: Option<Point>,
+    triangles: Vec<usize>,
+}
+
+impl Vicinity {
+    /// They are gathered again when he has gone this far, and as far again holds any one step of his.
+    const LEASH: f32 = 300.0;
+
+    pub fn follow(&mut self, checked: &CheckedScene, p: Point) {
+        if self.centre.is_some_and(|centre| (0..3).all(|k| (centre[k] - p[k]).abs() < Self::LEASH)) {
+            return;
+        }
+        let (faces, reach) = (&checked.world.faces, 2.0 * Self::LEASH);
+        let is_near = |face: &Face| (0..3).all(|k| face.min[k] - reach <= p[k] && p[k] <= face.max[k] + reach);
+        *self = Self { centre: Some(p), triangles: (0..faces.len()).filter(|&i| is_near(&faces[i])).collect() };
+    }
+}
+
 fn lifted([x, y, z]: Point, by: f32) -> Point {
     [x, y + by, z]
 }
@@ -40,10 +60,10 @@ impl Breach {
 
     /// A floor that he is under, though the game would have put him on it if it were sound. Where he is at the end of
     /// the frame is all that counts, as in the game: on the way down stairs, his path cuts the edge of every step.
-    pub fn of_floor(checked: &CheckedScene, from: Point, now: &Player) -> Option<Self> {
+    pub fn of_floor(checked: &CheckedScene, vicinity: &Vicinity, from: Point, now: &Player) -> Option<Self> {
         let slack = if now.on_ground { SLACK_ON_GROUND } else { SLACK_IN_AIR };
         let stands_on = now.floor.and_then(|floor| floor.scene()).filter(|_| now.on_ground);
-        solid_near(checked, lifted(from, LIFT), now.position).find_map(|(triangle, corners)| {
+        solid_near(checked, vicinity, lifted(from, LIFT), now.position).find_map(|(triangle, corners)| {
             let normal = cross(corners).try_normalize().filter(|normal| normal.y.abs() > 0.5)?;
             let plane = &checked.scene.mesh.triangles[triangle].plane;
             // One that faces down in every way may be a ceiling, which he is under by rights unless he came from above.
@@ -63,9 +83,9 @@ impl Breach {
     }
 
     /// The first wall that his chest has passed through, from either side: a flipped one is crossed from behind.
-    pub fn of_wall(checked: &CheckedScene, from: Point, now: &Player) -> Option<Self> {
+    pub fn of_wall(checked: &CheckedScene, vicinity: &Vicinity, from: Point, now: &Player) -> Option<Self> {
         let [from, to] = [from, now.position].map(|[x, _, z]| [x, now.position[1] + CHEST, z]);
-        let crossed = solid_near(checked, from, to).filter_map(|(triangle, corners)| {
+        let crossed = solid_near(checked, vicinity, from, to).filter_map(|(triangle, corners)| {
             let normal = cross(corners).try_normalize().filter(|normal| normal.y.abs() <= 0.5)?;
             let side = if crossing(corners, from, to)? { normal } else { -normal };
             Some(Self { kind: IncidentKind::WallClip, triangle, corner: vector(corners[0]), side })
@@ -76,11 +96,17 @@ impl Breach {
 }
 
 /// The triangles that are meant to stop him, and whose box meets the one around two points.
-fn solid_near(checked: &CheckedScene, a: Point, b: Point) -> impl Iterator<Item = (usize, [Vertex; 3])> {
+fn solid_near(
+    checked: &CheckedScene,
+    vicinity: &Vicinity,
+    a: Point,
+    b: Point,
+) -> impl Iterator<Item = (usize, [Vertex; 3])> {
     let (mesh, game) = (&checked.scene.mesh, checked.scene.engine().game());
     let is_near = move |face: &Face| (0..3).all(|k| face.min[k] <= a[k].max(b[k]) && a[k].min(b[k]) <= face.max[k]);
-    let near = checked.world.faces.iter().enumerate().filter(move |(_, face)| is_near(face) && !face.is_skipped);
-    near.filter_map(move |(triangle, _)| {
+    let is_solid_and_near = move |face: &Face| is_near(face) && !face.is_skipped;
+    let near = vicinity.triangles.iter().filter(move |&&i| checked.world.faces.get(i).is_some_and(is_solid_and_near));
+    near.filter_map(move |&triangle| {
         let surface = mesh.surface(triangle).unwrap_or_default();
         let lets_through = Special::of(surface, game) == Some(Special::Void) || is_crawlspace(surface, game);
         Some((triangle, mesh.corners(triangle).filter(|_| !lets_through)?))

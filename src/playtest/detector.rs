@@ -1,21 +1,29 @@
 //! Telling a fall through the world from everything else that a player does.
 
-use super::breach::Breach;
+use super::breach::{Breach, Vicinity};
+use super::crash::{self, ExitTouch};
+use super::incident::LEAD_UP;
+use super::stuck::StuckWatch;
 use super::{Incident, IncidentKind};
 use crate::collision::geometry::widen;
 use crate::collision::lint::{Rule, Severity};
 use crate::collision::queries::Point;
+use crate::collision::surface::EXIT;
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
-use crate::game::{CheckedScene, Player};
+use crate::game::{CheckedScene, Halt, Player};
 use std::collections::{HashSet, VecDeque};
 
-/// The frames before an incident that are kept with it: five seconds.
-const LEAD_UP: usize = 100;
 /// stateFlags1 in which the game places the player by itself: leaving, dead, on a ledge, a ladder or a horse.
 const CARRIED: u32 = 1 | 1 << 7 | 1 << 13 | 1 << 14 | 1 << 21 | 1 << 23 | IN_DOOR | VOIDING;
 /// Nothing moves him this far in one frame; it is a warp.
 const STRIDE: f64 = 200.0;
 const LONGEST_FALL_STEP: f64 = 40.0;
+/// Across a few missed frames he is taken to have gone straight if he has gone no further than this. Walls keep him 18 away,
+/// so such a line cuts no corner.
+const STRAIGHT: f64 = 45.0;
+const FEW_FRAMES: u32 = 6;
+/// The screen has faded and the next scene has loaded within so many frames of an exit.
+const LEAVING: u32 = 100;
 /// A jump across a bottomless pit has no floor either; a fall goes on.
 const FALL: f32 = 200.0;
 
@@ -43,6 +51,10 @@ pub struct Detector {
     /// His height when he last stood, or was put somewhere.
     fall_start: f32,
     stood_on: HashSet<usize>,
+    vicinity: Vicinity,
+    stuck: StuckWatch,
+    /// With the frame in which he last touched it.
+    exit: Option<(ExitTouch, u32)>,
 }
 
 fn is_carried(player: &Player) -> bool {
@@ -83,7 +95,30 @@ impl Detector {
             note: None,
             before: rounded([x, y + 1.0, z]),
             path: self.recent.iter().map(|seen| rounded(seen.player.position)).collect(),
+            time: None,
+            diagnosis: None,
         })
+    }
+
+    pub fn crash(&self, checked: &CheckedScene, halt: Halt) -> Option<Incident> {
+        let incident = self.incident(checked, IncidentKind::Crash, None)?;
+        let exit = self.exit.filter(|(_, frame)| incident.frame.wrapping_sub(*frame) < LEAVING).map(|(exit, _)| exit);
+        let diagnosis = crash::diagnose(checked, halt, exit, incident.position, &incident.triangles);
+        Some(Incident { diagnosis: Some(diagnosis), ..incident })
+    }
+
+    /// Drops what it knows by the numbers of triangles, as the mesh has been edited.
+    pub fn forget_the_mesh(&mut self) {
+        (self.vicinity, self.stuck, self.exit) = Default::default();
+    }
+
+    fn note_exit(&mut self, checked: &CheckedScene, frame: u32, now: &Player) {
+        let touched = [now.floor, now.wall].into_iter().filter_map(|touch| touch?.scene());
+        let mut exits = touched.filter_map(|i| Some((i, EXIT.get(checked.scene.mesh.surface(i)?) as u8)));
+        if let Some((triangle, exit)) = exits.find(|&(_, exit)| exit != 0) {
+            let first = self.exit.filter(|(first, last)| first.exit == exit && frame.wrapping_sub(*last) < LEAVING);
+            self.exit = Some((first.map_or(ExitTouch { exit, triangle, at: now.position }, |(first, _)| first), frame));
+        }
     }
 
     /// Takes the next frame that was seen.
@@ -95,28 +130,39 @@ impl Detector {
         let was_placed = frame_before.is_some_and(|before| {
             now.previous != before.previous && now.previous.is_some_and(|p| widen(p).distance(widen(from)) > 1.0)
         });
-        let has_warped = was_placed || widen(from).distance(widen(now.position)) > STRIDE;
+        let elapsed = last.map_or(1, |last| frame.wrapping_sub(last.frame));
+        let last_seen = last.map_or(from, |last| last.player.position);
+        let unseen_way = widen(last_seen).distance(widen(from));
+        let was_placed_unseen = unseen_way > LONGEST_FALL_STEP * f64::from(elapsed);
+        let has_warped = was_placed || was_placed_unseen || widen(from).distance(widen(now.position)) > STRIDE;
         if has_warped {
             // A reading that the game tore looks like a short warp, and must not make one fall into two.
-            self.adrift &= now.previous.is_some_and(|p| widen(p).distance(widen(from)) < LONGEST_FALL_STEP);
+            self.adrift &=
+                !was_placed_unseen && now.previous.is_some_and(|p| widen(p).distance(widen(from)) < LONGEST_FALL_STEP);
             self.recent.clear();
         }
         self.recent.drain(..(self.recent.len() + 1).saturating_sub(LEAD_UP));
         self.recent.push_back(Seen { frame, player: now });
+        self.note_exit(checked, frame, &now);
 
         let suspect = self.suspect.take();
         if has_warped || is_carried(&now) || last.is_none_or(|last| is_carried(&last.player)) {
             self.last_ground = None;
             self.fall_start = now.position[1];
             self.was_under_a_floor = false;
+            self.stuck = StuckWatch::default();
             return None;
         }
         let confirmed = suspect.filter(|suspect| suspect.breach.lasts(&now)).map(|suspect| suspect.incident);
-        let new_suspect = self.new_suspect(checked, from, &now);
+        let new_suspect = self.new_suspect(checked, from, if elapsed <= FEW_FRAMES { last_seen } else { from }, &now);
         self.suspect = new_suspect.filter(|_| confirmed.is_none());
 
         let incident = confirmed.or_else(|| self.stranded(checked, &now)).or_else(|| self.on_finding(checked, &now));
-        self.adrift |= incident.as_ref().is_some_and(|incident| incident.kind != IncidentKind::OnFinding);
+        let incident = incident.or_else(|| {
+            let diagnosis = self.stuck.judge(checked, &last?.player, &now, elapsed.min(10))?;
+            Some(Incident { diagnosis: Some(diagnosis), ..self.incident(checked, IncidentKind::Stuck, None)? })
+        });
+        self.adrift |= incident.as_ref().is_some_and(|incident| incident.kind.is_a_fall());
         if now.on_ground && incident.is_none() && checked.scene.context.grid.reaches(now.position) {
             self.adrift = false;
             self.last_ground = Some(now);
@@ -125,11 +171,14 @@ impl Detector {
         incident
     }
 
-    fn new_suspect(&mut self, checked: &CheckedScene, from: Point, now: &Player) -> Option<Suspect> {
-        let floor = Breach::of_floor(checked, from, now);
+    fn new_suspect(&mut self, checked: &CheckedScene, from: Point, last_seen: Point, now: &Player) -> Option<Suspect> {
+        self.vicinity.follow(checked, now.position);
+        let floor = Breach::of_floor(checked, &self.vicinity, from, now);
         let was_under_a_floor = std::mem::replace(&mut self.was_under_a_floor, floor.is_some());
         // Whoever has fallen out of the world drifts through the backs of its walls.
-        let wall = Breach::of_wall(checked, from, now).filter(|_| !self.adrift);
+        let went_straight = widen(last_seen).distance(widen(now.position)) < STRAIGHT;
+        let from = if went_straight { last_seen } else { from };
+        let wall = Breach::of_wall(checked, &self.vicinity, from, now).filter(|_| !self.adrift);
         let breach = wall.or(floor.filter(|_| !was_under_a_floor))?;
         Some(Suspect { incident: self.incident(checked, breach.kind, Some(vec![breach.triangle]))?, breach })
     }

@@ -1,8 +1,12 @@
 //! Something that went wrong in a playtest, with its evidence.
 
+use super::diagnosis::Diagnosis;
 use crate::collision::Game;
 use crate::text;
 use serde::{Deserialize, Serialize};
+
+/// The frames before an incident that are kept with it: five seconds, if none was missed.
+pub const LEAD_UP: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -14,11 +18,18 @@ pub enum IncidentKind {
     OnFinding,
     Freeze,
     Mark,
+    Crash,
+    Stuck,
 }
 
 impl IncidentKind {
     pub fn name(self) -> &'static str {
-        ["fell-through", "wall-clip", "no-floor", "out-of-bounds", "on-finding", "freeze", "mark"][self as usize]
+        ["fell-through", "wall-clip", "no-floor", "out-of-bounds", "on-finding", "freeze", "mark", "crash", "stuck"]
+            [self as usize]
+    }
+
+    pub fn is_a_fall(self) -> bool {
+        matches!(self, Self::FellThrough | Self::WallClip | Self::NoFloor | Self::OutOfBounds)
     }
 }
 
@@ -28,6 +39,7 @@ pub struct Incident {
     pub game: Game,
     pub scene_id: u16,
     pub frame: u32,
+    /// Where he was when it was noticed.
     pub position: [f32; 3],
     pub triangles: Vec<usize>,
     /// The finding of `check` that most likely explains it.
@@ -37,18 +49,33 @@ pub struct Incident {
     pub before: [f32; 3],
     /// His positions in the seconds before, the oldest first.
     pub path: Vec<[f32; 3]>,
+    /// Seconds since 1970. Logs have it from version 3, as they have the next.
+    pub time: Option<u64>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 impl Incident {
+    /// Where it began, if that is known, and otherwise where it was noticed.
+    pub fn pin(&self) -> [f32; 3] {
+        self.diagnosis.as_ref().map_or(self.position, |diagnosis| diagnosis.pin)
+    }
+
+    /// The triangles to mend, if they are known, and otherwise those that he last touched.
+    pub fn blamed(&self) -> &[usize] {
+        self.diagnosis.as_ref().map_or(&self.triangles, |diagnosis| &diagnosis.triangles)
+    }
+
     pub fn summary(&self) -> String {
+        let diagnosed = self.diagnosis.as_ref().map(|found| format!("{}: {}", found.cause.name(), found.words()));
         let triangles =
-            if self.triangles.is_empty() { String::new() } else { format!(", {}", text::triangles(&self.triangles)) };
+            if self.blamed().is_empty() { String::new() } else { format!(", {}", text::triangles(self.blamed())) };
         let why = self
             .note
             .as_ref()
+            .or(diagnosed.as_ref())
             .or(self.cause.as_ref())
             .map_or(String::new(), |why| format!(": {}", text::one_line(why)));
-        format!("{} at {}{triangles}{why}", self.kind.name(), text::point(self.position.map(f32::round)))
+        format!("{} at {}{triangles}{why}", self.kind.name(), text::point(self.pin().map(f32::round)))
     }
 
     pub fn warp_command(&self) -> String {

@@ -12,7 +12,7 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 const FORMAT: &str = "plumb64-playtest";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 pub const FILE_LIMIT: usize = 256 * MIB;
 /// The largest mesh takes a little over half of this.
 const RECORD_LIMIT: usize = 8 * MIB;
@@ -26,13 +26,19 @@ pub enum LogRecord {
     Start {
         format: String,
         version: u32,
+        /// Seconds since 1970.
         time: u64,
+        tester: Option<String>,
     },
     /// The frames that follow are in this scene, on the mesh that it last had with these changes.
     Enter {
         game: Game,
         scene_id: u16,
         name: Option<String>,
+        /// The name and checksum in the ROM's header, where the emulator shows them.
+        rom: Option<String>,
+        /// The hash by which a report names the mesh.
+        build: Option<String>,
         changes: Option<MeshChanges>,
     },
     /// Version 1: a scene file, in hex.
@@ -53,7 +59,12 @@ pub enum LogRecord {
         missed: u32,
         rows: Vec<Row>,
     },
-    Incident(Incident),
+    /// Frames from before the log was started, with `missed` that were not seen between them.
+    Samples {
+        missed: u32,
+        rows: Vec<Row>,
+    },
+    Incident(Box<Incident>),
 }
 
 pub struct Writer {
@@ -63,7 +74,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    pub fn create(path: &Path) -> Result<Self> {
+    pub fn create(path: &Path, tester: Option<String>) -> Result<Self> {
         let name = path.display().to_string();
         let file = match File::create_new(path) {
             Err(failure) if failure.kind() == std::io::ErrorKind::AlreadyExists => {
@@ -73,7 +84,7 @@ impl Writer {
         };
         let mut writer = Self { file, name, size: 0 };
         let time = files::now();
-        writer.append(&LogRecord::Start { format: FORMAT.into(), version: VERSION, time })?;
+        writer.append(&LogRecord::Start { format: FORMAT.into(), version: VERSION, time, tester })?;
         Ok(writer)
     }
 
@@ -133,7 +144,10 @@ pub fn read<'a>(mut bytes: &'a [u8], mut take: impl FnMut(LogRecord, &'a [u8]) -
             (false, Ok(LogRecord::Start { format, version, .. })) if format == FORMAT && version > VERSION => {
                 bail!("this log has version {version}; upgrade plumb64")
             }
-            (false, Ok(LogRecord::Start { format, .. })) if format == FORMAT => started = true,
+            (false, Ok(start)) if matches!(&start, LogRecord::Start { format, .. } if format == FORMAT) => {
+                started = true;
+                take(start, bytes)?
+            }
             (false, _) => bail!("{NOT_A_LOG}"),
             (true, Ok(record)) => take(record, bytes)?,
             (true, Err(why)) => bail!("a record is damaged: {why}"),

@@ -25,7 +25,7 @@ struct Latest {
     id: Option<String>,
 }
 
-fn records(mesh: &Mesh) -> usize {
+pub fn records(mesh: &Mesh) -> usize {
     mesh.triangles.len() + mesh.vertices.len() + mesh.surfaces.len() + mesh.water_boxes.len()
 }
 

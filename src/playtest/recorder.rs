@@ -1,135 +1,164 @@
-//! Following the player frame by frame, read-only, into a log.
+//! Following the player, read-only, into a log or into the backlog for the next one.
 
+use super::backlog::{Backlog, Entry};
+use super::crash::CrashWatch;
 use super::detector::Detector;
-use super::log::{LogRecord, Row, Writer};
-use super::mesh_changes::MeshChanges;
-use super::{Incident, IncidentKind};
-use crate::Result;
+use super::log::Row;
+use super::transcript::{Recorded, Transcript};
+use super::{Incident, IncidentKind, inquest};
 use crate::collision::queries::Touch;
-use crate::collision::{Game, Mesh};
-use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
-use std::collections::HashMap;
+use crate::game::{AttachedGame, CheckedScene, GameSnapshot, Player};
+use crate::{Error, Result, files};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// A crash loses at most this many frames: two seconds.
-const BATCH: usize = 40;
 const FROZEN_AFTER: Duration = Duration::from_secs(3);
 
+#[derive(Default)]
 pub struct Recorder {
-    log: Writer,
     detector: Detector,
-    /// The mesh that the log last has for each scene.
-    meshes: HashMap<(Game, u16), Mesh>,
+    crashes: CrashWatch,
+    transcript: Option<Transcript>,
+    /// Why the log has ended, until that is asked for.
+    failure: Option<Error>,
+    backlog: Backlog,
+    entry: Option<Entry>,
     checked: Option<Arc<CheckedScene>>,
     last_frame: Option<u32>,
-    /// The frames not yet written: the first one's number, how many were missed before it, and the rows.
-    batch: (u32, u32, Vec<Row>),
     asked_if_frozen: bool,
-    pub frames: u64,
-    pub missed: u64,
+}
+
+fn row_of(player: &Player) -> Row {
+    let code = |touch: Option<Touch>| touch.map_or(-1, |touch| touch.scene().map_or(-2, |i| i as i32));
+    let [x, y, z] = player.position.map(|v| (v * 10.0).round() as i32);
+    [x, y, z, code(player.floor), code(player.wall), player.on_ground.into()]
 }
 
 impl Recorder {
-    /// How often to poll, so as to see each frame well before the next begins.
+    /// How often to poll for a log, so as to see each frame well before the next begins.
     pub const INTERVAL: Duration = Duration::from_millis(5);
 
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self {
-            log: Writer::create(path)?,
-            detector: Detector::default(),
-            meshes: HashMap::new(),
-            checked: None,
-            last_frame: None,
-            batch: Default::default(),
-            asked_if_frozen: false,
-            frames: 0,
-            missed: 0,
-        })
+    /// Starts a log, with all that has happened and is in no other.
+    pub fn start_log(&mut self, path: &Path, tester: Option<String>) -> Result<()> {
+        if self.transcript.is_some() {
+            bail!("A log is being written already.");
+        }
+        self.transcript = Some(Transcript::create(path, tester, &self.backlog)?);
+        self.backlog = Backlog::default();
+        Ok(())
     }
 
-    pub fn flush(&mut self) -> Result<()> {
-        let (first, missed, rows) = std::mem::take(&mut self.batch);
-        if rows.is_empty() { Ok(()) } else { self.log.append(&LogRecord::Frames { first, missed, rows }) }
+    pub fn has_log(&self) -> bool {
+        self.transcript.is_some()
     }
 
-    fn enter(&mut self, checked: &Arc<CheckedScene>) -> Result<()> {
-        self.flush()?;
-        let (mesh, (game, scene_id)) = (&checked.scene.mesh, checked.scene.chain.key());
-        let logged = self.meshes.entry((game, scene_id)).or_default();
-        let changes = (logged != mesh).then(|| MeshChanges::between(logged, mesh));
-        logged.clone_from(mesh);
-        self.log.append(&LogRecord::Enter { game, scene_id, name: checked.scene_name.clone(), changes })
+    pub fn stop_log(&mut self) -> Result<Recorded> {
+        self.take_log().ok_or_else(|| error!("Nothing is being recorded."))?.finish()
     }
 
-    /// Takes one poll, which is mostly of a frame that it has seen already.
-    pub fn observe(&mut self, snapshot: &GameSnapshot, game: &AttachedGame) -> Result<Option<Incident>> {
+    /// The failure that has ended the log, once.
+    pub fn take_failure(&mut self) -> Option<Error> {
+        self.failure.take()
+    }
+
+    fn take_log(&mut self) -> Option<Transcript> {
+        let transcript = self.transcript.take()?;
+        self.entry.iter().for_each(|entry| self.backlog.enter(entry.clone()));
+        Some(transcript)
+    }
+
+    /// `false` if there is no log, or it has just failed.
+    fn write(&mut self, write: impl FnOnce(&mut Transcript) -> Result<()>) -> bool {
+        if let Some(Err(failure)) = self.transcript.as_mut().map(write) {
+            self.failure = Some(failure);
+            self.take_log();
+        }
+        self.has_log()
+    }
+
+    fn enter(&mut self, checked: &CheckedScene) {
+        let (game, scene_id) = checked.scene.chain.key();
+        let rom = checked.origin.rom.as_ref().map(|rom| format!("{} {}", rom.name, rom.key).trim().to_owned());
+        let entry =
+            Entry { game, scene_id, name: checked.scene_name.clone(), rom, mesh: checked.scene.mesh.clone().into() };
+        self.entry = Some(entry.clone());
+        if !self.write(|log| log.enter(&entry)) {
+            self.backlog.enter(entry);
+        }
+    }
+
+    /// Takes one poll, which may be of a frame that it has seen already.
+    pub fn observe(&mut self, snapshot: &GameSnapshot, game: &AttachedGame) -> Option<Incident> {
         let GameSnapshot { frame_status, checked, .. } = snapshot;
+        let frame = frame_status.frames;
         if frame_status.entered {
-            self.detector = Detector::default();
-            self.last_frame = None;
+            (self.detector, self.last_frame) = (Detector::default(), None);
         }
-        if frame_status.entered || self.checked.as_ref().is_none_or(|old| old.fingerprint != checked.fingerprint) {
-            self.enter(checked)?;
+        let old = self.checked.replace(checked.clone());
+        // The game rewrites surfaces in play, and only plumb64's edits of them change the stamp.
+        let is_edited = old.is_none_or(|old| {
+            old.fingerprint != checked.fingerprint
+                || (old.scene.stamp != checked.scene.stamp && old.scene.mesh != checked.scene.mesh)
+        });
+        if frame_status.entered || is_edited {
+            self.detector.forget_the_mesh();
+            self.enter(checked);
         }
-        self.checked = Some(checked.clone());
-        if self.last_frame == Some(frame_status.frames) {
-            return if frame_status.still > FROZEN_AFTER { self.stands_still(game) } else { Ok(None) };
+        if self.last_frame == Some(frame) {
+            return self.stands_still(game, frame_status.still);
         }
-        let Some(player) = snapshot.player else { return Ok(None) };
-        let missed = self
-            .last_frame
-            .replace(frame_status.frames)
-            .map_or(0, |last| frame_status.frames.saturating_sub(last).saturating_sub(1));
-        if missed > 0 || self.batch.2.len() == BATCH {
-            self.flush()?;
+        self.crashes.runs(game);
+        let player = snapshot.player?;
+        let missed = self.last_frame.replace(frame).map_or(0, |last| frame.saturating_sub(last).saturating_sub(1));
+        if !self.write(|log| log.add_frame(frame, missed, row_of(&player))) {
+            self.backlog.add_frame(missed, row_of(&player));
         }
-        if self.batch.2.is_empty() {
-            (self.batch.0, self.batch.1) = (frame_status.frames, missed);
-        }
-        let code = |touch: Option<Touch>| touch.map_or(-1, |touch| touch.scene().map_or(-2, |i| i as i32));
-        let [x, y, z] = player.position.map(|v| (v * 10.0).round() as i32);
-        self.batch.2.push([x, y, z, code(player.floor), code(player.wall), player.on_ground.into()]);
-        (self.frames, self.missed, self.asked_if_frozen) = (self.frames + 1, self.missed + u64::from(missed), false);
+        self.asked_if_frozen = false;
+        let mut incident = self.detector.judge(checked, frame, player)?;
         // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
-        let incident = self.detector.judge(checked, frame_status.frames, player);
-        self.keep(
-            incident.filter(|_| game.scene().is_ok_and(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)),
-        )
+        game.scene().ok().filter(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)?;
+        if incident.diagnosis.is_none() {
+            incident.diagnosis = inquest::diagnose(&checked.scene.mesh, &checked.findings, &incident);
+        }
+        Some(self.keep(incident))
     }
 
-    /// A pause and a freeze look alike in memory, so only an emulator that says it is running shows a freeze.
-    fn stands_still(&mut self, game: &AttachedGame) -> Result<Option<Incident>> {
-        self.flush()?;
-        let frozen = !std::mem::replace(&mut self.asked_if_frozen, true) && game.ram.port.is_playing() == Some(true);
-        let frozen = frozen && game.wait_for_tick() == Ok(false);
-        self.keep(
-            self.checked
-                .as_ref()
-                .filter(|_| frozen)
-                .and_then(|checked| self.detector.incident(checked, IncidentKind::Freeze, None)),
-        )
+    /// Takes a poll that has found no scene. That is how a game looks that has crashed on the way to the next.
+    pub fn observe_no_scene(&mut self) -> Option<Incident> {
+        self.write(Transcript::flush);
+        let halt = self.crashes.between_scenes()?;
+        Some(self.keep(self.detector.crash(self.checked.as_ref()?, halt)?))
+    }
+
+    fn stands_still(&mut self, game: &AttachedGame, still: Duration) -> Option<Incident> {
+        if let Some(halt) = self.crashes.stands_still(still) {
+            self.asked_if_frozen = true;
+            return Some(self.keep(self.detector.crash(self.checked.as_ref()?, halt)?));
+        }
+        if still <= FROZEN_AFTER || std::mem::replace(&mut self.asked_if_frozen, true) {
+            return None;
+        }
+        self.write(Transcript::flush);
+        // Over a network a pause and a freeze look alike, so only an emulator that says it is running shows a freeze.
+        if game.ram.port.is_playing() != Some(true) || game.wait_for_tick() != Ok(false) {
+            return None;
+        }
+        Some(self.keep(self.detector.incident(self.checked.as_ref()?, IncidentKind::Freeze, None)?))
     }
 
     /// The tester's own mark, where the player is.
     pub fn mark(&mut self, note: &str) -> Result<Incident> {
         let mark = self.checked.as_ref().and_then(|checked| self.detector.incident(checked, IncidentKind::Mark, None));
-        let mark = mark.map(|mark| Incident { note: Some(note.chars().take(2000).collect()), ..mark });
-        self.keep(mark)?.ok_or_else(|| error!("the player has not been seen yet, so there is no place to mark"))
+        let mark = mark.ok_or_else(|| error!("the player has not been seen yet, so there is no place to mark"))?;
+        Ok(self.keep(Incident { note: Some(note.chars().take(2000).collect()), ..mark }))
     }
 
-    fn keep(&mut self, incident: Option<Incident>) -> Result<Option<Incident>> {
-        if let Some(incident) = &incident {
-            self.flush()?;
-            self.log.append(&LogRecord::Incident(incident.clone()))?;
+    fn keep(&mut self, incident: Incident) -> Incident {
+        let incident = Incident { time: Some(files::now()), ..incident };
+        if !self.write(|log| log.add_incident(incident.clone())) {
+            self.backlog.add_incident(incident.clone());
         }
-        Ok(incident)
-    }
-}
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        let _ = self.flush();
+        incident
     }
 }

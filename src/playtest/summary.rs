@@ -1,11 +1,14 @@
-//! Several testers' logs, merged by scene.
+//! Several testers' logs, merged by scene and build.
 
-use super::Incident;
 use super::log::{self, LogRecord, Row};
-use super::log_meshes::LogMeshes;
+use super::log_meshes::{LogMeshes, records};
+use super::{Incident, build, inquest};
 use crate::Result;
-use crate::collision::{Game, Mesh, Vertex};
-use rustc_hash::FxHashSet;
+use crate::collision::lint::{self, Finding, Setting};
+use crate::collision::queries::Point;
+use crate::collision::{Class, Game, Mesh, Vertex};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// A path keeps a point each time that it has moved this far, and breaks where it jumps further than that.
@@ -13,132 +16,260 @@ const PATH_STEP: f32 = 20.0;
 const PATH_BREAK: f32 = 250.0;
 /// Per scene. A page with more would not open.
 const MOST_POINTS: usize = 200_000;
-/// Incidents this close are one place.
-const SAME_PLACE: f32 = 120.0;
+/// A build that a log leaves for another within so many frames, with no incident, is not worth a map.
+const BRIEF: u64 = 600;
+/// Nor does any that it leaves get one, once the meshes that are kept have so many records.
+const MOST_KEPT_RECORDS: usize = 4 << 20;
+/// Causes are worked out for so many incidents of a report.
+const MOST_INQUESTS: usize = 5000;
+/// So many places where testers stood are kept for each build, at least this far apart.
+const MOST_STARTS: usize = 64;
+const STARTS_APART: f32 = 400.0;
 
+/// An incident, and who met it.
+pub struct Met {
+    pub incident: Incident,
+    pub log: Rc<str>,
+    /// An index into [`Summary::testers`].
+    pub tester: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Tester {
+    /// The log's own name if it has no tester's.
+    pub name: String,
+    pub is_named: bool,
+}
+
+pub struct Walked {
+    pub tester: usize,
+    pub points: Vec<Point>,
+}
+
+/// One build of one scene.
 pub struct SceneSummary {
     pub game: Game,
     pub scene_id: u16,
     pub name: Option<String>,
-    /// The last mesh that was played.
-    pub mesh: Rc<Mesh>,
-    pub paths: Vec<Vec<[f32; 3]>>,
+    pub build: String,
+    /// The ROMs that it was played in, as far as the logs say.
+    pub roms: BTreeSet<String>,
+    /// `None` for a build that gets no map.
+    pub mesh: Option<Rc<Mesh>>,
+    /// A log has ended on this build of the scene.
+    is_final: bool,
+    pub paths: Vec<Walked>,
     points: usize,
-    /// By corners, since a rebuild renumbers triangles.
+    pub stood_at: Vec<Point>,
     visited: FxHashSet<[Vertex; 3]>,
+    /// How many floors were stood on, and how many there are.
+    pub coverage: (usize, usize),
     pub frames: u64,
-    /// Each with the name of its log.
-    pub incidents: Vec<(Rc<str>, Incident)>,
+    pub incidents: Vec<Met>,
+    findings: Option<Vec<Finding>>,
+}
+
+pub struct LogSummary {
+    pub name: String,
+    pub tester: Option<String>,
+    /// Seconds since 1970.
+    pub started: u64,
 }
 
 #[derive(Default)]
 pub struct Summary {
     pub scenes: Vec<SceneSummary>,
+    pub testers: Vec<Tester>,
+    pub logs: Vec<LogSummary>,
     pub missed: u64,
     pub notes: Vec<String>,
+    by_build: FxHashMap<(Game, u16, String), usize>,
+    kept_records: usize,
+    inquests: usize,
 }
 
-fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
+/// Where the reading of one log stands.
+#[derive(Default)]
+struct Reading {
+    tester: usize,
+    current: Option<usize>,
+    /// The build that each scene last had.
+    latest: FxHashMap<(Game, u16), usize>,
+}
+
+fn apart(a: Point, b: Point) -> f32 {
     glam::Vec3::from(a).distance(b.into())
 }
 
 impl SceneSummary {
+    fn new(game: Game, scene_id: u16, name: Option<String>, build: String) -> Self {
+        Self {
+            game,
+            scene_id,
+            name,
+            build,
+            roms: BTreeSet::new(),
+            mesh: None,
+            is_final: false,
+            paths: Vec::new(),
+            points: 0,
+            stood_at: Vec::new(),
+            visited: FxHashSet::default(),
+            coverage: (0, 0),
+            frames: 0,
+            incidents: Vec::new(),
+            findings: None,
+        }
+    }
+
     pub fn title(&self) -> String {
-        format!("{} (scene {:#04X})", self.name.as_deref().unwrap_or(self.game.title()), self.scene_id)
+        let name = self.name.as_deref().unwrap_or(self.game.title());
+        format!("{name} (scene {:#04X}), build {}", self.scene_id, self.build)
     }
 
     pub fn was_visited(&self, triangle: usize) -> bool {
-        self.mesh.place(triangle).is_some_and(|corners| self.visited.contains(&corners))
+        self.mesh.as_ref().and_then(|mesh| mesh.place(triangle)).is_some_and(|place| self.visited.contains(&place))
     }
 
-    /// How many floors were stood on, and how many there are.
-    pub fn coverage(&self) -> (usize, usize) {
-        let floors =
-            (0..self.mesh.triangles.len()).filter(|&i| self.mesh.triangles[i].plane.class() == crate::Class::Floor);
-        (floors.clone().filter(|&i| self.was_visited(i)).count(), floors.count())
+    fn count_floors(&mut self) {
+        let Some(mesh) = &self.mesh else { return };
+        let floors = (0..mesh.triangles.len()).filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
+        self.coverage = (floors.clone().filter(|&i| self.was_visited(i)).count(), floors.count());
     }
 
-    /// The incidents grouped by place, the largest group first.
-    pub fn places(&self) -> Vec<Vec<&(Rc<str>, Incident)>> {
-        let mut places: Vec<Vec<&(Rc<str>, Incident)>> = Vec::new();
-        for entry in &self.incidents {
-            match places.iter_mut().find(|place| apart(place[0].1.position, entry.1.position) <= SAME_PLACE) {
-                Some(place) => place.push(entry),
-                None => places.push(vec![entry]),
-            }
-        }
-        places.sort_by_key(|place| std::cmp::Reverse(place.len()));
-        places
-    }
-
-    fn walk(&mut self, rows: &[Row]) {
+    fn walk(&mut self, tester: usize, rows: &[Row]) {
         self.frames += rows.len() as u64;
         for &[x, y, z, floor, _, on_ground] in rows {
-            self.visited.extend(
-                usize::try_from(floor).ok().filter(|_| on_ground == 1).and_then(|floor| self.mesh.place(floor)),
-            );
             let p = [x, y, z].map(|v| v as f32 / 10.0);
-            match self.paths.last().and_then(|path| path.last()).map(|&last| apart(last, p)) {
-                Some(moved) if moved < PATH_STEP || self.points == MOST_POINTS => continue,
-                Some(moved) if moved > PATH_BREAK => self.paths.push(vec![p]),
-                _ => self.paths.last_mut().into_iter().for_each(|path| path.push(p)),
+            let floor = usize::try_from(floor).ok().filter(|_| on_ground == 1);
+            if let Some(place) = floor.and_then(|floor| self.mesh.as_ref()?.place(floor))
+                && self.visited.insert(place)
+                && self.stood_at.len() < MOST_STARTS
+                && self.stood_at.iter().all(|&known| apart(known, p) > STARTS_APART)
+            {
+                self.stood_at.push(p);
+            }
+            let Some(path) = self.paths.last_mut().filter(|_| self.points < MOST_POINTS) else { continue };
+            match path.points.last().map(|&last| apart(last, p)) {
+                Some(moved) if moved < PATH_STEP => continue,
+                Some(moved) if moved > PATH_BREAK => self.paths.push(Walked { tester, points: vec![p] }),
+                _ => path.points.push(p),
             }
             self.points += 1;
+        }
+    }
+
+    /// A cause that the recorder has stored stands only where the mesh cannot tell one.
+    fn diagnose(&mut self, incident: &mut Incident) {
+        let Some(mesh) = &self.mesh else { return };
+        if incident.kind.is_a_fall() || incident.diagnosis.is_none() {
+            let setting = Setting::for_file(mesh, Some(self.game.engine()), Some(self.scene_id), false);
+            let findings = self.findings.get_or_insert_with(|| lint::check(mesh, &setting));
+            incident.diagnosis = inquest::diagnose(mesh, findings, incident);
         }
     }
 }
 
 impl Summary {
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let (label, mut meshes, mut current) = (Rc::<str>::from(name), LogMeshes::default(), None);
+        let (label, mut meshes, mut reading) = (Rc::<str>::from(name), LogMeshes::default(), Reading::default());
+        let mut has_started = false;
         let cut = log::read(bytes, |record, member| {
-            match (record, current.map(|k: usize| &mut self.scenes[k])) {
-                (LogRecord::Enter { game, scene_id, name, changes }, _) => {
+            match (record, reading.current) {
+                (LogRecord::Start { time, tester, .. }, None) if !has_started => {
+                    has_started = true;
+                    reading.tester = self.start(LogSummary { name: name.into(), tester, started: time });
+                }
+                (LogRecord::Enter { game, scene_id, name, rom, changes, .. }, _) => {
                     let mesh = meshes.change((game, scene_id), changes.as_ref())?;
-                    current = Some(self.scene(game, scene_id, name, &mesh));
+                    let scene = self.enter(&mut reading, (game, scene_id), name, mesh);
+                    self.scenes[scene].roms.extend(rom);
                 }
                 (LogRecord::Mesh { id, .. }, _) => meshes.note_whole(id, member),
                 (LogRecord::Scene { game, scene_id, name, mesh: id }, _) => {
                     let mesh = meshes.switch_to_whole((game, scene_id), id)?;
-                    current = Some(self.scene(game, scene_id, name, &mesh));
+                    self.enter(&mut reading, (game, scene_id), name, mesh);
                 }
-                (LogRecord::Frames { missed, rows, .. }, Some(scene)) => {
-                    scene.walk(&rows);
+                (LogRecord::Frames { missed, rows, .. } | LogRecord::Samples { missed, rows }, Some(scene)) => {
+                    self.scenes[scene].walk(reading.tester, &rows);
                     self.missed += u64::from(missed);
                 }
-                (LogRecord::Incident(incident), Some(scene)) => scene.incidents.push((label.clone(), incident)),
+                (LogRecord::Incident(incident), Some(scene)) => {
+                    self.meet(scene, Met { incident: *incident, log: label.clone(), tester: reading.tester });
+                }
                 _ => bail!("its records are out of order"),
             }
             Ok(())
         })?;
+        for &scene in reading.latest.values() {
+            self.scenes[scene].is_final = true;
+            self.scenes[scene].count_floors();
+        }
         self.notes.extend(
             (cut > 0).then(|| format!("{name} is cut off or damaged: its last {cut} bytes are no whole record")),
         );
         Ok(())
     }
 
-    fn scene(&mut self, game: Game, scene_id: u16, name: Option<String>, mesh: &Rc<Mesh>) -> usize {
-        let k = self
-            .scenes
-            .iter()
-            .position(|scene| (scene.game, scene.scene_id) == (game, scene_id))
-            .unwrap_or(self.scenes.len());
-        if k == self.scenes.len() {
-            let (paths, visited, incidents) = Default::default();
-            self.scenes.push(SceneSummary {
-                game,
-                scene_id,
-                name,
-                mesh: mesh.clone(),
-                paths,
-                points: 0,
-                visited,
-                frames: 0,
-                incidents,
-            });
+    /// Returns the log's tester.
+    fn start(&mut self, log: LogSummary) -> usize {
+        let is_named = log.tester.is_some();
+        let tester = Tester { name: log.tester.clone().unwrap_or_else(|| log.name.clone()), is_named };
+        self.logs.push(log);
+        // Two testers may well send logs of the same name.
+        let known = self.testers.iter().position(|known| is_named && *known == tester);
+        known.unwrap_or_else(|| {
+            self.testers.push(tester);
+            self.testers.len() - 1
+        })
+    }
+
+    fn meet(&mut self, scene: usize, mut met: Met) {
+        self.inquests += 1;
+        if self.inquests <= MOST_INQUESTS {
+            self.scenes[scene].diagnose(&mut met.incident);
+        } else if self.inquests == MOST_INQUESTS + 1 {
+            self.notes.push(format!("causes were worked out for only the first {MOST_INQUESTS} incidents"));
         }
-        self.scenes[k].mesh = mesh.clone();
-        self.scenes[k].paths.push(Vec::new());
-        k
+        self.scenes[scene].incidents.push(met);
+    }
+
+    fn enter(
+        &mut self,
+        reading: &mut Reading,
+        (game, scene_id): (Game, u16),
+        name: Option<String>,
+        mesh: Rc<Mesh>,
+    ) -> usize {
+        let last = reading.latest.get(&(game, scene_id)).copied();
+        let unchanged = last.filter(|&last| self.scenes[last].mesh.as_ref().is_some_and(|old| Rc::ptr_eq(old, &mesh)));
+        let scene = unchanged.unwrap_or_else(|| {
+            let build = build::name_of(&mesh);
+            *self.by_build.entry((game, scene_id, build.clone())).or_insert_with(|| {
+                self.scenes.push(SceneSummary::new(game, scene_id, name, build));
+                self.scenes.len() - 1
+            })
+        });
+        if let Some(last) = last.filter(|&last| last != scene) {
+            self.leave_build(last);
+        }
+        let played = &mut self.scenes[scene];
+        self.kept_records += records(&mesh);
+        self.kept_records -= played.mesh.replace(mesh).map_or(0, |old| records(&old));
+        played.paths.pop_if(|path| path.points.is_empty());
+        played.paths.push(Walked { tester: reading.tester, points: Vec::new() });
+        reading.latest.insert((game, scene_id), scene);
+        reading.current = Some(scene);
+        scene
+    }
+
+    fn leave_build(&mut self, scene: usize) {
+        let played = &mut self.scenes[scene];
+        played.count_floors();
+        played.findings = None;
+        let is_brief = played.incidents.is_empty() && played.frames < BRIEF;
+        if !played.is_final && (is_brief || self.kept_records > MOST_KEPT_RECORDS) {
+            self.kept_records -= played.mesh.take().map_or(0, |mesh| records(&mesh));
+        }
     }
 }

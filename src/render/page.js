@@ -1,12 +1,35 @@
 "use strict";
 
-/** Marks a place's pin and its entry in the list. @param {string} place */
+const FILTERS = ["tester", "kind", "build"];
+const causes = [...document.querySelectorAll("#causes article")];
+
+/** Marks a place's pins and its entry in the list, and brings both into view. @param {string} place */
 function choose(place) {
   for (const part of document.querySelectorAll("[data-place]")) {
-    const chosen = part.dataset.place === place;
-    part.classList.toggle("chosen", chosen);
-    if (chosen && part.tagName === "ARTICLE") part.scrollIntoView({ block: "nearest" });
+    part.classList.toggle("chosen", part.dataset.place === place);
   }
+  document.querySelector("g.chosen:not(.filtered)")?.closest("figure").scrollIntoView({ block: "nearest" });
+  document.querySelector("article.chosen")?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {number} n @param {string} noun */
+function count(n, noun) {
+  return `${n} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/** Hides what the menus rule out, and counts each cause again by what is left. */
+function filter() {
+  const wanted = FILTERS.map((key) => [key, document.getElementById(key).value]).filter(([, value]) => value !== "");
+  for (const part of document.querySelectorAll("[data-tester], [data-kind], [data-build]")) {
+    part.classList.toggle("filtered", wanted.some(([key, value]) => key in part.dataset && part.dataset[key] !== value));
+  }
+  for (const cause of causes) {
+    const left = [...cause.querySelectorAll("li:not(.filtered)")];
+    const testers = new Set(left.map((incident) => incident.dataset.tester));
+    cause.classList.toggle("filtered", left.length === 0);
+    cause.querySelector(".count").textContent = `${count(testers.size, "tester")}, ${count(left.length, "incident")}`;
+  }
+  document.getElementById("nothing").hidden = causes.some((cause) => !cause.classList.contains("filtered"));
 }
 
 /** Lets a map be zoomed and panned. @param {SVGSVGElement} map */
@@ -26,8 +49,9 @@ function steer(map) {
   }, { passive: false });
   map.addEventListener("pointermove", (event) => {
     if (event.buttons !== 1) return;
-    box.x -= (event.movementX * box.width) / map.clientWidth;
-    box.y -= (event.movementY * box.width) / map.clientWidth;
+    const scale = map.getScreenCTM().a;
+    box.x -= event.movementX / scale;
+    box.y -= event.movementY / scale;
   });
   map.addEventListener("dblclick", () => show(whole));
 }
@@ -37,3 +61,10 @@ for (const part of document.querySelectorAll("[data-place]")) {
   part.addEventListener("keydown", (event) => event.key === "Enter" && choose(part.dataset.place));
 }
 document.querySelectorAll("svg").forEach(steer);
+for (const key of FILTERS) document.getElementById(key).addEventListener("change", filter);
+// A browser puts the menus back as they were when the page is loaded again.
+window.addEventListener("pageshow", filter);
+for (const time of document.querySelectorAll("time")) {
+  const date = new Date(1000 * Number(time.dataset.seconds));
+  if (!Number.isNaN(date.getTime())) time.textContent = date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}

@@ -10,7 +10,7 @@ use crate::game::SourceKind;
 use crate::game::overlay_block::OverlayMode;
 use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
-use crate::playtest::{Incident, IncidentKind};
+use crate::playtest::{Diagnosis, Incident, IncidentKind};
 use serde::{Serialize, Serializer};
 
 pub use super::check::{CheckDocument, CheckedMesh, Explored, Harm, LocatedFinding};
@@ -285,6 +285,16 @@ pub struct IncidentRow {
     pub note: Option<String>,
     pub warp: String,
     pub path: Vec<[f32; 3]>,
+    /// Where it began; `position` is where it was noticed.
+    pub pin: [f32; 3],
+    pub diagnosis: Option<Diagnosis>,
+    pub time: Option<u64>,
+    /// In a report: the tester, if the log names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tester: Option<String>,
+    /// In a report: the build of the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
     /// In a report: the log that it is from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub log: Option<String>,
@@ -303,6 +313,11 @@ impl IncidentRow {
             note: incident.note.clone(),
             warp: incident.warp_command(),
             path: incident.path.clone(),
+            pin: incident.pin(),
+            diagnosis: incident.diagnosis.clone(),
+            time: incident.time,
+            tester: None,
+            build: None,
             log: None,
         }
     }
@@ -318,7 +333,9 @@ pub struct RecordedDocument {
 #[derive(Serialize)]
 pub struct PlaytestsDocument {
     pub incidents: Vec<IncidentRow>,
+    pub causes: Vec<CauseRow>,
     pub scenes: Vec<PlayedScene>,
+    pub logs: Vec<LogRow>,
     pub frames: u64,
     pub missed_frames: u64,
     #[serde(skip)]
@@ -333,6 +350,36 @@ pub struct PlayedScene {
     pub frames: u64,
     pub floors: usize,
     pub floors_visited: usize,
+    pub build: String,
+    pub roms: Vec<String>,
+    /// `None` if it was not searched, as it is only for a page.
+    pub unmet_leaks: Option<Vec<UnmetLeak>>,
+}
+
+#[derive(Serialize)]
+pub struct UnmetLeak {
+    pub position: [f32; 3],
+    pub triangles: Vec<usize>,
+    pub message: String,
+}
+
+#[derive(Serialize)]
+pub struct CauseRow {
+    #[serde(flatten)]
+    pub diagnosis: Diagnosis,
+    pub game: Game,
+    pub scene_id: u16,
+    pub build: String,
+    /// A log that names no tester counts as one, under its own name.
+    pub testers: Vec<String>,
+    pub incidents: usize,
+}
+
+#[derive(Serialize)]
+pub struct LogRow {
+    pub log: String,
+    pub tester: Option<String>,
+    pub started: u64,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]

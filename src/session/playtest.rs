@@ -1,78 +1,63 @@
-//! The recording of a session that follows a game.
+//! The incidents of a session that follows a game, and its recording.
 
 use super::documents::{IncidentRow, RecordedDocument, WroteDocument};
 use super::event::Event;
 use super::workspace::Workspace;
 use crate::Result;
 use crate::game::{AttachedGame, GameSnapshot};
-use crate::playtest::{Incident, Recorder};
+use crate::playtest::{Recorded, Recorder};
 use std::path::Path;
 use std::time::Duration;
 
+/// A recording looks this often at a game that has stood still for long, and so misses no frame when it goes on.
+const WHILE_PAUSED: Duration = Duration::from_millis(30);
+const PAUSED_AFTER: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
 pub struct Playtest {
-    recording: Option<Recording>,
-}
-
-struct Recording {
     recorder: Recorder,
-    incidents: Vec<IncidentRow>,
-}
-
-impl Recording {
-    fn add(&mut self, workspace: &Workspace, incident: Incident) {
-        self.incidents.push(IncidentRow::of(&incident));
-        workspace.tell(Event::Incident(incident));
-    }
-
-    fn finish(mut self) -> Result<RecordedDocument> {
-        self.recorder.flush()?;
-        let (frames, missed_frames) = (self.recorder.frames, self.recorder.missed);
-        Ok(RecordedDocument { incidents: self.incidents, frames, missed_frames })
-    }
+    is_paused: bool,
 }
 
 impl Playtest {
-    /// How soon it wants the next poll, if it minds.
+    /// How soon it wants the next poll, if it minds. With no log it makes do with the polls that there are.
     pub fn interval(&self) -> Option<Duration> {
-        self.recording.as_ref().map(|_| Recorder::INTERVAL)
+        self.recorder.has_log().then_some(if self.is_paused { WHILE_PAUSED } else { Recorder::INTERVAL })
     }
 
     pub fn start_recording(&mut self, workspace: &mut Workspace, path: &Path) -> Result<WroteDocument> {
         workspace.follow()?;
-        self.recording = Some(Recording { recorder: Recorder::create(path)?, incidents: Vec::new() });
+        self.recorder.start_log(path, workspace.settings.tester.clone())?;
         Ok(WroteDocument { path: path.display().to_string(), bytes: 0, notes: Vec::new() })
     }
 
     pub fn stop_recording(&mut self) -> Result<RecordedDocument> {
-        self.recording.take().ok_or_else(not_recording)?.finish()
+        let Recorded { incidents, frames, missed } = self.recorder.stop_log()?;
+        Ok(RecordedDocument {
+            incidents: incidents.iter().map(IncidentRow::of).collect(),
+            frames,
+            missed_frames: missed,
+        })
     }
 
     pub fn mark(&mut self, workspace: &Workspace, note: &str) -> Result<IncidentRow> {
-        let recording = self.recording.as_mut().ok_or_else(not_recording)?;
-        let mark = recording.recorder.mark(note)?;
+        let mark = self.recorder.mark(note)?;
         let row = IncidentRow::of(&mark);
-        recording.add(workspace, mark);
+        workspace.tell(Event::Incident(mark));
         Ok(row)
     }
 
     pub fn step(&mut self, workspace: &Workspace, seen: Option<&(AttachedGame, GameSnapshot)>) {
-        let Some(recording) = &mut self.recording else { return };
-        let observed = match seen {
-            Some((game, snapshot)) => recording.recorder.observe(snapshot, game),
-            None => recording.recorder.flush().map(|()| None),
-        };
-        match observed {
-            Ok(Some(incident)) => recording.add(workspace, incident),
-            Ok(None) => {}
-            Err(failure) => {
-                self.recording = None;
-                workspace.tell(Event::RecordingStopped(failure));
-            }
+        if workspace.settings.shows_game || self.recorder.has_log() {
+            self.is_paused = seen.is_some_and(|(_, snapshot)| snapshot.frame_status.still > PAUSED_AFTER);
+            let incident = match seen {
+                Some((game, snapshot)) => self.recorder.observe(snapshot, game),
+                None => self.recorder.observe_no_scene(),
+            };
+            incident.into_iter().for_each(|incident| workspace.tell(Event::Incident(incident)));
+        }
+        if let Some(failure) = self.recorder.take_failure() {
+            workspace.tell(Event::RecordingStopped(failure));
         }
     }
-}
-
-fn not_recording() -> crate::Error {
-    error!("Nothing is being recorded.")
 }

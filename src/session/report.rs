@@ -1,13 +1,17 @@
 //! `report`: what some playtests' logs hold, and the page made of them.
 
-use super::documents::{IncidentRow, PlayedScene, PlaytestsDocument};
+use super::documents::{CauseRow, IncidentRow, LogRow, PlayedScene, PlaytestsDocument, UnmetLeak};
 use super::save::write_file;
 use super::workspace::{Workspace, spare_inputs};
 use crate::error::{Context, Result};
 use crate::files;
-use crate::playtest::{Summary, log};
+use crate::playtest::{Group, SceneSummary, Summary, UnmetLeaks, log, ranked, unmet};
 use crate::render::page;
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+
+/// So many builds, those that were played the longest, are searched for leaks.
+const MOST_WALKS: usize = 24;
 
 pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>) -> Result<PlaytestsDocument> {
     let mut summary = Summary::default();
@@ -16,30 +20,80 @@ pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>)
         summary.add(&name, &files::read(path, log::FILE_LIMIT)?).context(path.display())?;
     }
     summary.notes.iter().for_each(|words| workspace.note(words));
-    let mut document = PlaytestsDocument {
-        incidents: Vec::new(),
-        scenes: Vec::new(),
-        frames: summary.scenes.iter().map(|scene| scene.frames).sum(),
-        missed_frames: summary.missed,
-        page: None,
-    };
-    for scene in &summary.scenes {
-        for (log, incident) in &scene.incidents {
-            document.incidents.push(IncidentRow { log: Some(log.to_string()), ..IncidentRow::of(incident) });
-        }
-        let (floors_visited, floors) = scene.coverage();
-        document.scenes.push(PlayedScene {
-            game: scene.game,
-            scene_id: scene.scene_id,
-            scene_name: scene.name.clone(),
-            frames: scene.frames,
-            floors,
-            floors_visited,
-        });
-    }
+    let (mut walks, mut page) = (Vec::new(), None);
     if let Some(path) = page_path {
         spare_inputs(logs, path)?;
-        document.page = Some(write_file(path, page::html(&summary).as_bytes())?);
+        walks = explore(&summary.scenes);
+        page = Some(write_file(path, page::html(&summary, &walks).as_bytes())?);
     }
-    Ok(document)
+    let scene = |(number, scene)| played_scene(scene, walks.get(number).and_then(Option::as_ref));
+    let log = |log: &crate::playtest::LogSummary| LogRow {
+        log: log.name.clone(),
+        tester: log.tester.clone(),
+        started: log.started,
+    };
+    Ok(PlaytestsDocument {
+        causes: ranked(&summary).iter().filter_map(|group| cause_row(&summary, group)).collect(),
+        incidents: incident_rows(&summary),
+        scenes: summary.scenes.iter().enumerate().map(scene).collect(),
+        logs: summary.logs.iter().map(log).collect(),
+        frames: summary.scenes.iter().map(|scene| scene.frames).sum(),
+        missed_frames: summary.missed,
+        page,
+    })
+}
+
+fn explore(scenes: &[SceneSummary]) -> Vec<Option<UnmetLeaks>> {
+    let mut chosen: Vec<usize> = (0..scenes.len()).filter(|&scene| scenes[scene].mesh.is_some()).collect();
+    chosen.sort_by_key(|&scene| Reverse(scenes[scene].frames));
+    chosen.truncate(MOST_WALKS);
+    (0..scenes.len()).map(|scene| chosen.contains(&scene).then(|| unmet::leaks(&scenes[scene])).flatten()).collect()
+}
+
+fn incident_rows(summary: &Summary) -> Vec<IncidentRow> {
+    let mut rows = Vec::new();
+    for scene in &summary.scenes {
+        for met in &scene.incidents {
+            let tester = &summary.testers[met.tester];
+            rows.push(IncidentRow {
+                log: Some(met.log.to_string()),
+                tester: tester.is_named.then(|| tester.name.clone()),
+                build: Some(scene.build.clone()),
+                ..IncidentRow::of(&met.incident)
+            });
+        }
+    }
+    rows
+}
+
+fn cause_row(summary: &Summary, group: &Group) -> Option<CauseRow> {
+    let scene = &summary.scenes[group.scene];
+    Some(CauseRow {
+        diagnosis: group.diagnosis()?.clone(),
+        game: scene.game,
+        scene_id: scene.scene_id,
+        build: scene.build.clone(),
+        testers: group.testers().into_iter().map(|tester| summary.testers[tester].name.clone()).collect(),
+        incidents: group.members.len(),
+    })
+}
+
+fn played_scene(scene: &SceneSummary, walk: Option<&UnmetLeaks>) -> PlayedScene {
+    let leaks = |walk: &UnmetLeaks| {
+        let leaks = walk.leaks.iter().cloned();
+        leaks
+            .map(|leak| UnmetLeak { position: leak.position, triangles: leak.triangles, message: leak.message })
+            .collect()
+    };
+    PlayedScene {
+        game: scene.game,
+        scene_id: scene.scene_id,
+        scene_name: scene.name.clone(),
+        build: scene.build.clone(),
+        roms: scene.roms.iter().cloned().collect(),
+        frames: scene.frames,
+        floors: scene.coverage.1,
+        floors_visited: scene.coverage.0,
+        unmet_leaks: walk.map(leaks),
+    }
 }

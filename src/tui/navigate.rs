@@ -47,8 +47,8 @@ impl State {
                     self.select(None);
                     return self.complain(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
                 }
-                self.select(incident.triangles.first().copied().filter(|&i| i < count));
-                self.look_at([incident.position[0], incident.before[1], incident.position[2]]);
+                self.select(incident.blamed().first().copied().filter(|&i| i < count));
+                self.look_at([incident.pin()[0], incident.before[1], incident.pin()[2]]);
                 self.incident = Some(row);
                 self.say(format!("w warps to just before: {}", incident.summary()));
             }

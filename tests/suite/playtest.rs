@@ -172,7 +172,8 @@ fn a_reloaded_mesh_is_stored_as_its_difference_however_it_is_renumbered() {
     assert!(log.len() < 2 * whole, "{} bytes, and {whole} for one mesh", log.len());
     let mut summary = Summary::default();
     summary.add("a", &log).unwrap();
-    assert!(*summary.scenes[0].mesh == last && *summary.scenes[1].mesh == garden().mesh);
+    let meshes: Vec<_> = summary.scenes.iter().filter_map(|scene| scene.mesh.as_deref()).collect();
+    assert!(summary.scenes.len() == 22 && meshes == [&last, &garden().mesh]);
 }
 
 /// More records than the reader once kept, in meshes that pack far better than frames do.
@@ -187,7 +188,7 @@ fn a_version_1_log_of_many_whole_meshes_opens() {
     log.extend(member(serde_json::json!({"scene": {"game": "oot", "scene_id": 1, "name": null, "mesh": "a"}})));
     let mut summary = Summary::default();
     summary.add("old", &log).unwrap();
-    assert!(*summary.scenes[0].mesh == mesh);
+    assert!(summary.scenes[0].mesh.as_deref() == Some(&mesh));
 }
 
 #[test]

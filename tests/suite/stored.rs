@@ -126,6 +126,7 @@ fn a_patch_a_log_and_profiles_of_version_1_open() {
         json!([report["incidents"][0]["note"], report["incidents"][1]["triangles"]]),
         json!(["before the fall", [70]])
     );
+    assert_eq!(report["incidents"][1]["diagnosis"]["cause"], "bad-triangle");
     assert_eq!(sandbox.json("info --file @hack-hills.ram.gz")["scene_name"], "Rolling Downs");
     assert!(sandbox.run("info").err.contains("my-fork"));
     sandbox.write("newer.patch", sandbox.text("fix.patch").replace("version = 1", "version = 99"));
@@ -138,7 +139,16 @@ fn a_log_of_version_2_opens() {
     let sandbox = stored("v2");
     let report = sandbox.json("report fall.plog");
     assert_eq!(json!([report["incidents"][0]["triangles"], report["incidents"][1]["kind"]]), json!([[71], "mark"]));
-    assert_eq!(json!([report["frames"], report["scenes"][0]["floors"]]), json!([93, 104]));
+    assert_eq!(json!([report["frames"], report["scenes"][1]["floors"]]), json!([93, 104]));
+    assert_eq!(report["incidents"][0]["diagnosis"]["cause"], "bad-triangle");
+}
+
+/// It was recorded in zeldaret/oot, where Link walked onto the yard's exit 5.
+#[test]
+fn a_log_of_version_3_opens() {
+    let crash = &stored("v3").json("report crash.plog")["incidents"][0];
+    assert_eq!(json!([crash["kind"], crash["tester"], crash["diagnosis"]["exit"]]), json!(["crash", "Ann", 5]));
+    assert!(crash["time"].is_u64() && crash["diagnosis"]["triangles"] == json!([24, 25]), "{crash}");
 }
 
 /// `engine-oot-standing` after `overlay solid --once --triangles 40`.

@@ -10,16 +10,16 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// The incidents of each trace that has any.
-const ANSWERS: [(&str, &str); 8] = [
-    ("oot-adult-fault-down-normal-run", "fell-through [17]"),
-    ("oot-adult-fault-down-normal-walk", "fell-through [17]"),
-    ("oot-adult-fault-flipped-wall", "wall-clip [262]"),
-    ("oot-adult-fault-gap-drop", "no-floor []"),
-    ("oot-adult-fault-gap-fall", "no-floor [29]"),
-    ("oot-adult-fault-low-plane", "fell-through [36]"),
-    ("oot-adult-fault-wall-plane", "wall-clip [72]"),
-    ("oot-adult-fault-zero-normal", "fell-through [18]"),
+/// The incidents of each trace that has any, and their causes.
+const ANSWERS: [(&str, &str, &str); 8] = [
+    ("oot-adult-fault-down-normal-run", "fell-through [17]", "flipped-face"),
+    ("oot-adult-fault-down-normal-walk", "fell-through [17]", "flipped-face"),
+    ("oot-adult-fault-flipped-wall", "wall-clip [262]", "flipped-face"),
+    ("oot-adult-fault-gap-drop", "no-floor []", "slit"),
+    ("oot-adult-fault-gap-fall", "no-floor [29]", "slit"),
+    ("oot-adult-fault-low-plane", "fell-through [36]", "bad-triangle"),
+    ("oot-adult-fault-wall-plane", "wall-clip [72]", "bad-triangle"),
+    ("oot-adult-fault-zero-normal", "fell-through [18]", "bad-triangle"),
 ];
 
 struct Engine {
@@ -85,14 +85,15 @@ impl Engine {
     }
 }
 
-fn every_trace_gives_its_answer(image: &str) {
+/// The recorder sees one frame in `every`, from `first` on.
+fn every_trace_gives_its_answer(image: &str, looks: &[(usize, usize)]) {
     let (sandbox, mut engines, mut wrong) = (Sandbox::new(), HashMap::new(), Vec::new());
     let traces = trace::all();
     assert_eq!(traces.len(), 41);
-    for trace in traces {
-        let mut recorder = Recorder::create(&sandbox.path(&trace.name)).unwrap();
-        let (mut incidents, mut last_frame) = (Vec::new(), u32::MAX);
-        for row in trace.rows() {
+    for (trace, &(first, every)) in traces.iter().flat_map(|trace| looks.iter().map(move |look| (trace, look))) {
+        let mut recorder = Recorder::default();
+        let (mut incidents, mut causes, mut last_frame) = (Vec::new(), Vec::new(), u32::MAX);
+        for row in trace.rows().into_iter().skip(first).step_by(every) {
             let scene = match (row["scene"], trace.name.ends_with("flipped-wall")) {
                 ("99", _) => "courtyard".to_owned(),
                 (_, true) => format!("{}-flipped", trace.scene),
@@ -101,12 +102,13 @@ fn every_trace_gives_its_answer(image: &str) {
             let engine = engines.entry(scene.clone()).or_insert_with(|| Engine::new(&sandbox, image, &scene));
             let frame = row["frames"].parse().unwrap();
             let snapshot = engine.show(&row, frame < std::mem::replace(&mut last_frame, frame));
-            let incident = recorder.observe(&snapshot, &engine.game).unwrap();
+            let incident = recorder.observe(&snapshot, &engine.game);
+            causes.extend(incident.iter().map(|incident| incident.diagnosis.as_ref().unwrap().cause.name()));
             incidents.extend(incident.map(|incident| format!("{} {:?}", incident.kind.name(), incident.triangles)));
         }
-        let answer = ANSWERS.iter().find(|(name, _)| *name == trace.name).map_or("", |(_, answer)| answer);
-        if incidents.join(", ") != answer {
-            wrong.push(format!("{}: {incidents:?}", trace.name));
+        let (_, answer, cause) = ANSWERS.into_iter().find(|(name, ..)| *name == trace.name).unwrap_or_default();
+        if causes.join(", ") != cause || (every == 1 && incidents.join(", ") != answer) {
+            wrong.push(format!("{}, from {first} by {every}: {incidents:?} {causes:?}", trace.name));
         }
     }
     assert_eq!(wrong, [""; 0]);
@@ -114,10 +116,16 @@ fn every_trace_gives_its_answer(image: &str) {
 
 #[test]
 fn every_trace_gives_its_answer_in_ocarina_of_time() {
-    every_trace_gives_its_answer("engine-oot-standing");
+    every_trace_gives_its_answer("engine-oot-standing", &[(0, 1)]);
 }
 
 #[test]
 fn every_trace_gives_its_answer_in_hackeroot() {
-    every_trace_gives_its_answer("engine-hackeroot-standing");
+    every_trace_gives_its_answer("engine-hackeroot-standing", &[(0, 1)]);
+}
+
+/// The dashboard sees every second frame, or every third when it is late.
+#[test]
+fn every_trace_gives_its_cause_at_the_dashboards_pace() {
+    every_trace_gives_its_answer("engine-oot-standing", &[(0, 2), (1, 2), (0, 3), (1, 3), (2, 3)]);
 }

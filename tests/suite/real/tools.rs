@@ -44,9 +44,9 @@ fn exported_c_compiles_to_the_original_bytes() {
 /// Runs in the page after its own script, and leaves its findings in the title.
 const PROBE: &str = "<script>
 const svg = document.querySelector('svg'), width = svg.viewBox.baseVal.width;
-document.querySelector('.pin').dispatchEvent(new MouseEvent('click', { bubbles: true }));
+document.querySelector('.spot .pin').dispatchEvent(new MouseEvent('click', { bubbles: true }));
 svg.dispatchEvent(new WheelEvent('wheel', { deltaY: -1, clientX: 300, clientY: 400 }));
-document.title = ['pins', document.querySelectorAll('.pin').length, 'chosen', document.querySelectorAll('.chosen').length,
+document.title = ['pins', document.querySelectorAll('.spot .pin').length, 'chosen', document.querySelectorAll('.chosen:not(.blamed)').length,
   'zoomed', svg.viewBox.baseVal.width < width, 'images', document.images.length, document.querySelector('.note').textContent.length].join(' ');
 </script></body>";
 
@@ -56,19 +56,56 @@ fn the_report_works_in_a_browser() {
     let sandbox = Sandbox::new();
     crate::playtest::two_logs(&sandbox);
     sandbox.ok("report ann.plog bo.plog --output page.html");
-    sandbox.write("probed.html", sandbox.text("page.html").replace("</body>", PROBE));
+    assert_eq!(title_after(&sandbox, PROBE), "pins 4 chosen 3 zoomed true images 0 38");
+}
+
+/// Sets the menus in turn, and notes the causes, incidents, pins and builds that can then be seen.
+const FILTER_PROBE: &str = "<script>
+const seen = (what) => [...document.querySelectorAll(what)].filter((part) => part instanceof SVGElement
+  ? getComputedStyle(part).display !== 'none' : part.checkVisibility());
+const after = (choices) => {
+  for (const key of ['tester', 'kind', 'build']) {
+    const menu = document.getElementById(key);
+    menu.selectedIndex = [...menu.options].findIndex((option) => option.text.includes(choices[key] ?? 'all'));
+    menu.dispatchEvent(new Event('change'));
+  }
+  const counts = ['#causes article', 'li', '.spot', 'section'].map((what) => seen(what).length);
+  return counts.join(' ') + ' ' + (seen('.count, #nothing')[0].textContent);
+};
+const build = document.getElementById('build').options[1].text;
+document.title = [{}, { tester: 'Ann' }, { tester: '>Bo</' }, { kind: 'wall-clip' }, { build }, { tester: '>Bo</', kind: 'mark' }, {}]
+  .map(after).join('; ');
+</script></body>";
+
+#[test]
+#[ignore = "needs chromium"]
+fn the_reports_filters_work_in_a_browser() {
+    let sandbox = crate::causes::yard_logs();
+    crate::causes::two_testers(&sandbox);
+    sandbox.ok("report a.plog b.plog c.plog yard-other-build.plog --output page.html");
+    let expected = [
+        "4 7 7 4 2 testers, 2 incidents",
+        "3 5 5 4 1 tester, 1 incident",
+        "1 1 1 4 1 tester, 1 incident",
+        "1 3 3 4 1 tester, 3 incidents",
+        "3 6 6 1 2 testers, 2 incidents",
+        "0 0 0 4 No incidents.",
+        "4 7 7 4 2 testers, 2 incidents",
+    ];
+    assert_eq!(title_after(&sandbox, FILTER_PROBE), expected.join("; "));
+}
+
+/// The title of `page.html` once `probe` has run in it.
+fn title_after(sandbox: &Sandbox, probe: &str) -> String {
+    sandbox.write("probed.html", sandbox.text("page.html").replace("</body>", probe));
     let mut browser = sandbox.tool("chromium");
     browser.args(words("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"));
     browser.args(words("--disable-sync --user-data-dir=profile --enable-logging=stderr --dump-dom"));
     // Chromium refuses to start as root with its sandbox.
     browser.args((ran(sandbox.tool("id").arg("-u")).out.trim() == "0").then_some("--no-sandbox"));
     let shown = ran(browser.arg(format!("file://{}", sandbox.path("probed.html").display())));
-    assert!(
-        shown.out.contains("<title>pins 2 chosen 2 zoomed true images 0 38</title>"),
-        "{:?}",
-        shown.out.split("<title>").nth(1).map(|rest| &rest[..80])
-    );
     assert!(!shown.err.contains("CONSOLE"), "{}", shown.err);
+    shown.out.split("<title>").nth(1).unwrap().split("</title>").next().unwrap().to_owned()
 }
 
 #[test]

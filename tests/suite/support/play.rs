@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub struct Play {
     pub console: Console,
-    recorder: Recorder,
+    pub recorder: Recorder,
     checked: Option<Arc<CheckedScene>>,
     pub incidents: Vec<Incident>,
     _memory: EmulatorMemory,
@@ -16,9 +16,14 @@ pub struct Play {
 
 impl Play {
     pub fn new(sandbox: &Sandbox, name: &str, level: Level) -> Self {
+        let mut play = Self::with_no_log(level);
+        play.recorder.start_log(&sandbox.path(name), None).unwrap();
+        play
+    }
+
+    pub fn with_no_log(level: Level) -> Self {
         let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
-        let (console, recorder) =
-            (Console::new(memory.ram.clone(), level).unwrap(), Recorder::create(&sandbox.path(name)).unwrap());
+        let (console, recorder) = (Console::new(memory.ram.clone(), level).unwrap(), Recorder::default());
         Self { console, recorder, checked: None, incidents: Vec::new(), _memory: memory }
     }
 
@@ -43,9 +48,7 @@ impl Play {
                 .clone();
             let (pools, player) = attached.actors(&checked.scene).unwrap();
             self.incidents.extend(
-                self.recorder
-                    .observe(&GameSnapshot { frame_status, checked, pools: pools.into(), player }, &attached)
-                    .unwrap(),
+                self.recorder.observe(&GameSnapshot { frame_status, checked, pools: pools.into(), player }, &attached),
             );
         }
     }
