@@ -4,6 +4,7 @@
 mod background_walk;
 mod busy_game;
 mod cases;
+mod causes;
 mod cheats;
 mod dashboard;
 mod dashboard_files;
@@ -21,6 +22,7 @@ mod golden;
 mod histories;
 mod hosts;
 mod imports;
+mod incidents;
 mod known_faults;
 mod level;
 mod limits;

@@ -1,0 +1,165 @@
+//! What a report says of each fall: its place, its cause, its build and who met it.
+
+use crate::support::play::Play;
+use crate::support::*;
+use plumb64::demo::{Builder, Level, tower};
+use serde_json::{Value, json};
+use std::path::Path;
+
+pub fn yard_logs() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in ["yard-falls.plog", "yard-other-build.plog"] {
+        sandbox
+            .write(name, std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)).unwrap());
+    }
+    sandbox
+}
+
+fn each(list: &Value, pick: impl Fn(&Value) -> Value) -> Value {
+    list.as_array().unwrap().iter().map(pick).collect()
+}
+
+fn rounded(point: &Value) -> Value {
+    each(point, |v| json!(v.as_f64().unwrap().round() as i64))
+}
+
+#[test]
+fn the_five_falls_in_the_yard_have_their_pins_and_causes() {
+    let report = yard_logs().json("report yard-falls.plog");
+    let told = each(&report["incidents"], |fall| {
+        let found = &fall["diagnosis"];
+        json!([found["cause"], rounded(&fall["pin"]), found["triangles"], found["width"]])
+    });
+    let flipped = json!(["flipped-face", [-100, -120, 200], [54, 55], null]);
+    let expected = json!([
+        flipped,
+        ["missing-floor", [-300, -120, 400], [35, 44, 56], 200.0],
+        ["slit", [3, -120, -200], [51, 62], 6.0],
+        ["slit", [-188, -120, -200], [41, 50], 25.0],
+        flipped,
+    ]);
+    assert_eq!(told, expected);
+    let first = &report["incidents"][0];
+    assert_eq!(json!([first["position"], first["triangles"]]), json!([[-100.0, -333.5, 226.4], [52]]));
+    assert_eq!(each(&report["causes"], |cause| cause["incidents"].clone()), json!([2, 1, 1, 1]));
+}
+
+#[test]
+fn builds_of_one_scene_stay_apart() {
+    let sandbox = yard_logs();
+    let report = sandbox.json("report yard-falls.plog yard-other-build.plog");
+    let scenes = each(&report["scenes"], |scene| json!([scene["scene_id"], scene["frames"]]));
+    assert_eq!(scenes.as_array().unwrap().len(), 4, "{scenes}");
+    assert_eq!(report["scenes"][0], sandbox.json("report yard-falls.plog")["scenes"][0]);
+    let (first, last) = (&report["incidents"][0], &report["incidents"][5]);
+    assert!(first["pin"] == last["pin"] && first["build"] != last["build"], "{first} {last}");
+    assert_eq!(
+        each(&report["causes"], |cause| json!(cause["testers"].as_array().unwrap().len())),
+        json!([1, 1, 1, 1, 1])
+    );
+}
+
+#[test]
+fn the_page_has_the_leaks_that_nobody_met() {
+    let report = yard_logs().json("report yard-falls.plog --output page.html");
+    let leaks = each(&report["scenes"][0]["unmet_leaks"], |leak| leak["triangles"].clone());
+    let has = |triangle: u64| {
+        leaks.as_array().unwrap().iter().any(|leak| leak.as_array().unwrap().contains(&json!(triangle)))
+    };
+    // The south edge, the slot in the north wall and the east wall.
+    assert!(leaks.as_array().unwrap().len() == 3 && has(68) && has(102) && has(106), "{leaks}");
+}
+
+fn yard() -> Level {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/yard-faulty/yard_scene_col.c");
+    let mesh = plumb64::read_mesh(path, &Default::default()).unwrap();
+    Level { id: 0x55, mesh, start: [100.0, -120.0, 100.0], route: Vec::new(), platform: None }
+}
+
+#[test]
+fn the_yards_walls_are_named_as_they_let_him_out() {
+    let mut play = Play::with_no_log(yard());
+    for (start, to, expected) in [
+        ([520.0, 100.0], [900.0, 100.0], json!(["flipped-face", [600, -120, 100], [106, 107], null])),
+        ([100.0, 520.0], [100.0, 900.0], json!(["open-wall", [100, -120, 600], [68], null])),
+        ([5.0, -520.0], [5.0, -900.0], json!(["open-wall", [5, -120, -600], [102, 105], 50.0])),
+    ] {
+        play.send([start[0], -120.0, start[1]], to);
+        play.run(45);
+        let found = json!(play.incidents.drain(..).map(|incident| incident.diagnosis).collect::<Vec<_>>());
+        let told = each(&found, |it| json!([it["cause"], rounded(&it["pin"]), it["triangles"], it["width"]]));
+        assert_eq!(told, json!([expected]));
+    }
+}
+
+#[test]
+fn a_slit_is_measured_whichever_way_it_runs() {
+    let mut random = fastrand::Rng::with_seed(16);
+    for _ in 0..40 {
+        let (width, angle) = (random.f32() * 24.0 + 8.0, random.f32() * std::f32::consts::TAU);
+        let turned = |x: f32, z: f32| [x * angle.cos() - z * angle.sin(), x * angle.sin() + z * angle.cos()];
+        let mut b = Builder::default();
+        for [x0, z0, x1, z1] in [[-400.0, -200.0, 400.0, 0.0], [-400.0, 0.0, 0.0, 700.0], [width, 0.0, 400.0, 700.0]] {
+            let corners = [turned(x0, z0), turned(x0, z1), turned(x1, z1), turned(x1, z0)];
+            b.quad(corners.map(|[x, z]| [x.round() as i16, 0, z.round() as i16]));
+        }
+        let mut play = Play::with_no_log(Level { mesh: b.finish(), platform: None, ..tower() });
+        let [x, z] = turned(width / 2.0, -60.0);
+        play.send([x, 0.0, z], turned(width / 2.0, 600.0));
+        play.run(45);
+        let found = play.incidents[0].diagnosis.clone().unwrap();
+        assert!(found.cause.name() == "slit" && (found.width.unwrap() - width).abs() < 1.5, "{width}: {found:?}");
+    }
+}
+
+/// Ann and `<b>Bo</b>` go off the south edge. Ann also goes through the east wall three times, and marks a place.
+pub fn two_testers(sandbox: &Sandbox) {
+    for (name, tester, east) in [("a.plog", "Ann", 2), ("b.plog", "<b>Bo</b>", 0), ("c.plog", "Ann", 1)] {
+        let mut play = Play::with_no_log(yard());
+        play.recorder.start_log(&sandbox.path(name), Some(tester.into())).unwrap();
+        for _ in 0..east {
+            play.send([520.0, -120.0, 100.0], [900.0, 100.0]);
+            play.run(45);
+        }
+        play.send([100.0, -120.0, 520.0], [100.0, 900.0]);
+        if name == "c.plog" {
+            play.run(2);
+            play.mark("here");
+        } else {
+            play.run(45);
+        }
+    }
+}
+
+#[test]
+fn causes_are_ranked_by_their_testers_before_their_incidents() {
+    let (sandbox, before) = (Sandbox::new(), std::time::UNIX_EPOCH.elapsed().unwrap().as_secs());
+    two_testers(&sandbox);
+    let report = sandbox.json("report a.plog b.plog c.plog");
+    let ranked = each(&report["causes"], |cause| json!([cause["cause"], cause["testers"], cause["incidents"]]));
+    assert_eq!(ranked, json!([["open-wall", ["Ann", "<b>Bo</b>"], 2], ["flipped-face", ["Ann"], 3]]));
+    let first = &report["incidents"][0];
+    assert!(first["tester"] == "Ann" && first["time"].as_u64() >= Some(before), "{first}");
+    let said = sandbox.ok("report a.plog b.plog c.plog --output page.html").out;
+    assert!(said.starts_with("1. open-wall at 100 -120 600, triangle 68"), "{said}");
+    assert!(sandbox.text("page.html").contains("&lt;b&gt;Bo") && !sandbox.text("page.html").contains("<b>Bo"));
+}
+
+#[test]
+fn floors_over_floors_get_maps_of_their_own() {
+    let (sandbox, mut b) = (Sandbox::new(), Builder::default());
+    for y in [0, 200, 400] {
+        b.floor([-300, -300], [300, 300], y);
+    }
+    let level = Level { mesh: b.finish(), start: [0.0, 200.0, 0.0], route: Vec::new(), platform: None, id: 1 };
+    let mut play = Play::new(&sandbox, "a.plog", level);
+    play.run(3);
+    play.mark("on the middle floor");
+    drop(play);
+    sandbox.ok("report a.plog --output page.html");
+    let page = sandbox.text("page.html");
+    let maps: Vec<_> = page.split("<figure>").skip(1).map(|map| map.split("</figure>").next().unwrap()).collect();
+    let holds = |words: &str| maps.iter().map(|map| map.contains(words)).collect::<Vec<_>>();
+    assert_eq!(holds("class=\"spot\""), [false, true, false]);
+    assert_eq!(holds("triangle 4:"), [true, false, false]);
+}
