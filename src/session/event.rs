@@ -64,7 +64,7 @@ pub enum Event {
     Overlay(Result<OverlayDocument, Error>),
     /// Another plumb64 has been asked to draw or remove the overlay, so this session keeps it no longer.
     OverlayTakenOver,
-    Incident(Incident),
+    Incident(Box<Incident>),
     RecordingStopped(Error),
 }
 

@@ -43,7 +43,7 @@ impl Playtest {
     pub fn mark(&mut self, workspace: &Workspace, note: &str) -> Result<IncidentRow> {
         let mark = self.recorder.mark(note)?;
         let row = IncidentRow::of(&mark);
-        workspace.tell(Event::Incident(mark));
+        workspace.tell(Event::Incident(Box::new(mark)));
         Ok(row)
     }
 
@@ -54,7 +54,7 @@ impl Playtest {
                 Some((game, snapshot)) => self.recorder.observe(snapshot, game),
                 None => self.recorder.observe_no_scene(),
             };
-            incident.into_iter().for_each(|incident| workspace.tell(Event::Incident(incident)));
+            incident.into_iter().for_each(|incident| workspace.tell(Event::Incident(Box::new(incident))));
         }
         if let Some(failure) = self.recorder.take_failure() {
             workspace.tell(Event::RecordingStopped(failure));

@@ -62,7 +62,7 @@ pub fn messages(event: Event) -> Vec<Message> {
         Event::Overlay(Ok(overlay)) => Message::Overlay(overlay),
         Event::Overlay(Err(why)) => Message::Failed(format!("The overlay cannot be drawn: {why}")),
         Event::OverlayTakenOver => Message::OverlayTakenOver,
-        Event::Incident(incident) => Message::Incident(incident),
+        Event::Incident(incident) => Message::Incident(*incident),
         Event::RecordingStopped(why) => {
             return vec![Message::Recording(false), Message::Failed(format!("The recording has stopped: {why}"))];
         }
