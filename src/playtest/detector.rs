@@ -19,8 +19,8 @@ const CARRIED: u32 = 1 | 1 << 7 | 1 << 13 | 1 << 14 | 1 << 21 | 1 << 23 | IN_DOO
 const STRIDE: f64 = 200.0;
 const LONGEST_FALL_STEP: f64 = 40.0;
 /// Across a few missed frames he is taken to have gone straight if he has gone no further than this. Walls keep him 18 away,
-/// so such a line cuts no corner.
-const STRAIGHT: f64 = 45.0;
+/// so he cannot get round a corner that such a line would cut.
+const STRAIGHT: f64 = 64.0;
 const FEW_FRAMES: u32 = 6;
 /// The screen has faded and the next scene has loaded within so many frames of an exit.
 const LEAVING: u32 = 100;
