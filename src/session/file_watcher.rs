@@ -4,10 +4,12 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-/// A file must stay unchanged this long before it is read.
+/// A file must stay unchanged this long before it is read, unless its contents show that it is whole.
 const SETTLE: Duration = Duration::from_millis(120);
 /// A file that has shrunk may be the first piece of a slow export, and half an OBJ is a valid one.
 const SETTLE_SHRUNK: Duration = Duration::from_millis(1000);
+/// Longer files, such as ROMs, are not worth reading on the chance that they are whole.
+const QUICK_TO_READ: u64 = 4 << 20;
 /// The coarsest file times. A second save within this of the first can leave the same ones.
 const TIME_STEP: Duration = Duration::from_secs(2);
 
@@ -20,6 +22,8 @@ struct FileState {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reason {
+    /// It has only just changed, and may be half written. What is read counts only if it is surely all of it.
+    JustChanged,
     Saved,
     /// It looks unchanged, and is read once more in case it was saved twice in quick succession.
     MakingSure,
@@ -67,6 +71,7 @@ impl FileWatcher {
             let has_shrunk = self.length() * 4 < self.good_length * 3;
             let wait = if has_shrunk { SETTLE_SHRUNK } else { SETTLE };
             self.next_read = Some(NextRead { at: now + wait, reason: Reason::Saved });
+            return Some(Reason::JustChanged).filter(|_| !has_shrunk && self.length() <= QUICK_TO_READ);
         }
         let reason = self.next_read.take_if(|next| next.at <= now)?.reason;
         if reason == Reason::Saved {
@@ -91,5 +96,10 @@ impl FileWatcher {
 
     pub fn has_read_well(&mut self) {
         self.good_length = self.length();
+    }
+
+    /// What was read just after the change was all of it, so the wait for it to settle is called off.
+    pub fn has_read_it_whole(&mut self) {
+        self.next_read = Some(NextRead { at: Instant::now() + TIME_STEP, reason: Reason::MakingSure });
     }
 }

@@ -14,7 +14,7 @@ use crate::patch::History;
 use std::time::Duration;
 
 const WHILE_STILL: Duration = Duration::from_millis(200);
-const WHILE_WATCHING: Duration = Duration::from_millis(30);
+const WHILE_WATCHING: Duration = Duration::from_millis(15);
 
 pub struct Following {
     pub kept_edits: KeptEdits,

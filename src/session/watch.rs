@@ -10,7 +10,8 @@ use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
 use crate::files;
-use crate::formats::MeshFile;
+use crate::formats::encoding::TEXT_LIMIT;
+use crate::formats::{FileKind, MeshFile, Place};
 use crate::patch::{Change, History, StepRequest};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -139,6 +140,12 @@ impl Watch {
             self.files.also_watch(opened.paths());
             OtherFile::mesh_of(workspace, &opened, counterpart)
         });
+        if reason == Reason::JustChanged {
+            if !file.as_ref().is_ok_and(|file| self.is_surely_whole(file)) {
+                return Ok(());
+            }
+            self.files.has_read_it_whole();
+        }
         let is_news = |file: &MeshFile| self.last_read.as_ref() != Some(&file.mesh);
         if reason == Reason::MakingSure && !file.as_ref().is_ok_and(is_news) {
             return Ok(());
@@ -148,6 +155,24 @@ impl Watch {
         self.last_read = Some(file.mesh.clone());
         (self.saved, self.load_at, self.waiting_for) = (Some(file), Some(Instant::now()), None);
         Ok(())
+    }
+
+    /// Whether a file that has read well cannot be the first part of a longer one.
+    fn is_surely_whole(&self, file: &MeshFile) -> bool {
+        let size = |mesh: &Mesh| (mesh.vertices.len(), mesh.triangles.len(), mesh.water_boxes.len());
+        let is_as_large_as_before = self.last_read.as_ref().is_some_and(|last| size(last) == size(&file.mesh));
+        let is_in_watched_file = |place: &Place| Path::new(&*place.file) == self.path;
+        match file.kind {
+            // The header counts the arrays, and a cut through one leaves it too short.
+            FileKind::Zscene => true,
+            // A cut leaves a brace open or the header missing, unless an array's rows are in a file of their own.
+            FileKind::C => is_as_large_as_before || file.places.iter().all(is_in_watched_file),
+            FileKind::Obj => {
+                let ends_a_line = || files::read(&self.path, TEXT_LIMIT).is_ok_and(|bytes| bytes.ends_with(b"\n"));
+                is_as_large_as_before && ends_a_line() && !self.files.has_changed()
+            }
+            _ => false,
+        }
     }
 
     fn load(&mut self, workspace: &mut Workspace, scene: (Game, u16)) -> Option<History> {

@@ -3,6 +3,7 @@
 use crate::flipped::turn_over;
 use crate::support::terminal::Terminal;
 use crate::support::*;
+use plumb64::formats::Document;
 use serde_json::{Value, json};
 use std::process::Stdio;
 
@@ -227,4 +228,20 @@ fn a_load_and_the_dashboard_put_new_findings_into_words() {
     sandbox.save("mesh.c", &hills(3));
     let mut terminal = Terminal::open(&sandbox, &format!("--watch mesh.c {}", game.source), (160, 30), &[]);
     terminal.shows("Loaded mesh.c, which removed 1 finding (flipped)");
+}
+
+/// A watch loads such a file as soon as it reads well, without waiting for it to settle.
+#[test]
+fn no_first_part_of_c_or_of_a_scene_file_reads_as_another_mesh() {
+    let c = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/yard-faulty/yard_scene_col.c");
+    let sandbox = Sandbox::new();
+    sandbox.save("ours.c", &scene_of(&ram("oot-courtyard")).mesh);
+    for path in [c.into(), sandbox.path("ours.c"), golden("scenes/courtyard.zscene"), golden("engine/park.zscene")] {
+        let (bytes, name) = (std::fs::read(&path).unwrap(), sandbox.path("alone").join(path.file_name().unwrap()));
+        let read = |length: usize| Document::parse(&name, bytes[..length].to_vec())?.mesh(&Default::default());
+        let whole = read(bytes.len()).unwrap().mesh;
+        for length in (0..bytes.len()).rev().step_by(13) {
+            assert!(read(length).ok().is_none_or(|part| part.mesh == whole), "{length} bytes of {}", path.display());
+        }
+    }
 }
