@@ -27,6 +27,8 @@ pub enum FileKind {
     /// A dump or a save state.
     Dump,
     Patch,
+    /// Sent in a request of `serve`.
+    Inline,
 }
 
 impl fmt::Display for FileKind {
@@ -39,6 +41,7 @@ impl fmt::Display for FileKind {
             Self::Obj => "obj",
             Self::Dump => "dump",
             Self::Patch => "patch",
+            Self::Inline => "inline",
         })
     }
 }
@@ -62,6 +65,10 @@ pub struct MeshFile {
     pub places: Vec<Place>,
     /// The triangles whose surface the file does not give, in order.
     pub untagged: Vec<usize>,
+    /// For each triangle of an inline mesh, its number as it was sent.
+    pub sent_triangles: Vec<usize>,
+    /// It says nothing of water, so a scene that it is loaded into keeps its own.
+    pub lacks_water: bool,
     pub header: Option<u32>,
     /// Its header, as `--name` takes it.
     pub name: Option<String>,

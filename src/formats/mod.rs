@@ -9,6 +9,7 @@ mod document;
 pub mod encoding;
 mod foreign;
 pub mod image;
+pub mod inline_mesh;
 mod mesh_file;
 pub mod moves;
 pub mod obj;

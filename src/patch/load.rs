@@ -78,7 +78,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
         bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
     }
     mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
-    if file.kind == FileKind::Obj {
+    if file.lacks_water {
         mesh.water_boxes.clone_from(&running.water_boxes);
     }
     Ok(Edited { mesh, skipped, notes })

@@ -15,5 +15,6 @@ mod usage;
 mod write;
 
 pub use defines::Define;
+pub use names::constant;
 pub use read::CFile;
 pub use write::write;

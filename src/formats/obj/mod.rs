@@ -9,6 +9,9 @@ mod tags;
 mod triangulate;
 mod write;
 
+pub use door::walls as door_walls;
+pub use face::{Face, fits_a_vertex, rounded};
 pub use read::{looks_like, read};
 pub use rewrite::rewrite;
-pub use write::write;
+pub use tags::TagTable;
+pub use write::{tags_of, write};

@@ -228,6 +228,7 @@ impl Reader {
         file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.line }).collect();
         file.groups = self.faces.iter().map(|face| face.group.clone()).collect();
         file.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
+        file.lacks_water = true;
         file.notes = self.notes();
         let Self { positions, position_lines, faces, doors, .. } = self;
         Ok(Model { file, positions, position_lines, faces, first_door, doors: doors.concat() })

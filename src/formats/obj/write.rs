@@ -15,10 +15,7 @@ pub fn write(mesh: &Mesh) -> Result<String> {
         if mesh.corners(i).is_none() {
             bail!("triangle {i} has a vertex index past the array, which an OBJ cannot hold");
         }
-        let [first, second] = mesh.surface(i).unwrap_or_default().0;
-        let flags: String =
-            FLAG_TAGS.iter().filter(|(_, flag)| flag.on(triangle)).map(|(tag, _)| format!("#{tag}")).collect();
-        let tags = format!("#Raw{first:08X}{second:08X}{flags}");
+        let tags = tags_of(mesh, i);
         if tags != last {
             let _ = writeln!(out, "g Collision{i}{tags}");
             last = tags;
@@ -26,4 +23,12 @@ pub fn write(mesh: &Mesh) -> Result<String> {
         let _ = writeln!(out, "f {}", text::join(triangle.indices().map(|v| format!("{}/1/1", v + 1)), " "));
     }
     Ok(out)
+}
+
+/// The tags that give a triangle its surface and flags.
+pub fn tags_of(mesh: &Mesh, triangle: usize) -> String {
+    let [first, second] = mesh.surface(triangle).unwrap_or_default().0;
+    let set = FLAG_TAGS.iter().filter(|(_, flag)| flag.on(&mesh.triangles[triangle]));
+    let flags: String = set.map(|(tag, _)| format!("#{tag}")).collect();
+    format!("#Raw{first:08X}{second:08X}{flags}")
 }
