@@ -4,6 +4,8 @@ use super::check::{CheckOptions, Interrupt};
 use super::exploring::ExploreOptions;
 use super::selection::Selection;
 use crate::collision::Vertex;
+use crate::formats::Choice;
+use crate::formats::inline_mesh::InlineMesh;
 use crate::formats::positions::SavedPosition;
 use crate::game::overlay_block::{OverlayMode, OverlaySettings};
 use crate::patch::export::ExportFormat;
@@ -27,6 +29,13 @@ pub enum Command {
     ProbeMoves(PathBuf),
     Check(CheckOptions),
     Diff(PathBuf),
+    Inline(InlineCommand, Box<InlineMesh>),
+    /// A command with options of its own, in place of the session's.
+    With {
+        choice: Choice,
+        read_only: bool,
+        command: Box<Command>,
+    },
     History,
     Edit(EditCommand, EditOptions),
     Warp {
@@ -78,6 +87,20 @@ pub enum Command {
     Attach(u32),
 }
 
+/// What is to be done with a mesh that an editor has sent.
+#[derive(Debug, Clone)]
+pub enum InlineCommand {
+    /// `name` is what the history calls it.
+    Load {
+        name: String,
+        fix: bool,
+        dry_run: bool,
+    },
+    Check(CheckOptions),
+    Pull,
+    Underfoot,
+}
+
 #[derive(Debug, Clone)]
 pub enum EditCommand {
     /// With no selection, the planes that `check` calls errors.
@@ -106,6 +129,11 @@ pub enum EditCommand {
     Apply(PathBuf),
     Load {
         path: PathBuf,
+        fix: bool,
+    },
+    LoadInline {
+        mesh: Box<InlineMesh>,
+        name: String,
         fix: bool,
     },
 }

@@ -1,6 +1,6 @@
 //! The session itself: it hands each command to the code that carries it out.
 
-use super::command::{Command, OverlayCommand};
+use super::command::{Command, InlineCommand, OverlayCommand};
 use super::desk::OpenFiles;
 use super::documents::Outcome;
 use super::event::Event;
@@ -8,11 +8,13 @@ use super::follow::Following;
 use super::positions::ScenePositions;
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inspect, level, map, overlay, report, save, target};
+use super::{check, diff, doctor, edit, inline, inspect, level, map, overlay, report, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
 use std::time::Duration;
+
+const WITH_NO_GAME: Duration = Duration::from_secs(60);
 
 pub struct Session {
     workspace: Workspace,
@@ -48,6 +50,20 @@ impl Session {
             Command::ProbeMoves(path) => Outcome::Moves(inspect::probe_moves(workspace, &path)?),
             Command::Check(options) => Outcome::Check(check::check(workspace, &options)?),
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
+            Command::Inline(command, mesh) => {
+                if matches!(command, InlineCommand::Load { .. }) {
+                    following.expire(workspace);
+                }
+                inline::execute(workspace, command, *mesh)?
+            }
+            Command::With { choice, read_only, command } => {
+                let usual = workspace.settings.clone();
+                let read_only = read_only || usual.read_only;
+                workspace.settings = SessionSettings { engine: choice.engine, choice, read_only, ..usual.clone() };
+                let outcome = self.execute(*command);
+                self.workspace.settings = usual;
+                return outcome;
+            }
             Command::History => Outcome::History(inspect::history(workspace)?),
             Command::Edit(command, options) => {
                 following.expire(workspace);
@@ -166,6 +182,9 @@ impl Session {
     pub fn poll(&mut self) -> Duration {
         if let Some(open_files) = &mut self.open_files {
             return open_files.poll(&self.workspace);
+        }
+        if self.workspace.source().is_err() {
+            return WITH_NO_GAME;
         }
         self.following.poll(&mut self.workspace);
         self.following.interval()

@@ -3,6 +3,7 @@
 
 use super::differences::{DiffDocument, FindingNews, TriangleDiff};
 use super::level_document::LevelDocument;
+use super::pull::PullDocument;
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::formats::FileKind;
@@ -30,6 +31,8 @@ pub enum Outcome {
     Edit(Box<EditDocument>),
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
+    Pull(PullDocument),
+    Underfoot { triangle: usize },
     Overlay(OverlayDocument),
     Wrote(WroteDocument),
     Playtests(PlaytestsDocument),

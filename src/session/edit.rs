@@ -45,6 +45,16 @@ impl Resolved {
                 let OtherFile { file, paths } = OtherFile::read(workspace, path, counterpart)?;
                 (Self::Load { file, name: path.display().to_string(), fix: *fix }, paths)
             }
+            EditCommand::LoadInline { mesh, name, fix } => {
+                // An editor that goes on sending while the player walks into another scene must not load into that.
+                if let Some((meant, now)) = workspace.settings.choice.scene.zip(counterpart.scene_id)
+                    && meant != now
+                {
+                    bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}");
+                }
+                let (file, _) = mesh.read(counterpart.engine.game())?;
+                (Self::Load { file, name: name.clone(), fix: *fix }, Vec::new())
+            }
             _ => return Ok(None),
         };
         output.iter().try_for_each(|output| spare_inputs(&inputs, output))?;
@@ -69,6 +79,7 @@ impl Resolved {
             EditCommand::Undo { all } => return Ok(Self::Undo { all: *all }),
             EditCommand::Redo => return Ok(Self::Redo),
             EditCommand::Apply(path) | EditCommand::Load { path, .. } => bail!("{} has not been read", path.display()),
+            EditCommand::LoadInline { name, .. } => bail!("{name} has not been read"),
         }))
     }
 

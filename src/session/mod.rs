@@ -17,6 +17,7 @@ mod exploring;
 mod file_scene;
 mod file_watcher;
 mod follow;
+mod inline;
 mod inspect;
 mod kept_edits;
 mod level;
@@ -28,6 +29,7 @@ mod news;
 mod overlay;
 mod playtest;
 mod positions;
+mod pull;
 mod report;
 mod save;
 mod selection;
@@ -42,7 +44,7 @@ mod workspace;
 
 pub use check::{BaselineUse, CheckOptions, Interrupt};
 pub use command::{
-    Command, EditCommand, EditOptions, MapOptions, OverlayCommand, OverlayOptions, Overwrite, WarpTarget,
+    Command, EditCommand, EditOptions, InlineCommand, MapOptions, OverlayCommand, OverlayOptions, Overwrite, WarpTarget,
 };
 pub use connection::Connection;
 pub use dispatch::Session;

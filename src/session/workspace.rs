@@ -15,7 +15,7 @@ use std::rc::Rc;
 #[derive(Debug, Clone)]
 pub enum Input {
     Game(Source),
-    /// At least one. Only `check` looks past the first.
+    /// Only `check` and the dashboard look past the first. With none, commands must bring their own.
     Files(Vec<PathBuf>),
 }
 

@@ -82,6 +82,8 @@ pub struct LocatedFinding {
     /// The OBJ group or C array of its first triangle.
     pub group: Option<Arc<str>>,
     pub blender_position: [f32; 3],
+    /// For an inline mesh: its triangles as they were sent.
+    pub sent_triangles: Option<Vec<usize>>,
     /// What it is known by when triangles are renumbered.
     pub(super) hashes: Vec<String>,
 }
@@ -98,6 +100,8 @@ struct FindingRow<'a> {
     group: Option<&'a str>,
     blender_position: [f32; 3],
     housekeeping: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sent_triangles: Option<&'a [usize]>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     route: &'a [[f32; 3]],
 }
@@ -151,23 +155,26 @@ impl CheckedMesh {
     }
 
     fn rows(&self) -> impl Iterator<Item = FindingRow<'_>> {
-        self.findings.iter().map(|LocatedFinding { finding, harm, place, group, blender_position, .. }| FindingRow {
-            rule: finding.rule.name(),
-            severity: finding.severity.name(),
-            triangles: &finding.triangles,
-            position: finding.position,
-            message: &finding.message,
-            in_file: self.file.as_deref().map(|file| FindingInFile {
-                file: place.as_ref().map_or(file, |place| &place.file),
-                line: place.as_ref().map(|place| place.line),
-                scene_id: self.scene_id,
-                name: self.name.as_deref(),
-            }),
-            group: group.as_deref(),
-            blender_position: *blender_position,
-            housekeeping: *harm == Harm::Housekeeping,
-            route: &finding.route,
-        })
+        self.findings.iter().map(
+            |LocatedFinding { finding, harm, place, group, blender_position, sent_triangles, .. }| FindingRow {
+                rule: finding.rule.name(),
+                severity: finding.severity.name(),
+                triangles: &finding.triangles,
+                position: finding.position,
+                message: &finding.message,
+                in_file: self.file.as_deref().map(|file| FindingInFile {
+                    file: place.as_ref().map_or(file, |place| &place.file),
+                    line: place.as_ref().map(|place| place.line),
+                    scene_id: self.scene_id,
+                    name: self.name.as_deref(),
+                }),
+                group: group.as_deref(),
+                blender_position: *blender_position,
+                housekeeping: *harm == Harm::Housekeeping,
+                sent_triangles: sent_triangles.as_deref(),
+                route: &finding.route,
+            },
+        )
     }
 }
 

@@ -71,6 +71,9 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
                 .and_then(|(file, triangle)| file.groups.get(triangle).cloned())
                 .filter(|name| !name.is_empty()),
             blender_position: in_blender(finding.position, scale),
+            sent_triangles: file
+                .filter(|file| !file.sent_triangles.is_empty())
+                .map(|file| finding.triangles.iter().map(|&i| file.sent_triangles[i]).collect()),
             hashes: baseline::hashes(mesh, &finding),
             finding,
         }

@@ -19,4 +19,4 @@ mod walk;
 pub use document::{CheckDocument, CheckedMesh, Explored, LocatedFinding};
 pub use harm::Harm;
 pub use options::{BaselineUse, CheckOptions, Interrupt};
-pub use run::{check, survey};
+pub use run::{check, check_mesh, survey};

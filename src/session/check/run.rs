@@ -4,10 +4,11 @@ use super::document::CheckDocument;
 use super::examine::{Job, examine};
 use super::file::{self, CheckedFile};
 use super::options::{BaselineUse, CheckOptions};
-use super::project::{Projects, real_path};
+use super::project::{Project, Projects, real_path};
 use super::search::{Origin, Search, Target};
 use super::{accepted, copies, coverage, explored, parallel};
 use crate::collision::lint::Severity;
+use crate::formats::MeshFile;
 use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;
 use crate::session::workspace::Workspace;
@@ -16,8 +17,22 @@ use std::path::{Path, PathBuf};
 
 pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
     let is_of_game = workspace.files().is_empty() && options.paths.is_empty();
-    let mut document =
+    let document =
         if is_of_game { check_game(workspace, options)? } else { check_files(workspace, workspace.files(), options)? };
+    conclude(document, options)
+}
+
+/// A mesh that is in no file, and so of no project.
+pub fn check_mesh(workspace: &Workspace, options: &CheckOptions, mut file: MeshFile) -> Result<CheckDocument> {
+    let project = Project::default();
+    let job = Job::new(options, &workspace.settings.choice, &project, None);
+    let (findings, notes) = (file.check(job.choice.engine, job.choice.scene), std::mem::take(&mut file.notes));
+    file.engine = job.choice.engine;
+    let mesh = examine(&job, &Subject::File(Box::new(file)), findings, &explored::walk_progress(workspace));
+    conclude(CheckDocument { meshes: vec![mesh], notes, ..CheckDocument::default() }, options)
+}
+
+fn conclude(mut document: CheckDocument, options: &CheckOptions) -> Result<CheckDocument> {
     options.interrupt.fail_if_requested()?;
 
     if options.explore.is_some() {

@@ -1,0 +1,49 @@
+//! The commands that take a mesh which an editor has sent.
+
+use super::command::{EditCommand, EditOptions, InlineCommand};
+use super::documents::Outcome;
+use super::pull::{self, PullDocument};
+use super::subject::Subject;
+use super::workspace::Workspace;
+use super::{check, edit};
+use crate::Result;
+use crate::collision::diff::Diff;
+use crate::formats::inline_mesh::InlineMesh;
+
+pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMesh) -> Result<Outcome> {
+    match command {
+        InlineCommand::Load { name, fix, dry_run } => {
+            let load = EditCommand::LoadInline { mesh: Box::new(mesh), name, fix };
+            edit::edit(workspace, &load, &EditOptions { dry_run, output: None }, &|_| None)
+        }
+        InlineCommand::Check(options) => {
+            let (mut file, _) = mesh.read(workspace.settings.engine.unwrap_or_default().game())?;
+            file.owner = workspace.settings.choice.owner.unwrap_or_default();
+            check::check_mesh(workspace, &options, file).map(Outcome::Check)
+        }
+        InlineCommand::Pull => pull_edits(workspace, &mesh).map(Outcome::Pull),
+        InlineCommand::Underfoot => underfoot(workspace, &mesh).map(|triangle| Outcome::Underfoot { triangle }),
+    }
+}
+
+/// The edits since the scene's last load.
+fn pull_edits(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<PullDocument> {
+    let subject = Subject::open(workspace)?;
+    let (file, origins) = mesh.read(subject.engine().game())?;
+    let Some(history) = subject.history(workspace)? else { return Ok(PullDocument::default()) };
+    let loaded = history.edits_since_load().iter().fold(history.clone(), |later, _| later.at(later.parent()));
+    let (before, after) = (history.mesh_at(loaded.position)?, history.mesh_at(history.position)?);
+    Ok(pull::pull(&before, &after, &file.mesh, &origins))
+}
+
+fn underfoot(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<usize> {
+    let subject = Subject::open(workspace)?;
+    let Some(floor) = subject.player()?.and_then(|player| player.floor?.scene()) else {
+        bail!("the player has no floor of the scene's below him");
+    };
+    let (file, origins) = mesh.read(subject.engine().game())?;
+    match Diff::between(subject.mesh(), &file.mesh).successor.get(floor) {
+        Some(&Some(twin)) => Ok(origins[twin].sent_triangle),
+        _ => bail!("the player is above triangle {floor} of the game, and the model has no face in its place"),
+    }
+}
