@@ -131,6 +131,19 @@ pub struct Overlaying {
 }
 
 #[derive(Args)]
+pub struct Serving {
+    /// Do not put edits back when their scene loads again
+    #[arg(long)]
+    pub no_reapply: bool,
+    /// Do not walk the scene in the background
+    #[arg(long)]
+    pub no_explore: bool,
+    /// Who is playing, for a playtest's log
+    #[arg(long, value_name = "NAME")]
+    pub tester: Option<String>,
+}
+
+#[derive(Args)]
 pub struct Writing {
     /// Say what would change, and write nothing
     #[arg(long)]
@@ -381,6 +394,8 @@ pub enum Subcommand {
     },
     /// Save all of RDRAM, big-endian
     Dump { path: PathBuf },
+    /// Be a session on standard input and output, one JSON document a line, for an editor
+    Serve(Serving),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -438,6 +453,12 @@ fn engine(name: String) -> Engine {
         "mm" => Engine::Mm,
         "z64rom" => Engine::Z64rom,
         _ => Engine::Oot,
+    }
+}
+
+impl Dashboard {
+    pub fn is_given(&self) -> bool {
+        self.watch.is_some() || self.no_reapply || self.no_explore || self.tester.is_some() || self.overlay.is_given()
     }
 }
 
@@ -512,6 +533,23 @@ impl Common {
         }
     }
 
+    pub fn has_source(&self) -> bool {
+        self.pid.is_some() || self.retroarch.is_some() || self.gdb.is_some() || !self.file.is_empty()
+    }
+
+    /// How files are read: as these options say, and where they say nothing, as `usual` does.
+    pub fn choice_or(&self, usual: &Self) -> Choice {
+        Choice {
+            name: self.name.clone().or(usual.name.clone()),
+            scene: self.scene.or(usual.scene),
+            scale: self.scale.or(usual.scale),
+            engine: self.game.or(usual.game),
+            with_actors: false,
+            defines: if self.defines.is_empty() { usual.defines.clone() } else { self.defines.clone() },
+            owner: self.owner().or(usual.owner()),
+        }
+    }
+
     fn owner(&self) -> Option<Owner> {
         match (self.actor, self.no_actor) {
             (true, _) => Some(Owner::Actor),
@@ -528,15 +566,7 @@ impl Common {
     pub fn settings(&self) -> SessionSettings {
         SessionSettings {
             input: if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) },
-            choice: Choice {
-                name: self.name.clone(),
-                scene: self.scene,
-                scale: self.scale,
-                engine: self.game,
-                with_actors: false,
-                defines: self.defines.clone(),
-                owner: self.owner(),
-            },
+            choice: self.choice_or(self),
             engine: self.game,
             read_only: self.read_only,
             keep_edits: false,

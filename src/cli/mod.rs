@@ -10,6 +10,7 @@ mod output;
 mod overlay;
 mod progress;
 mod request;
+mod serve;
 mod show;
 
 use crate::Result;
@@ -56,11 +57,10 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> Result<Option<Outcome>> {
     let Arguments { command, dashboard, common } = arguments;
     common.validate(command.as_ref())?;
-    if command.is_some() && (dashboard.watch.is_some() || dashboard.no_reapply || dashboard.no_explore) {
-        bail!("--watch, --no-reapply and --no-explore go after the command that they are for");
-    }
-    if command.is_some() && (dashboard.overlay.is_given() || dashboard.tester.is_some()) {
-        bail!("--overlay, --triangles and --tester go after the command that they are for");
+    if command.is_some() && dashboard.is_given() {
+        bail!(
+            "--watch, --no-reapply, --no-explore, --overlay, --triangles and --tester go after the command that they are for"
+        );
     }
     match command {
         None if !common.file.is_empty() => ongoing::dashboard_on_files(&common, &dashboard)?,
@@ -85,13 +85,14 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
             clap_complete::generate(shell, &mut Arguments::command(), "plumb64", &mut script);
             output::print_verbatim(&String::from_utf8_lossy(&script))?;
         }
+        Some(Subcommand::Serve(options)) => serve::serve(&common, &options)?,
         Some(Subcommand::Man) => {
             let mut page = Vec::new();
             clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(|why| error!("{why}"))?;
             output::print_verbatim(&String::from_utf8_lossy(&page))?;
         }
         Some(other) => {
-            let command = request::session_command(other)?;
+            let command = request::session_command(other, &request::interrupt_on_ctrl_c)?;
             return Session::new(common.settings(), show::listener())?.execute(command).map(Some);
         }
     }

@@ -20,13 +20,17 @@ pub fn print_text(text: &str) -> Result<()> {
 }
 
 pub fn print_json(document: &impl Serialize) -> Result<()> {
+    print_verbatim(&json_line(document)?)
+}
+
+pub fn json_line(document: &impl Serialize) -> Result<String> {
     let plain = serde_json::to_string(document).map_err(|why| error!("no JSON could be made: {why}"))?;
     if !plain.contains(char::is_control) {
-        return print_verbatim(&plain);
+        return Ok(plain);
     }
     // JSON escapes only the first 32 control codes by itself.
     let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
-    print_verbatim(&plain.chars().map(escaped).collect::<String>())
+    Ok(plain.chars().map(escaped).collect())
 }
 
 pub fn to_stderr(words: &str) {

@@ -7,6 +7,9 @@ use crate::session::{
     OverlayCommand, Overwrite, WarpTarget,
 };
 
+/// Gives what stops a command that may take long. It is asked only for such a one.
+type NewInterrupt<'a> = &'a dyn Fn() -> Result<Interrupt>;
+
 fn edit(command: EditCommand, writing: Writing) -> Command {
     Command::Edit(command, EditOptions { dry_run: writing.dry_run, output: writing.output })
 }
@@ -19,14 +22,14 @@ fn explore_options(exploring: Exploring) -> ExploreOptions {
     ExploreOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed }
 }
 
-fn interrupt_on_ctrl_c() -> Result<Interrupt> {
+pub fn interrupt_on_ctrl_c() -> Result<Interrupt> {
     let interrupt = Interrupt::default();
     let on_signal = interrupt.clone();
     ctrlc::set_handler(move || on_signal.request()).map_err(|why| error!("no signal handler: {why}"))?;
     Ok(interrupt)
 }
 
-fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<CheckOptions> {
+fn check_options(checking: Checking, explore: Option<ExploreOptions>, interrupt: NewInterrupt) -> Result<CheckOptions> {
     let baseline = match (checking.baseline, checking.write_baseline) {
         (Some(path), _) => BaselineUse::Read(path),
         (_, Some(path)) => BaselineUse::Write(path),
@@ -34,7 +37,7 @@ fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<
         _ => BaselineUse::OfProject,
     };
     let is_long = !checking.paths.is_empty() || explore.is_some();
-    let interrupt = if is_long { interrupt_on_ctrl_c()? } else { Interrupt::default() };
+    let interrupt = if is_long { interrupt()? } else { Interrupt::default() };
     Ok(CheckOptions {
         paths: checking.paths,
         strict: checking.strict,
@@ -45,7 +48,7 @@ fn check_options(checking: Checking, explore: Option<ExploreOptions>) -> Result<
     })
 }
 
-pub fn session_command(subcommand: Subcommand) -> Result<Command> {
+pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Result<Command> {
     Ok(match subcommand {
         Subcommand::Doctor => Command::Doctor,
         Subcommand::Info => Command::Info,
@@ -54,9 +57,9 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::Probe { points: Some(table), .. } => Command::ProbeTable(table),
         Subcommand::Probe { moves: Some(table), .. } => Command::ProbeMoves(table),
         Subcommand::Probe { point: numbers, .. } => Command::Probe(point(numbers)?),
-        Subcommand::Check(checking) => Command::Check(check_options(checking, None)?),
+        Subcommand::Check(checking) => Command::Check(check_options(checking, None, interrupt)?),
         Subcommand::Explore { checking, exploring } => {
-            Command::Check(check_options(checking, Some(explore_options(exploring)))?)
+            Command::Check(check_options(checking, Some(explore_options(exploring)), interrupt)?)
         }
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,
@@ -72,6 +75,7 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         }
         Subcommand::Undo { all, writing } => edit(EditCommand::Undo { all }, writing),
         Subcommand::Apply { patch, writing } => edit(EditCommand::Apply(patch), writing),
+        Subcommand::Load { mesh, fix, watch: true, .. } => Command::Watch { path: mesh, fix },
         Subcommand::Load { mesh, fix, writing, .. } => edit(EditCommand::Load { path: mesh, fix }, writing),
         Subcommand::Warp { triangle: Some(triangle), .. } => {
             Command::Warp { to: WarpTarget::Triangle(triangle), scene_id: None }
@@ -82,7 +86,7 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::Export { path, format, rom } => Command::Export { path, format, rom, overwrite: Overwrite::Allow },
         Subcommand::Map { path, colour, exploring, no_explore } => {
             let explore = (!no_explore).then(|| explore_options(exploring));
-            let interrupt = if no_explore { Interrupt::default() } else { interrupt_on_ctrl_c()? };
+            let interrupt = if no_explore { Interrupt::default() } else { interrupt()? };
             Command::Map { path, options: MapOptions { colouring: colour, explore, interrupt } }
         }
         Subcommand::Overlay(overlaying) => Command::Overlay(match overlaying.options() {
@@ -93,7 +97,11 @@ pub fn session_command(subcommand: Subcommand) -> Result<Command> {
         Subcommand::Dump { path } => Command::Dump(path),
         Subcommand::Report { logs, output } => Command::Report { logs, page: output },
         Subcommand::Record { path, .. } => Command::StartRecording(path),
-        Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Completions { .. } | Subcommand::Man => {
+        Subcommand::Demo { .. }
+        | Subcommand::Run { .. }
+        | Subcommand::Serve(_)
+        | Subcommand::Completions { .. }
+        | Subcommand::Man => {
             bail!("this is no command of a session")
         }
     })

@@ -100,6 +100,8 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Recorded(log) => format!("recorded {} frames and missed {}", log.frames, log.missed_frames),
         Outcome::RecordingStarted(_)
         | Outcome::Marked(_)
+        | Outcome::Pull(_)
+        | Outcome::Underfoot { .. }
         | Outcome::KeepsEdits { .. }
         | Outcome::Processes(_)
         | Outcome::Nothing => String::new(),
