@@ -52,6 +52,7 @@ mod roms;
 mod room_judge;
 mod samples;
 mod screens;
+mod serve;
 mod sharpocarina;
 mod stored;
 mod structure;

@@ -8,6 +8,7 @@ pub mod engines;
 pub mod hostile;
 pub mod play;
 pub mod rom;
+pub mod served;
 pub mod servers;
 pub mod terminal;
 pub mod trace;
