@@ -1,6 +1,7 @@
 //! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
 
 mod exploring;
+mod live;
 mod overlay;
 #[allow(dead_code)]
 #[path = "../../tests/suite/support/mod.rs"]
@@ -29,6 +30,7 @@ fn main() {
         ["--scaled", what, triangles] => scaled(what, triangles.parse().unwrap()),
         ["--walk", how, path] => exploring::walk_once(path, how == "plain"),
         ["--part", "explore"] => exploring::rows(&sandbox),
+        ["--part", "live"] => live::rows(&sandbox),
         ["--part", "attach"] => attaching(&sandbox),
         ["--part", "dashboard"] => dashboard(&sandbox),
         ["--part", "hold"] => holding(&sandbox),
@@ -52,6 +54,7 @@ fn main() {
                 "draw",
                 "table",
                 "files",
+                "live",
                 "project",
                 "explore",
                 "record",

@@ -1,0 +1,61 @@
+//! From a moved vertex to the game, by a watched file and by `serve`.
+
+use super::support::served::{Served, inline};
+use super::support::*;
+use super::{median, milliseconds, row, with_macros};
+use plumb64::Mesh;
+use plumb64::game::{AttachedGame, Stamp};
+use serde_json::json;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+
+pub fn rows(sandbox: &Sandbox) {
+    watched(sandbox);
+    served(sandbox);
+}
+
+/// The median time from each `send` of a mesh with one more vertex moved until the game has finished taking it.
+fn time_to_live<T>(game: &AttachedGame, mut mesh: Mesh, prepare: impl Fn(&Mesh) -> T, mut send: impl FnMut(T)) -> f64 {
+    let stamp = || Stamp::of_context(&game.ram.view(), &game.chain).unwrap();
+    let mut once = |round: usize| {
+        mesh.vertices[round * 7][1] += 3;
+        for i in 0..mesh.triangles.len() {
+            mesh.triangles[i].plane = mesh.computed_plane(i).unwrap();
+        }
+        let prepared = prepare(&mesh);
+        // The checks that follow a load have ended by then, and the poll is met at any point of its interval.
+        std::thread::sleep(Duration::from_millis(300 + round as u64));
+        let (before, start) = (stamp(), Instant::now());
+        send(prepared);
+        while [stamp()].iter().all(|now| *now == before || now.is_unfinished()) {
+            assert!(start.elapsed() < PATIENCE, "the mesh never arrived");
+            std::thread::sleep(Duration::from_micros(300));
+        }
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    median((0..31).map(&mut once).collect())
+}
+
+fn watched(sandbox: &Sandbox) {
+    let (game, mesh) = (sandbox.stand_in("--fps 500"), hills(47));
+    sandbox.write("hills.c", with_macros(&mesh));
+    let mut command = sandbox.command(&format!("load hills.c --watch {}", game.source));
+    let _watch = Owned(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    until("the first load", || game.scene().mesh.triangles.len() == mesh.triangles.len());
+    let time = time_to_live(&game.attach(), mesh, with_macros, |text| sandbox.write("hills.c", text));
+    let reading = milliseconds(11, || sandbox.ok("info --file hills.c"));
+    let what = "save to live with `--watch`, 4,418 triangles of C";
+    row(what, (time, "ms"), (reading, "`info` of the file"), "under 100 ms", time < 100.0);
+}
+
+fn served(sandbox: &Sandbox) {
+    let (game, mesh) = (sandbox.stand_in("--fps 500"), hills(71));
+    let mut served = Served::start(sandbox, &format!("--no-explore {}", game.source));
+    served.result("load", &inline(&mesh));
+    sandbox.save("hills.zscene", &mesh);
+    let request = |mesh: &Mesh| json!({"args": ["load"], "mesh": inline(mesh)}).to_string();
+    let time = time_to_live(&game.attach(), mesh, request, |line| served.write(line));
+    let reading = milliseconds(11, || sandbox.ok(&format!("load hills.zscene --dry-run {}", game.source)));
+    let what = "request to live with `serve`, 10,082 triangles";
+    row(what, (time, "ms"), (reading, "`load --dry-run`"), "at most 70 ms, with 30 for Blender", time <= 70.0);
+}
