@@ -1,0 +1,95 @@
+"""A `plumb64 serve` as this process's child. Its pipes are read and written by threads, so nothing here blocks."""
+
+import contextlib
+import json
+import queue
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+PROTOCOL = 1
+Document = dict[str, Any]
+Listener = Callable[[Document], None]
+
+
+class Problem(Exception):
+    """Something that the user is told in one plain line."""
+
+
+class Client:
+    def __init__(self, command: list[str], on_event: Listener) -> None:
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError as why:
+            raise Problem(f"{command[0]} cannot be started ({why.strerror}). Set its path in the preferences.") from why
+        self.on_event = on_event
+        self.has_ended = False
+        self.last_words = ""
+        self.last_id = 0
+        self.listeners: dict[int, Listener] = {}
+        self.outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.incoming: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        for work in (self.write_lines, self.read_lines):
+            threading.Thread(target=work, daemon=True).start()
+
+    def write_lines(self) -> None:
+        assert self.process.stdin
+        with contextlib.suppress(OSError), self.process.stdin as pipe:
+            while line := self.outgoing.get():
+                pipe.write(line)
+                pipe.flush()
+
+    def read_lines(self) -> None:
+        assert self.process.stdout
+        with self.process.stdout as pipe:
+            for line in pipe:
+                self.incoming.put(line)
+        self.process.wait()
+        self.incoming.put(b"")
+
+    def send(self, words: list[str], mesh: Document | None, on_answer: Listener) -> None:
+        self.last_id += 1
+        self.listeners[self.last_id] = on_answer
+        request = {"id": self.last_id, "args": words, "mesh": mesh}
+        self.outgoing.put(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+
+    def ask(self, words: list[str], mesh: Document | None = None, patience: float = 5.0) -> Any:
+        """Waits for the result of a request that is known to be quick."""
+        answers: list[Document] = []
+        self.send(words, mesh, answers.append)
+        deadline = time.monotonic() + patience
+        while not answers:
+            if time.monotonic() > deadline or self.has_ended:
+                raise Problem("plumb64 did not answer.")
+            time.sleep(0.002)
+            self.pump()
+        if "error" in answers[0]:
+            raise Problem(answers[0]["error"])
+        return answers[0]["result"]
+
+    def pump(self) -> bool:
+        """Hands on whatever has arrived, and says whether anything has."""
+        has_news = not self.incoming.empty()
+        while not self.incoming.empty():
+            line = self.incoming.get()
+            if not line:
+                self.has_ended = True
+            elif not line.startswith(b"{") or not line.endswith(b"\n"):
+                self.last_words = self.last_words or line.decode(errors="replace").strip()[:200]
+            elif "event" in (document := json.loads(line)):
+                self.on_event(document)
+            elif listener := self.listeners.pop(document["id"], None):
+                listener(document)
+        return has_news
+
+    def close(self) -> None:
+        """`serve` ends with its input."""
+        self.outgoing.put(b"")

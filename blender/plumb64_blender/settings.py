@@ -1,0 +1,69 @@
+"""The add-on's preferences, its settings in a scene, and the rows of its list, which are never saved."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+
+BODIES = ["adult", "child", "human", "deku", "goron", "zora", "deity"]
+
+
+class Preferences(bpy.types.AddonPreferences):
+    bl_idname = __package__
+
+    binary: StringProperty(name="plumb64", subtype="FILE_PATH", description="By default, the one that made this add-on")
+    source: StringProperty(name="Source", description="Such as --pid 4242 or --gdb. By default it finds the emulator")
+
+    def draw(self, _context: Any) -> None:
+        self.layout.prop(self, "binary")
+        self.layout.prop(self, "source")
+
+
+class SceneSettings(bpy.types.PropertyGroup):
+    collection: PointerProperty(
+        name="Collection",
+        type=bpy.types.Collection,
+        description="The collision, with SharpOcarina's tags in its names. Leave it empty to send fast64's scene",
+    )
+    scale: FloatProperty(name="Scale", default=1.0, min=0.001, description="The game's units in one of Blender's")
+    body: EnumProperty(name="As", items=[(body, body.title(), "") for body in BODIES], description="Who explores")
+
+
+class Row(bpy.types.PropertyGroup):
+    """One line of the list. Its name is its text."""
+
+    icon: StringProperty()
+
+
+def serve_command() -> list[str]:
+    preferences = bpy.context.preferences.addons[__package__].preferences
+    maker = json.loads(Path(__file__).with_name("made_by.json").read_text(encoding="utf-8"))["binary"]
+    binary = bpy.path.abspath(preferences.binary) or (maker if Path(maker).is_file() else "plumb64")
+    return [binary, "serve", "--no-explore", *shlex.split(preferences.source)]
+
+
+def row_was_chosen(manager: Any, _context: Any) -> None:
+    if manager.plumb64_row >= 0:
+        bpy.ops.plumb64.show(index=manager.plumb64_row)
+
+
+CLASSES = (Preferences, SceneSettings, Row)
+
+
+def register() -> None:
+    for kind in CLASSES:
+        bpy.utils.register_class(kind)
+    bpy.types.Scene.plumb64 = PointerProperty(type=SceneSettings)
+    bpy.types.WindowManager.plumb64_rows = CollectionProperty(type=Row, options={"SKIP_SAVE"})
+    bpy.types.WindowManager.plumb64_row = IntProperty(default=-1, options={"SKIP_SAVE"}, update=row_was_chosen)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.plumb64_row
+    del bpy.types.WindowManager.plumb64_rows
+    del bpy.types.Scene.plumb64
+    for kind in reversed(CLASSES):
+        bpy.utils.unregister_class(kind)
