@@ -1,0 +1,119 @@
+"""The scene's collision as one inline mesh, and which object each of its parts came from."""
+
+import bisect
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from . import fast64_scene, fast64_surface, geometry
+from .client import Document, Problem
+from .geometry import Array, Geometry
+
+Y_UP = Matrix.Rotation(-math.pi / 2, 4, "X")
+
+
+@dataclass
+class Part:
+    name: str
+    first_vertex: int
+    first_triangle: int
+    is_turned_over: bool
+
+
+@dataclass
+class Model:
+    to_game: Matrix
+    is_fast64: bool
+    parts: list[Part] = field(default_factory=list)
+    # In the game's units.
+    points: Array = field(default_factory=lambda: np.empty((0, 3)))
+    triangles: Array = field(default_factory=lambda: np.empty((0, 3), np.int32))
+    mesh: Document = field(default_factory=dict)
+
+    def part_of_triangle(self, triangle: int) -> Part:
+        return self.parts[bisect.bisect_right(self.parts, triangle, key=lambda part: part.first_triangle) - 1]
+
+    def part_of_vertex(self, vertex: int) -> Part:
+        return self.parts[bisect.bisect_right(self.parts, vertex, key=lambda part: part.first_vertex) - 1]
+
+
+def uses_fast64(scene: Any) -> bool:
+    return scene.plumb64.collection is None and fast64_scene.is_enabled()
+
+
+def to_game(scene: Any) -> Matrix:
+    """From Blender's world. fast64 measures from the scene's object."""
+    if not uses_fast64(scene):
+        return Matrix.Scale(scene.plumb64.scale, 4) @ Y_UP
+    origin = Matrix.Translation(-fast64_scene.root(scene).matrix_world.translation)
+    return Matrix.Scale(scene.ootBlenderScale, 4) @ Y_UP @ origin
+
+
+def tagged_surface(obj: Any, material: Any) -> Document:
+    """The material's name comes first, as the first #Raw is the one that counts."""
+    return {"name": f"{material.name} {obj.name}" if material else obj.name}
+
+
+def fast64_material(obj: Any, material: Any) -> Document:
+    if material is None:
+        raise Problem(f"{obj.name} has faces with no material, which fast64 cannot export.")
+    return fast64_surface.read(material)
+
+
+class Gatherer:
+    """Reads again only the objects that have changed."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, Geometry] = {}
+
+    def gather(self, scene: Any) -> Model:
+        bpy.context.evaluated_depsgraph_get()
+        model = Model(to_game(scene), uses_fast64(scene))
+        if model.is_fast64:
+            members = list(fast64_scene.members(scene, fast64_scene.root(scene)))
+            self.add_objects(model, [obj for obj in members if obj.type == "MESH" and not obj.ignore_collision])
+            model.mesh |= fast64_scene.level(scene, members, model.to_game)
+            # fast64 rounds halves to even, as this does.
+            model.mesh["vertices"] = np.rint(model.points).astype(np.int64).ravel().tolist()
+        elif scene.plumb64.collection:
+            self.add_objects(model, [obj for obj in scene.plumb64.collection.all_objects if obj.type == "MESH"])
+            model.mesh["vertices"] = (model.points / scene.plumb64.scale).ravel().tolist()
+            model.mesh["scale"] = scene.plumb64.scale
+        else:
+            raise Problem("Choose the collection that holds the collision.")
+        return model
+
+    def geometry_of(self, obj: Any, is_fast64: bool) -> Geometry:
+        if obj.name not in self.known:
+            applied = fast64_scene.applied_matrix(obj) if is_fast64 else Matrix.Identity(3)
+            self.known[obj.name] = geometry.read(obj, applied)
+        return self.known[obj.name]
+
+    def add_objects(self, model: Model, objects: list[Any]) -> None:
+        points, triangles = [model.points], [model.triangles]
+        numbers: list[Array] = [np.empty(0, np.int32)]
+        surfaces: list[Document] = []
+        surface_of = fast64_material if model.is_fast64 else tagged_surface
+        vertex_count = triangle_count = 0
+        for obj in objects:
+            shape = self.geometry_of(obj, model.is_fast64)
+            turns = fast64_scene.turns_faces_over(obj) if model.is_fast64 else obj.matrix_world.determinant() < 0
+            model.parts.append(Part(obj.name, vertex_count, triangle_count, turns))
+            points.append(geometry.transformed(shape.points, model.to_game @ obj.matrix_world))
+            triangles.append((shape.triangles[:, ::-1] if turns else shape.triangles) + vertex_count)
+            materials = [slot.material for slot in obj.material_slots] or [None]
+            used, slots = np.unique(np.minimum(shape.slots, len(materials) - 1), return_inverse=True)
+            numbers.append(slots + len(surfaces))
+            surfaces.extend(surface_of(obj, materials[slot]) for slot in used)
+            vertex_count += len(shape.points)
+            triangle_count += len(shape.triangles)
+        model.points, model.triangles = np.concatenate(points), np.concatenate(triangles)
+        if not np.isfinite(model.points).all():
+            raise Problem("A vertex has a coordinate that is not a number.")
+        model.mesh["triangles"] = model.triangles.ravel().tolist()
+        model.mesh["triangle_surfaces"] = np.concatenate(numbers).tolist()
+        model.mesh["surfaces"] = surfaces
