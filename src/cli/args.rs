@@ -394,6 +394,11 @@ pub enum Subcommand {
     },
     /// Save all of RDRAM, big-endian
     Dump { path: PathBuf },
+    /// Write the Blender add-on, as a zip to install
+    Blender {
+        #[arg(default_value = "plumb64-blender.zip")]
+        path: PathBuf,
+    },
     /// Be a session on standard input and output, one JSON document a line, for an editor
     Serve(Serving),
     /// Print a shell's completion script
@@ -513,7 +518,12 @@ impl Common {
             _ if self.owner().is_some() && !has_files => {
                 bail!("--actor and --no-actor go with --file; in a running game, the mesh is the scene's")
             }
-            Some(Subcommand::Demo { .. } | Subcommand::Run { .. } | Subcommand::Report { .. }) if sources > 0 => {
+            Some(
+                Subcommand::Demo { .. }
+                | Subcommand::Run { .. }
+                | Subcommand::Report { .. }
+                | Subcommand::Blender { .. },
+            ) if sources > 0 => {
                 bail!("this command takes no source")
             }
             Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })

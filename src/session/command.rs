@@ -54,6 +54,8 @@ pub enum Command {
         options: MapOptions,
     },
     Dump(PathBuf),
+    /// Writes the Blender add-on's zip. Needs no source.
+    AddOn(PathBuf),
     Overlay(OverlayCommand),
     /// Needs no source.
     Report {

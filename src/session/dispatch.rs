@@ -8,7 +8,7 @@ use super::follow::Following;
 use super::positions::ScenePositions;
 use super::watch::Watch;
 use super::workspace::{SessionSettings, Workspace};
-use super::{check, diff, doctor, edit, inline, inspect, level, map, overlay, report, save, target};
+use super::{add_on, check, diff, doctor, edit, inline, inspect, level, map, overlay, report, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;
@@ -78,6 +78,7 @@ impl Session {
                 Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref(), overwrite)?)
             }
             Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
+            Command::AddOn(path) => Outcome::Wrote(add_on::write(&path)?),
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
             Command::Overlay(command) => self.overlay(command)?,
             Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),

@@ -1,6 +1,7 @@
 //! One source followed over time: commands in, outcomes and events out. Every front end goes through a [`Session`],
 //! which owns attaching again, putting edits back, watching a file and recording.
 
+mod add_on;
 mod background_walk;
 mod check;
 mod command;

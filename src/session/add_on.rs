@@ -1,0 +1,34 @@
+//! The Blender add-on's zip. Its source is part of the binary, so that the two always match.
+
+use super::documents::WroteDocument;
+use super::save::write_file;
+use crate::error::{Context, Result};
+use std::io::{Cursor, Write};
+use std::path::Path;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+macro_rules! sources {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../blender/plumb64_blender/", $name)))),*] };
+}
+
+#[rustfmt::skip]
+const SOURCES: [(&str, &str); 13] = sources![
+    "__init__.py", "client.py", "faces.py", "fast64_scene.py", "fast64_surface.py", "geometry.py", "model.py",
+    "operators.py", "panel.py", "pull.py", "session.py", "settings.py", "viewport.py"
+];
+
+/// The zip also names this binary, which the add-on starts unless its preferences name another.
+pub fn write(path: &Path) -> Result<WroteDocument> {
+    let binary = std::env::current_exe().context("the path of plumb64")?;
+    let made_by = serde_json::json!({"binary": binary.to_string_lossy()}).to_string();
+    let zipped = || -> std::io::Result<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in SOURCES.into_iter().chain([("made_by.json", made_by.as_str())]) {
+            zip.start_file(format!("plumb64_blender/{name}"), SimpleFileOptions::default())?;
+            zip.write_all(text.as_bytes())?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    let note = "in Blender, install it from Edit > Preferences > Add-ons and enable it. Its tab is in the 3D viewport's sidebar";
+    Ok(WroteDocument { notes: vec![note.into()], ..write_file(path, &zipped().context("the add-on's zip")?)? })
+}
