@@ -2,6 +2,7 @@
 //! `.ci/run` installs.
 
 mod background_walk;
+mod blender;
 mod busy_game;
 mod cases;
 mod causes;

@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod assembler;
+pub mod blender;
 pub mod cartridge;
 pub mod drawn;
 pub mod engines;

@@ -1,0 +1,81 @@
+"""What the scripts that Blender runs share. Their arguments are plumb64, the add-on's zip, and the stand-in's pid."""
+
+import importlib
+import json
+import subprocess
+import sys
+import time
+
+import bpy
+
+BINARY, ZIP, PID = sys.argv[-3:]
+PATIENCE = 60
+
+
+def install():
+    """Returns the add-on's `session` module."""
+    bpy.ops.preferences.addon_install(filepath=ZIP)
+    bpy.ops.preferences.addon_enable(module="plumb64_blender")
+    preferences().source = f"--pid {PID}"
+    return importlib.import_module("plumb64_blender.session")
+
+
+def preferences():
+    return bpy.context.preferences.addons["plumb64_blender"].preferences
+
+
+def plumb64(*words):
+    """Another plumb64 on the same game, as the dashboard would be."""
+    ran = subprocess.run([BINARY, *map(str, words), "--pid", PID, "--json"], capture_output=True, check=False)
+    assert ran.returncode != 2, ran.stderr
+    return json.loads(ran.stdout)
+
+
+def until(session, what, holds):
+    """With no window Blender runs no timers, so this does."""
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        bpy.context.view_layer.update()
+        pause = session.tick()
+        if holds():
+            return
+        assert time.monotonic() < deadline, f"gave up waiting for {what}: {session.current.lines}"
+        time.sleep(min(pause, 0.02))
+
+
+def settle(session):
+    def is_idle():
+        return not (session.current.live.is_due or session.current.live.is_sending)
+
+    until(session, "Live", is_idle)
+
+
+def new_collection():
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections, *bpy.data.materials])
+    collection = bpy.data.collections.new("Collision")
+    bpy.context.scene.collection.children.link(collection)
+    bpy.context.scene.plumb64.collection, bpy.context.scene.plumb64.scale = collection, 10
+    return collection
+
+
+def add_object(collection, name, vertices, faces):
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(vertices, [], faces)
+    obj = bpy.data.objects.new(name, mesh)
+    collection.objects.link(obj)
+    return obj
+
+
+def add_ground(collection, name, side, step):
+    """Squares around the origin, row by row."""
+    vertices = [((x - side / 2) * step, (y - side / 2) * step, 0) for y in range(side + 1) for x in range(side + 1)]
+    corners = [y * (side + 1) + x for y in range(side) for x in range(side)]
+    return add_object(collection, name, vertices, [(at, at + 1, at + side + 2, at + side + 1) for at in corners])
+
+
+def edit(obj):
+    bpy.context.view_layer.objects.active = obj
+    obj.select_set(True)
+    bpy.ops.object.mode_set(mode="EDIT")
