@@ -7,16 +7,32 @@ use plumb64::Mesh;
 use plumb64::game::{AttachedGame, Stamp};
 use serde_json::json;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 pub fn rows(sandbox: &Sandbox) {
     watched(sandbox);
     served(sandbox);
+    from_blender(sandbox);
+}
+
+fn stamp(game: &AttachedGame) -> Stamp {
+    Stamp::of_context(&game.ram.view(), &game.chain).unwrap()
+}
+
+fn wait_for_another(game: &AttachedGame, before: Stamp) -> Stamp {
+    let start = Instant::now();
+    loop {
+        let now = stamp(game);
+        if now != before && !now.is_unfinished() {
+            return now;
+        }
+        assert!(start.elapsed() < PATIENCE, "the mesh never arrived");
+        std::thread::sleep(Duration::from_micros(300));
+    }
 }
 
 /// The median time from each `send` of a mesh with one more vertex moved until the game has finished taking it.
 fn time_to_live<T>(game: &AttachedGame, mut mesh: Mesh, prepare: impl Fn(&Mesh) -> T, mut send: impl FnMut(T)) -> f64 {
-    let stamp = || Stamp::of_context(&game.ram.view(), &game.chain).unwrap();
     let mut once = |round: usize| {
         mesh.vertices[round * 7][1] += 3;
         for i in 0..mesh.triangles.len() {
@@ -25,12 +41,9 @@ fn time_to_live<T>(game: &AttachedGame, mut mesh: Mesh, prepare: impl Fn(&Mesh) 
         let prepared = prepare(&mesh);
         // The checks that follow a load have ended by then, and the poll is met at any point of its interval.
         std::thread::sleep(Duration::from_millis(300 + round as u64));
-        let (before, start) = (stamp(), Instant::now());
+        let (before, start) = (stamp(game), Instant::now());
         send(prepared);
-        while [stamp()].iter().all(|now| *now == before || now.is_unfinished()) {
-            assert!(start.elapsed() < PATIENCE, "the mesh never arrived");
-            std::thread::sleep(Duration::from_micros(300));
-        }
+        wait_for_another(game, before);
         start.elapsed().as_secs_f64() * 1e3
     };
     median((0..31).map(&mut once).collect())
@@ -57,5 +70,26 @@ fn served(sandbox: &Sandbox) {
     let time = time_to_live(&game.attach(), mesh, request, |line| served.write(line));
     let reading = milliseconds(11, || sandbox.ok(&format!("load hills.zscene --dry-run {}", game.source)));
     let what = "request to live with `serve`, 10,082 triangles";
-    row(what, (time, "ms"), (reading, "`load --dry-run`"), "at most 70 ms, with 30 for Blender", time <= 70.0);
+    row(what, (time, "ms"), (reading, "`load --dry-run`"), "under 100 ms", time < 100.0);
+}
+
+fn from_blender(sandbox: &Sandbox) {
+    let stand_in = sandbox.stand_in("--fps 500");
+    let mut command = blender::running("timing.py", sandbox, &stand_in);
+    let mut blender = Owned(command.stdout(Stdio::piped()).spawn().expect("Blender is installed"));
+    let mut printed = Lines::of(blender.0.stdout.take().unwrap());
+    while !printed.next().starts_with("timing ready") {}
+    let game = stand_in.attach();
+    let (mut last, mut to_live, mut busy) = (stamp(&game), Vec::new(), Vec::new());
+    for _move in 0..31 {
+        last = wait_for_another(&game, last);
+        let arrived = UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        let figures: Vec<f64> = printed.next().split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
+        to_live.push((arrived - figures[0]) * 1e3);
+        busy.push(figures[1]);
+    }
+    let (to_live, busy) = (median(to_live), median(busy));
+    let what = "a vertex moved in Blender to live, 10,082 triangles";
+    row(what, (to_live, "ms"), (50.0, "a frame"), "within 100 ms", to_live <= 100.0);
+    row("the add-on keeps Blender busy for", (busy, "ms"), (to_live, "all of it"), "under 30 ms", busy < 30.0);
 }

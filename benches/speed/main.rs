@@ -1,4 +1,4 @@
-//! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem and a C compiler.
+//! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem, Blender and a C compiler.
 
 mod exploring;
 mod live;
