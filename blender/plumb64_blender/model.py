@@ -68,7 +68,8 @@ class Gatherer:
     """Reads again only the objects that have changed."""
 
     def __init__(self) -> None:
-        self.known: dict[str, Geometry] = {}
+        # By the object's name, with what else must be the same: a name can pass to another object.
+        self.known: dict[str, tuple[tuple[int, bool], Geometry]] = {}
 
     def gather(self, scene: Any) -> Model:
         bpy.context.evaluated_depsgraph_get()
@@ -88,10 +89,11 @@ class Gatherer:
         return model
 
     def geometry_of(self, obj: Any, is_fast64: bool) -> Geometry:
-        if obj.name not in self.known:
+        identity = (obj.as_pointer(), is_fast64)
+        if obj.name not in self.known or self.known[obj.name][0] != identity:
             applied = fast64_scene.applied_matrix(obj) if is_fast64 else Matrix.Identity(3)
-            self.known[obj.name] = geometry.read(obj, applied)
-        return self.known[obj.name]
+            self.known[obj.name] = (identity, geometry.read(obj, applied))
+        return self.known[obj.name][1]
 
     def add_objects(self, model: Model, objects: list[Any]) -> None:
         points, triangles = [model.points], [model.triangles]

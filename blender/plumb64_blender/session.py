@@ -1,5 +1,6 @@
 """All that the add-on knows, which is kept outside Blender's data, and the timer that keeps it current."""
 
+import traceback
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -171,6 +172,11 @@ def tick() -> float:
         current.step()
     except Problem as problem:
         current.complain(str(problem))
+    except Exception as fault:
+        # Blender would drop the timer, and the panel would go on saying that Live is on.
+        traceback.print_exc()
+        current.live = None
+        current.complain(f"The add-on has failed, and Live is off: {fault!r}")
     return WHILE_LIVE if current.live else OTHERWISE
 
 
