@@ -103,7 +103,7 @@ fn a_changed_file_is_read_again_unless_it_has_edits() {
 #[test]
 fn a_dump_opens_and_what_has_no_collision_is_refused() {
     let sandbox = Sandbox::new();
-    Terminal::open(&sandbox, "--file @oot-courtyard-broken.ram.gz", (80, 24), &[]).shows("4 errors");
+    Terminal::open(&sandbox, "--file @oot-courtyard-broken.ram.gz --no-explore", (80, 24), &[]).shows("4 errors");
     sandbox.write("empty/notes.txt", "nothing");
     for (line, cause) in [
         ("--file empty", "no collision was found"),

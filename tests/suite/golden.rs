@@ -183,7 +183,7 @@ fn the_map_has_a_legend_and_marks_the_findings() {
     sandbox.write("a&b.ram", ram("oot-courtyard-broken"));
     sandbox.ok("map map.svg --colour special --file a&b.ram");
     let svg = sandbox.text("map.svg");
-    assert_eq!(svg.matches("<circle").count(), 6);
+    assert_eq!(svg.matches(" r=\"9\" ").count(), 6);
     assert!(
         ["a&amp;b.ram", "Legend: special", ">exit<", ">void<", "zero-normal, triangle 18"]
             .iter()
