@@ -87,15 +87,8 @@ pub struct Dashboard {
     /// With --watch: recompute bad planes on the way in
     #[arg(long, requires = "watch")]
     pub fix: bool,
-    /// Do not put edits back when their scene loads again
-    #[arg(long)]
-    pub no_reapply: bool,
-    /// Do not walk the scene in the background
-    #[arg(long)]
-    pub no_explore: bool,
-    /// Who is playing, for a playtest's log
-    #[arg(long, value_name = "NAME")]
-    pub tester: Option<String>,
+    #[command(flatten)]
+    pub following: Following,
     #[command(flatten)]
     pub overlay: AlsoOverlay,
 }
@@ -130,8 +123,9 @@ pub struct Overlaying {
     pub output: Option<PathBuf>,
 }
 
+/// The options of a session that shows the game.
 #[derive(Args)]
-pub struct Serving {
+pub struct Following {
     /// Do not put edits back when their scene loads again
     #[arg(long)]
     pub no_reapply: bool,
@@ -400,7 +394,7 @@ pub enum Subcommand {
         path: PathBuf,
     },
     /// Be a session on standard input and output, one JSON document a line, for an editor
-    Serve(Serving),
+    Serve(Following),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -463,7 +457,15 @@ fn engine(name: String) -> Engine {
 
 impl Dashboard {
     pub fn is_given(&self) -> bool {
-        self.watch.is_some() || self.no_reapply || self.no_explore || self.tester.is_some() || self.overlay.is_given()
+        let Following { no_reapply, no_explore, tester } = &self.following;
+        self.watch.is_some() || *no_reapply || *no_explore || tester.is_some() || self.overlay.is_given()
+    }
+}
+
+impl Following {
+    pub fn settings(&self, common: &Common) -> SessionSettings {
+        let (keep_edits, explores, tester) = (!self.no_reapply, !self.no_explore, self.tester.clone());
+        SessionSettings { keep_edits, shows_game: true, explores, tester, ..common.settings() }
     }
 }
 
@@ -574,15 +576,8 @@ impl Common {
     }
 
     pub fn settings(&self) -> SessionSettings {
-        SessionSettings {
-            input: if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) },
-            choice: self.choice_or(self),
-            engine: self.game,
-            read_only: self.read_only,
-            keep_edits: false,
-            shows_game: false,
-            explores: false,
-            tester: None,
-        }
+        let input = if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) };
+        let (choice, engine, read_only) = (self.choice_or(self), self.game, self.read_only);
+        SessionSettings { choice, engine, read_only, ..SessionSettings::of(input) }
     }
 }

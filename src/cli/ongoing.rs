@@ -19,21 +19,13 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
-    let (keep_edits, explores) = (!options.no_reapply, !options.no_explore);
-    let session = SessionSettings {
-        input: Input::Game(source),
-        keep_edits,
-        shows_game: true,
-        explores,
-        tester: options.tester.clone(),
-        ..common.settings()
-    };
+    let session = SessionSettings { input: Input::Game(source), ..options.following.settings(common) };
     let watch = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
     let first_commands = watch.into_iter().chain(options.overlay.options().map(keep_overlay)).collect();
     let settings = Settings {
         palette: Palette::from_environment(),
         read_only: common.read_only,
-        keep_edits,
+        keep_edits: session.keep_edits,
         overlay: options.overlay.overlay,
         overlay_triangles: options.overlay.triangles,
         is_on_files: false,
@@ -43,10 +35,10 @@ pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Opt
 }
 
 pub fn dashboard_on_files(common: &Common, options: &Dashboard) -> Result<()> {
-    if options.watch.is_some() || options.overlay.is_given() || options.tester.is_some() {
+    if options.watch.is_some() || options.overlay.is_given() || options.following.tester.is_some() {
         bail!("--watch, --overlay and --tester need a running game, not --file");
     }
-    let session = SessionSettings { explores: !options.no_explore, ..common.settings() };
+    let session = SessionSettings { explores: !options.following.no_explore, ..common.settings() };
     let settings = Settings {
         palette: Palette::from_environment(),
         read_only: common.read_only,

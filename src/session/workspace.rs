@@ -37,6 +37,23 @@ pub struct SessionSettings {
     pub tester: Option<String>,
 }
 
+impl SessionSettings {
+    /// With no option given, for one command.
+    pub fn of(input: Input) -> Self {
+        let choice = Choice::default();
+        Self {
+            input,
+            choice,
+            engine: None,
+            read_only: false,
+            keep_edits: false,
+            shows_game: false,
+            explores: false,
+            tester: None,
+        }
+    }
+}
+
 pub struct Workspace {
     pub settings: SessionSettings,
     pub profiles: Rc<Profiles>,

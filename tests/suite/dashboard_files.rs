@@ -23,16 +23,7 @@ fn with_yards() -> Sandbox {
 fn the_screens_of_a_project_at_both_sizes() {
     let sandbox = with_yards();
     for size in [(80, 24), (160, 48)] {
-        let settings = SessionSettings {
-            input: Input::Files(vec![sandbox.path("hack")]),
-            choice: Default::default(),
-            engine: None,
-            read_only: false,
-            keep_edits: false,
-            shows_game: false,
-            explores: false,
-            tester: None,
-        };
+        let settings = SessionSettings::of(Input::Files(vec![sandbox.path("hack")]));
         let (sender, events) = std::sync::mpsc::channel();
         let mut session = Session::new(settings, move |event| sender.send(event).unwrap()).unwrap();
         let mut after = |screen: Screen, command: Command| {

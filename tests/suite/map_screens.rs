@@ -52,16 +52,7 @@ fn house() -> Mesh {
 fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
     let sandbox = Sandbox::new();
     sandbox.save("house.zscene", mesh);
-    let settings = SessionSettings {
-        input: Input::Files(vec![sandbox.path("house.zscene")]),
-        choice: Default::default(),
-        engine: None,
-        read_only: false,
-        keep_edits: false,
-        shows_game: false,
-        explores: false,
-        tester: None,
-    };
+    let settings = SessionSettings::of(Input::Files(vec![sandbox.path("house.zscene")]));
     let (sender, events) = std::sync::mpsc::channel();
     Session::new(settings, move |event| sender.send(event).unwrap()).unwrap().execute(Command::OpenFiles).unwrap();
     let scene =

@@ -4,7 +4,7 @@ use super::events::Teller;
 use super::lines;
 use super::request::{self, Request};
 use crate::Result;
-use crate::cli::args::{Common, Serving};
+use crate::cli::args::{Common, Following};
 use crate::cli::{output, show};
 use crate::session::{Event, Input, Interrupt, Outcome, SessionSettings, SessionThread};
 use serde::Serialize;
@@ -51,12 +51,10 @@ impl Worker {
     }
 }
 
-pub fn serve(common: &Common, options: &Serving) -> Result<()> {
+pub fn serve(common: &Common, options: &Following) -> Result<()> {
     let (sender, arrivals) = mpsc::sync_channel(MOST_UNREAD);
-    let (keep_edits, explores, tester) = (!options.no_reapply, !options.no_explore, options.tester.clone());
-    let following = SessionSettings { keep_edits, shows_game: true, explores, tester, ..common.settings() };
     let apart = SessionSettings { input: Input::Files(Vec::new()), ..common.settings() };
-    let mut workers = [Worker::start(0, following, &sender)?, Worker::start(1, apart, &sender)?];
+    let mut workers = [Worker::start(0, options.settings(common), &sender)?, Worker::start(1, apart, &sender)?];
     let (on_signal, interrupt) = (sender.clone(), Interrupt::default());
     ctrlc::set_handler(move || drop(on_signal.send(Arrival::Signal)))
         .map_err(|why| error!("no signal handler: {why}"))?;
