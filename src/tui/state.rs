@@ -123,6 +123,8 @@ pub struct StatusLine {
     pub is_failure: bool,
     /// It comes later than the words on the save or the edit, and goes below them.
     pub walk_news: Option<WalkNews>,
+    /// Incidents come unasked, so the latest goes below the words too, and never replaces them.
+    pub incident: Option<String>,
 }
 
 impl State {
@@ -190,10 +192,10 @@ impl State {
     }
 
     pub(super) fn say(&mut self, words: impl Into<String>) {
-        self.status = StatusLine { words: words.into(), is_failure: false, walk_news: None };
+        self.status = StatusLine { words: words.into(), ..StatusLine::default() };
     }
 
     pub(super) fn complain(&mut self, words: impl Into<String>) {
-        self.status = StatusLine { words: words.into(), is_failure: true, walk_news: None };
+        self.status = StatusLine { words: words.into(), is_failure: true, ..StatusLine::default() };
     }
 }

@@ -46,7 +46,7 @@ pub fn update(state: &mut State, message: Message) -> Option<Request> {
         }
         Message::Recording(on) => state.recording = on,
         Message::Incident(incident) => {
-            state.complain(incident.summary());
+            state.status.incident = Some(incident.summary());
             state.incidents.push(incident);
             state.refresh_table(Tab::Incidents);
         }
@@ -81,7 +81,7 @@ impl State {
         if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker(_)) {
             return None;
         }
-        self.status.walk_news = None;
+        (self.status.walk_news, self.status.incident) = (None, None);
         let was_warned = std::mem::take(&mut self.was_warned);
         // A long message covers the panes, so it stays only until the next key.
         if self.status.words.len() + 2 > self.screen.width.into() {

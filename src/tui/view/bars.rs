@@ -90,6 +90,10 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
         shown.retain(|line| line.width() > 0);
         shown.extend(rows(&format!("{}{rest}.", first.to_uppercase()), if news.is_bad { BAD } else { GOOD }));
     }
+    if let Some(incident) = &state.status.incident {
+        shown.retain(|line| line.width() > 0);
+        shown.extend(rows(&text::one_line(&format!("! {incident}")), BAD).into_iter().take(2));
+    }
     // A long message grows upwards, over the panes.
     let height = shown.len() as u16;
     let area = Rect { y: row.bottom() - height, height, ..row };
