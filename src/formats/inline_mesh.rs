@@ -244,7 +244,10 @@ fn surface_of(fields: &BTreeMap<String, serde_json::Value>) -> Result<Surface> {
             bail!("there is no field `{name}`, only {}", text::join(FIELDS.map(|field| field.name), ", "));
         };
         let of_word = |word: &str| {
-            let material = MATERIALS.iter().position(|known| field == MATERIAL && *known == word).map(|at| at as u64);
+            let material = MATERIALS
+                .iter()
+                .position(|known| field == MATERIAL && known.eq_ignore_ascii_case(word.trim()))
+                .map(|at| at as u64);
             material.or(text::number(word).ok()).or(c::constant(word.trim().as_bytes()).map(|value| value as u64))
         };
         let number = value.as_u64().or(value.as_bool().map(u64::from)).or(value.as_str().and_then(of_word));

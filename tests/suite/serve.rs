@@ -19,7 +19,7 @@ fn two_squares() -> Value {
         "vertices": [-800, 0, -600, -800, 0, 600, 0, 0, 600, 0, 0, -600, 0, 0, -600, 0, 0, 600, 800, 0, 600, 800, 0, -600],
         "triangles": [0, 1, 1, 0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
         "surfaces": [
-            {"name": "west", "fields": {"material": "SURFACE_MATERIAL_GRASS", "echo": "0x03"}, "flags": ["ignore-camera"]},
+            {"name": "west", "fields": {"material": "Grass ", "echo": "0x03", "wall-type": "WALL_TYPE_0"}, "flags": ["ignore-camera"]},
             {"name": "east#Exit01"},
         ],
         "triangle_surfaces": [0, 0, 0, 1, 1],
