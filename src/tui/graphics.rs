@@ -85,7 +85,8 @@ impl Answers {
             answers.typed += before;
             let end = after.find(|c: char| !matches!(c, '0'..='9' | ';' | '?')).unwrap_or(after.len());
             let (parameters, rest) = after.split_at(end);
-            let numbers: Vec<u16> = parameters.split([';', '?']).filter_map(|number| number.parse().ok()).collect();
+            let numbers: Vec<u16> =
+                parameters.split([';', '?']).filter_map(|number| number.parse::<u16>().ok()).collect();
             match (rest.chars().next(), &numbers[..]) {
                 (Some('c'), [_, features @ ..]) => {
                     (answers.has_sixel, answers.are_complete) = (features.contains(&4), true)
