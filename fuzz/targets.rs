@@ -42,7 +42,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
     player.map(|player| player.actors(&attached.ram.view())).transpose()?;
     if scene.mesh.triangles.len() < 100 {
-        scene.check();
+        game.check(&scene);
     }
     attached.heap(&attached.ram.view()).map(drop)
 }
@@ -68,7 +68,7 @@ fn run(data: &[u8]) -> plumb64::Result<()> {
             let _ = yaz0::unpack(data, 1 << 20);
             let rom = Rom::parse(data.to_vec(), ByteOrder::Big)?;
             let id = rom.scene_ids().first().copied();
-            rom.rewrite(&[(id, &Edit::FixAll.apply(&rom.read(id, None)?.mesh, Engine::Oot)?.mesh)], None).map(drop)
+            rom.rewrite(&[(id, &Edit::FixAll.apply(&rom.read(id, None, true)?.mesh, Engine::Oot)?.mesh)], None).map(drop)
         }
         // As it is, and with each line packed, since a mutation seldom survives the checksum.
         "log" => {
