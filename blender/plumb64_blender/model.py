@@ -82,7 +82,8 @@ class Gatherer:
             model.mesh["vertices"] = np.rint(model.points).astype(np.int64).ravel().tolist()
         elif scene.plumb64.collection:
             self.add_objects(model, [obj for obj in scene.plumb64.collection.all_objects if obj.type == "MESH"])
-            model.mesh["vertices"] = (model.points / scene.plumb64.scale).ravel().tolist()
+            # Blender's OBJ exporter keeps six decimals too, and all seventeen take twice as long to write.
+            model.mesh["vertices"] = np.round(model.points / scene.plumb64.scale, 6).ravel().tolist()
             model.mesh["scale"] = scene.plumb64.scale
         else:
             raise Problem("Choose the collection that holds the collision.")
