@@ -18,6 +18,20 @@ class Problem(Exception):
     """Something that the user is told in one plain line."""
 
 
+class MeshWriter:
+    """Writing JSON is most of the time that Live takes, so a field that is as it was last time keeps its text."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, tuple[Any, str]] = {}
+
+    def json_of(self, mesh: Document) -> str:
+        """The mesh's lists are kept for comparing, and must not be changed afterwards."""
+        for name, value in mesh.items():
+            if name not in self.fields or self.fields[name][0] != value:
+                self.fields[name] = (value, json.dumps(value, separators=(",", ":")))
+        return "{" + ",".join(f'"{name}":{self.fields[name][1]}' for name in mesh) + "}"
+
+
 class Client:
     def __init__(self, command: list[str], on_event: Listener) -> None:
         try:
@@ -34,6 +48,7 @@ class Client:
         self.has_ended = False
         self.last_words = ""
         self.last_id = 0
+        self.mesh_writer = MeshWriter()
         self.listeners: dict[int, Listener] = {}
         self.outgoing: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.incoming: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -58,8 +73,8 @@ class Client:
     def send(self, words: list[str], mesh: Document | None, on_answer: Listener) -> None:
         self.last_id += 1
         self.listeners[self.last_id] = on_answer
-        request = {"id": self.last_id, "args": words, "mesh": mesh}
-        self.outgoing.put(json.dumps(request, separators=(",", ":")).encode() + b"\n")
+        inline = "null" if mesh is None else self.mesh_writer.json_of(mesh)
+        self.outgoing.put(f'{{"id":{self.last_id},"args":{json.dumps(words)},"mesh":{inline}}}\n'.encode())
 
     def ask(self, words: list[str], mesh: Document | None = None, patience: float = 5.0) -> Any:
         """Waits for the result of a request that is known to be quick."""
