@@ -24,4 +24,5 @@ pub use body::Body;
 pub use expedition::{Expedition, Exploration, MOST_PLACES, Start};
 pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;
+pub(crate) use terrain::apart;
 pub use why::{Explainer, Span, Verdict, Why};

@@ -25,7 +25,7 @@ pub(super) fn moved(p: Point, step: Vec2, rise: f32) -> Point {
     [p[0] + step.x, p[1] + rise, p[2] + step.y]
 }
 
-pub(super) fn apart(a: Point, b: Point) -> f32 {
+pub(crate) fn apart(a: Point, b: Point) -> f32 {
     Vec3::from(a).distance(b.into())
 }
 

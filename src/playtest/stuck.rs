@@ -3,7 +3,7 @@
 use super::diagnosis::{Cause, Diagnosis};
 use crate::collision::queries::Point;
 use crate::collision::surface::Special;
-use crate::explore::{Body, Expedition, Start};
+use crate::explore::{Body, Expedition, Start, apart};
 use crate::game::{CheckedScene, Player};
 use glam::Vec3;
 
@@ -37,10 +37,6 @@ struct Landing {
     frames: u32,
     /// A bit for each quarter of the compass that he has faced at a wall.
     sides_tried: u8,
-}
-
-fn apart(a: Point, b: Point) -> f32 {
-    Vec3::from(a).distance(b.into())
 }
 
 impl StuckWatch {

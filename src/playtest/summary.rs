@@ -7,6 +7,7 @@ use crate::Result;
 use crate::collision::lint::{self, Finding, Setting};
 use crate::collision::queries::Point;
 use crate::collision::{Class, Game, Mesh, Vertex};
+use crate::explore::apart;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -95,10 +96,6 @@ struct Reading {
     current: Option<usize>,
     /// The build that each scene last had.
     latest: FxHashMap<(Game, u16), usize>,
-}
-
-fn apart(a: Point, b: Point) -> f32 {
-    glam::Vec3::from(a).distance(b.into())
 }
 
 impl SceneSummary {
