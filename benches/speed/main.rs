@@ -102,6 +102,16 @@ fn status(pid: u32, field: &str) -> f64 {
     text.split(field).nth(1).unwrap().split_whitespace().next().unwrap().parse::<f64>().unwrap() / 1024.0
 }
 
+/// The scheduler's time for all the threads of a process, in seconds.
+fn time_on_processor(pid: u32) -> f64 {
+    let mut nanoseconds = 0.0;
+    for thread in std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten() {
+        let figures = std::fs::read_to_string(thread.path().join("schedstat")).unwrap();
+        nanoseconds += figures.split(' ').next().unwrap().parse::<f64>().unwrap();
+    }
+    nanoseconds / 1e9
+}
+
 fn attach_to(pid: u32) -> AttachedGame {
     attach::attach(&Source::Pid(pid), &Profiles::load().unwrap(), None).unwrap()
 }
@@ -147,20 +157,10 @@ fn dashboard(sandbox: &Sandbox) {
     let mut terminal = Terminal::open(sandbox, &game.source, (160, 48), &[("COLORTERM", "truecolor")]);
     let pid = terminal.shows("Floor #").child.process_id().unwrap();
     let percent = || {
-        let threads = || std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
-        let on_cpu = |thread: std::fs::DirEntry| {
-            std::fs::read_to_string(thread.path().join("schedstat"))
-                .unwrap()
-                .split(' ')
-                .next()
-                .unwrap()
-                .parse::<f64>()
-                .unwrap()
-        };
         std::thread::sleep(Duration::from_secs(5));
-        let before: f64 = threads().map(on_cpu).sum();
+        let before = time_on_processor(pid);
         std::thread::sleep(Duration::from_secs(20));
-        (threads().map(on_cpu).sum::<f64>() - before) / 20e9 * 100.0
+        (time_on_processor(pid) - before) / 20.0 * 100.0
     };
     let moving = percent();
     row(

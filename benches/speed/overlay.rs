@@ -3,7 +3,7 @@
 use super::support::cartridge::Mupen;
 use super::support::engines::OOT;
 use super::support::*;
-use super::{attach_to, journal, median, row};
+use super::{attach_to, journal, median, row, time_on_processor};
 use plumb64::collision::Game;
 use plumb64::game::overlay_block::{OverlayMode, OverlaySettings};
 use plumb64::game::{AttachedGame, Player, Scene, Timing};
@@ -23,16 +23,6 @@ pub fn rows(sandbox: &Sandbox) {
     sandbox.save("hills.zscene", &hills(71));
     following(sandbox);
     holding(sandbox);
-}
-
-/// The scheduler's time for all the threads of a process, in seconds.
-fn time_on_processor(pid: u32) -> f64 {
-    let mut nanoseconds = 0.0;
-    for thread in std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten() {
-        let figures = std::fs::read_to_string(thread.path().join("schedstat")).unwrap();
-        nanoseconds += figures.split(' ').next().unwrap().parse::<f64>().unwrap();
-    }
-    nanoseconds / 1e9
 }
 
 fn following(sandbox: &Sandbox) {
