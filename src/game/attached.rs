@@ -18,6 +18,13 @@ pub fn is_next_frame(old: u32, new: u32) -> bool {
     new.wrapping_sub(old) < 16
 }
 
+/// The end of a frame, by the last look at the game before it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Tick {
+    pub not_before: Instant,
+    pub frames_before: u32,
+}
+
 /// Where RDRAM came from.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Origin {
@@ -64,18 +71,26 @@ impl AttachedGame {
 
     /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
     pub fn wait_for_tick(&self) -> Result<bool> {
-        let (mut first, mut deadline, mut jumps) = (self.frames()?, Instant::now() + PAUSED_AFTER, 0);
+        Ok(self.next_tick()?.is_some())
+    }
+
+    pub(super) fn next_tick(&self) -> Result<Option<Tick>> {
+        let mut tick = Tick { not_before: Instant::now(), frames_before: self.frames()? };
+        let (mut deadline, mut jumps) = (Instant::now() + PAUSED_AFTER, 0);
         loop {
             // The clock is read first, so that a stall of plumb64's own is not taken for a pause.
-            let gives_up = self.ram.medium == Medium::File || Instant::now() > deadline;
+            let now = Instant::now();
             let frames = self.frames()?;
             // A jump is a state that is being loaded, and only the frame after it shows that all of it is there.
             // Jump after jump is fast-forward.
-            if !is_next_frame(first, frames) && jumps < 3 {
-                (first, deadline, jumps) = (frames, Instant::now() + PAUSED_AFTER, jumps + 1);
-            } else if frames != first || gives_up {
-                return Ok(frames != first);
+            if !is_next_frame(tick.frames_before, frames) && jumps < 3 {
+                (deadline, jumps) = (Instant::now() + PAUSED_AFTER, jumps + 1);
+            } else if frames != tick.frames_before {
+                return Ok(Some(tick));
+            } else if self.ram.medium == Medium::File || now > deadline {
+                return Ok(None);
             }
+            tick = Tick { not_before: now, frames_before: frames };
             std::thread::sleep(Duration::from_micros(400));
         }
     }

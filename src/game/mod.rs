@@ -8,6 +8,7 @@ mod chain;
 mod context;
 pub mod heap;
 mod landmarks;
+mod lease;
 mod level;
 mod locate;
 pub mod moving;

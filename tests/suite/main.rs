@@ -38,6 +38,7 @@ mod outputs;
 mod overlay;
 #[cfg(target_os = "linux")]
 mod overlay_faults;
+mod overlay_leases;
 mod overlay_sessions;
 mod pasting;
 mod patches;

@@ -16,6 +16,8 @@ use crate::patch::plan::{OverlayState, Write, differences};
 const FRAMES_IN_FLIGHT: u32 = 3;
 /// A removal gives up after this many frames, for example if something keeps putting the hook back.
 const MOST_FRAMES: usize = 60;
+/// Leases that run out this often in one update are too short for this machine, or for a game in fast-forward.
+const MOST_LEASES: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Removal {
@@ -75,11 +77,44 @@ impl<'a> Committer<'a> {
     }
 
     /// Makes writes that lie within the block. Any mixture of its old and new words is a sound list, so they need no
-    /// particular moment, but only that the block is still there.
+    /// particular moment, but only that the block is still there. They come many times a second, and the system may
+    /// draw any hold out to some milliseconds, so a hold is only for those that no lease has covered.
     pub fn write_overlay_lists(&self, found: &OverlayState, block: OverlayBlock, writes: &[Write]) -> Result<()> {
+        let left = self.write_under_leases(found, block, writes)?;
+        if left.is_empty() {
+            return Ok(());
+        }
         let is_remote = self.game.ram.medium == Medium::Network;
         let stop = self.timing.stop_at_once(!is_remote || self.timing.wait_for_tick()?)?;
         self.refuse_late_writes(&stop)?;
+        self.require_same_block(found, block)?;
+        self.write_in_order(left)
+    }
+
+    /// Returns the writes that it did not make.
+    fn write_under_leases<'w>(
+        &self,
+        found: &OverlayState,
+        block: OverlayBlock,
+        mut writes: &'w [Write],
+    ) -> Result<&'w [Write]> {
+        for _ in 0..MOST_LEASES {
+            let Some(lease) = self.timing.lease()? else { break };
+            self.require_same_block(found, block)?;
+            while let [next, later @ ..] = writes
+                && lease.is_valid()?
+            {
+                self.game.ram.write([next.forward()])?;
+                writes = later;
+            }
+            if writes.is_empty() {
+                break;
+            }
+        }
+        Ok(writes)
+    }
+
+    fn require_same_block(&self, found: &OverlayState, block: OverlayBlock) -> Result<()> {
         let (view, head) = (self.game.ram.view(), block.to_bytes());
         // A scene that has loaded again may have left the block's bytes where they were.
         let is_in_use = match found.showing_room() {
@@ -90,7 +125,7 @@ impl<'a> Committer<'a> {
         if !is_same_block || !is_next_frame(found.frames, self.game.frames()?) {
             bail!(Changed, "the game changed rooms or scenes, or a state was loaded; the overlay was not written");
         }
-        self.write_in_order(writes)
+        Ok(())
     }
 
     /// Looks at the Rooms and writes to them in one stop, so that no room gets another's entries.
