@@ -15,6 +15,9 @@ use std::time::Duration;
 
 const WHILE_STILL: Duration = Duration::from_millis(200);
 const WHILE_WATCHING: Duration = Duration::from_millis(15);
+/// The overlay is written just after a frame's end. A tenth of a second later another ends, which a poll that comes a
+/// little sooner need not wait long for.
+const WHILE_DRAWING: Duration = Duration::from_millis(90);
 
 pub struct Following {
     pub kept_edits: KeptEdits,
@@ -51,7 +54,9 @@ impl Following {
             interval
         } else if self.watch.is_some() {
             WHILE_WATCHING
-        } else if !self.overlay.is_on() && self.news.shown_at.elapsed() > 5 * WHILE_STILL {
+        } else if self.overlay.is_on() {
+            WHILE_DRAWING
+        } else if self.news.shown_at.elapsed() > 5 * WHILE_STILL {
             WHILE_STILL
         } else {
             WHILE_MOVING
