@@ -9,6 +9,8 @@ use std::ops::Range;
 const NEAR: usize = 2048;
 /// Changed words this close are written as one.
 const BRIDGE: usize = 8;
+/// This many bytes are compared at once, since most of a long stretch stays as it is.
+const PIECE: usize = 128;
 
 /// Whole words, with what they replace.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,7 +95,9 @@ impl MemoryCopy {
         let words = self.at(at - lead, (lead + length).next_multiple_of(4));
         let before = words.to_vec();
         let mut runs: Vec<Range<usize>> = Vec::new();
-        for k in (0..length).filter(|&k| old[k] != new[k]) {
+        let pieces = (0..length).step_by(PIECE).map(|start| start..length.min(start + PIECE));
+        let changed_pieces = pieces.filter(|piece| old[piece.clone()] != new[piece.clone()]);
+        for k in changed_pieces.flatten().filter(|&k| old[k] != new[k]) {
             words[lead + k] = new[k];
             let word = (lead + k) / 4 * 4;
             match runs.last_mut() {

@@ -4,14 +4,13 @@
 //! batches, each of which loads the vertices of three faces from a fixed place and calls one of three patterns. Only
 //! the vertices, the choice of pattern and the end of the row differ, each of them in single words.
 
-use super::face::{self, Face, Finish};
+use super::face::{self, FACE, Face, Finish};
 use crate::formats::records::words;
 use crate::game::overlay_block::{CALL_LIST, END_LIST};
 use crate::memory::Addr;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 const COMMAND: usize = 8;
-const FACE: usize = face::VERTICES * face::VERTEX;
 /// One load takes at most 32 vertices.
 const FACES_PER_BATCH: usize = 3;
 /// Beside its capacity, a list has a batch for each of two marks, and one as two layers may each end in a short one.
@@ -101,11 +100,11 @@ fn pattern(render_mode: u32) -> Vec<[u32; 2]> {
 /// The faces' vertices in so many places. One that is already there stays where it is, so that a frame which is drawn
 /// during the write shows it once, and so that little is written.
 fn in_their_places(faces: &[Face], places: usize, before: &[u8]) -> Vec<u8> {
-    let mut old_places: FxHashMap<&[u8], Vec<usize>> = FxHashMap::default();
+    let mut old_places: FxHashMap<&[u8], Vec<usize>> = FxHashMap::with_capacity_and_hasher(places, FxBuildHasher);
     for (place, bytes) in before.chunks_exact(FACE).take(places).enumerate().rev() {
         old_places.entry(bytes).or_default().push(place);
     }
-    let (mut placed, mut newcomers): (Vec<Option<Vec<u8>>>, Vec<Vec<u8>>) = (vec![None; places], Vec::new());
+    let (mut placed, mut newcomers): (Vec<Option<[u8; FACE]>>, Vec<[u8; FACE]>) = (vec![None; places], Vec::new());
     for bytes in faces.iter().map(Face::vertices) {
         match old_places.get_mut(&bytes[..]).and_then(Vec::pop) {
             Some(place) => placed[place] = Some(bytes),
@@ -113,7 +112,7 @@ fn in_their_places(faces: &[Face], places: usize, before: &[u8]) -> Vec<u8> {
         }
     }
     let mut newcomers = newcomers.into_iter();
-    let filled: Vec<Vec<u8>> =
-        placed.into_iter().map(|bytes| bytes.or_else(|| newcomers.next()).unwrap_or_else(|| vec![0; FACE])).collect();
-    filled.concat()
+    let filled: Vec<[u8; FACE]> =
+        placed.into_iter().map(|bytes| bytes.or_else(|| newcomers.next()).unwrap_or([0; FACE])).collect();
+    filled.into_flattened()
 }

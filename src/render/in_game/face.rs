@@ -1,13 +1,13 @@
 //! One triangle of the overlay, and the nine vertices that draw it.
 
 use crate::collision::Mesh;
-use crate::formats::records::halves;
 use crate::render::ink::{self, Rgb};
 use glam::Vec3;
 
 pub const VERTEX: usize = 16;
 /// Three for the corners, three just inside them, and three for the back.
 pub const VERTICES: usize = 9;
+pub const FACE: usize = VERTICES * VERTEX;
 /// The edge is a band between the first two sets. Then come the inside and the back.
 pub const TRIANGLES: [[u8; 3]; 8] =
     [[0, 1, 4], [0, 4, 3], [1, 2, 5], [1, 5, 4], [2, 0, 3], [2, 3, 5], [3, 4, 5], [6, 8, 7]];
@@ -101,12 +101,15 @@ impl Face {
         self.corners.map(|corner| corner.lerp(incentre, share))
     }
 
-    pub fn vertices(&self) -> Vec<u8> {
+    pub fn vertices(&self) -> [u8; FACE] {
         let lift = self.normal() * self.lift;
-        let mut bytes = Vec::with_capacity(VERTICES * VERTEX);
+        let (mut bytes, mut count) = ([0; FACE], 0);
         let mut add = |corner: Vec3, [r, g, b]: Rgb, alpha: u8| {
-            bytes.extend(halves(&corner.round().to_array().map(|coordinate| coordinate as i16)));
-            bytes.extend([0, 0, 0, 0, 0, 0, r, g, b, alpha]);
+            let position = corner.round().to_array().map(|coordinate| (coordinate as i16).to_be_bytes());
+            let vertex = &mut bytes[count * VERTEX..][..VERTEX];
+            vertex[..6].copy_from_slice(position.as_flattened());
+            vertex[12..].copy_from_slice(&[r, g, b, alpha]);
+            count += 1;
         };
         for corner in self.corners {
             add(corner + lift, self.edge, 0xFF);

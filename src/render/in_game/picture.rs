@@ -53,13 +53,18 @@ impl<'a> InGamePicture<'a> {
 
     fn nearest(&self, count: usize) -> Vec<&Face> {
         let faces = self.scenery.iter().chain(&self.moving).enumerate();
-        let mut ranked: Vec<(f32, usize, &Face)> =
-            faces.map(|(number, face)| (face.distance_squared(self.centre), number, face)).collect();
-        if count < ranked.len() {
-            ranked.select_nth_unstable_by(count, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            ranked.truncate(count);
+        // The bits of a float that is not negative sort as it does, and whole numbers sort much faster.
+        let rank = |(number, face): (usize, &Face)| {
+            u64::from(face.distance_squared(self.centre).to_bits()) << 32 | number as u64
+        };
+        let mut ranks: Vec<u64> = faces.map(rank).collect();
+        if count < ranks.len() {
+            ranks.select_nth_unstable(count);
+            ranks.truncate(count);
         }
-        ranked.into_iter().map(|(.., face)| face).collect()
+        let face =
+            |number: usize| self.scenery.get(number).unwrap_or_else(|| &self.moving[number - self.scenery.len()]);
+        ranks.into_iter().map(|rank| face(rank as u32 as usize)).collect()
     }
 }
 
