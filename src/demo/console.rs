@@ -12,6 +12,7 @@ use crate::formats::records::words;
 use crate::game::{Chain, CollisionContext, Heap, Scene, Stamp, moving};
 use crate::memory::{Addr, Rdram};
 use std::rc::Rc;
+use std::time::Duration;
 
 pub struct Console {
     pub ram: Rc<Rdram>,
@@ -139,6 +140,8 @@ impl Console {
     pub fn restore(&mut self, state: &SaveState) -> Result<()> {
         (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
         (self.rooms, self.screen, self.crowd) = (state.rooms.clone(), state.screen.clone(), state.crowd.clone());
+        // An emulator reads and unpacks the file first, and makes no frame meanwhile.
+        std::thread::sleep(Duration::from_millis(20));
         // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         // It goes in pieces, so that no whole plain copy is left in this process's freed memory.
