@@ -157,6 +157,7 @@ impl<'a> Search<'a> {
             emulator: Some(text::one_line(emulator)),
             // Nothing is known of an emulator without a profile, so its writes are checked as well.
             may_revert: profile.is_none_or(|profile| profile.data_cache),
+            slow_state_loads: profile.is_some_and(|profile| profile.slow_state_loads),
             ..Origin::default()
         };
         let profile = profile.unwrap_or(&unknown);

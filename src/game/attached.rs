@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 /// This long without a frame means that the game is paused.
 pub const PAUSED_AFTER: Duration = Duration::from_millis(250);
 
+/// How often to look at the frame counter, for a write that must come soon after a frame's end.
+pub(super) const TICK_POLL: Duration = Duration::from_micros(400);
+
 /// Whether a frame counter has only counted on, if at all, between two readings close together.
 pub fn is_next_frame(old: u32, new: u32) -> bool {
     new.wrapping_sub(old) < 16
@@ -35,6 +38,8 @@ pub struct Origin {
     pub base: Option<u64>,
     /// A write can be undone after it has landed, by a data cache or by run-ahead.
     pub may_revert: bool,
+    /// As in the emulator's profile.
+    pub slow_state_loads: bool,
     pub rom: Option<Identity>,
 }
 
@@ -71,10 +76,10 @@ impl AttachedGame {
 
     /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
     pub fn wait_for_tick(&self) -> Result<bool> {
-        Ok(self.next_tick()?.is_some())
+        Ok(self.next_tick(TICK_POLL)?.is_some())
     }
 
-    pub(super) fn next_tick(&self) -> Result<Option<Tick>> {
+    pub(super) fn next_tick(&self, poll: Duration) -> Result<Option<Tick>> {
         let mut tick = Tick { not_before: Instant::now(), frames_before: self.frames()? };
         let (mut deadline, mut jumps) = (Instant::now() + PAUSED_AFTER, 0);
         loop {
@@ -91,7 +96,7 @@ impl AttachedGame {
                 return Ok(None);
             }
             tick = Tick { not_before: now, frames_before: frames };
-            std::thread::sleep(Duration::from_micros(400));
+            std::thread::sleep(poll);
         }
     }
 

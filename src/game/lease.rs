@@ -1,14 +1,14 @@
 //! The moment after a frame's end, in which the heap's blocks stay where they are though the emulator runs on.
 //!
 //! Two things take a block away. A scene's end is announced in the PlayState a frame ahead. A state that is loaded
-//! is not, but an emulator that has just ended a frame has yet to read and unpack that state, which takes longer than
-//! a lease lasts.
+//! is not, but an emulator that has just ended a frame has yet to read and unpack that state. Where its profile says
+//! `slow_state_loads`, that takes several times as long as a lease lasts.
 
 use super::attached::{AttachedGame, Tick};
 use crate::Result;
 use std::time::{Duration, Instant};
 
-const LENGTH: Duration = Duration::from_millis(3);
+const LENGTH: Duration = Duration::from_millis(6);
 
 pub struct Lease<'a> {
     game: &'a AttachedGame,
@@ -16,6 +16,9 @@ pub struct Lease<'a> {
 }
 
 impl<'a> Lease<'a> {
+    /// How often to look for the frame's end. Each look wakes plumb64, and up to this much of a lease is gone by then.
+    pub(super) const POLL: Duration = Duration::from_millis(2);
+
     pub(super) fn after(tick: Tick, game: &'a AttachedGame) -> Self {
         Self { game, tick }
     }

@@ -1,6 +1,6 @@
 //! When a game may be written: what its thread is doing, and holding the emulator meanwhile.
 
-use super::attached::{AttachedGame, PAUSED_AFTER, Tick, is_next_frame};
+use super::attached::{AttachedGame, PAUSED_AFTER, TICK_POLL, Tick, is_next_frame};
 use super::lease::Lease;
 use super::thread::GameThread;
 use crate::Result;
@@ -120,25 +120,25 @@ impl Timing {
 
     /// Waits for the next frame to end. `false` if the game is paused.
     pub fn wait_for_tick(&self) -> Result<bool> {
-        Ok(self.next_tick()?.is_some())
+        Ok(self.next_tick(TICK_POLL)?.is_some())
     }
 
-    fn next_tick(&self) -> Result<Option<Tick>> {
+    fn next_tick(&self, poll: Duration) -> Result<Option<Tick>> {
         if self.paused_at.get().is_some() && self.paused_at.get() == Some(self.instant()?) {
             return Ok(None);
         }
-        let tick = self.game.next_tick()?;
+        let tick = self.game.next_tick(poll)?;
         self.paused_at.set(if tick.is_some() { None } else { Some(self.instant()?) });
         Ok(tick)
     }
 
-    /// Waits for the next frame to end. There is no lease on a paused game, nor where a write lands late, as over
-    /// the network, or RDRAM may show the game late, as behind a data cache.
+    /// Waits for the next frame to end. There is no lease on a paused game, in an emulator that may load a state at
+    /// once, or where RDRAM may show the game late, as behind a data cache.
     pub fn lease(&self) -> Result<Option<Lease<'_>>> {
-        if self.game.ram.medium != Medium::Process || self.game.origin.may_revert {
+        if !self.game.origin.slow_state_loads || self.game.origin.may_revert {
             return Ok(None);
         }
-        Ok(self.next_tick()?.map(|tick| Lease::after(tick, &self.game)))
+        Ok(self.next_tick(Lease::POLL)?.map(|tick| Lease::after(tick, &self.game)))
     }
 
     /// The best window that a commit is likely to get, and no better than `at_most`.

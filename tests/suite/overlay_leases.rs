@@ -2,8 +2,9 @@
 
 use crate::support::*;
 use plumb64::formats::ByteOrder;
+use plumb64::game::attach::attach;
 use plumb64::game::overlay_block::{OverlayBlock, OverlayMode, OverlaySettings};
-use plumb64::game::{AttachedGame, Origin};
+use plumb64::game::{AttachedGame, Origin, Profiles, Source};
 use plumb64::memory::{Addr, Medium, Port, Rdram};
 use plumb64::os::Hold;
 use plumb64::patch::{JournalFolder, Overlay, Picture};
@@ -134,6 +135,10 @@ struct Shown {
     _sandbox: Sandbox,
 }
 
+fn with_slow_state_loads() -> Origin {
+    Origin { slow_state_loads: true, ..Origin::default() }
+}
+
 impl Shown {
     fn new(origin: Origin) -> Self {
         let (sandbox, ram) = (Sandbox::new(), ram("engine/engine-oot-standing"));
@@ -191,7 +196,7 @@ impl Shown {
 
 #[test]
 fn a_running_game_is_updated_with_no_hold() {
-    let (shown, mut value) = (Shown::new(Origin::default()), 1);
+    let (shown, mut value) = (Shown::new(with_slow_state_loads()), 1);
     until("an update with no hold", || {
         value ^= 3;
         shown.overlay.take_holds();
@@ -202,7 +207,7 @@ fn a_running_game_is_updated_with_no_hold() {
 #[test]
 fn nothing_more_is_written_once_the_scene_is_ending() {
     for after in [1, 4, 7] {
-        let shown = Shown::new(Origin::default());
+        let shown = Shown::new(with_slow_state_loads());
         assert_eq!(shown.update_with(after, Mishap::SceneEnds).unwrap_err().kind(), Kind::NoScene);
         assert_eq!(shown.machine.borrow().writes.len(), after);
     }
@@ -211,7 +216,7 @@ fn nothing_more_is_written_once_the_scene_is_ending() {
 #[test]
 fn the_rest_of_an_update_does_not_land_in_a_loaded_state() {
     for ahead in [-5, 1, 5, 1000] {
-        let shown = Shown::new(Origin::default());
+        let shown = Shown::new(with_slow_state_loads());
         shown.update_with(3, Mishap::StateIsLoaded(ahead)).unwrap();
         // The next write is the head of a new block, and a block is only ever taken under a hold.
         assert_eq!(shown.machine.borrow().writes[..4], [false, false, false, true], "{ahead} frames ahead");
@@ -220,19 +225,38 @@ fn the_rest_of_an_update_does_not_land_in_a_loaded_state() {
 
 #[test]
 fn a_stall_ends_the_lease_and_a_hold_covers_the_rest() {
-    let shown = Shown::new(Origin::default());
+    let shown = Shown::new(with_slow_state_loads());
     shown.update_with(3, Mishap::Stall).unwrap();
     assert_eq!(shown.machine.borrow().writes, [false, false, false, true, true, true, true, true]);
 }
 
 #[test]
 fn a_game_that_is_paused_or_skips_frames_or_has_a_data_cache_is_held() {
-    let paused = Shown::new(Origin::default());
+    let paused = Shown::new(with_slow_state_loads());
     paused.machine.borrow_mut().last_frame = None;
-    let skipping = Shown::new(Origin::default());
+    let skipping = Shown::new(with_slow_state_loads());
     skipping.machine.borrow_mut().frames_at_once = 2;
-    let cached = Shown::new(Origin { may_revert: true, ..Origin::default() });
+    let cached = Shown::new(Origin { may_revert: true, ..with_slow_state_loads() });
     for shown in [paused, skipping, cached] {
         assert_eq!(shown.update(Dots(2)), [true; 8]);
     }
+}
+
+#[test]
+fn an_emulator_that_may_load_a_state_at_once_is_held() {
+    assert_eq!(Shown::new(Origin::default()).update(Dots(2)), [true; 8]);
+}
+
+#[test]
+fn the_profile_says_whether_state_loads_are_slow() {
+    let sandbox = Sandbox::new();
+    let game = sandbox.stand_in("");
+    let has_slow_loads = || {
+        let profiles = Profiles::with_folder(Some(&sandbox.path("config"))).unwrap();
+        attach(&Source::Pid(game.pid), &profiles, None).unwrap().origin.slow_state_loads
+    };
+    assert!(has_slow_loads());
+
+    sandbox.write("config/emulators/other.toml", "version = 1\nname = \"other\"\nprocesses = [\"plumb64\"]\n");
+    assert!(!has_slow_loads());
 }
