@@ -73,7 +73,7 @@ fn again(sandbox: &Sandbox) -> Command {
 
 fn row(what: &str, (measured, unit): (f64, &str), (baseline, of): (f64, &str), target: &str, met: bool) {
     let (ratio, met) = (measured / baseline, if met { "yes" } else { "**no**" });
-    let ratio = if ratio < 0.1 { format!("1/{:.0}", 1.0 / ratio) } else { format!("{ratio:.2}") };
+    let ratio = if 0.0 < ratio && ratio < 0.1 { format!("1/{:.0}", 1.0 / ratio) } else { format!("{ratio:.2}") };
     println!("| {what} | {measured:.2} {unit} | {of}: {baseline:.2} {unit} | {ratio} | {target} | {met} |");
 }
 

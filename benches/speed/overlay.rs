@@ -65,6 +65,10 @@ fn free_kib(game: &AttachedGame) -> f64 {
     game.heap(&game.ram.view()).unwrap().free_bytes() as f64 / 1024.0
 }
 
+fn longest(times: &[f64]) -> f64 {
+    times.iter().copied().fold(0.0, f64::max)
+}
+
 fn holding(sandbox: &Sandbox) {
     let emulator = Mupen::boot(sandbox, OOT.name, &[], "");
     sandbox.ok(&format!("load hills.zscene {}", emulator.source));
@@ -80,7 +84,6 @@ fn holding(sandbox: &Sandbox) {
     let held_to_draw = |update: usize| {
         let player = on_his_way(standing.unwrap(), &scene, update);
         let picture = InGamePicture::new(&scenery, mesh, &pools.moving, Some(&player), None, budget);
-        assert!(game.wait_for_tick().unwrap());
         overlay.take_holds();
         assert_eq!(overlay.draw(settings, &picture).unwrap().triangles, budget);
         overlay.take_holds().longest.as_secs_f64() * 1e3
@@ -97,22 +100,17 @@ fn holding(sandbox: &Sandbox) {
         overlay.remove().unwrap();
         held_to_draw(0)
     };
-    let putting_in = median((0..21).map(anew).collect());
-    let (mut updates, mut empty): (Vec<f64>, Vec<f64>) =
+    let putting_in: Vec<f64> = (0..21).map(anew).collect();
+    let (updates, empty): (Vec<f64>, Vec<f64>) =
         (1..=UPDATES).map(|update| (held_to_draw(update), held_for_nothing())).unzip();
-    updates.sort_by(f64::total_cmp);
-    empty.sort_by(f64::total_cmp);
     let held_row = |what: &str, held: f64, baseline: f64| {
         row(what, (held, "ms"), (baseline, "a hold with nothing in it"), "under 1 ms", held < 1.0)
     };
-    held_row("emulator held: putting the overlay in", putting_in, empty[UPDATES / 2]);
-    for (what, rank) in [
-        ("emulator held: an update of the overlay", UPDATES / 2),
-        ("the same, 99th percentile", UPDATES * 99 / 100 - 1),
-        ("the same, the longest of 600", UPDATES - 1),
-    ] {
-        held_row(what, updates[rank], empty[rank]);
-    }
+    let with_a_hold = updates.iter().filter(|&&held| held > 0.0).count();
+    let what = format!("emulator held: the longest in {UPDATES} updates of the overlay, {with_a_hold} with a hold");
+    held_row(&what, longest(&updates), longest(&empty));
+    held_row("emulator held: putting the overlay in", median(putting_in.clone()), median(empty.clone()));
+    held_row("the same, the longest of 21", longest(&putting_in), longest(&empty[..putting_in.len()]));
 
     let taken = free - free_kib(&game);
     row(
