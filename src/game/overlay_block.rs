@@ -3,7 +3,7 @@
 //! After the [`Tag`] come the block's head, a display list that does nothing, three hooks, and then the overlay's lists
 //! and vertices. A hook is a copy of one room's shape with our list added, and says which room it was made for.
 
-use super::{Heap, Owner, Tag};
+use super::{AttachedGame, Heap, Owner, Tag};
 use crate::Result;
 use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, View};
@@ -73,6 +73,12 @@ impl OverlayBlock {
     pub fn find(view: &View, heap: &Heap) -> Result<Option<Self>> {
         let tag = heap.tags(view)?.into_iter().find(|tag| tag.owner == Owner::Overlay);
         tag.map(|tag| Self::read(view, heap, tag)).transpose()
+    }
+
+    /// One that cannot be read counts as none.
+    pub fn in_game(game: &AttachedGame) -> Option<Self> {
+        let view = game.ram.view();
+        Self::find(&view, &game.heap(&view).ok()?).ok()?
     }
 
     fn read(view: &View, heap: &Heap, tag: Tag) -> Result<Self> {

@@ -256,8 +256,7 @@ fn report_without_overlay(
     state: &SceneState,
     change: Change,
 ) -> Option<Report> {
-    let view = game.ram.view();
-    OverlayBlock::find(&view, &game.heap(&view).ok()?).ok()??;
+    OverlayBlock::in_game(game)?;
     let copy = Timing::of(&game.copy().ok()?).ok()?;
     Committer::new(&copy, &histories.folder).remove_overlay(None).ok()?;
     let mut report = prepare(&copy, histories, state, change, Window::Held).ok()?.report;

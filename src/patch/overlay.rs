@@ -54,10 +54,9 @@ impl Overlay {
         Ok(Self { timing: Timing::of(game)?, scene_folder, near: Cell::default() })
     }
 
-    /// What was asked of an overlay that `--once` has left in this game. One that cannot be read counts as none.
+    /// What was asked of an overlay that `--once` has left in this game.
     pub fn left_in(game: &AttachedGame) -> Option<OverlaySettings> {
-        let view = game.ram.view();
-        let block = OverlayBlock::find(&view, &game.heap(&view).ok()?).ok()??;
+        let block = OverlayBlock::in_game(game)?;
         (block.retired_at.is_none() && !block.settings.is_kept).then_some(block.settings)
     }
 
