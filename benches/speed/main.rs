@@ -23,44 +23,36 @@ use support::cartridge::Mupen;
 use support::terminal::Terminal;
 use support::*;
 
+/// A name for `cargo bench -- NAME`, and what prints its rows.
+type Part = (&'static str, fn(&Sandbox));
+
+const PARTS: [Part; 13] = [
+    ("attach", attaching),
+    ("dashboard", dashboard),
+    ("hold", holding),
+    ("overlay", overlay::rows),
+    ("scaling", scaling),
+    ("rom", whole_rom),
+    ("draw", |_| drawing()),
+    ("table", |_| table()),
+    ("files", files),
+    ("live", live::rows),
+    ("project", project),
+    ("explore", exploring::rows),
+    ("record", recording),
+];
+
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
     let sandbox = Sandbox::new();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["--scaled", what, triangles] => scaled(what, triangles.parse().unwrap()),
         ["--walk", how, path] => exploring::walk_once(path, how == "plain"),
-        ["--part", "explore"] => exploring::rows(&sandbox),
-        ["--part", "live"] => live::rows(&sandbox),
-        ["--part", "attach"] => attaching(&sandbox),
-        ["--part", "dashboard"] => dashboard(&sandbox),
-        ["--part", "hold"] => holding(&sandbox),
-        ["--part", "overlay"] => overlay::rows(&sandbox),
-        ["--part", "scaling"] => scaling(&sandbox),
-        ["--part", "rom"] => whole_rom(&sandbox),
-        ["--part", "draw"] => drawing(),
-        ["--part", "table"] => table(),
-        ["--part", "files"] => files(&sandbox),
-        ["--part", "project"] => project(&sandbox),
-        ["--part", "record"] => recording(&sandbox),
+        ["--part", part] => PARTS.iter().find(|(name, _)| *name == part).unwrap().1(&sandbox),
         ref chosen => {
             println!("| What | Measured | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|");
-            let parts = [
-                "attach",
-                "dashboard",
-                "hold",
-                "overlay",
-                "scaling",
-                "rom",
-                "draw",
-                "table",
-                "files",
-                "live",
-                "project",
-                "explore",
-                "record",
-            ];
             // Each part is a process of its own, with its own memory and its own journal.
-            for part in parts.into_iter().filter(|part| chosen.is_empty() || chosen.contains(part)) {
+            for (part, _) in PARTS.into_iter().filter(|(part, _)| chosen.is_empty() || chosen.contains(part)) {
                 assert!(again(&sandbox).args(["--part", part]).status().unwrap().success());
             }
         }
