@@ -21,6 +21,8 @@ const SLACK_ON_GROUND: f32 = 16.0;
 pub struct Breach {
     pub kind: IncidentKind,
     pub triangle: usize,
+    /// It is a wall, and he has passed through its back.
+    pub is_back_of_wall: bool,
     /// A point of the triangle, and the direction that he came from.
     corner: DVec3,
     side: DVec3,
@@ -76,6 +78,7 @@ impl Breach {
             (is_under && came_from_above).then(|| Self {
                 kind: IncidentKind::FellThrough,
                 triangle,
+                is_back_of_wall: false,
                 corner: vector(corners[0]),
                 side,
             })
@@ -87,8 +90,10 @@ impl Breach {
         let [from, to] = [from, now.position].map(|[x, _, z]| [x, now.position[1] + CHEST, z]);
         let crossed = solid_near(checked, vicinity, from, to).filter_map(|(triangle, corners)| {
             let normal = cross(corners).try_normalize().filter(|normal| normal.y.abs() <= 0.5)?;
-            let side = if crossing(corners, from, to)? { normal } else { -normal };
-            Some(Self { kind: IncidentKind::WallClip, triangle, corner: vector(corners[0]), side })
+            let is_with_winding = crossing(corners, from, to)?;
+            let side = if is_with_winding { normal } else { -normal };
+            let is_back_of_wall = is_with_winding == is_opposed(&checked.scene.mesh.triangles[triangle].plane, corners);
+            Some(Self { kind: IncidentKind::WallClip, triangle, is_back_of_wall, corner: vector(corners[0]), side })
         });
         let distance = |breach: &Self| breach.side.dot(widen(from) - breach.corner);
         crossed.min_by(|a, b| distance(a).total_cmp(&distance(b)))

@@ -47,6 +47,8 @@ pub struct Detector {
     was_under_a_floor: bool,
     /// An incident has been reported, and he has not been safe on the ground since.
     adrift: bool,
+    /// He has passed through the front of a wall, and through no wall's back since.
+    is_behind_the_walls: bool,
     last_ground: Option<Player>,
     /// His height when he last stood, or was put somewhere.
     fall_start: f32,
@@ -150,10 +152,13 @@ impl Detector {
             self.last_ground = None;
             self.fall_start = now.position[1];
             self.was_under_a_floor = false;
+            self.is_behind_the_walls = false;
             self.stuck = StuckWatch::default();
             return None;
         }
-        let confirmed = suspect.filter(|suspect| suspect.breach.lasts(&now)).map(|suspect| suspect.incident);
+        let confirmed = suspect.filter(|suspect| suspect.breach.lasts(&now));
+        let confirmed = confirmed.filter(|suspect| !self.is_his_way_back(checked, &suspect.breach));
+        let confirmed = confirmed.map(|suspect| suspect.incident);
         let new_suspect = self.new_suspect(checked, from, if elapsed <= FEW_FRAMES { last_seen } else { from }, &now);
         self.suspect = new_suspect.filter(|_| confirmed.is_none());
 
@@ -169,6 +174,16 @@ impl Detector {
             self.fall_start = now.position[1];
         }
         incident
+    }
+
+    /// Whoever has clipped out comes back in through the back of a wall, which says nothing against that wall.
+    fn is_his_way_back(&mut self, checked: &CheckedScene, breach: &Breach) -> bool {
+        if breach.kind != IncidentKind::WallClip {
+            return false;
+        }
+        let was_behind = std::mem::replace(&mut self.is_behind_the_walls, !breach.is_back_of_wall);
+        let is_flipped = checked.findings_on(breach.triangle).any(|finding| finding.rule == Rule::Flipped);
+        was_behind && breach.is_back_of_wall && !is_flipped
     }
 
     fn new_suspect(&mut self, checked: &CheckedScene, from: Point, last_seen: Point, now: &Player) -> Option<Suspect> {

@@ -93,6 +93,23 @@ fn the_yards_walls_are_named_as_they_let_him_out() {
 }
 
 #[test]
+fn a_sharp_corner_is_a_clip_and_his_way_back_in_is_no_flipped_face() {
+    let [a, b, c] = [[0, 0], [600, 0], [600, 100]];
+    let mut builder = Builder::default();
+    builder.floor([-300, -300], [900, 400], 0);
+    let [south, ..] = [[a, b], [b, c], [c, a]].map(|[from, to]| builder.wall(from, to, [0, 300]));
+    let mut play = Play::with_no_log(Level { mesh: builder.finish(), platform: None, ..tower() });
+    play.send([500.0, 0.0, 40.0], [-200.0, -16.0]);
+    play.run(48);
+    assert!(play.position()[2] < 0.0, "the corner squeezes him out");
+    play.run(4);
+    assert!(play.position()[2] > 0.0, "he comes back through the same wall");
+    play.run(10);
+    let found = json!(play.incidents.drain(..).map(|incident| incident.diagnosis).collect::<Vec<_>>());
+    assert_eq!(each(&found, |it| json!([it["cause"], it["triangles"]])), json!([["clip", [south]]]));
+}
+
+#[test]
 fn a_slit_is_measured_whichever_way_it_runs() {
     let mut random = fastrand::Rng::with_seed(16);
     for _ in 0..40 {
