@@ -54,6 +54,10 @@ fn lifted([x, y, z]: Point, by: f32) -> Point {
 }
 
 impl Breach {
+    pub fn is_front_of_wall(&self) -> bool {
+        self.kind == IncidentKind::WallClip && !self.is_back_of_wall
+    }
+
     /// Whether he is still on the wrong side of its plane.
     pub fn lasts(&self, now: &Player) -> bool {
         let height = if self.kind == IncidentKind::WallClip { CHEST } else { SLACK_IN_AIR };

@@ -47,8 +47,9 @@ pub struct Detector {
     was_under_a_floor: bool,
     /// An incident has been reported, and he has not been safe on the ground since.
     adrift: bool,
-    /// He has passed through the front of a wall, and through no wall's back since.
-    is_behind_the_walls: bool,
+    /// He has passed through the front of a wall since he was last warped or carried. Which side he is on by now is
+    /// not known, as a sharp corner can push him in and out again within one frame.
+    has_clipped: bool,
     last_ground: Option<Player>,
     /// His height when he last stood, or was put somewhere.
     fall_start: f32,
@@ -152,12 +153,13 @@ impl Detector {
             self.last_ground = None;
             self.fall_start = now.position[1];
             self.was_under_a_floor = false;
-            self.is_behind_the_walls = false;
+            self.has_clipped = false;
             self.stuck = StuckWatch::default();
             return None;
         }
         let confirmed = suspect.filter(|suspect| suspect.breach.lasts(&now));
         let confirmed = confirmed.filter(|suspect| !self.is_his_way_back(checked, &suspect.breach));
+        self.has_clipped |= confirmed.as_ref().is_some_and(|suspect| suspect.breach.is_front_of_wall());
         let confirmed = confirmed.map(|suspect| suspect.incident);
         let new_suspect = self.new_suspect(checked, from, if elapsed <= FEW_FRAMES { last_seen } else { from }, &now);
         self.suspect = new_suspect.filter(|_| confirmed.is_none());
@@ -177,13 +179,9 @@ impl Detector {
     }
 
     /// Whoever has clipped out comes back in through the back of a wall, which says nothing against that wall.
-    fn is_his_way_back(&mut self, checked: &CheckedScene, breach: &Breach) -> bool {
-        if breach.kind != IncidentKind::WallClip {
-            return false;
-        }
-        let was_behind = std::mem::replace(&mut self.is_behind_the_walls, !breach.is_back_of_wall);
+    fn is_his_way_back(&self, checked: &CheckedScene, breach: &Breach) -> bool {
         let is_flipped = checked.findings_on(breach.triangle).any(|finding| finding.rule == Rule::Flipped);
-        was_behind && breach.is_back_of_wall && !is_flipped
+        self.has_clipped && breach.is_back_of_wall && !is_flipped
     }
 
     fn new_suspect(&mut self, checked: &CheckedScene, from: Point, last_seen: Point, now: &Player) -> Option<Suspect> {

@@ -103,8 +103,12 @@ fn a_sharp_corner_is_a_clip_and_his_way_back_in_is_no_flipped_face() {
     play.run(48);
     assert!(play.position()[2] < 0.0, "the corner squeezes him out");
     play.run(4);
-    assert!(play.position()[2] > 0.0, "he comes back through the same wall");
-    play.run(10);
+    assert!(play.position()[2] > 0.0, "he comes back through the same wall, and is out of the other at once");
+    for (to, frames) in [([-200.0, -16.0], 40), ([400.0, -100.0], 75), ([400.0, 40.0], 20)] {
+        play.console.walker.route = vec![to];
+        play.run(frames);
+    }
+    assert!(play.position()[2] > 10.0, "he walks in from behind: {:?}", play.position());
     let found = json!(play.incidents.drain(..).map(|incident| incident.diagnosis).collect::<Vec<_>>());
     assert_eq!(each(&found, |it| json!([it["cause"], it["triangles"]])), json!([["clip", [south]]]));
 }
