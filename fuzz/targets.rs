@@ -37,7 +37,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
         bytes[at..at + 4].copy_from_slice(&poke[2..]);
     }
     let attached = AttachedGame::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: ImageKind::Dump }, &Profiles::default())?;
-    let scene = attached.scene()?;
+    let scene = attached.collision()?;
     let (pools, player) = attached.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
     player.map(|player| player.actors(&attached.ram.view())).transpose()?;

@@ -5,14 +5,14 @@ use super::{again, median, row, status};
 use plumb64::Choice;
 use plumb64::collision::Lists;
 use plumb64::collision::queries::World;
-use plumb64::explore::{Body, Expedition, Start};
+use plumb64::explore::{Body, Start, Walk};
 use plumb64::formats::Document;
 use std::time::Instant;
 
 /// Each with a third of the prototype's time, in ms.
 const SAMPLES: [(&str, f64); 3] = [("so-woods-water", 400.0), ("so-abyss-large", 733.0), ("fast64-hex-cape", 5667.0)];
 
-struct Walk {
+struct Measured {
     milliseconds: f64,
     megabytes: f64,
     findings: f64,
@@ -25,7 +25,7 @@ pub fn walk_once(path: &str, is_plain: bool) {
     let setting = file.setting(None, None);
     let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
     let world = World::new(&file.mesh, &setting.grid, &lists, setting.engine);
-    let mut expedition = Expedition { is_plain, ..Expedition::new(world, &file.level, Body::Adult) };
+    let mut expedition = Walk { is_plain, ..Walk::new(world, &file.level, Body::Adult) };
     if !path.contains("samples") {
         expedition.starts = vec![Start { position: [0.0, 50.0, 0.0], yaw: 0, room: None }];
     }
@@ -35,7 +35,7 @@ pub fn walk_once(path: &str, is_plain: bool) {
     println!("{time} {memory} {}", exploration.findings.len());
 }
 
-fn walk(sandbox: &Sandbox, path: &str, how: &str, runs: usize) -> Walk {
+fn walk(sandbox: &Sandbox, path: &str, how: &str, runs: usize) -> Measured {
     let once = |_| {
         // With 0, rayon takes every core.
         let threads = if how == "plain" { "1" } else { "0" };
@@ -45,7 +45,7 @@ fn walk(sandbox: &Sandbox, path: &str, how: &str, runs: usize) -> Walk {
     };
     let all: Vec<Vec<f64>> = (0..runs).map(once).collect();
     let [milliseconds, megabytes, findings] = [0, 1, 2].map(|k| median(all.iter().map(|run| run[k]).collect()));
-    Walk { milliseconds, megabytes, findings }
+    Measured { milliseconds, megabytes, findings }
 }
 
 pub fn rows(sandbox: &Sandbox) {

@@ -350,7 +350,7 @@ fn table() {
         let console = Console::new(memory.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
         let attached =
             AttachedGame { ram: memory.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
-        let checked = CheckedScene::of(&attached, attached.scene().unwrap(), &Profiles::default()).into();
+        let checked = CheckedScene::of(&attached, attached.collision().unwrap(), &Profiles::default()).into();
         let frame_status = FrameStatus { frames: 1, entered: true, still: Duration::ZERO };
         let mut state = State::new(Default::default(), 160, 48);
         update(

@@ -6,7 +6,7 @@ use super::support::*;
 use super::{attach_to, journal, median, row, time_on_processor};
 use plumb64::collision::Game;
 use plumb64::game::overlay_block::{OverlayMode, OverlaySettings};
-use plumb64::game::{AttachedGame, Player, Scene, Timing};
+use plumb64::game::{AttachedGame, LiveCollision, Player, Timing};
 use plumb64::patch::Overlay;
 use plumb64::render::in_game::{InGamePicture, Scenery, Sources};
 use plumb64::session::OverlayOptions;
@@ -29,7 +29,7 @@ fn following(sandbox: &Sandbox) {
     let mut game = sandbox.stand_in("");
     sandbox.ok(&format!("load hills.zscene {}", game.source));
     let attached = game.attach();
-    let scene = attached.scene().unwrap();
+    let scene = attached.collision().unwrap();
     let position = || attached.actors(&scene).unwrap().1.unwrap().position;
 
     let mut command = sandbox.command(&format!("overlay {}", game.source));
@@ -51,7 +51,7 @@ fn following(sandbox: &Sandbox) {
 }
 
 /// The player after so many updates. The cartridge moves nobody, so only the picture is told of it.
-fn on_his_way(standing: Player, scene: &Scene, update: usize) -> Player {
+fn on_his_way(standing: Player, scene: &LiveCollision, update: usize) -> Player {
     let (sine, cosine) = (update as f32 * STRIDE / RADIUS).sin_cos();
     let [x, z] = [sine * RADIUS, cosine * RADIUS];
     let floor = scene.world().floor([x, 100.0, z], &Default::default()).unwrap();
@@ -73,7 +73,7 @@ fn holding(sandbox: &Sandbox) {
     let emulator = Mupen::boot(sandbox, OOT.name, &[], "");
     sandbox.ok(&format!("load hills.zscene {}", emulator.source));
     let game = attach_to(emulator.pid);
-    let scene = game.scene().unwrap();
+    let scene = game.collision().unwrap();
     let (pools, standing) = game.actors(&scene).unwrap();
     let (mode, budget, mesh) = (OverlayMode::All, OverlayOptions::USUAL_TRIANGLES, &scene.mesh);
     let colouring = Default::default();

@@ -9,7 +9,7 @@ use super::{Level, judge};
 use crate::Result;
 use crate::collision::queries::World;
 use crate::formats::records::words;
-use crate::game::{Chain, CollisionContext, Heap, Scene, Stamp, moving};
+use crate::game::{Chain, CollisionContext, Heap, LiveCollision, Stamp, moving};
 use crate::memory::{Addr, Rdram};
 use std::rc::Rc;
 use std::time::Duration;
@@ -38,7 +38,7 @@ pub struct Console {
 
 /// The scene that the last frame walked, and what follows from it.
 struct Walked {
-    scene: Scene,
+    scene: LiveCollision,
     world: World,
     is_complete: bool,
 }
@@ -53,7 +53,7 @@ struct DirtyLine {
 /// A frame that has begun.
 pub struct Update {
     /// `None` if what it found has tripped the game.
-    scene: Option<Scene>,
+    scene: Option<LiveCollision>,
     routines: Option<StoppedRoutines>,
 }
 
@@ -215,13 +215,13 @@ impl Console {
     }
 
     /// Wakes the game's thread, fetches what the frame will walk on, and draws the rooms.
-    fn begin(&mut self) -> Result<Option<Scene>> {
+    fn begin(&mut self) -> Result<Option<LiveCollision>> {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.write_back_dirty_line()?;
         self.count(UPDATES)?;
         let found = steadily(|| {
             let view = self.ram.view();
-            let scene = Scene::read(&view, &self.chain()?)?;
+            let scene = LiveCollision::read(&view, &self.chain()?)?;
             judge::whole(&view, &scene).map(|()| scene)
         });
         // A game that is stopped in mid-update may already have read its rooms' shapes, so this one always has.
@@ -243,7 +243,7 @@ impl Console {
     pub fn finish(&mut self, Update { scene, routines }: Update) -> Result<()> {
         if let (Some(scene), Some(routines)) = (&scene, routines) {
             let ram = self.ram.clone();
-            let context = Scene::read_context(&ram.view(), &scene.chain)?;
+            let context = LiveCollision::read_context(&ram.view(), &scene.chain)?;
             self.interrupted_writes += u64::from(Stamp::of_header(&ram.view(), context.header)? != scene.stamp);
             self.verdict(routines.finish(&ram.view(), context, self.level.mesh.triangles.len()));
         }

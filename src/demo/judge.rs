@@ -4,11 +4,11 @@ use super::setup::PLAYER;
 use crate::Result;
 use crate::collision::{Class, Lists};
 use crate::game::player::FLOOR;
-use crate::game::{Heap, Player, Scene};
+use crate::game::{Heap, LiveCollision, Player};
 use crate::memory::{Addr, View};
 
 /// Fails on whatever would crash or hang the game. A list that loops has already failed the scene's reading.
-pub fn whole(view: &View, scene: &Scene) -> Result<()> {
+pub fn whole(view: &View, scene: &LiveCollision) -> Result<()> {
     for cell in 0..scene.context.grid.count() {
         let walls = scene.lists.get(cell, Class::Wall).iter();
         if let Some(i) = walls.copied().find(|&i| scene.mesh.triangles[usize::from(i)].plane.class() == Class::Floor) {
@@ -32,6 +32,6 @@ pub fn whole(view: &View, scene: &Scene) -> Result<()> {
 }
 
 /// Whether the lists are those of a fresh load. Between the writes of an edit they are safe, but not this.
-pub fn complete(scene: &Scene) -> bool {
+pub fn complete(scene: &LiveCollision) -> bool {
     scene.lists == Lists::build(&scene.mesh, &scene.context.grid, scene.engine())
 }

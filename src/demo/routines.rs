@@ -5,7 +5,7 @@ use super::setup::{CHECK_TABLE, PLAYER};
 use crate::Result;
 use crate::collision::{Class, END, Node, Triangle};
 use crate::formats::records::{Fields, HEADER, Header, Record, TRIANGLE};
-use crate::game::{CollisionContext, Heap, Scene};
+use crate::game::{CollisionContext, Heap, LiveCollision};
 use crate::memory::{Addr, View};
 
 /// Wall tests are stopped in this many cells.
@@ -44,7 +44,7 @@ fn has_no_side(triangle: &Triangle) -> bool {
 }
 
 impl StoppedRoutines {
-    pub fn in_scene(scene: &Scene) -> Self {
+    pub fn in_scene(scene: &LiveCollision) -> Self {
         let mut wall_tests = Vec::new();
         let lists = (0..scene.context.grid.count()).map(|cell| 3 * cell + Class::Wall as usize);
         // A list that would crash the game as it stands can show nothing about a write.

@@ -7,7 +7,7 @@ use crate::collision::Game;
 use crate::collision::queries::{Checked, Motion, NO_FLOOR, Shape, Touch, World, flags};
 use crate::collision::surface::Special;
 use crate::formats::records::{Fields, TRIANGLE, floats, words};
-use crate::game::Scene;
+use crate::game::LiveCollision;
 use crate::game::moving::Pools;
 use crate::game::player::*;
 use crate::memory::{Addr, Rdram};
@@ -85,7 +85,7 @@ impl Walker {
         [to_x - x, to_z - z].map(|d| d * SPEED / distance.max(SPEED * FRAME))
     }
 
-    pub fn step(&mut self, ram: &Rdram, scene: &Scene, world: &World, pools: &Pools) -> Result<()> {
+    pub fn step(&mut self, ram: &Rdram, scene: &LiveCollision, world: &World, pools: &Pools) -> Result<()> {
         let actor = ram.read(PLAYER, FALL_START + 4)?;
         let (previous, p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
         if p[1] < FALLEN || self.blocked > 200 {
@@ -171,7 +171,7 @@ fn initialise(ram: &Rdram) -> Result<()> {
     Ok(())
 }
 
-fn write_contacts(ram: &Rdram, scene: &Scene, pools: &Pools, checked: &Checked) -> Result<()> {
+fn write_contacts(ram: &Rdram, scene: &LiveCollision, pools: &Pools, checked: &Checked) -> Result<()> {
     let touched = [checked.wall, checked.floor.map(|floor| floor.touch)];
     let [wall, floor] = touched.map(|touch| match touch {
         Some(Touch::Scene(i)) => scene.triangle_address(i),

@@ -1,8 +1,8 @@
 //! A game that plumb64 is attached to.
 
+use super::live_collision::read_header;
 use super::moving::{self, Gauge, Pools};
-use super::scene::read_header;
-use super::{Chain, Heap, Player, Profiles, Scene, SourceKind, locate, player};
+use super::{Chain, Heap, LiveCollision, Player, Profiles, SourceKind, locate, player};
 use crate::error::{Kind, Result};
 use crate::formats::image::Image;
 use crate::formats::rom::Identity;
@@ -101,15 +101,15 @@ impl AttachedGame {
     }
 
     /// The scene, provided that it stayed in play while it was read.
-    pub fn scene(&self) -> Result<Scene> {
-        let read = || Scene::read(&self.ram.view(), &self.chain).and_then(|scene| self.frames().map(|_| scene));
+    pub fn collision(&self) -> Result<LiveCollision> {
+        let read = || LiveCollision::read(&self.ram.view(), &self.chain).and_then(|scene| self.frames().map(|_| scene));
         // Another plumb64 may have written between two of the reads.
         read().or_else(
             |failure| if failure.kind() == Kind::Other { self.frames().and_then(|_| read()) } else { Err(failure) },
         )
     }
 
-    pub fn actors(&self, scene: &Scene) -> Result<(Pools, Option<Player>)> {
+    pub fn actors(&self, scene: &LiveCollision) -> Result<(Pools, Option<Player>)> {
         let view = self.ram.view();
         let pools = moving::read(&view, &self.chain)?;
         let player = Player::read(&view, scene)?;
@@ -117,14 +117,14 @@ impl AttachedGame {
     }
 
     /// The lookup nodes that the mesh takes, of those that the game gives this scene.
-    pub fn node_gauge(&self, scene: &Scene) -> Result<Gauge> {
+    pub fn node_gauge(&self, scene: &LiveCollision) -> Result<Gauge> {
         let used = if scene.block.is_some() { scene.lists.entries() } else { scene.context.used.into() };
         Ok(Gauge { used, capacity: self.node_budget(scene, scene.mesh.triangles.len())? })
     }
 
     /// The lookup nodes that this scene would get for a mesh of so many triangles. A block has as many as it needs,
     /// but a real build has the scene's own memory, of which each triangle takes a byte as well.
-    pub fn node_budget(&self, scene: &Scene, triangles: usize) -> Result<usize> {
+    pub fn node_budget(&self, scene: &LiveCollision, triangles: usize) -> Result<usize> {
         let (context, own) = match scene.block {
             Some(block) => (block.scene_file, read_header(&self.ram.view(), &self.chain, block.scene_file.header)?),
             None => (scene.context, scene.header),

@@ -1,7 +1,7 @@
 //! The level of the scene in play.
 
 use super::offsets::POSITION;
-use super::{AttachedGame, Player, Scene};
+use super::{AttachedGame, LiveCollision, Player};
 use crate::Result;
 use crate::collision::lint::Finding;
 use crate::formats::records::Fields;
@@ -14,7 +14,7 @@ const ROOM: usize = 3;
 
 impl AttachedGame {
     /// What the scene's commands say, with no actors. A block from `load` keeps the scene file's cameras.
-    pub fn level(&self, scene: &Scene) -> Level {
+    pub fn level(&self, scene: &LiveCollision) -> Level {
         let view = self.ram.view();
         let fetch = |at: u32, length: usize| view.up_to(Addr(at), length).unwrap_or_default();
         let context = scene.block.map_or(scene.context, |block| block.scene_file);
@@ -22,12 +22,12 @@ impl AttachedGame {
     }
 
     /// All that `check` finds in the scene.
-    pub fn check(&self, scene: &Scene) -> Vec<Finding> {
+    pub fn check(&self, scene: &LiveCollision) -> Vec<Finding> {
         scene.check(&self.level(scene))
     }
 
     /// The actors that exist now, the player too; `None` if he is not found, as he leads to their lists.
-    pub fn live_actors(&self, scene: &Scene) -> Result<Option<Vec<Actor>>> {
+    pub fn live_actors(&self, scene: &LiveCollision) -> Result<Option<Vec<Actor>>> {
         let view = self.ram.view();
         let Some(player) = Player::read(&view, scene)? else { return Ok(None) };
         let position_at = player.fields.position.unwrap_or(POSITION);

@@ -1,6 +1,6 @@
 //! The collision of actors. The game rebuilds it each frame, so a read may catch it half-made and must not mind.
 
-use super::scene::read_header;
+use super::live_collision::read_header;
 use super::{Chain, Layout};
 use crate::Result;
 use crate::collision::queries::{Moving, Platform};

@@ -5,7 +5,7 @@ use super::landmarks::PlayerBytes;
 use super::moving::TrianglePool;
 use super::offsets::{NEXT, Offsets};
 use super::player_fields::FieldSearch;
-use super::{Chain, Scene};
+use super::{Chain, LiveCollision};
 use crate::Result;
 use crate::collision::queries::Touch;
 use crate::explore::Body;
@@ -92,7 +92,7 @@ pub fn find(view: &View, chain: &Chain) -> Result<Option<PlayerLocation>> {
 }
 
 impl Player {
-    pub fn read(view: &View, scene: &Scene) -> Result<Option<Self>> {
+    pub fn read(view: &View, scene: &LiveCollision) -> Result<Option<Self>> {
         let Some(location) = find(view, &scene.chain)? else { return Ok(None) };
         let block = view.bytes(location.actor, location.size.min(LONGEST_PLAYER))?;
         let bytes = PlayerBytes::new(view, location.actor, &block);

@@ -1,7 +1,7 @@
 //! The game as it was seen at one frame: the scene with its findings, and the actors in it.
 
 use super::moving::{Gauge, Pools};
-use super::{AttachedGame, Origin, Player, ProfileNames, Profiles, Scene};
+use super::{AttachedGame, LiveCollision, Origin, Player, ProfileNames, Profiles};
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Finding;
 use crate::collision::queries::World;
@@ -20,7 +20,7 @@ pub struct FrameStatus {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct CheckedScene {
-    pub scene: Scene,
+    pub scene: LiveCollision,
     /// With no actors, which come and go.
     pub level: Level,
     pub world: World,
@@ -42,7 +42,7 @@ pub struct GameSnapshot {
 }
 
 impl CheckedScene {
-    pub fn of(game: &AttachedGame, scene: Scene, profiles: &Profiles) -> Self {
+    pub fn of(game: &AttachedGame, scene: LiveCollision, profiles: &Profiles) -> Self {
         let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
         let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
         let level = game.level(&scene);
@@ -52,7 +52,7 @@ impl CheckedScene {
     }
 
     /// For a scene that differs only in its water and surfaces, which change in play. The triangles are not checked again.
-    pub fn with_surfaces_of(&self, scene: Scene) -> Self {
+    pub fn with_surfaces_of(&self, scene: LiveCollision) -> Self {
         let findings = level::check_again(&scene.mesh, &self.level, &scene.setting(), self.findings.clone());
         Self { world: scene.world(), scene, findings, ..self.clone() }
     }

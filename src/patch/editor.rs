@@ -11,7 +11,7 @@ use crate::error::{Error, Kind, Result};
 use crate::formats::patch_file::Patch;
 use crate::formats::{FileKind, MeshFile};
 use crate::game::overlay_block::OverlayBlock;
-use crate::game::{AttachedGame, Holds, Scene, Stamp, Timing, Window};
+use crate::game::{AttachedGame, Holds, LiveCollision, Stamp, Timing, Window};
 
 /// How often an edit is planned again because the game changed something under it.
 const ATTEMPTS: usize = 5;
@@ -121,7 +121,7 @@ impl Editor {
                 at_most = Window::MidUpdate;
             }
             // Water, surfaces and the heap change in play. Anything else is another scene, or a loaded state.
-            let now = self.timing.game().scene()?;
+            let now = self.timing.game().collision()?;
             if !is_same_step(&now, &state.scene) {
                 return Err(failure);
             }
@@ -171,7 +171,7 @@ impl Editor {
 
     /// After a failed load that had stepped back to the scene file's collision, puts the previous mesh in again.
     fn bring_back(&self, before: &SceneState, failure: Error) -> Error {
-        let Ok(now) = self.timing.game().scene() else { return failure };
+        let Ok(now) = self.timing.game().collision() else { return failure };
         if now.block.is_some() {
             return failure;
         }
@@ -264,6 +264,6 @@ fn report_without_overlay(
     Some(report)
 }
 
-fn is_same_step(a: &Scene, b: &Scene) -> bool {
+fn is_same_step(a: &LiveCollision, b: &LiveCollision) -> bool {
     (a.context, a.stamp) == (b.context, b.stamp) && a.lookup == b.lookup && fingerprint(&a.mesh) == fingerprint(&b.mesh)
 }

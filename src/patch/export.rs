@@ -7,7 +7,7 @@ use crate::formats::cheats::{self, CheatSyntax};
 use crate::formats::patch_file::Patch;
 use crate::formats::rom::Identity;
 use crate::formats::{c, obj, zscene};
-use crate::game::{AttachedGame, Scene};
+use crate::game::{AttachedGame, LiveCollision};
 use crate::{Result, text};
 use std::path::Path;
 
@@ -48,7 +48,7 @@ pub struct ExportSource<'a> {
     /// `None` with no edits applied; a failure matters only to the formats that hold edits.
     pub history: Result<Option<History>>,
     /// A cheat needs the game's addresses.
-    pub game: Option<(&'a AttachedGame, &'a Scene)>,
+    pub game: Option<(&'a AttachedGame, &'a LiveCollision)>,
     /// What a cheat file is keyed by, if not by the running ROM.
     pub rom: Option<Identity>,
 }

@@ -1,13 +1,18 @@
 //! Living with what the game itself writes into the collision while it runs.
 
 use crate::collision::{Mesh, WaterBox};
-use crate::game::{AttachedGame, Scene, animated};
+use crate::game::{AttachedGame, LiveCollision, animated};
 use crate::{Result, text};
 
 /// Some actors set a water box once, as the drained lake does, and would not set it again after a load. So each box of
 /// `new` that is as `believed` takes the value that the game has given it. `believed` is the running mesh as plumb64
 /// last gave it to the game, and is `None` if all that it has seen is what the game has made of the scene's own.
-pub fn keep_water(game: &AttachedGame, scene: &Scene, believed: Option<&Mesh>, new: &mut Mesh) -> Result<Vec<String>> {
+pub fn keep_water(
+    game: &AttachedGame,
+    scene: &LiveCollision,
+    believed: Option<&Mesh>,
+    new: &mut Mesh,
+) -> Result<Vec<String>> {
     let only_level_differs = |a: &WaterBox, b: &WaterBox| {
         let [x, _, z] = a.corner;
         WaterBox { corner: [x, b.corner[1], z], ..*a } == *b
@@ -28,7 +33,7 @@ pub fn keep_water(game: &AttachedGame, scene: &Scene, believed: Option<&Mesh>, n
     Ok(notes)
 }
 
-fn has_water_actor(game: &AttachedGame, scene: &Scene) -> Result<bool> {
+fn has_water_actor(game: &AttachedGame, scene: &LiveCollision) -> Result<bool> {
     let view = game.ram.view();
     let Some(player) = game.actors(scene)?.1 else { return Ok(false) };
     for actor in player.actors(&view)? {
@@ -43,7 +48,7 @@ fn has_water_actor(game: &AttachedGame, scene: &Scene) -> Result<bool> {
 /// `at_start` gives the mesh as it was then.
 pub fn animated_material_warning(
     game: &AttachedGame,
-    scene: &Scene,
+    scene: &LiveCollision,
     new: &Mesh,
     at_start: impl FnOnce() -> Result<Mesh>,
 ) -> Result<Option<String>> {

@@ -9,7 +9,7 @@ use crate::collision::lint;
 use crate::collision::queries::{Moving, World};
 use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface};
 use crate::formats::{FileKind, MeshFile};
-use crate::game::{AttachedGame, Scene};
+use crate::game::{AttachedGame, LiveCollision};
 use crate::{Result, level, text};
 
 /// A bad index, or a wall with no nx and nz, by whose length the game's wall check divides.
@@ -85,7 +85,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
 }
 
 /// What the author should know about a mesh before relying on it.
-pub fn warnings(game: &AttachedGame, scene: &Scene, loaded: &FreshLoad, diff: &Diff) -> Result<Vec<String>> {
+pub fn warnings(game: &AttachedGame, scene: &LiveCollision, loaded: &FreshLoad, diff: &Diff) -> Result<Vec<String>> {
     let FreshLoad { mesh: new, grid, lists } = loaded;
     let mut warnings = Vec::new();
 

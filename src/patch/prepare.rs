@@ -7,12 +7,12 @@ use super::plan::{self, FreshLoad, Plan, SceneFileTarget, Target};
 use super::{Report, game_writes, load};
 use crate::Result;
 use crate::collision::Mesh;
-use crate::game::{AttachedGame, Forecast, Scene};
+use crate::game::{AttachedGame, Forecast, LiveCollision};
 use std::borrow::Cow;
 
 /// A scene with the history that its stamp names.
 pub struct SceneState {
-    pub scene: Scene,
+    pub scene: LiveCollision,
     /// `None` if it has none; a failure if it has one that is of no use.
     pub history: Result<Option<History>>,
 }
@@ -37,7 +37,7 @@ pub struct Preparer<'a> {
 
 impl SceneState {
     pub fn read(game: &AttachedGame, histories: &GameHistories) -> Result<Self> {
-        let scene = game.scene()?;
+        let scene = game.collision()?;
         Ok(Self { history: histories.find(&scene), scene })
     }
 }
@@ -173,6 +173,6 @@ impl Preparer<'_> {
 }
 
 struct SceneFilePosition {
-    scene: Scene,
+    scene: LiveCollision,
     position: usize,
 }

@@ -7,7 +7,7 @@ use crate::collision::geometry::widen;
 use crate::collision::{centre, cross};
 use crate::formats::records::Fields;
 use crate::game::player::ON_GROUND;
-use crate::game::{AttachedGame, Scene, Timing};
+use crate::game::{AttachedGame, LiveCollision, Timing};
 use crate::memory::{Addr, View};
 
 /// New bytes for one field of the player. A field need not start or end on a word boundary.
@@ -26,7 +26,7 @@ pub struct WarpPlan {
 }
 
 /// Where to put the player to try a triangle: just above a floor, or on the ground before a wall or under a ceiling.
-pub fn spot(scene: &Scene, triangle: usize) -> Result<[f32; 3]> {
+pub fn spot(scene: &LiveCollision, triangle: usize) -> Result<[f32; 3]> {
     let Some(corners) = scene.mesh.corners(triangle) else {
         bail!("there is no triangle {triangle} with three corners; the mesh has {}", scene.mesh.triangles.len());
     };
@@ -46,7 +46,7 @@ pub fn spot(scene: &Scene, triangle: usize) -> Result<[f32; 3]> {
 }
 
 /// Works out the writes that put the player at `to`, without making them.
-pub fn plan(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<WarpPlan> {
+pub fn plan(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<WarpPlan> {
     if !to.iter().all(|v| v.abs() <= 32760.0) {
         bail!("the game stops at a position outside -32760..32760");
     }
@@ -134,7 +134,7 @@ pub struct Warped {
     pub notes: Vec<String>,
 }
 
-pub fn warp(game: &AttachedGame, scene: &Scene, to: [f32; 3]) -> Result<Warped> {
+pub fn warp(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<Warped> {
     Committer::write_at_once(&Timing::of(game)?, || {
         // The player's floor is a pointer into the collision, which another plumb64 may just have moved.
         if Addr(game.ram.view().word(scene.chain.context)?) != scene.context.header {

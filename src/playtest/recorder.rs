@@ -117,7 +117,7 @@ impl Recorder {
         self.asked_if_frozen = false;
         let mut incident = self.detector.judge(checked, frame, player)?;
         // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
-        game.scene().ok().filter(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)?;
+        game.collision().ok().filter(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)?;
         if incident.diagnosis.is_none() {
             incident.diagnosis = inquest::diagnose(&checked.scene.mesh, &checked.findings, &incident);
         }

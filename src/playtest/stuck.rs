@@ -3,7 +3,7 @@
 use super::diagnosis::{Cause, Diagnosis};
 use crate::collision::queries::Point;
 use crate::collision::surface::Special;
-use crate::explore::{Body, Expedition, Start, apart};
+use crate::explore::{Body, Start, Walk, apart};
 use crate::game::{CheckedScene, Player};
 use glam::Vec3;
 
@@ -90,7 +90,7 @@ impl StuckWatch {
 /// `None` if `explore`'s player gets back from where he is, or on to anywhere else.
 fn floors_of_the_pit(checked: &CheckedScene, now: &Player, landing: &Landing) -> Option<Vec<usize>> {
     let (mesh, game, faces) = (&checked.scene.mesh, checked.scene.engine().game(), &checked.world.faces);
-    let mut expedition = Expedition::new(checked.world.clone(), &checked.level, now.body.unwrap_or(Body::usual(game)));
+    let mut expedition = Walk::new(checked.world.clone(), &checked.level, now.body.unwrap_or(Body::usual(game)));
     expedition.starts = vec![Start { position: now.position, yaw: now.facing, room: None }];
     expedition.most_places = PLACES_OF_A_PIT;
     let walk = expedition.explore(&mut |_| true).ok()??;

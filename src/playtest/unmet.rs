@@ -7,7 +7,7 @@ use super::surroundings::on_plan;
 use crate::collision::Lists;
 use crate::collision::lint::{Finding, Rule, Setting};
 use crate::collision::queries::World;
-use crate::explore::{Body, Expedition, Start};
+use crate::explore::{Body, Start, Walk};
 use crate::level::Level;
 use glam::Vec3;
 
@@ -27,7 +27,7 @@ pub fn leaks(scene: &SceneSummary) -> Option<UnmetLeaks> {
     let (mesh, engine) = (scene.mesh.as_ref()?, scene.game.engine());
     let grid = Setting::for_file(mesh, Some(engine), Some(scene.scene_id), false).grid;
     let world = World::new(mesh, &grid, &Lists::build(mesh, &grid, engine), engine);
-    let mut expedition = Expedition::new(world, &Level::default(), Body::usual(scene.game));
+    let mut expedition = Walk::new(world, &Level::default(), Body::usual(scene.game));
     expedition.starts = scene.stood_at.iter().map(|&position| Start { position, yaw: 0, room: None }).collect();
     expedition.most_places = MOST_PLACES;
     let walk = expedition.explore(&mut |_| true).ok()??;

@@ -7,7 +7,7 @@ use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
 use crate::collision::finding::{self, Finding, Severity};
 use crate::collision::queries::Moving;
 use crate::collision::{Game, Mesh};
-use crate::explore::Exploration;
+use crate::explore::WalkResult;
 use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
@@ -70,7 +70,7 @@ pub struct Sheet<'a> {
     /// Position and facing.
     pub player: Option<PlayerMark>,
     pub colouring: Colouring,
-    pub walk: Option<&'a Exploration>,
+    pub walk: Option<&'a WalkResult>,
 }
 
 impl Sheet<'_> {

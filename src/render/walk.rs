@@ -5,13 +5,13 @@ use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
 use crate::collision::finding::{Finding, Rule};
 use crate::collision::{Class, Mesh};
-use crate::explore::Exploration;
+use crate::explore::WalkResult;
 
 pub const STRIPES: &str = "<defs><pattern id=\"stripes\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \
     patternTransform=\"rotate(45)\"><rect width=\"1.5\" height=\"7\" fill=\"#9aa5b8\"/></pattern></defs>\n";
 
 /// For each triangle, whether it is a floor that he never got to.
-pub fn unreached_floors(mesh: &Mesh, walk: &Exploration) -> Vec<bool> {
+pub fn unreached_floors(mesh: &Mesh, walk: &WalkResult) -> Vec<bool> {
     let triangles = mesh.triangles.iter().zip(&walk.reached);
     triangles.map(|(triangle, &reached)| triangle.plane.class() == Class::Floor && !reached).collect()
 }
@@ -25,7 +25,7 @@ pub fn unreached_face(points: &str, colour: &str, tip: &str) -> String {
 }
 
 /// The routes, their starts, and over them all the findings.
-pub fn elements(walk: &Exploration, view: &MapView, size: [f32; 2]) -> String {
+pub fn elements(walk: &WalkResult, view: &MapView, size: [f32; 2]) -> String {
     let (mut routes, mut starts, mut pins) = (String::new(), Vec::new(), String::new());
     for finding in walk.findings.iter().rev() {
         let tip = markup::tip(finding);
@@ -41,7 +41,7 @@ pub fn elements(walk: &Exploration, view: &MapView, size: [f32; 2]) -> String {
 }
 
 /// Each entry is a sample, drawn about the origin, and its name.
-pub fn legend(walk: &Exploration) -> Vec<(String, &'static str)> {
+pub fn legend(walk: &WalkResult) -> Vec<(String, &'static str)> {
     let (square, floor) = ("-8,-8 8,-8 8,8 -8,8", colour(ink::FLOOR.rgb));
     let mut entries = vec![
         (format!("<polygon points=\"{square}\" fill=\"{floor}\"/>"), "reached (solid)"),
@@ -56,7 +56,7 @@ pub fn legend(walk: &Exploration) -> Vec<(String, &'static str)> {
     entries
 }
 
-pub fn caption(walk: &Exploration) -> String {
+pub fn caption(walk: &WalkResult) -> String {
     let ending = if walk.is_cut_short { ", and was cut short" } else { "" };
     let floor = crate::text::percent(walk.floor_reached);
     format!("Walked as {}, and reached {floor} of the floor{ending}. Actors and items are left out.", walk.body.name())

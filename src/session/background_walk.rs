@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::exploring;
-use super::walk::{Walk, WalkStatus, has_same_collision};
+use super::walk::{SceneWalk, WalkStatus, has_same_collision};
 use super::walk_news::{Cause, WalkNews};
 use super::walk_thread::WalkThread;
 use super::workspace::Workspace;
@@ -29,7 +29,7 @@ struct Visit {
     /// Likewise the water, as the scene or the last load brought it.
     water: Vec<WaterBox>,
     /// The last walk that finished, and the water that it had.
-    last: Option<(Arc<Walk>, Vec<WaterBox>)>,
+    last: Option<(Arc<SceneWalk>, Vec<WaterBox>)>,
     /// What has changed the scene since that walk.
     causes: Vec<Cause>,
     stage: Stage,
@@ -38,7 +38,7 @@ struct Visit {
 enum Stage {
     Due,
     UnderWay {
-        thread: WalkThread<(Arc<Walk>, WalkNews)>,
+        thread: WalkThread<(Arc<SceneWalk>, WalkNews)>,
         is_player_on_ground: bool,
     },
     Finished,
@@ -50,7 +50,7 @@ enum Stage {
 
 impl BackgroundWalk {
     /// The walk of the scene as it now is; `None` while one is under way. Each walk is a new `Arc`.
-    pub fn finished(&self) -> Option<&Arc<Walk>> {
+    pub fn finished(&self) -> Option<&Arc<SceneWalk>> {
         let visit = self.visit.as_ref().filter(|visit| matches!(visit.stage, Stage::Finished))?;
         visit.last.as_ref().map(|(walk, _)| walk)
     }
@@ -174,7 +174,7 @@ impl Visit {
         self.stage = Stage::UnderWay { thread, is_player_on_ground };
     }
 
-    fn finish(&mut self, result: Option<(Arc<Walk>, WalkNews)>, is_player_on_ground: bool) -> Option<WalkNews> {
+    fn finish(&mut self, result: Option<(Arc<SceneWalk>, WalkNews)>, is_player_on_ground: bool) -> Option<WalkNews> {
         self.stage = Stage::NoStart { is_player_on_ground };
         let (walk, news) = result?;
         self.last = Some((walk, self.water.clone()));

@@ -80,7 +80,7 @@ impl Doctor<'_> {
             self.failed("journal", "an earlier edit is unfinished; the next editing command rolls it back");
         }
 
-        let scene = game.scene()?;
+        let scene = game.collision()?;
         let (context, vertices, triangles) = (scene.context, scene.mesh.vertices.len(), scene.mesh.triangles.len());
         self.passed("header", format!("{}: {vertices} vertices, {triangles} triangles", context.header));
         let grid = text::join(context.grid.cells, "x");

@@ -12,7 +12,7 @@ use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
 use crate::formats::patch_file::Patch;
 use crate::formats::{Document, MeshFile, encoding};
-use crate::game::{AttachedGame, Scene};
+use crate::game::{AttachedGame, LiveCollision};
 use crate::patch::{Change, Edit, Editor, FileEdit, FileHistories, History, StepRequest, warp};
 use std::path::Path;
 
@@ -138,7 +138,7 @@ fn on_game(
 ) -> Result<EditDocument> {
     let counterpart = Counterpart { scene_id: Some(game.chain.scene_id), engine: game.chain.layout.engine };
     let from_file = Resolved::from_file(workspace, command, counterpart, options.output.as_deref())?;
-    let resolve = |game: &AttachedGame, scene: &Scene| match from_file {
+    let resolve = |game: &AttachedGame, scene: &LiveCollision| match from_file {
         Some(resolved) => Ok(resolved),
         None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
     };
@@ -149,7 +149,7 @@ fn on_game(
             workspace.note("an earlier edit is unfinished; this would roll it back first");
             game = Editor::rolled_back_copy(&game, &journal)?;
         }
-        let resolved = resolve(&game, &game.scene()?)?;
+        let resolved = resolve(&game, &game.collision()?)?;
         let report = Editor::dry_run(&game, &journal, resolved.change())?;
         return Ok(EditDocument::new(resolved.change().label(), report, true));
     }
@@ -250,7 +250,7 @@ pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -
     if scene_id.is_some_and(|shown| shown != game.chain.scene_id) {
         bail!("The scene has changed; the player was not moved.");
     }
-    let scene = game.scene()?;
+    let scene = game.collision()?;
     let position = match to {
         WarpTarget::Point(point) => *point,
         WarpTarget::Triangle(triangle) => {

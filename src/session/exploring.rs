@@ -1,11 +1,11 @@
 //! What an exploration starts from, in a file and in a running game.
 
 use super::subject::Subject;
-use super::walk::Walk;
+use super::walk::SceneWalk;
 use crate::Result;
 use crate::collision::queries::World;
 use crate::collision::{Engine, Lists, WaterBox};
-use crate::explore::{Body, Expedition, Start};
+use crate::explore::{Body, Start, Walk};
 use crate::formats::{Choice, MeshFile};
 use crate::game::moving::Pools;
 use crate::game::{GameSnapshot, Player};
@@ -21,7 +21,7 @@ pub struct ExploreOptions {
     pub speed: Option<f32>,
 }
 
-pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -> Result<Expedition> {
+pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -> Result<Walk> {
     let world = match subject {
         Subject::Game(_, scene) => scene.world(),
         Subject::File(file) => {
@@ -39,7 +39,7 @@ pub fn of_subject(subject: &Subject, choice: &Choice, options: ExploreOptions) -
 }
 
 /// From a file's spawns, unless another start is given, as the game's usual body.
-pub fn of_level(world: World, level: &Level, from: Option<[f32; 3]>) -> Expedition {
+pub fn of_level(world: World, level: &Level, from: Option<[f32; 3]>) -> Walk {
     expedition(world, level, &Pools::default(), None, ExploreOptions { from, ..ExploreOptions::default() })
 }
 
@@ -50,20 +50,20 @@ pub fn walk(
     water: &[WaterBox],
     earlier_start: Option<Start>,
     goes_on: &dyn Fn() -> bool,
-) -> Option<Walk> {
+) -> Option<SceneWalk> {
     let from_spawns = of_snapshot(snapshot, water);
     let fallbacks = earlier_start.into_iter().chain(snapshot.player.map(start_at));
     for player_start in std::iter::once(None).chain(fallbacks.map(Some)).take_while(|_| goes_on()) {
         let starts = player_start.map_or_else(|| from_spawns.starts.clone(), |start| vec![start]);
-        if let Ok(ended) = (Expedition { starts, ..from_spawns.clone() }).explore(&mut |_| goes_on()) {
-            return Some(Walk { checked: snapshot.checked.clone(), exploration: ended?, player_start });
+        if let Ok(ended) = (Walk { starts, ..from_spawns.clone() }).explore(&mut |_| goes_on()) {
+            return Some(SceneWalk { checked: snapshot.checked.clone(), exploration: ended?, player_start });
         }
     }
     None
 }
 
 /// From the spawns alone, and with this water in place of the scene's.
-fn of_snapshot(snapshot: &GameSnapshot, water: &[WaterBox]) -> Expedition {
+fn of_snapshot(snapshot: &GameSnapshot, water: &[WaterBox]) -> Walk {
     let GameSnapshot { checked, pools, player, .. } = snapshot;
     let mut scene = checked.scene.clone();
     scene.mesh.water_boxes = water.to_vec();
@@ -83,15 +83,9 @@ pub fn world_of_file(file: &MeshFile, engine: Option<Engine>, scene: Option<u16>
 }
 
 /// Moving collision counts where it is now.
-fn expedition(
-    world: World,
-    level: &Level,
-    pools: &Pools,
-    player: Option<Player>,
-    options: ExploreOptions,
-) -> Expedition {
+fn expedition(world: World, level: &Level, pools: &Pools, player: Option<Player>, options: ExploreOptions) -> Walk {
     let body = options.body.or(player.and_then(|player| player.body)).unwrap_or(Body::usual(world.engine.game()));
-    let mut expedition = Expedition::new(world, level, body);
+    let mut expedition = Walk::new(world, level, body);
     expedition.moving = pools.moving.clone();
     expedition.speed = options.speed;
     match options.from {

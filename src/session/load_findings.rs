@@ -6,11 +6,11 @@ use super::subject::Subject;
 use super::workspace::Workspace;
 use crate::collision::finding::Finding;
 use crate::collision::finding_changes::{Checked, FindingChanges};
-use crate::game::{AttachedGame, Scene};
+use crate::game::{AttachedGame, LiveCollision};
 
 /// Checks both scenes, and so is for after the game has its mesh. `None` if the scene has been left since.
-pub fn since(workspace: &Workspace, game: &AttachedGame, before: Scene) -> Option<FindingNews> {
-    let after = game.scene().ok()?;
+pub fn since(workspace: &Workspace, game: &AttachedGame, before: LiveCollision) -> Option<FindingNews> {
+    let after = game.collision().ok()?;
     let [old, new] = [before, after].map(|scene| Subject::Game(game.clone(), Box::new(scene)));
     let changes = FindingChanges::between(
         Checked { mesh: old.mesh(), findings: &old.findings(workspace) },

@@ -8,7 +8,7 @@ use super::exploring::{self, ExploreOptions};
 use super::save::{subject_apart_from, write_file};
 use super::subject::Subject;
 use super::workspace::Workspace;
-use crate::explore::Exploration;
+use crate::explore::WalkResult;
 use crate::render::{PlayerMark, svg};
 use crate::{Result, text};
 use std::path::Path;
@@ -46,7 +46,7 @@ fn walk(
     options: ExploreOptions,
     interrupt: &Interrupt,
     notes: &mut Vec<String>,
-) -> Result<Option<Exploration>> {
+) -> Result<Option<WalkResult>> {
     let expedition = exploring::of_subject(subject, &workspace.settings.choice, options)?;
     if expedition.starts.is_empty() {
         notes.push("it has no spawn to start from; --from X Y Z would add a walk to the map".into());
@@ -62,7 +62,7 @@ fn walk(
             notes.push(format!("the map shows no walk: {why}"));
             return Ok(None);
         }
-        Ok(Some(Exploration { is_cut_short: true, places, .. })) => notes.push(format!(
+        Ok(Some(WalkResult { is_cut_short: true, places, .. })) => notes.push(format!(
             "the walk was cut short at {places} places: he may reach more floor, and traps and exits were not judged"
         )),
         _ => {}

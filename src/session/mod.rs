@@ -55,6 +55,6 @@ pub use exploring::ExploreOptions;
 pub use file_scene::{FileScene, ListedScene};
 pub use selection::Selection;
 pub use thread::SessionThread;
-pub use walk::{Walk, WalkStatus};
+pub use walk::{SceneWalk, WalkStatus};
 pub use walk_news::WalkNews;
 pub use workspace::{Input, SessionSettings};

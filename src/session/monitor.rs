@@ -2,7 +2,7 @@
 
 use super::connection::Connection;
 use crate::Result;
-use crate::game::{CheckedScene, GameSnapshot, Scene, Stamp};
+use crate::game::{CheckedScene, GameSnapshot, LiveCollision, Stamp};
 use crate::memory::Medium;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -46,7 +46,7 @@ impl SceneMonitor {
             Some(checked) if !is_due => checked,
             old => {
                 self.read_at = Some(Instant::now());
-                self.study(game.scene()?, old)?
+                self.study(game.collision()?, old)?
             }
         };
         let (pools, player) = game.actors(&checked.scene)?;
@@ -60,7 +60,7 @@ impl SceneMonitor {
         self.last.clone().ok_or_else(|| error!(NoScene, "no scene is in play"))
     }
 
-    fn study(&self, scene: Scene, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
+    fn study(&self, scene: LiveCollision, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
         match old {
             Some(old) if old.scene == scene => return Ok(old),
             Some(old)

@@ -6,13 +6,13 @@ use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::{Choice, Document, FileKind, MeshFile};
 use crate::game::moving::Pools;
-use crate::game::{AttachedGame, Player, Scene};
+use crate::game::{AttachedGame, LiveCollision, Player};
 use crate::level::Level;
 use crate::patch::{Editor, FileHistories, GameHistories, History};
 use std::path::{Path, PathBuf};
 
 pub enum Subject {
-    Game(AttachedGame, Box<Scene>),
+    Game(AttachedGame, Box<LiveCollision>),
     File(Box<MeshFile>),
 }
 
@@ -46,7 +46,7 @@ impl Subject {
                          it back",
                     );
                 }
-                Ok(Self::Game(game.clone(), Box::new(game.scene()?)))
+                Ok(Self::Game(game.clone(), Box::new(game.collision()?)))
             }
         }
     }
@@ -140,6 +140,6 @@ impl OtherFile {
 }
 
 pub fn scene_as_file(game: &AttachedGame) -> Result<MeshFile> {
-    let scene = game.scene()?;
+    let scene = game.collision()?;
     Ok(MeshFile { level: game.level(&scene), ..MeshFile::new(FileKind::Dump, scene.mesh) })
 }

@@ -1,16 +1,16 @@
 //! A walk of a running game's scene, and how far it has come.
 
 use crate::collision::finding::Rule;
-use crate::explore::{Exploration, Start};
+use crate::explore::{Start, WalkResult};
 use crate::game::CheckedScene;
 use std::sync::Arc;
 
 /// A finished walk.
 #[derive(Debug)]
-pub struct Walk {
+pub struct SceneWalk {
     /// The scene whose triangles the findings name.
     pub checked: Arc<CheckedScene>,
-    pub exploration: Exploration,
+    pub exploration: WalkResult,
     /// Where the player stood, if no spawn gave a start.
     pub player_start: Option<Start>,
 }
@@ -21,12 +21,12 @@ pub enum WalkStatus {
     #[default]
     NotWalked,
     UnderWay,
-    Finished(Arc<Walk>),
+    Finished(Arc<SceneWalk>),
     /// Finished, and of the file's scene that was told last.
-    OfFile(Arc<Exploration>),
+    OfFile(Arc<WalkResult>),
 }
 
-impl Walk {
+impl SceneWalk {
     /// Whether its findings name this scene's triangles.
     pub fn is_of(&self, checked: &CheckedScene) -> bool {
         has_same_collision(&self.checked, checked)

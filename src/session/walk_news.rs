@@ -1,6 +1,6 @@
 //! What a walk has found that the one before it had not, in words.
 
-use super::walk::Walk;
+use super::walk::SceneWalk;
 use crate::collision::finding::{Finding, Rule};
 use crate::collision::finding_changes::{Checked, FindingChanges};
 use crate::text;
@@ -30,7 +30,7 @@ pub struct WalkNews {
 
 impl WalkNews {
     /// `causes` are all that has happened since the walk `before`.
-    pub(super) fn of(walk: &Walk, before: Option<&Walk>, causes: &[Cause]) -> Self {
+    pub(super) fn of(walk: &SceneWalk, before: Option<&SceneWalk>, causes: &[Cause]) -> Self {
         // What an earlier walk did not get to may have been there all along.
         let before = before.filter(|old| !old.exploration.is_cut_short && old.player_start == walk.player_start);
         let mut news = before.map_or_else(|| Self::first(walk), |before| Self::since(before, walk, causes));
@@ -41,14 +41,14 @@ impl WalkNews {
         news
     }
 
-    fn first(walk: &Walk) -> Self {
+    fn first(walk: &SceneWalk) -> Self {
         let findings = &walk.exploration.findings;
         let found = if findings.is_empty() { "nothing".into() } else { named(findings, false) };
         let words = format!("walking the scene found {found}");
         Self { words, is_all_quiet: findings.is_empty(), is_bad: !findings.is_empty() }
     }
 
-    fn since(before: &Walk, walk: &Walk, causes: &[Cause]) -> Self {
+    fn since(before: &SceneWalk, walk: &SceneWalk, causes: &[Cause]) -> Self {
         let [old, new] =
             [before, walk].map(|walk| Checked { mesh: &walk.checked.scene.mesh, findings: &walk.exploration.findings });
         let FindingChanges { brought, mut removed } = FindingChanges::between_walks(old, new);

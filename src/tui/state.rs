@@ -14,7 +14,7 @@ use crate::Error;
 use crate::collision::lint::Finding;
 use crate::collision::queries::Touch;
 use crate::collision::{Mesh, Vertex};
-use crate::explore::Exploration;
+use crate::explore::WalkResult;
 use crate::game::overlay_block::OverlayMode;
 use crate::game::{GameSnapshot, Player};
 use crate::patch::Entry;
@@ -146,7 +146,7 @@ impl State {
     }
 
     /// The finished walk of the scene as it now is.
-    pub(super) fn exploration(&self) -> Option<&Exploration> {
+    pub(super) fn exploration(&self) -> Option<&WalkResult> {
         match &self.walk {
             WalkStatus::Finished(walk) => walk.is_of(&self.snapshot()?.checked).then_some(&walk.exploration),
             WalkStatus::OfFile(exploration) => Some(exploration),

@@ -38,7 +38,7 @@ fn assert_fresh_lists(game: &StandIn) {
 }
 
 #[track_caller]
-fn assert_all_comes_back(sandbox: &Sandbox, game: &mut StandIn, original: &plumb64::game::Scene, free: u64) {
+fn assert_all_comes_back(sandbox: &Sandbox, game: &mut StandIn, original: &plumb64::game::LiveCollision, free: u64) {
     game.order("pause");
     sandbox.ok(&format!("undo --all {}", game.source));
     let scene = game.scene();

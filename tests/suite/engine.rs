@@ -29,7 +29,7 @@ fn every_image_attaches_and_agrees_with_the_index() {
         }
 
         let game = game_of(&ram(&format!("engine/{name}")));
-        let scene = game.scene().unwrap();
+        let scene = game.collision().unwrap();
         assert_eq!(game.frames().unwrap(), facts["frames"], "{name}");
         let file = plumb64::read_mesh(golden("engine/park-faulty.zscene"), &Default::default()).unwrap();
         assert!(scene.mesh.vertices == file.vertices && scene.mesh.triangles == file.triangles, "{name}");

@@ -6,7 +6,7 @@ use plumb64::collision::queries::{Moving, World};
 use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
-use plumb64::explore::{Body, Expedition, Exploration, Runner, Stance, Start, Terrain};
+use plumb64::explore::{Body, Runner, Stance, Start, Terrain, Walk, WalkResult};
 use plumb64::level::{Door, DoorKind, Level};
 use plumb64::{Mesh, Rule};
 use serde_json::Value;
@@ -16,16 +16,16 @@ fn world(mesh: &Mesh, body: Body) -> World {
     World::new(mesh, &grid, &Lists::build(mesh, &grid, engine), engine)
 }
 
-fn expedition(mesh: &Mesh, body: Body, from: [f32; 3]) -> Expedition {
+fn expedition(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
     let starts = vec![Start { position: from, yaw: 0, room: None }];
-    Expedition { starts, ..Expedition::new(world(mesh, body), &Level::default(), body) }
+    Walk { starts, ..Walk::new(world(mesh, body), &Level::default(), body) }
 }
 
-fn explore(expedition: Expedition) -> Exploration {
+fn explore(expedition: Walk) -> WalkResult {
     expedition.explore(&mut |_| true).unwrap().unwrap()
 }
 
-fn rules(expedition: Expedition) -> Vec<&'static str> {
+fn rules(expedition: Walk) -> Vec<&'static str> {
     explore(expedition).findings.iter().map(|finding| finding.rule.name()).collect()
 }
 
@@ -81,14 +81,14 @@ fn findings_are_the_same_on_any_number_of_threads_and_a_plain_flood_finds_no_mor
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| explore(traps.clone()))
     };
     assert!(on(1) == on(2) && on(1) == on(7));
-    assert_eq!(rules(Expedition { is_plain: true, ..traps.clone() }), rules(traps));
+    assert_eq!(rules(Walk { is_plain: true, ..traps.clone() }), rules(traps));
 }
 
 #[test]
 fn a_search_can_be_stopped_and_says_when_its_budget_cut_it_short() {
     let traps = expedition(&golden_mesh("scenes/traps.zscene"), Body::Adult, TRAPS_START);
     assert!(traps.clone().explore(&mut |places| places < 100).unwrap().is_none());
-    let short = explore(Expedition { most_places: 2900, ..traps });
+    let short = explore(Walk { most_places: 2900, ..traps });
     let is_of_a_whole_search = |rule: Rule| matches!(rule, Rule::Trap | Rule::UnreachableExit);
     assert!(short.is_cut_short && short.places < 3100 && !short.findings.is_empty());
     assert!(!short.findings.iter().any(|finding| is_of_a_whole_search(finding.rule)));
@@ -141,7 +141,7 @@ fn hall(exit_height: i16, build: impl FnOnce(&mut Builder)) -> Mesh {
 /// The bodies that reach the hall's exit.
 fn reach_the_exit(mesh: &Mesh, doors: &[Door]) -> String {
     let reaches = |&body: &Body| {
-        let found = rules(Expedition { doors: doors.to_vec(), ..expedition(mesh, body, [-200.0, 0.0, 0.0]) });
+        let found = rules(Walk { doors: doors.to_vec(), ..expedition(mesh, body, [-200.0, 0.0, 0.0]) });
         assert!(!found.contains(&"leak") && !found.contains(&"clip"), "{body:?}: {found:?}");
         !found.contains(&"unreachable-exit")
     };
@@ -222,7 +222,7 @@ fn more_speed_clips_a_corner_that_holds_a_run() {
     [[a, b], [b, c], [c, a]].iter().for_each(|&[from, to]| _ = builder.wall(from, to, [0, 300]));
     let room = expedition(&builder.finish(), Body::Adult, [400.0, 0.0, 100.0]);
     assert_eq!(rules(room.clone()), [""; 0]);
-    assert!(rules(Expedition { speed: Some(16.0), ..room }).contains(&"clip"));
+    assert!(rules(Walk { speed: Some(16.0), ..room }).contains(&"clip"));
 }
 
 #[test]

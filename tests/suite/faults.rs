@@ -42,7 +42,7 @@ fn wait_for_commit(sandbox: &Sandbox, editor: &mut Owned) -> bool {
 
 #[track_caller]
 fn assert_whole(game: &mut StandIn) {
-    let scene = game.attach().scene().unwrap();
+    let scene = game.attach().collision().unwrap();
     assert!(
         scene.lists == Lists::build(&scene.mesh, &scene.context.grid, scene.engine()),
         "the lists are not a fresh load's"
@@ -54,7 +54,7 @@ fn assert_whole(game: &mut StandIn) {
 fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
     let ((sandbox, mut game), mut random) = (prepared("--fps 200"), fastrand::Rng::with_seed(6));
     let (source, attached, free) = (game.source.clone(), game.attach(), game.count("heap_free"));
-    let (original, records) = (attached.scene().unwrap(), "state/journal/oot-00d0/unfinished");
+    let (original, records) = (attached.collision().unwrap(), "state/journal/oot-00d0/unfinished");
     let has_record = || !sandbox.files_named(records, ".json").is_empty();
     let (mut in_commit, mut rolled_back) = (0, 0);
     for round in 0..1000 {
@@ -62,7 +62,7 @@ fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
             attached.ram.read(original.chain.context, 0x50).unwrap(),
             start(&sandbox, &format!("{} {source}", edit(round))),
         );
-        let cells = attached.scene().unwrap().context.cells;
+        let cells = attached.collision().unwrap().context.cells;
         let heads = attached.ram.read(cells, 6144).unwrap();
         // A third die at any time, a third within the commit, and a third as soon as memory changes.
         let (born, life) = (Instant::now(), Duration::from_micros(random.u64(..20_000)));
@@ -87,7 +87,7 @@ fn a_thousand_kills_never_stop_the_game_and_the_next_run_makes_it_whole() {
         sandbox.files_named(records, ".json").iter().for_each(|orphan| std::fs::remove_file(orphan).unwrap());
     }
     sandbox.ok(&format!("undo --all {source}"));
-    assert!(attached.scene().unwrap().mesh == original.mesh && game.count("heap_free") == free);
+    assert!(attached.collision().unwrap().mesh == original.mesh && game.count("heap_free") == free);
     println!("{in_commit} kills came within a commit, and {rolled_back} between its writes");
     assert!(in_commit >= 100 && rolled_back >= 10, "the kills missed the commits");
 }
@@ -148,7 +148,7 @@ fn two_at_once_take_turns() {
 #[test]
 fn without_a_journal_nothing_is_written() {
     let (sandbox, game) = prepared("--fps 200");
-    let (fix, before) = (format!("fix {}", game.source), game.attach().scene().unwrap());
+    let (fix, before) = (format!("fix {}", game.source), game.attach().collision().unwrap());
     // A file where the folder should be stops root too, which a read-only folder does not.
     sandbox.write("state", "");
     sandbox.refuses(&fix, "nothing was changed");
@@ -161,7 +161,7 @@ fn without_a_journal_nothing_is_written() {
             ran(sandbox.tool("sh").args(["-c", &format!("trap '' XFSZ; ulimit -f {blocks}; exec '{PROGRAM}' {fix}")]));
         assert!(full.code == 2 && full.err.contains("nothing was changed"), "{full:?}");
     }
-    assert!(game.attach().scene().unwrap() == before);
+    assert!(game.attach().collision().unwrap() == before);
     sandbox.ok(&fix);
     let journals = sandbox.files_named("state", "journal.json");
     journals.iter().for_each(|journal| std::fs::write(journal, "{\"version\":2,").unwrap());

@@ -207,13 +207,13 @@ fn fault_20_rdram_that_moves_is_found_again_and_the_old_place_is_left() {
         sandbox.ok(&format!("fix {}", game.source));
         connection.poll().unwrap();
         let old = connection.game().unwrap().clone();
-        let before = old.scene().unwrap();
+        let before = old.collision().unwrap();
         game.order(order);
         until("the new place", || {
             connection.poll().is_ok() && connection.game().unwrap().origin.base != old.origin.base
         });
         assert_eq!(sandbox.json(&format!("undo {}", game.source))["bytes_written"], 0);
-        assert_eq!(old.scene().ok(), (order != "remap").then_some(before));
+        assert_eq!(old.collision().ok(), (order != "remap").then_some(before));
     }
 }
 

@@ -84,7 +84,7 @@ fn a_fault_and_a_hang_are_crashes_once_each() {
 }
 
 fn snapshot_of(game: &AttachedGame) -> GameSnapshot {
-    let checked = Arc::new(CheckedScene::of(game, game.scene().unwrap(), &Profiles::default()));
+    let checked = Arc::new(CheckedScene::of(game, game.collision().unwrap(), &Profiles::default()));
     let (pools, player) = game.actors(&checked.scene).unwrap();
     let frame_status = FrameStatus { frames: game.frames().unwrap(), entered: false, still: Duration::ZERO };
     GameSnapshot { frame_status, checked, pools: pools.into(), player }

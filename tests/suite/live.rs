@@ -33,7 +33,7 @@ fn a_thousand_edits_never_trip_the_game_and_undo_restores_it() {
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(11));
     let mut game = sandbox.stand_in("--fps 200");
     let (attached, source) = (game.attach(), game.source.clone());
-    let original = attached.scene().unwrap();
+    let original = attached.collision().unwrap();
     let mut made = 0;
     while made < 1000 {
         let (triangle, mut near) =
@@ -52,7 +52,7 @@ fn a_thousand_edits_never_trip_the_game_and_undo_restores_it() {
         made += usize::from(ran.code == 0);
         if made % 100 == 0 {
             sandbox.ok(&format!("undo --all {source}"));
-            assert!(attached.scene().unwrap() == original);
+            assert!(attached.collision().unwrap() == original);
         }
     }
     game.assert_unharmed();
@@ -102,7 +102,7 @@ fn memory_decides_which_step_the_game_is_at() {
     assert_eq!(sandbox.json(&format!("undo {source}"))["changed"], json!([2]));
 
     let attached = game.attach();
-    attached.ram.write([(attached.scene().unwrap().triangle_address(9) + 12, &[0, 0, 0, 1][..])]).unwrap();
+    attached.ram.write([(attached.collision().unwrap().triangle_address(9) + 12, &[0, 0, 0, 1][..])]).unwrap();
     sandbox.refuses(&format!("undo {source}"), "another tool has changed it");
     drop(game);
     sandbox.refuses(&format!("fix {source}"), "no process");

@@ -99,7 +99,7 @@ fn a_smaller_mesh_leaves_room_for_the_games_fixed_indices() {
 fn five_hundred_reloads_leak_nothing_and_never_trip_the_game() {
     let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(2));
     let mut game = sandbox.stand_in("--fps 200");
-    let (source, original, free) = (game.source.clone(), game.attach().scene().unwrap(), game.count("heap_free"));
+    let (source, original, free) = (game.source.clone(), game.attach().collision().unwrap(), game.count("heap_free"));
     let sides = [2, 3, 5, 8, 12, 17, 24];
     sides.iter().for_each(|&side| sandbox.save(&format!("{side}.zscene"), &hills(side)));
     let mut k = 0;
@@ -116,7 +116,7 @@ fn five_hundred_reloads_leak_nothing_and_never_trip_the_game() {
     }
     sandbox.ok(&format!("set 0 --surface hookshot=1 {source}"));
     sandbox.ok(&format!("undo --all {source}"));
-    assert!(game.attach().scene().unwrap() == original);
+    assert!(game.attach().collision().unwrap() == original);
     assert_eq!(game.count("heap_free"), free);
     game.assert_unharmed();
 }

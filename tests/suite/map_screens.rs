@@ -7,7 +7,7 @@ use crossterm::event::{MouseButton, MouseEventKind};
 use glam::Vec2;
 use plumb64::collision::Game;
 use plumb64::collision::surface::EXIT;
-use plumb64::explore::{Body, Expedition};
+use plumb64::explore::{Body, Walk};
 use plumb64::level::{Actor, Door, DoorKind, SceneHeader, Spawn, actor_name};
 use plumb64::render::encode::{Protocol, Tile};
 use plumb64::render::map::MapView;
@@ -78,7 +78,7 @@ fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
         ]),
         ..SceneHeader::default()
     }];
-    let walk = Expedition::new(scene.world.clone(), &scene.file.level, Body::usual(Game::Oot)).explore(&mut |_| true);
+    let walk = Walk::new(scene.world.clone(), &scene.file.level, Body::usual(Game::Oot)).explore(&mut |_| true);
     Screen::new(Settings { palette: Palette::None, is_on_files: true, ..Settings::default() }, size)
         .tell(Message::FileScene(scene.into()))
         .tell(Message::Walk(WalkStatus::OfFile(walk.unwrap().unwrap().into()), None))

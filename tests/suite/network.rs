@@ -91,7 +91,7 @@ fn an_edit_cut_off_after_any_write_is_safe_and_the_next_run_makes_it_whole() {
             let finished = sandbox.run(&format!("{edit} {source}")).code == 0;
             game.lock().unwrap().writes_left = None;
             // Only between the header's bounds and the context's grid is there no scene to read, and the lists are empty.
-            if let Ok(scene) = game_of(&now()).scene() {
+            if let Ok(scene) = game_of(&now()).collision() {
                 let walls = (0..8).flat_map(|cell| scene.lists.get(cell, plumb64::Class::Wall));
                 assert!(
                     walls

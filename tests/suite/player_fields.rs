@@ -4,7 +4,7 @@ use crate::engine::engine_index;
 use crate::support::*;
 use fastrand::Rng;
 use plumb64::formats::records::{Fields, floats, words};
-use plumb64::game::{AttachedGame, Player, Scene};
+use plumb64::game::{AttachedGame, LiveCollision, Player};
 use plumb64::memory::Addr;
 use plumb64::patch::warp::{self, WarpPlan};
 use serde_json::Value;
@@ -148,7 +148,7 @@ const SITUATIONS: [Situation; 9] = [
 /// An image in memory, whose player can be replaced.
 struct Bench {
     game: AttachedGame,
-    scene: Scene,
+    scene: LiveCollision,
     player: Addr,
     node: Addr,
     original: Build,
@@ -158,7 +158,7 @@ impl Bench {
     /// `shift` is how much later than in Ocarina of Time the actor has its velocity.
     fn new(image: &str, shift: usize, size: usize, [state, speed, fall_start]: [usize; 3]) -> Self {
         let game = game_of(&ram(image));
-        let scene = game.scene().unwrap();
+        let scene = game.collision().unwrap();
         let player = game.actors(&scene).unwrap().1.unwrap().at;
         let node = player - game.heap(&game.ram.view()).unwrap().header;
         let truth = BTreeMap::from([

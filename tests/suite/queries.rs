@@ -25,7 +25,7 @@ fn so_are_they_with_the_lists_cut_into_tiles() {
 fn assert_golden_moves(prepare: fn(World) -> World) {
     for image in ["oot-courtyard", "oot-jumble", "hack-hills", "mm-courtyard", "mm-hills"] {
         let game = game_of(&ram(image));
-        let scene = game.scene().unwrap();
+        let scene = game.collision().unwrap();
         let (world, moving) = (prepare(scene.world()), game.actors(&scene).unwrap().0.moving);
         let table = image::gunzip(&std::fs::read(golden(&format!("{image}.moves.tsv.gz"))).unwrap()).unwrap();
         let rows: Vec<&str> = std::str::from_utf8(&table).unwrap().lines().skip(1).collect();

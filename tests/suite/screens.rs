@@ -18,7 +18,7 @@ pub struct Screen {
 
 pub fn snapshot(ram: &[u8]) -> GameSnapshot {
     let attached = game_of(ram);
-    let scene = attached.scene().unwrap();
+    let scene = attached.collision().unwrap();
     let (pools, player) = attached.actors(&scene).unwrap();
     let (fingerprint, findings, memory) = ("print".into(), attached.check(&scene), "4 MiB, big-endian".into());
     let checked = CheckedScene {

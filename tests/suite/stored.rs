@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use plumb64::formats::image;
-use plumb64::game::Scene;
+use plumb64::game::LiveCollision;
 use serde_json::json;
 use std::path::Path;
 
@@ -29,7 +29,7 @@ fn dump(sandbox: &Sandbox, name: &str) -> Vec<u8> {
     image::gunzip(&sandbox.read(name)).unwrap()
 }
 
-fn scene_in(sandbox: &Sandbox, name: &str) -> Scene {
+fn scene_in(sandbox: &Sandbox, name: &str) -> LiveCollision {
     scene_of(&dump(sandbox, name))
 }
 

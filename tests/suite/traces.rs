@@ -45,12 +45,12 @@ impl Engine {
             // `load` refuses a zero normal.
             let broken = plumb64::read_mesh(golden("scenes/courtyard-broken.zscene"), &Default::default()).unwrap();
             game.ram
-                .write([(game.scene().unwrap().triangle_address(18), &encode(&broken.triangles[18..19])[..])])
+                .write([(game.collision().unwrap().triangle_address(18), &encode(&broken.triangles[18..19])[..])])
                 .unwrap();
         }
         let index: Value = serde_json::from_slice(&std::fs::read(golden("engine/index.json")).unwrap()).unwrap();
         let state_flags = index[image]["player_layout"]["stateFlags1"].as_str().unwrap();
-        let checked = Arc::new(CheckedScene::of(&game, game.scene().unwrap(), &Profiles::default()));
+        let checked = Arc::new(CheckedScene::of(&game, game.collision().unwrap(), &Profiles::default()));
         Self { game, checked, state_flags: usize::from_str_radix(&state_flags[2..], 16).unwrap() }
     }
 

@@ -6,7 +6,7 @@ use plumb64::collision::queries::{Moving, Touch, World};
 use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, Field, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
-use plumb64::explore::{Body, Expedition, Explainer, Start, Verdict, Why};
+use plumb64::explore::{Body, Explainer, Start, Verdict, Walk, Why};
 use plumb64::level::Level;
 
 const START: [f32; 3] = [-60.0, 0.0, 7.0];
@@ -48,7 +48,7 @@ fn world(mesh: &Mesh, body: Body) -> World {
 
 fn reaches_the_exit(mesh: &Mesh, body: Body) -> bool {
     let starts = vec![Start { position: START, yaw: 0, room: None }];
-    let expedition = Expedition { starts, ..Expedition::new(world(mesh, body), &Level::default(), body) };
+    let expedition = Walk { starts, ..Walk::new(world(mesh, body), &Level::default(), body) };
     let found = expedition.explore(&mut |_| true).unwrap().unwrap().findings;
     !found.iter().any(|finding| finding.rule.name() == "unreachable-exit")
 }

@@ -4,7 +4,7 @@ use crate::Result;
 use crate::collision::queries::Moving;
 use crate::formats::records::{Fields, words};
 use crate::game::player::POSITION;
-use crate::game::{AttachedGame, Player, Scene};
+use crate::game::{AttachedGame, LiveCollision, Player};
 use crate::memory::Addr;
 use crate::patch::plan::Relocation;
 use std::cell::LazyCell;
@@ -30,14 +30,19 @@ pub fn follow(game: &AttachedGame, relocation: &Relocation) -> Result<()> {
 }
 
 /// Moves the pointers out of memory that is about to be freed.
-pub fn leave(game: &AttachedGame, scene: &Scene, spans: &[Range<Addr>]) -> Result<()> {
+pub fn leave(game: &AttachedGame, scene: &LiveCollision, spans: &[Range<Addr>]) -> Result<()> {
     let judge = |pointer: Addr| {
         if spans.iter().any(|span| span.contains(&pointer)) { Pointer::Lost } else { Pointer::Fine }
     };
     repoint(game, scene, scene, judge)
 }
 
-fn repoint(game: &AttachedGame, from: &Scene, to: &Scene, judge: impl Fn(Addr) -> Pointer) -> Result<()> {
+fn repoint(
+    game: &AttachedGame,
+    from: &LiveCollision,
+    to: &LiveCollision,
+    judge: impl Fn(Addr) -> Pointer,
+) -> Result<()> {
     let view = game.ram.view();
     let Some(player) = Player::read(&view, from)? else { return Ok(()) };
     let world = LazyCell::new(|| to.world());

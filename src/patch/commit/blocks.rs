@@ -3,7 +3,7 @@
 
 use super::actors;
 use crate::Result;
-use crate::game::{AttachedGame, Heap, Scene, Tag};
+use crate::game::{AttachedGame, Heap, LiveCollision, Tag};
 use crate::memory::{Addr, View};
 use crate::patch::plan::Transaction;
 
@@ -13,7 +13,7 @@ pub fn write_nodes(view: &View, old: &Heap, new: &mut Heap) -> Result<()> {
 }
 
 /// Frees tagged blocks that `scene` does not use, and returns the heap as it then is.
-pub fn free(game: &AttachedGame, scene: &Scene, found: &Heap, blocks: &[Addr]) -> Result<Heap> {
+pub fn free(game: &AttachedGame, scene: &LiveCollision, found: &Heap, blocks: &[Addr]) -> Result<Heap> {
     let spans: Vec<_> = blocks.iter().filter_map(|&block| found.block(block)).map(|node| found.span(&node)).collect();
     if !spans.is_empty() {
         actors::leave(game, scene, &spans)?;

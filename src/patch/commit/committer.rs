@@ -3,7 +3,7 @@
 use super::rollback::{RollbackRecord, RollbackRecords};
 use super::{actors, blocks, stages};
 use crate::error::{Kind, Result};
-use crate::game::{AttachedGame, Scene, Stamp, Stop, Timing, Window, is_next_frame};
+use crate::game::{AttachedGame, LiveCollision, Stamp, Stop, Timing, Window, is_next_frame};
 use crate::memory::Medium;
 use crate::patch::history::JournalFolder;
 use crate::patch::plan::{Plan, Transaction, Write, unused_blocks};
@@ -247,7 +247,7 @@ impl<'a> Committer<'a> {
 
     fn needs_tidying(&self, can_free: bool) -> Result<bool> {
         let view = self.game.ram.view();
-        let (heap, context) = (self.game.heap(&view)?, Scene::read_context(&view, &self.game.chain)?);
+        let (heap, context) = (self.game.heap(&view)?, LiveCollision::read_context(&view, &self.game.chain)?);
         let unused = unused_blocks(&view, &heap, context, can_free, self.timing.instant()?)?;
         Ok(!heap.is_tidy() || !unused.is_empty())
     }
@@ -256,7 +256,7 @@ impl<'a> Committer<'a> {
         if !self.needs_tidying(can_free)? {
             return Ok(());
         }
-        let scene = self.game.scene()?;
+        let scene = self.game.collision()?;
         let stop = self.timing.best_stop(at_most)?;
         // RetroArch cannot be held, and the heap must not change between reading it and writing it.
         if stop.running && !self.game.ram.port.fits_between_frames(&[1 << 16]) {
@@ -266,9 +266,9 @@ impl<'a> Committer<'a> {
     }
 
     /// The caller has stopped the game.
-    fn free_unused(&self, scene: &Scene, can_free: bool) -> Result<()> {
+    fn free_unused(&self, scene: &LiveCollision, can_free: bool) -> Result<()> {
         let view = self.game.ram.view();
-        if Scene::read_context(&view, &scene.chain)? != scene.context {
+        if LiveCollision::read_context(&view, &scene.chain)? != scene.context {
             return Ok(());
         }
         let heap = self.game.heap(&view)?;

@@ -6,7 +6,7 @@ use super::unstamped::Unstamped;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
-use crate::game::{Chain, Scene};
+use crate::game::{Chain, LiveCollision};
 
 /// Each scene keeps this many histories: those that were used last.
 const KEPT: usize = 200;
@@ -41,7 +41,7 @@ impl GameHistories {
     }
 
     /// The scene's history, at the step that it is at. `None` if it has none; a failure if it has one that is of no use.
-    pub fn find(&self, scene: &Scene) -> Result<Option<History>> {
+    pub fn find(&self, scene: &LiveCollision) -> Result<Option<History>> {
         let Some(mut history) = History::open(&self.folder_of(scene.stamp.history))? else {
             return Ok(Unstamped::read(&self.folder, || self.new_place()).find(&scene.mesh, Some(scene)));
         };
@@ -56,7 +56,7 @@ impl GameHistories {
     }
 
     /// A history with no steps, from the scene as it is.
-    pub fn start(&self, scene: &Scene) -> History {
+    pub fn start(&self, scene: &LiveCollision) -> History {
         let (id, folder) = self.new_place();
         History::new(&scene.mesh, id, scene.block.is_some(), scene.stamp, |_| folder)
     }
@@ -77,7 +77,7 @@ impl GameHistories {
 
 impl History {
     /// The position that the scene file's own collision was left at, while the game has a block of this history.
-    pub fn position_of_scene_file(&self, scene_file: &Scene) -> Option<usize> {
+    pub fn position_of_scene_file(&self, scene_file: &LiveCollision) -> Option<usize> {
         let stored = self.stored();
         if stored.in_block {
             return None;
@@ -98,7 +98,7 @@ impl History {
     }
 
     /// Whether a scene with no history is this one's original, surfaces included. The game moves water by itself.
-    pub fn starts_from(&self, scene: &Scene) -> bool {
+    pub fn starts_from(&self, scene: &LiveCollision) -> bool {
         let is_the_mesh =
             |original: Mesh| Mesh { water_boxes: scene.mesh.water_boxes.clone(), ..original } == scene.mesh;
         self.stored().in_block == scene.block.is_some()

@@ -5,7 +5,7 @@ use super::folder::JournalFolder;
 use super::steps::{FILE, History, Step, Stored, differences};
 use crate::collision::delta::fingerprint;
 use crate::collision::{Lookup, Mesh};
-use crate::game::{Scene, Stamp};
+use crate::game::{LiveCollision, Stamp};
 use crate::patch::plan::digest;
 use serde::Deserialize;
 
@@ -90,7 +90,7 @@ impl Unstamped {
     }
 
     /// The history that has made `mesh`, at that step. `None` if it fits an original best, or nothing.
-    pub fn find(&self, mesh: &Mesh, scene: Option<&Scene>) -> Option<History> {
+    pub fn find(&self, mesh: &Mesh, scene: Option<&LiveCollision>) -> Option<History> {
         if self.histories.is_empty() {
             return None;
         }

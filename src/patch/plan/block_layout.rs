@@ -3,7 +3,7 @@
 use super::target::FreshLoad;
 use crate::collision::{END, Lookup, MAX_NODES, Node, Surface, Triangle};
 use crate::formats::records::{HEADER, Header, Record, TRIANGLE, encode};
-use crate::game::{CollisionBlock, CollisionContext, Scene};
+use crate::game::{CollisionBlock, CollisionContext, LiveCollision};
 use crate::memory::Addr;
 
 const ALIGN: usize = 16;
@@ -13,9 +13,9 @@ pub struct Contents<'a> {
     pub collision: &'a FreshLoad,
     pub lookup: &'a Lookup,
     /// The scene file's own collision. Games write its arrays by fixed index, so no array here has less room.
-    pub scene_file: &'a Scene,
+    pub scene_file: &'a LiveCollision,
     /// The collision that a routine may be reading. Its node and surface numbers stay in range here.
-    pub in_use: &'a Scene,
+    pub in_use: &'a LiveCollision,
     /// A routine will go on in this block, so the triangle numbers of `in_use` have to stay in range too.
     pub is_under_routines: bool,
     pub check_table: Addr,
@@ -34,7 +34,7 @@ pub fn empty_cells(header: Addr) -> Addr {
 }
 
 /// How many surface types the scene file has room for. The table has no count, but ends before the next array.
-fn surface_room(scene: &Scene) -> usize {
+fn surface_room(scene: &LiveCollision) -> usize {
     let own = scene.header;
     let others = [own.vertices, own.triangles, own.cameras, own.water_boxes, scene.context.header.0];
     let next = others.into_iter().filter(|&at| at > own.surfaces).min();

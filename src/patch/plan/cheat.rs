@@ -6,12 +6,12 @@ use crate::Result;
 use crate::collision::{Lookup, Mesh, Packing};
 use crate::formats::cheats::Code;
 use crate::formats::records::{Fields, encode, encode_lookup};
-use crate::game::{CollisionContext, Scene};
+use crate::game::{CollisionContext, LiveCollision};
 
 const MOST_WRITES: usize = 2000;
 
 /// Codes that turn a fresh load of `original` into `edited`. `scene` is the collision as it lies in the scene file.
-pub fn codes(scene: &Scene, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> {
+pub fn codes(scene: &LiveCollision, original: &Mesh, edited: &Mesh) -> Result<Vec<Code>> {
     let [before, after] = [original, edited].map(|mesh| FreshLoad::of(mesh.clone(), scene));
     let context = scene.context;
     let most_nodes = before.lists.entries().max(after.lists.entries());

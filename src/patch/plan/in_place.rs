@@ -6,7 +6,7 @@ use super::target::FreshLoad;
 use crate::Result;
 use crate::collision::{END, Lookup, Mesh, Packing};
 use crate::formats::records::encode;
-use crate::game::{CollisionContext, Scene};
+use crate::game::{CollisionContext, LiveCollision};
 use crate::memory::{Addr, View};
 
 /// The writes of an edit in place, but for those to the context. Only the lists that it touches are re-linked.
@@ -16,7 +16,7 @@ pub struct InPlace {
     pub change_arrays: Vec<Write>,
     pub fill_lists: Vec<Write>,
     /// The scene afterwards.
-    pub result: Scene,
+    pub result: LiveCollision,
     pub lookup_undo: LookupUndo,
 }
 
@@ -30,7 +30,7 @@ struct Rewrite {
 /// `None` if the mesh or its lookup is larger than the scene has room for.
 pub fn plan(
     view: &View,
-    scene: &Scene,
+    scene: &LiveCollision,
     target: &FreshLoad,
     lookup_undos: Option<&[LookupUndo]>,
 ) -> Result<Option<InPlace>> {
@@ -68,7 +68,7 @@ pub fn plan(
     }
     let fill_lists = filling.writes(&mut memory)?;
 
-    let result = Scene {
+    let result = LiveCollision {
         context: CollisionContext { grid: target.grid, used: new.used as u16, ..context },
         header: crate::formats::records::Header { bounds: mesh.bounds, ..scene.header },
         mesh: mesh.clone(),
@@ -96,7 +96,7 @@ impl Rewrite {
 }
 
 /// The scene's heads, with every list emptied whose nodes or triangles are about to change.
-fn emptied_heads(scene: &Scene, mesh: &Mesh, new: &Lookup) -> Vec<u16> {
+fn emptied_heads(scene: &LiveCollision, mesh: &Mesh, new: &Lookup) -> Vec<u16> {
     let shape = |mesh: &Mesh, i: usize| (mesh.triangles[i].plane, mesh.corners(i));
     let moved: Vec<bool> = (0..mesh.triangles.len()).map(|i| shape(&scene.mesh, i) != shape(mesh, i)).collect();
     let old = &scene.lookup;

@@ -3,7 +3,7 @@
 use crate::Result;
 use crate::collision::{Lookup, Node};
 use crate::formats::records::{encode_lookup, parse_all};
-use crate::game::Scene;
+use crate::game::LiveCollision;
 use crate::memory::View;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ pub fn digest(lookup: &Lookup) -> u32 {
 }
 
 impl NodeTable {
-    pub fn read(view: &View, scene: &Scene) -> Result<Self> {
+    pub fn read(view: &View, scene: &LiveCollision) -> Result<Self> {
         let (used, capacity) = (scene.lookup.nodes.len(), usize::from(scene.context.capacity));
         let leftovers: Vec<Node> = parse_all(&view.bytes(scene.context.nodes + 4 * used, 4 * (capacity - used))?);
         Ok(Self { heads: scene.lookup.heads.clone(), nodes: [&scene.lookup.nodes[..], &leftovers].concat(), used })

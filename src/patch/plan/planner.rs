@@ -6,23 +6,23 @@ use super::target::Target;
 use super::transaction::{Plan, Transaction, context_write, restamp};
 use super::wall_test;
 use crate::Result;
-use crate::game::{AttachedGame, CollisionContext, Forecast, Scene, Tag, Window};
+use crate::game::{AttachedGame, CollisionContext, Forecast, LiveCollision, Tag, Window};
 use crate::memory::View;
 
 struct Planner<'a> {
     game: &'a AttachedGame,
     view: &'a View<'a>,
-    scene: &'a Scene,
+    scene: &'a LiveCollision,
     target: &'a Target,
     forecast: Forecast,
     /// The collision that the game last ran on.
-    in_use: &'a Scene,
+    in_use: &'a LiveCollision,
 }
 
-pub fn plan(game: &AttachedGame, scene: &Scene, target: &Target, forecast: Forecast) -> Result<Plan> {
+pub fn plan(game: &AttachedGame, scene: &LiveCollision, target: &Target, forecast: Forecast) -> Result<Plan> {
     let view = game.ram.view();
     let earlier = scene.block.and_then(|block| block.still_in_use(forecast.instant)).filter(|_| !forecast.can_free);
-    let earlier = earlier.map(|context| Scene::read_through(&view, &scene.chain, context)).transpose()?;
+    let earlier = earlier.map(|context| LiveCollision::read_through(&view, &scene.chain, context)).transpose()?;
     let planner = Planner { game, view: &view, scene, target, forecast, in_use: earlier.as_ref().unwrap_or(scene) };
 
     let plan = if let Some(plan) = planner.back_into_scene_file()? {
@@ -40,7 +40,7 @@ impl Planner<'_> {
         Plan { window: self.forecast.window, instant: None, transactions, lookup_undo: None }
     }
 
-    fn relocator<'a>(&'a self, scene_file: &'a Scene) -> Result<Relocator<'a>> {
+    fn relocator<'a>(&'a self, scene_file: &'a LiveCollision) -> Result<Relocator<'a>> {
         let heap = self.game.heap(self.view)?;
         Ok(Relocator {
             view: self.view,
@@ -53,7 +53,7 @@ impl Planner<'_> {
     }
 
     /// Whether a routine that may be under way can go on in `scene`, once `edit` has been written to it.
-    fn is_safe_under_routines(&self, scene: &Scene, edit: &InPlace) -> bool {
+    fn is_safe_under_routines(&self, scene: &LiveCollision, edit: &InPlace) -> bool {
         self.forecast.window > Window::MidUpdate
             || (scene.context.header == self.in_use.context.header
                 && wall_test::survives_in_place(scene, &edit.result.mesh, &edit.result.lookup))

@@ -9,7 +9,7 @@ use super::wall_test;
 use crate::Result;
 use crate::collision::diff::Diff;
 use crate::collision::{Lookup, MAX_NODES, MAX_TRIANGLES};
-use crate::game::{CollisionBlock, CollisionContext, Forecast, Heap, Owner, Scene, Stamp, Tag, Window};
+use crate::game::{CollisionBlock, CollisionContext, Forecast, Heap, LiveCollision, Owner, Stamp, Tag, Window};
 use crate::memory::{Addr, View};
 
 /// What stays free for actors.
@@ -26,9 +26,9 @@ pub struct Relocator<'a> {
     pub view: &'a View<'a>,
     pub forecast: Forecast,
     pub heap: Heap,
-    pub scene_file: &'a Scene,
+    pub scene_file: &'a LiveCollision,
     /// The collision that the game last ran on. It differs from the present one only while the game stays paused.
-    pub in_use: &'a Scene,
+    pub in_use: &'a LiveCollision,
     /// The heap has room for only one mesh, so a `polyCheckTbl` must not cut its free memory in two.
     pub is_cramped: bool,
 }
@@ -59,7 +59,7 @@ pub enum Switch {
 
 impl Relocator<'_> {
     /// Begins a transaction that first frees the blocks which `scene` has no use for.
-    fn begin(&mut self, scene: &Scene) -> Result<Transaction> {
+    fn begin(&mut self, scene: &LiveCollision) -> Result<Transaction> {
         let mut transaction = Transaction::begin(self.view, scene)?;
         transaction.free_first =
             unused_blocks(self.view, &self.heap, scene.context, self.forecast.can_free, self.forecast.instant)?;
@@ -79,13 +79,13 @@ impl Relocator<'_> {
     }
 
     /// A line test may read the triangle count from one header, and then zero the table of the next.
-    fn check_table_length(&self, scene: &Scene, triangles: usize) -> usize {
+    fn check_table_length(&self, scene: &LiveCollision, triangles: usize) -> usize {
         [scene, self.scene_file, self.in_use].iter().map(|scene| scene.mesh.triangles.len()).fold(triangles, usize::max)
     }
 
     /// A `polyCheckTbl` for `triangles` in a block of its own, which can outlast any mesh. The game's zeroing loop reads
     /// the table's address again for each byte, so outside the held window a new table lies lower than the present one.
-    fn check_table(&mut self, scene: &Scene, triangles: usize, into: &mut Transaction) -> Result<Addr> {
+    fn check_table(&mut self, scene: &LiveCollision, triangles: usize, into: &mut Transaction) -> Result<Addr> {
         let (present, original) = (scene.context.check_table, self.scene_file.context.check_table);
         let needed = self.check_table_length(scene, triangles);
         let length = match self.heap.block(present - Tag::SIZE) {
@@ -142,7 +142,7 @@ impl Relocator<'_> {
     /// Builds the target in a new block, and points the context at it. `successors` is as in [`Target`], for `scene`.
     pub fn switch_to_block(
         &mut self,
-        scene: &Scene,
+        scene: &LiveCollision,
         target: &Target,
         successors: Option<Vec<Option<usize>>>,
     ) -> Result<Switch> {
@@ -183,7 +183,7 @@ impl Relocator<'_> {
         self.add_switch(&mut transaction, scene, [leaving, arriving, block.context])?;
         transaction.finish.push(stamping);
 
-        let result = Scene {
+        let result = LiveCollision {
             chain: scene.chain,
             context: block.context,
             header: block.header,
@@ -198,14 +198,19 @@ impl Relocator<'_> {
     }
 
     /// Points the context from a block back at the scene file's own collision, once `edit` has been written to that.
-    pub fn switch_to_scene_file(&mut self, scene: &Scene, edit: Option<InPlace>, stamp: Stamp) -> Result<Transaction> {
+    pub fn switch_to_scene_file(
+        &mut self,
+        scene: &LiveCollision,
+        edit: Option<InPlace>,
+        stamp: Stamp,
+    ) -> Result<Transaction> {
         self.point_at_scene_file(scene, edit, stamp, 0)
     }
 
     /// If it takes a `polyCheckTbl`, that is long enough for `later_triangles` too.
     fn point_at_scene_file(
         &mut self,
-        scene: &Scene,
+        scene: &LiveCollision,
         edit: Option<InPlace>,
         stamp: Stamp,
         later_triangles: usize,
@@ -237,7 +242,7 @@ impl Relocator<'_> {
     }
 
     /// Has the scene file's collision stand in for a block's, whose memory the target needs.
-    pub fn step_back(&mut self, scene: &Scene, target: &Target) -> Result<Transaction> {
+    pub fn step_back(&mut self, scene: &LiveCollision, target: &Target) -> Result<Transaction> {
         let triangles = target.collision.mesh.triangles.len();
         let transaction = self.point_at_scene_file(scene, None, self.scene_file.stamp, triangles)?;
         self.in_use = self.scene_file;
@@ -246,7 +251,12 @@ impl Relocator<'_> {
 
     /// Takes the context through three states, a stage each: no lists, the other mesh with no lists, and all of it.
     /// The header that is left gets its stamp back.
-    fn add_switch(&self, transaction: &mut Transaction, scene: &Scene, states: [CollisionContext; 3]) -> Result<()> {
+    fn add_switch(
+        &self,
+        transaction: &mut Transaction,
+        scene: &LiveCollision,
+        states: [CollisionContext; 3],
+    ) -> Result<()> {
         let [leaving, arriving, arrived] = states;
         // A game that never waits is sure to be outside the old lists only once it has ended a frame without them.
         transaction.needs_a_frame_after_first_stage = self.forecast.is_lagging;
@@ -258,7 +268,7 @@ impl Relocator<'_> {
     }
 }
 
-fn relocation(from: &Scene, to: Scene, successors: Option<Vec<Option<usize>>>) -> Relocation {
+fn relocation(from: &LiveCollision, to: LiveCollision, successors: Option<Vec<Option<usize>>>) -> Relocation {
     let successors = successors.unwrap_or_else(|| Diff::between(&from.mesh, &to.mesh).successor);
     Relocation { from: from.clone(), to, successors }
 }

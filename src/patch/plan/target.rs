@@ -2,7 +2,7 @@
 
 use super::node_table::LookupUndo;
 use crate::collision::{Grid, Lists, Mesh};
-use crate::game::{Scene, Stamp};
+use crate::game::{LiveCollision, Stamp};
 
 /// A mesh with the grid and the lists that the game would build if it loaded it.
 pub struct FreshLoad {
@@ -12,7 +12,7 @@ pub struct FreshLoad {
 }
 
 impl FreshLoad {
-    pub fn of(mesh: Mesh, scene: &Scene) -> Self {
+    pub fn of(mesh: Mesh, scene: &LiveCollision) -> Self {
         let running = scene.context.grid;
         let grid = if mesh.bounds == scene.mesh.bounds { running } else { Grid::new(mesh.bounds, running.cells) };
         let lists = Lists::build(&mesh, &grid, scene.engine());

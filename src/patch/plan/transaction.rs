@@ -4,7 +4,7 @@ use super::memory_copy::Write;
 use super::node_table::LookupUndo;
 use crate::Result;
 use crate::formats::records::{HEADER, encode, encode_lookup};
-use crate::game::{CollisionContext, Scene, Stamp, Tag, Window};
+use crate::game::{CollisionContext, LiveCollision, Stamp, Tag, Window};
 use crate::memory::{Addr, View};
 
 pub struct Plan {
@@ -57,15 +57,15 @@ pub struct NewBlock {
 
 /// The triangles move to other memory, and the actors' floor and wall pointers have to follow.
 pub struct Relocation {
-    pub from: Scene,
-    pub to: Scene,
+    pub from: LiveCollision,
+    pub to: LiveCollision,
     /// For each old triangle, the new one in the same place.
     pub successors: Vec<Option<usize>>,
 }
 
 impl Transaction {
     /// One that only stamps the scene as unfinished, in its first stage, for the planner to add to.
-    pub(super) fn begin(view: &View, scene: &Scene) -> Result<Self> {
+    pub(super) fn begin(view: &View, scene: &LiveCollision) -> Result<Self> {
         let unfinished = Stamp::unfinished();
         let context = Guard { at: scene.chain.context, bytes: context_bytes(scene, scene.context) };
         Ok(Self {
@@ -89,7 +89,7 @@ impl Transaction {
 }
 
 impl Guard {
-    pub(super) fn collision(scene: &Scene) -> [Self; 4] {
+    pub(super) fn collision(scene: &LiveCollision) -> [Self; 4] {
         let [heads, nodes] = encode_lookup(&scene.lookup);
         [
             Self { at: scene.context.header, bytes: encode(&[scene.mesh.bounds.min, scene.mesh.bounds.max]) },
@@ -101,12 +101,12 @@ impl Guard {
 }
 
 /// The part of a context that this build has.
-pub fn context_bytes(scene: &Scene, context: CollisionContext) -> Vec<u8> {
+pub fn context_bytes(scene: &LiveCollision, context: CollisionContext) -> Vec<u8> {
     context.to_bytes()[..scene.chain.layout.head()].to_vec()
 }
 
 /// One write for the whole context, since a context with half a grid could not be found again to be rolled back.
-pub fn context_write(scene: &Scene, old: CollisionContext, new: CollisionContext) -> Write {
+pub fn context_write(scene: &LiveCollision, old: CollisionContext, new: CollisionContext) -> Write {
     Write { at: scene.chain.context, old: context_bytes(scene, old), new: context_bytes(scene, new) }
 }
 

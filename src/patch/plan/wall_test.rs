@@ -6,7 +6,7 @@
 //! have some nx or nz, in the old triangle array and in the new.
 
 use crate::collision::{Class, END, Lookup, MAX_NODES, Mesh, Node, Triangle};
-use crate::game::Scene;
+use crate::game::LiveCollision;
 
 /// The game takes a length under 0.008 for zero.
 const SHORTEST: f32 = 0.008 * 32767.0;
@@ -29,7 +29,7 @@ fn wall_nodes(lookup: &Lookup) -> Vec<bool> {
 }
 
 /// Whether a wall test that is under way survives `mesh` and `lookup` being written over the scene's own.
-pub fn survives_in_place(scene: &Scene, mesh: &Mesh, lookup: &Lookup) -> bool {
+pub fn survives_in_place(scene: &LiveCollision, mesh: &Mesh, lookup: &Lookup) -> bool {
     let (old, is_wall_node) = (&scene.lookup, wall_nodes(lookup));
     let triangle_of = |node: u16| usize::from(old.nodes[usize::from(node)].triangle);
     wall_lists(old).all(|list| {
@@ -44,7 +44,7 @@ pub fn survives_in_place(scene: &Scene, mesh: &Mesh, lookup: &Lookup) -> bool {
 
 /// Renumbers `fresh`, the lookup of `mesh`, around the wall nodes of `in_use`. Each of those becomes the end of a list,
 /// with a triangle that is harmless in both meshes. `None` if there is no such triangle, or too few numbers.
-pub fn renumber_around(in_use: &Scene, mesh: &Mesh, fresh: &Lookup) -> Option<Lookup> {
+pub fn renumber_around(in_use: &LiveCollision, mesh: &Mesh, fresh: &Lookup) -> Option<Lookup> {
     let reserved = wall_nodes(&in_use.lookup);
     let Some(last_reserved) = reserved.iter().rposition(|&is_wall| is_wall) else {
         return Some(fresh.clone());

@@ -4,7 +4,7 @@ use super::listing;
 use super::open_scene::OpenScene;
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Owner;
-use crate::explore::Exploration;
+use crate::explore::WalkResult;
 use crate::formats::patch_file::Patch;
 use crate::formats::{Document, FileKind};
 use crate::patch::export::{ExportFormat, ExportSource};
@@ -34,7 +34,7 @@ pub struct OpenFiles {
     /// The one that is shown, and all that have edits, by their places in the list.
     open: BTreeMap<usize, OpenScene>,
     shown: Option<(usize, FileWatcher)>,
-    walk: Option<WalkThread<Exploration>>,
+    walk: Option<WalkThread<WalkResult>>,
 }
 
 impl OpenFiles {
@@ -194,7 +194,7 @@ fn in_another_format(scene: &OpenScene, path: &Path) -> Result<(Vec<u8>, Vec<Str
     Ok((exported.bytes, exported.notes))
 }
 
-fn start_walk(scene: Arc<FileScene>, from: Option<[f32; 3]>) -> WalkThread<Exploration> {
+fn start_walk(scene: Arc<FileScene>, from: Option<[f32; 3]>) -> WalkThread<WalkResult> {
     WalkThread::start(move |goes_on| {
         let expedition = exploring::of_level(scene.world.clone(), &scene.file.level, from);
         expedition.explore(&mut |_| goes_on()).ok().flatten()

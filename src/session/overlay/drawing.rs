@@ -11,7 +11,7 @@ use crate::render::in_game::{InGamePicture, Scenery, Sources};
 use crate::session::check::Harm;
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
-use crate::session::walk::Walk;
+use crate::session::walk::SceneWalk;
 use std::sync::Arc;
 
 /// The overlay of one visit to a scene.
@@ -25,7 +25,7 @@ pub struct OverlayDrawing {
 struct KeptScenery {
     scenery: Scenery,
     checked: Arc<CheckedScene>,
-    walk: Option<Arc<Walk>>,
+    walk: Option<Arc<SceneWalk>>,
     options: OverlayOptions,
     notes: Vec<String>,
 }
@@ -33,7 +33,7 @@ struct KeptScenery {
 pub struct Moment<'a> {
     pub snapshot: &'a GameSnapshot,
     /// Of the scene as it now is.
-    pub walk: Option<&'a Arc<Walk>>,
+    pub walk: Option<&'a Arc<SceneWalk>>,
     pub selection: Option<usize>,
 }
 

@@ -9,7 +9,7 @@ use crate::render::ink::Colouring;
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
 use crate::session::event::Event;
-use crate::session::walk::Walk;
+use crate::session::walk::SceneWalk;
 use crate::session::workspace::Workspace;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub struct OverlayKeeper {
     due_at: Option<Instant>,
     told: Option<Result<OverlayDocument>>,
     /// While the overlay is off: the scene and walk with which one that `--once` left was last compared.
-    seen: Option<(Arc<CheckedScene>, Option<Arc<Walk>>)>,
+    seen: Option<(Arc<CheckedScene>, Option<Arc<SceneWalk>>)>,
 }
 
 impl OverlayKeeper {
@@ -67,7 +67,7 @@ impl OverlayKeeper {
         workspace: &Workspace,
         game: &AttachedGame,
         snapshot: &GameSnapshot,
-        walk: Option<&Arc<Walk>>,
+        walk: Option<&Arc<SceneWalk>>,
     ) {
         if snapshot.frame_status.entered {
             (self.drawing, self.due_at, self.told) = (None, None, None);

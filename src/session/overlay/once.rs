@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: OverlayOptions) -> Result<OverlayDocument> {
-    let scene = game.scene()?;
+    let scene = game.collision()?;
     let (pools, player) = game.actors(&scene)?;
     let frame_status = FrameStatus { frames: game.frames()?, entered: false, still: Duration::ZERO };
     let checked = Arc::new(CheckedScene::of(game, scene, &workspace.profiles));

@@ -18,7 +18,7 @@ mod waiting;
 pub use waiting::*;
 
 use plumb64::formats::image::{self, Image};
-use plumb64::game::{AttachedGame, Profiles, Scene};
+use plumb64::game::{AttachedGame, LiveCollision, Profiles};
 use plumb64::{Bounds, Choice, Format, Mesh, Plane, Surface, Triangle, Vertex};
 use serde_json::Value;
 use std::io::Write;
@@ -239,8 +239,8 @@ impl StandIn {
         assert!(status["trips"] == 0 && status["heap_tidy"] == true, "{status}");
     }
 
-    pub fn scene(&self) -> Scene {
-        self.attach().scene().unwrap()
+    pub fn scene(&self) -> LiveCollision {
+        self.attach().collision().unwrap()
     }
 
     /// Its memory, for playing the part of a cheat or another tool.
@@ -277,8 +277,8 @@ pub fn game_of(ram: &[u8]) -> AttachedGame {
     AttachedGame::of_image(&Image::parse(ram).unwrap().unwrap(), &Profiles::default()).unwrap()
 }
 
-pub fn scene_of(ram: &[u8]) -> Scene {
-    game_of(ram).scene().unwrap()
+pub fn scene_of(ram: &[u8]) -> LiveCollision {
+    game_of(ram).collision().unwrap()
 }
 
 pub fn heap_of(ram: &[u8]) -> plumb64::game::Heap {

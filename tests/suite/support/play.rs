@@ -43,7 +43,8 @@ impl Play {
             let checked = self
                 .checked
                 .get_or_insert_with(|| {
-                    CheckedScene::of(&attached, attached.scene().unwrap(), &Profiles::with_folder(None).unwrap()).into()
+                    CheckedScene::of(&attached, attached.collision().unwrap(), &Profiles::with_folder(None).unwrap())
+                        .into()
                 })
                 .clone();
             let (pools, player) = attached.actors(&checked.scene).unwrap();

@@ -10,7 +10,7 @@ use crate::level::{self, Level};
 use crate::memory::{Addr, View};
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Scene {
+pub struct LiveCollision {
     pub chain: Chain,
     pub context: CollisionContext,
     /// With its pointers resolved.
@@ -32,7 +32,7 @@ pub fn read_header(view: &View, chain: &Chain, at: Addr) -> Result<Header> {
     Ok(header)
 }
 
-impl Scene {
+impl LiveCollision {
     pub fn read(view: &View, chain: &Chain) -> Result<Self> {
         Self::read_through(view, chain, Self::read_context(view, chain)?)
     }

@@ -29,7 +29,7 @@ pub struct Start {
 
 /// What to explore, and how.
 #[derive(Debug, Clone)]
-pub struct Expedition {
+pub struct Walk {
     pub world: World,
     pub moving: Moving,
     pub starts: Vec<Start>,
@@ -43,7 +43,7 @@ pub struct Expedition {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Exploration {
+pub struct WalkResult {
     pub body: Body,
     /// Leaks, clips, traps and unreachable exits, in that order.
     pub findings: Vec<Finding>,
@@ -59,7 +59,7 @@ pub struct Exploration {
     pub is_cut_short: bool,
 }
 
-impl Expedition {
+impl Walk {
     /// From the spawns of all a level's headers, with the doors of them all.
     pub fn new(world: World, level: &Level, body: Body) -> Self {
         let (mut starts, mut doors) = (Vec::new(), Vec::new());
@@ -77,7 +77,7 @@ impl Expedition {
     }
 
     /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
-    pub fn explore(self, goes_on: &mut dyn FnMut(usize) -> bool) -> Result<Option<Exploration>> {
+    pub fn explore(self, goes_on: &mut dyn FnMut(usize) -> bool) -> Result<Option<WalkResult>> {
         if self.starts.is_empty() {
             bail!("it has no spawn to start from; give --from X Y Z");
         }
@@ -106,7 +106,7 @@ impl Expedition {
             findings.extend(exits::findings(&search));
         }
         let reached = reached_floors(&search);
-        Ok(Some(Exploration {
+        Ok(Some(WalkResult {
             body: self.body,
             findings,
             floor_reached: part_of_the_floor(&world, &reached),
