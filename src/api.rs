@@ -1,7 +1,7 @@
 //! The functions that other programs may rely on.
 
-use crate::collision::lint::{Finding, Setting};
-use crate::collision::{Engine, Mesh};
+use crate::collision::lint::Setting;
+use crate::collision::{Engine, Finding, Mesh};
 use crate::error::Result;
 use crate::formats::{self, Choice, Document};
 use crate::level::{self, Level};

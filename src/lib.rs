@@ -54,8 +54,8 @@ pub mod session;
 pub mod tui;
 
 pub use api::{Format, check_mesh, read_mesh, write_mesh};
-pub use collision::lint::{Finding, Rule, Severity};
 pub use collision::{Bounds, Class, Engine, Mesh, NoPlane, Plane, Surface, Triangle, Vertex, WaterBox};
+pub use collision::{Finding, Rule, Severity};
 #[doc(hidden)]
 pub use error::Kind;
 pub use error::{Error, Result};

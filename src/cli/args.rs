@@ -1,7 +1,7 @@
 //! The command line.
 
-use crate::collision::Engine;
-use crate::collision::lint::{Owner, Rule};
+use crate::collision::lint::Owner;
+use crate::collision::{Engine, Rule};
 use crate::explore::Body;
 use crate::formats::Choice;
 use crate::formats::c::Define;
@@ -17,6 +17,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use strum::VariantNames;
 
 /// See, check and hot-patch the collision of a Zelda 64 scene while the game runs.
 ///
@@ -156,7 +157,7 @@ pub struct Checking {
     #[arg(long)]
     pub strict: bool,
     /// Leave out a rule's findings
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::NAMES))]
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::VARIANTS))]
     pub allow: Vec<String>,
     /// List every finding, housekeeping included
     #[arg(long)]

@@ -1,8 +1,7 @@
 //! Choosing triangles and findings by words, for `list --filter` and the dashboard's tables.
 
-use super::finding::Finding;
 use super::surface::{self, FIELDS, Field, Special};
-use super::{Class, Flag, Game, Mesh, Surface};
+use super::{Class, Finding, Flag, Game, Mesh, Surface};
 use crate::{Result, text};
 use rustc_hash::FxHashMap;
 

@@ -1,65 +1,14 @@
 //! What `check` and `explore` find.
 
-use super::{Mesh, centre};
-
-/// A kind of fault.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Rule {
-    /// A vertex index is past the array.
-    BadIndex,
-    /// The normal is 0, 0, 0.
-    ZeroNormal,
-    /// The normal's length is off by more than 1%.
-    NotUnit,
-    /// The triangle has no area.
-    ZeroArea,
-    /// The plane is off, and the right `dist` does not fit.
-    DistOverflow,
-    /// The corners do not lie on the stored plane.
-    OffPlane,
-    /// The plane faces against the winding.
-    Opposed,
-    /// A level triangle's first corner is not its lowest.
-    LowestCorner,
-    /// The same triangle is there twice.
-    Duplicate,
-    /// A corner lies outside the bounds.
-    OutsideBounds,
-    /// A running game's lists do not fit its mesh.
-    StaleLookup,
-    /// The lookup needs nearly all the nodes there are, or more.
-    NodeBudget,
-    /// Neighbouring floors leave a slit.
-    Gap,
-    /// It faces against the surface that it is part of.
-    Flipped,
-    /// A surface's exit is past the exit list.
-    BadExit,
-    /// A camera is past the table, or has a setting that the game lacks.
-    BadCamera,
-    /// A surface index is past the array.
-    BadSurface,
-    /// A water box has no extent, or is in a room that the scene lacks.
-    BadWater,
-    /// There is neither floor nor water below a spawn.
-    BadSpawn,
-    /// The scene has no floor, or has floors where the player voids.
-    NoGround,
-    /// An actor's collision is larger than the game's pools.
-    PoolBudget,
-    /// The player can fall out of the world.
-    Leak,
-    /// The player can pass through a wall.
-    Clip,
-    /// The player can get in and not out.
-    Trap,
-    /// No move of the player's reaches an exit.
-    UnreachableExit,
-}
+use super::{Harm, Mesh, Rule, centre};
+use schemars::JsonSchema;
+use serde::Serialize;
+use strum::IntoStaticStr;
 
 /// How much a finding matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, Serialize, JsonSchema)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The scene plays, but could be better.
     Warning,
@@ -86,24 +35,10 @@ pub struct Finding {
     pub route: Vec<[f32; 3]>,
 }
 
-impl Rule {
-    #[rustfmt::skip]
-    pub(crate) const NAMES: [&str; 25] = [
-        "bad-index", "zero-normal", "not-unit", "zero-area", "dist-overflow", "off-plane", "opposed", "lowest-corner",
-        "duplicate", "outside-bounds", "stale-lookup", "node-budget", "gap", "flipped", "bad-exit", "bad-camera",
-        "bad-surface", "bad-water", "bad-spawn", "no-ground", "pool-budget", "leak", "clip", "trap", "unreachable-exit",
-    ];
-
-    /// The name that `check` prints.
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
-
 impl Severity {
     /// `warning` or `error`.
     pub fn name(self) -> &'static str {
-        ["warning", "error"][self as usize]
+        self.into()
     }
 
     pub(crate) fn error_if(grave: bool) -> Self {
@@ -115,6 +50,20 @@ impl Finding {
     pub(crate) fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
         let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
         Self { rule, severity, triangles, position, message, route: Vec::new() }
+    }
+
+    #[doc(hidden)]
+    pub fn harm(&self) -> Harm {
+        match self.severity {
+            Severity::Error => Harm::Error,
+            Severity::Warning => self.rule.facts().harm,
+        }
+    }
+
+    /// No player notices it.
+    #[doc(hidden)]
+    pub fn is_housekeeping(&self) -> bool {
+        self.harm() == Harm::Housekeeping
     }
 }
 

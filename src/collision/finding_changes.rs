@@ -1,7 +1,6 @@
 //! Two lists of findings compared by rule and place, since exporters renumber triangles.
 
-use super::finding::{Finding, Rule, Severity};
-use super::{Mesh, Vertex};
+use super::{Finding, Mesh, Rule, Severity, Vertex};
 use rustc_hash::FxHashMap;
 
 /// Findings, and the mesh whose triangles they name.

@@ -1,8 +1,8 @@
 //! The rules of `check`. `docs/rules.md` explains each.
 
-pub use super::finding::{Finding, Rule, Severity};
 use super::queries::World;
 use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, cross, flipped, gap, vector};
+use super::{Finding, Rule, Severity};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;

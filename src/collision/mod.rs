@@ -17,14 +17,17 @@ mod lookup;
 mod mesh;
 mod plane;
 pub mod queries;
+mod rule;
 pub mod surface;
 mod touch;
 mod walked_changes;
 
 pub use engine::{Budget, Engine, Game};
+pub use finding::{Finding, Severity};
 pub use grid::Grid;
 pub use lists::Lists;
 pub use lookup::{END, Lookup, MAX_NODES, Node, Packing};
 pub use mesh::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, WaterBox};
 pub use plane::{Class, NoPlane, Plane, Vertex, centre, cross, vector};
+pub use rule::{Harm, Rule, Stage};
 pub use surface::Surface;

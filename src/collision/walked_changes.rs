@@ -1,9 +1,8 @@
 //! The findings of two walks compared. Unlike one of `check`, a walked finding has no exact place: any edit can change
 //! the fall that stands for a hole, and with it the position and the triangles.
 
-use super::finding::{Finding, Rule};
 use super::finding_changes::{Checked, FindingChanges};
-use super::{Bounds, Flag, Mesh};
+use super::{Bounds, Finding, Flag, Mesh, Rule};
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
@@ -95,7 +94,7 @@ fn edited_boxes(old: &Mesh, new: &Mesh) -> Vec<Bounds> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::collision::finding::Severity;
+    use crate::collision::Severity;
     use crate::collision::{Plane, Triangle};
 
     /// A small floor at each x.

@@ -3,7 +3,7 @@
 use super::breakout;
 use super::search::Search;
 use super::terrain::{apart, moved};
-use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::{Finding, Rule, Severity};
 
 const SAME_PLACE: f32 = 200.0;
 

@@ -3,9 +3,9 @@
 use super::groups::middle;
 use super::search::{PlaceId, Search};
 use super::terrain::apart;
-use crate::collision::finding::{Finding, Rule, Severity};
 use crate::collision::queries::Touch;
 use crate::collision::surface::EXIT;
+use crate::collision::{Finding, Rule, Severity};
 use std::collections::BTreeMap;
 
 pub(super) fn findings(search: &Search) -> Vec<Finding> {

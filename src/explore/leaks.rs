@@ -6,7 +6,7 @@ use super::holes::{Cause, Leak, bad_floors, holes};
 use super::outcome::Fall;
 use super::search::Search;
 use super::terrain::{apart, moved};
-use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::{Finding, Rule, Severity};
 use crate::text;
 
 const MOST_BLAMED: usize = 12;

@@ -5,7 +5,7 @@ use super::moves::{Attempt, headings};
 use super::outcome::{Outcome, Pace};
 use super::search::{PlaceId, Search};
 use super::terrain::apart;
-use crate::collision::finding::{Finding, Rule, Severity};
+use crate::collision::{Finding, Rule, Severity};
 
 /// With no more places than this he is wedged, and is given every chance to get free.
 const WEDGED: usize = 8;

@@ -8,9 +8,8 @@ use super::search::Search;
 use super::terrain::{Terrain, direction, moved};
 use super::{clips, exits, leaks, traps};
 use crate::Result;
-use crate::collision::cross;
-use crate::collision::finding::Finding;
 use crate::collision::queries::{Moving, Point, World};
+use crate::collision::{Finding, cross};
 use crate::level::{Door, Level};
 use std::sync::atomic::Ordering;
 

@@ -1,8 +1,7 @@
 //! The baseline: the findings that a project has accepted, as JSON with one finding on a line.
 
 use super::encoding;
-use crate::collision::Mesh;
-use crate::collision::lint::{Finding, Rule};
+use crate::collision::{Finding, Mesh, Rule};
 use crate::error::{Context, Result};
 use crate::files;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! What every reader returns: a mesh, and what its file says about it.
 
-use crate::collision::lint::{Finding, Owner, Setting};
-use crate::collision::{Engine, Mesh};
+use crate::collision::lint::{Owner, Setting};
+use crate::collision::{Engine, Finding, Mesh};
 use crate::level::{self, Level};
 use serde::Serialize;
 use std::fmt;

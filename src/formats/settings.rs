@@ -2,11 +2,11 @@
 
 use super::c::Define;
 use super::encoding;
-use crate::collision::Engine;
-use crate::collision::lint::Rule;
+use crate::collision::{Engine, Rule};
 use crate::error::{Context, Result};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
+use strum::VariantNames;
 
 pub const FILE_NAME: &str = "plumb64.toml";
 const VERSION: i64 = 1;
@@ -66,8 +66,8 @@ impl ProjectSettings {
             bail!("a [[scene]] needs a `path` or an `id`; an `allow` at the top of the file is for all scenes");
         }
         for rule in self.allow.iter().chain(self.scenes.iter().flat_map(|scene| &scene.allow)) {
-            if !Rule::NAMES.contains(&rule.as_str()) {
-                bail!("`allow` names `{rule}`, which is no rule; the rules are {}", Rule::NAMES.join(", "));
+            if !Rule::VARIANTS.contains(&rule.as_str()) {
+                bail!("`allow` names `{rule}`, which is no rule; the rules are {}", Rule::VARIANTS.join(", "));
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::offsets::POSITION;
 use super::{AttachedGame, LiveCollision, Player};
 use crate::Result;
-use crate::collision::lint::Finding;
+use crate::collision::Finding;
 use crate::formats::records::Fields;
 use crate::formats::scene_level::SceneBytes;
 use crate::level::{Actor, Level};

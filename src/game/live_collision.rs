@@ -1,9 +1,9 @@
 //! The scene's collision as it stands in memory.
 
 use super::{Chain, CollisionBlock, CollisionContext, Stamp, Tag};
-use crate::collision::lint::{self, Finding, Setting};
+use crate::collision::lint::{self, Setting};
 use crate::collision::queries::World;
-use crate::collision::{Engine, Lists, Lookup, Mesh};
+use crate::collision::{Engine, Finding, Lists, Lookup, Mesh};
 use crate::error::{Context as _, Result};
 use crate::formats::records::{self, HEADER, Header, Record, TRIANGLE};
 use crate::level::{self, Level};

@@ -2,8 +2,8 @@
 
 use super::moving::{Gauge, Pools};
 use super::{AttachedGame, LiveCollision, Origin, Player, ProfileNames, Profiles};
+use crate::collision::Finding;
 use crate::collision::delta::fingerprint;
-use crate::collision::lint::Finding;
 use crate::collision::queries::World;
 use crate::level::{self, Level};
 use std::sync::Arc;

@@ -2,11 +2,10 @@
 
 use super::contents::{Level, Spawn};
 use super::tables::{at, of_header, playable};
-use crate::collision::finding::{Finding, Rule, Severity};
 use crate::collision::lint::Setting;
 use crate::collision::queries::{Moving, World};
 use crate::collision::surface::Special;
-use crate::collision::{Bounds, Class, Engine, Lists, Mesh, Vertex};
+use crate::collision::{Bounds, Class, Engine, Finding, Lists, Mesh, Rule, Severity, Vertex};
 
 /// Below this height the player voids out, whatever he stands on.
 const VOID_HEIGHT: i16 = -4000;

@@ -2,20 +2,9 @@
 
 use super::contents::Level;
 use super::{ground, tables};
-use crate::collision::finding::{self, Finding, Rule, Severity};
 use crate::collision::lint::{self, Owner, Setting};
-use crate::collision::{Engine, Mesh};
+use crate::collision::{Engine, Finding, Mesh, Rule, Severity, finding};
 use crate::text;
-
-const LEVEL_RULES: [Rule; 7] = [
-    Rule::BadExit,
-    Rule::BadCamera,
-    Rule::BadSurface,
-    Rule::BadWater,
-    Rule::BadSpawn,
-    Rule::NoGround,
-    Rule::PoolBudget,
-];
 
 /// Every finding, errors first. What the level does not tell raises nothing.
 pub fn check(mesh: &Mesh, level: &Level, setting: &Setting) -> Vec<Finding> {
@@ -24,7 +13,7 @@ pub fn check(mesh: &Mesh, level: &Level, setting: &Setting) -> Vec<Finding> {
 
 /// The same, given earlier `findings` that still hold for the triangles.
 pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.retain(|finding| !LEVEL_RULES.contains(&finding.rule));
+    findings.retain(|finding| finding.rule.facts().stage == crate::collision::Stage::Mesh);
     match setting.owner {
         Owner::Scene => {
             findings.extend(ground::check(mesh, level, setting, &findings));

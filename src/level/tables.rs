@@ -1,9 +1,8 @@
 //! The rules about numbers that index the scene's tables: exits, cameras and surface types.
 
 use super::contents::{DoorKind, Level, SceneHeader};
-use crate::collision::finding::{Finding, Rule, Severity};
 use crate::collision::surface::{CAMERA, EXIT, Field};
-use crate::collision::{Class, Engine, Mesh, WaterBox};
+use crate::collision::{Class, Engine, Finding, Mesh, Rule, Severity, WaterBox};
 use crate::text;
 use std::collections::BTreeMap;
 

@@ -1,7 +1,7 @@
 //! Telling a game that has crashed or hung from one that is paused or loading.
 
 use super::diagnosis::{Cause, Diagnosis};
-use crate::collision::lint::Rule;
+use crate::collision::Rule;
 use crate::collision::queries::Point;
 use crate::game::{AttachedGame, Chain, CheckedScene, GameThread, Halt};
 use crate::memory::{Medium, Rdram};

@@ -5,10 +5,9 @@ use super::incident::{Incident, IncidentKind, LEAD_UP};
 use super::opening::{self, Rim};
 use super::surroundings::{CHEST, Piece, Surroundings, on_plan};
 use crate::collision::geometry::height_at;
-use crate::collision::lint::{self, Finding, Rule};
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
-use crate::collision::{Flag, Mesh};
+use crate::collision::{Finding, Flag, Mesh, Rule, lint};
 use crate::text;
 use glam::Vec3;
 

@@ -1,8 +1,7 @@
 //! What things are drawn with. Every ink has a glyph as well as a colour, so that colour alone tells nothing.
 
-use crate::collision::lint::{Finding, Severity};
 use crate::collision::surface::{MATERIAL, Special};
-use crate::collision::{Class, Game, Mesh};
+use crate::collision::{Class, Finding, Game, Mesh, Severity};
 
 pub type Rgb = [u8; 3];
 

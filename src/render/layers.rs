@@ -2,9 +2,8 @@
 
 use super::ink::{self, Ink};
 use super::{Form, Paper, ScreenPoint, Shape, heading, on_top, pointer};
-use crate::collision::finding::Finding;
 use crate::collision::surface::EXIT;
-use crate::collision::{Game, Mesh, centre};
+use crate::collision::{Finding, Game, Mesh, centre};
 use crate::level::{Actor, Level, actor_name};
 use crate::text;
 use glam::{Vec2, Vec3};

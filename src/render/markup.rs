@@ -1,7 +1,7 @@
 //! Small pieces of SVG.
 
 use super::ink::Rgb;
-use crate::collision::finding::Finding;
+use crate::collision::Finding;
 use crate::text::{self, markup};
 
 /// The colour of text on the backdrop.

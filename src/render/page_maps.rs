@@ -4,8 +4,7 @@ use super::ink::{self, Ink};
 use super::markup::{points, tip};
 use super::page_storeys;
 use super::svg::{self, SIZE};
-use crate::collision::lint::{self, Finding};
-use crate::collision::{Class, Mesh};
+use crate::collision::{Class, Finding, Mesh, lint};
 use crate::playtest::{Group, Met, SceneSummary};
 use std::ops::Range;
 

@@ -4,9 +4,8 @@ use super::ink::{self, Colouring, Ink};
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
 use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
-use crate::collision::finding::{self, Finding, Severity};
 use crate::collision::queries::Moving;
-use crate::collision::{Game, Mesh};
+use crate::collision::{Finding, Game, Mesh, Severity, finding};
 use crate::explore::WalkResult;
 use crate::text;
 

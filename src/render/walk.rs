@@ -3,8 +3,7 @@
 use super::ink;
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
-use crate::collision::finding::{Finding, Rule};
-use crate::collision::{Class, Mesh};
+use crate::collision::{Class, Finding, Mesh, Rule};
 use crate::explore::WalkResult;
 
 pub const STRIPES: &str = "<defs><pattern id=\"stripes\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \

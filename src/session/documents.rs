@@ -14,7 +14,7 @@ use crate::patch::{Report, Skipped};
 use crate::playtest::{Diagnosis, Incident, IncidentKind};
 use serde::{Serialize, Serializer};
 
-pub use super::check::{CheckDocument, CheckedMesh, Explored, Harm, LocatedFinding};
+pub use super::check::{CheckDocument, CheckedMesh, Explored, LocatedFinding};
 
 #[derive(Serialize)]
 #[serde(untagged)]

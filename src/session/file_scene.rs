@@ -1,9 +1,8 @@
 //! The scenes of files, as a front end is told of them.
 
-use crate::collision::finding::Finding;
 use crate::collision::lint::Owner;
 use crate::collision::queries::World;
-use crate::collision::{Engine, Grid};
+use crate::collision::{Engine, Finding, Grid};
 use crate::formats::{Choice, MeshFile};
 use crate::game::moving::Gauge;
 use std::path::PathBuf;

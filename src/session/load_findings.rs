@@ -1,11 +1,10 @@
 //! Which findings a load has brought into a game's scene, and which it has removed.
 
-use super::check::Harm;
 use super::differences::{FindingNews, NewsRow};
 use super::subject::Subject;
 use super::workspace::Workspace;
-use crate::collision::finding::Finding;
 use crate::collision::finding_changes::{Checked, FindingChanges};
+use crate::collision::{Finding, Harm};
 use crate::game::{AttachedGame, LiveCollision};
 
 /// Checks both scenes, and so is for after the game has its mesh. `None` if the scene has been left since.
@@ -26,7 +25,7 @@ pub fn since(workspace: &Workspace, game: &AttachedGame, before: LiveCollision) 
 }
 
 fn is_housekeeping(finding: &Finding) -> bool {
-    Harm::of(finding) == Harm::Housekeeping
+    finding.harm() == Harm::Housekeeping
 }
 
 fn rows(findings: Vec<Finding>) -> Vec<NewsRow> {

@@ -1,8 +1,7 @@
 //! What a command looks at: a game's scene, live or from a file, or a file's mesh.
 
 use super::workspace::{Opened, Workspace};
-use crate::collision::lint::Finding;
-use crate::collision::{Engine, Mesh};
+use crate::collision::{Engine, Finding, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::{Choice, Document, FileKind, MeshFile};
 use crate::game::moving::Pools;

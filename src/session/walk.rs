@@ -1,6 +1,6 @@
 //! A walk of a running game's scene, and how far it has come.
 
-use crate::collision::finding::Rule;
+use crate::collision::Rule;
 use crate::explore::{Start, WalkResult};
 use crate::game::CheckedScene;
 use std::sync::Arc;

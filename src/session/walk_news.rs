@@ -1,8 +1,8 @@
 //! What a walk has found that the one before it had not, in words.
 
 use super::walk::SceneWalk;
-use crate::collision::finding::{Finding, Rule};
 use crate::collision::finding_changes::{Checked, FindingChanges};
+use crate::collision::{Finding, Rule};
 use crate::text;
 
 const MOST_NAMED: usize = 3;

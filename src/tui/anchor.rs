@@ -1,7 +1,6 @@
 //! Finding a triangle or a finding again after the mesh has changed, and perhaps been renumbered.
 
-use crate::collision::finding::Finding;
-use crate::collision::{Mesh, Vertex};
+use crate::collision::{Finding, Mesh, Vertex};
 use glam::Vec3;
 
 /// A walk may pin the same leak this far from where the last one did.

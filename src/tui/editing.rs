@@ -4,9 +4,8 @@ use super::Request;
 use super::draft::Draft;
 use super::keys::KeyAction;
 use super::state::{Asking, InputMode, State};
-use crate::collision::centre;
-use crate::collision::lint::{Finding, Rule};
 use crate::collision::queries::Touch;
+use crate::collision::{Finding, Rule, centre};
 use crate::patch::{Edit, warp};
 use tui_input::Input;
 

@@ -5,8 +5,7 @@ use super::layout;
 use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
-use crate::collision::centre;
-use crate::collision::lint::Rule;
+use crate::collision::{Rule, centre};
 
 impl State {
     pub(super) fn select(&mut self, triangle: Option<usize>) {

@@ -1,8 +1,7 @@
 //! The scene that the dashboard shows, which is a running game's or a file's.
 
-use crate::collision::finding::Finding;
 use crate::collision::queries::{Moving, World};
-use crate::collision::{Engine, Game, Grid, Mesh};
+use crate::collision::{Engine, Finding, Game, Grid, Mesh};
 use crate::explore::Body;
 use crate::game::{GameSnapshot, Player};
 use crate::level::Level;

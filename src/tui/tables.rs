@@ -2,8 +2,7 @@
 
 use super::tab::Tab;
 use crate::collision::filter::Filter;
-use crate::collision::lint::Finding;
-use crate::collision::{Game, Mesh};
+use crate::collision::{Finding, Game, Mesh};
 
 #[derive(Debug, Default)]
 pub struct TableView {

@@ -1,7 +1,7 @@
 //! Colour at each depth. Text uses the terminal's own colours, so it reads on light and dark backgrounds alike;
 //! pictures bring their own backdrop.
 
-use crate::collision::lint::Severity;
+use crate::collision::Severity;
 use crate::render::ink::Rgb;
 use ratatui::style::{Color, Modifier, Style};
 

@@ -1,8 +1,8 @@
 //! The `flipped` rule.
 
 use crate::support::*;
+use plumb64::collision::Rule;
 use plumb64::collision::lint::{self, Owner, Setting};
-use plumb64::collision::{Rule};
 use plumb64::{Mesh, Vertex};
 
 /// The triangles of each `flipped` finding.

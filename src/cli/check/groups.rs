@@ -1,6 +1,7 @@
 //! The findings that are listed, worst first, and the words that say where each is.
 
-use crate::session::documents::{CheckDocument, CheckedMesh, Harm, LocatedFinding};
+use crate::collision::Harm;
+use crate::session::documents::{CheckDocument, CheckedMesh, LocatedFinding};
 use crate::text;
 
 /// One mesh's findings of one rule and severity.

@@ -2,7 +2,8 @@
 
 use super::groups::{self, Group};
 use super::{explored, summary};
-use crate::session::documents::{CheckDocument, Harm, LocatedFinding};
+use crate::collision::Harm;
+use crate::session::documents::{CheckDocument, LocatedFinding};
 use crate::text;
 
 /// Findings of one group that are shown before the rest are folded, in a short report and in a long one.

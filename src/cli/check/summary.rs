@@ -1,8 +1,8 @@
 //! The last lines of a check: the counts, and what was and was not looked at.
 
 use super::explored;
-use crate::collision::lint::Severity;
-use crate::session::documents::{CheckDocument, Harm, LocatedFinding};
+use crate::collision::{Harm, Severity};
+use crate::session::documents::{CheckDocument, LocatedFinding};
 use crate::text;
 use std::collections::BTreeMap;
 

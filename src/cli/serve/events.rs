@@ -1,6 +1,6 @@
 //! A session's events as the protocol's. Each is told only when it differs from the last of its kind.
 
-use crate::collision::finding::{self, Finding};
+use crate::collision::{Finding, finding};
 use crate::game::{CheckedScene, GameSnapshot, Origin, PAUSED_AFTER};
 use crate::session::documents::IncidentRow;
 use crate::session::{Event, Reload, WalkStatus};

@@ -9,9 +9,8 @@ mod message;
 mod patches;
 mod seams;
 
-use super::finding::{Finding, Rule, Severity};
 use super::queries::World;
-use super::{Class, Mesh, Plane, cross, vector};
+use super::{Class, Finding, Mesh, Plane, Rule, Severity, cross, vector};
 use faces::Face;
 use ground::Ground;
 use patches::Patch;

@@ -3,8 +3,7 @@
 use super::face::{Back, Face, Finish};
 use super::marks;
 use crate::collision::diff::Diff;
-use crate::collision::finding::{Finding, Rule};
-use crate::collision::{Game, Mesh, Vertex, WaterBox};
+use crate::collision::{Finding, Game, Mesh, Rule, Vertex, WaterBox};
 use crate::game::overlay_block::OverlayMode;
 use crate::render::ink::{self, Colouring, Ink};
 use glam::Vec3;

@@ -2,7 +2,7 @@
 
 use super::document::{CheckedMesh, LocatedFinding};
 use super::project::real_path;
-use crate::collision::lint::Severity;
+use crate::collision::Severity;
 use crate::formats::baseline::{Accepted, Baseline};
 use crate::{Result, files, text};
 use std::collections::hash_map::Entry;

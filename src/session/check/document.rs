@@ -1,7 +1,6 @@
 //! What `check` and `explore` give back. Its JSON fields may be added to, but never renamed or removed.
 
-use super::harm::Harm;
-use crate::collision::lint::Finding;
+use crate::collision::{Finding, Harm};
 use crate::explore::Body;
 use crate::formats::Place;
 use crate::session::file_scene::MeshSource;

@@ -4,12 +4,11 @@
 use super::coverage;
 use super::document::{CheckedMesh, LocatedFinding, MeshIdentity};
 use super::explored::{WalkProgress, walk};
-use super::harm::Harm;
 use super::options::CheckOptions;
 use super::project::Project;
 use super::search::{Origin, Target};
-use crate::collision::Mesh;
-use crate::collision::lint::{Finding, Owner};
+use crate::collision::lint::Owner;
+use crate::collision::{Finding, Mesh};
 use crate::formats::{Choice, FileKind, baseline};
 use crate::session::file_scene::MeshSource;
 use crate::session::subject::Subject;
@@ -65,7 +64,7 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
     let locate = |finding: Finding| {
         let first = file.zip(finding.triangles.first().copied());
         LocatedFinding {
-            harm: Harm::of(&finding),
+            harm: finding.harm(),
             place: first.and_then(|(file, triangle)| file.places.get(triangle).cloned()),
             group: first
                 .and_then(|(file, triangle)| file.groups.get(triangle).cloned())

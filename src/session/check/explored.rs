@@ -2,7 +2,7 @@
 
 use super::document::{CheckDocument, CheckedMesh, Explored};
 use super::options::CheckOptions;
-use crate::collision::finding::{self, Finding};
+use crate::collision::{Finding, finding};
 use crate::formats::Choice;
 use crate::session::event::Event;
 use crate::session::exploring;

@@ -7,7 +7,6 @@ mod document;
 mod examine;
 mod explored;
 mod file;
-mod harm;
 mod options;
 mod parallel;
 mod project;
@@ -17,6 +16,5 @@ mod sniff;
 mod walk;
 
 pub use document::{CheckDocument, CheckedMesh, Explored, LocatedFinding};
-pub use harm::Harm;
 pub use options::{BaselineUse, CheckOptions, Interrupt};
 pub use run::{check, check_mesh, survey};

@@ -1,6 +1,6 @@
 //! The project that a file belongs to: the nearest `plumb64.toml` in its folder or above it.
 
-use crate::collision::lint::Rule;
+use crate::collision::Rule;
 use crate::error::{Context, Result};
 use crate::formats::settings::{self, ProjectSettings};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};

@@ -7,7 +7,7 @@ use super::options::{BaselineUse, CheckOptions};
 use super::project::{Project, Projects, real_path};
 use super::search::{Origin, Search, Target};
 use super::{accepted, copies, coverage, explored, parallel};
-use crate::collision::lint::Severity;
+use crate::collision::Severity;
 use crate::formats::MeshFile;
 use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;

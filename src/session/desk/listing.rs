@@ -1,8 +1,8 @@
 //! The scenes that a file, a ROM or a folder has, found as `check` finds them.
 
-use crate::collision::finding::Severity;
+use crate::collision::{Harm, Severity};
 use crate::formats::Choice;
-use crate::session::check::{self, CheckedMesh, Harm};
+use crate::session::check::{self, CheckedMesh};
 use crate::session::file_scene::{ListedScene, MeshSource};
 use crate::session::workspace::Workspace;
 use crate::{Result, files, text};

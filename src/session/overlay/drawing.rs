@@ -2,13 +2,11 @@
 
 use super::claim::Claim;
 use crate::Result;
-use crate::collision::Mesh;
-use crate::collision::finding::{self, Finding};
+use crate::collision::{Finding, Harm, Mesh, finding};
 use crate::game::overlay_block::{OverlayMode, OverlaySettings};
 use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
 use crate::patch::{GameHistories, JournalFolder, Overlay, Removal};
 use crate::render::in_game::{InGamePicture, Scenery, Sources};
-use crate::session::check::Harm;
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
 use crate::session::walk::SceneWalk;
@@ -78,7 +76,7 @@ impl OverlayDrawing {
         let mut findings: Vec<Finding> = checked.findings.iter().chain(walked).cloned().collect();
         finding::sort(&mut findings);
         if options.mode == OverlayMode::Faults {
-            findings.retain(|finding| Harm::of(finding) != Harm::Housekeeping);
+            findings.retain(|finding| finding.harm() != Harm::Housekeeping);
         }
         let own_mesh = match options.mode {
             OverlayMode::Changes => Some(self.own_mesh(checked, &mut notes)?),

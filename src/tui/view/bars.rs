@@ -1,7 +1,7 @@
 //! The rows above and below the panes: title, tabs, status and keys.
 
 use super::parts::{lines, typed_line};
-use crate::collision::lint::Severity;
+use crate::collision::Severity;
 use crate::game::{GameSnapshot, PAUSED_AFTER};
 use crate::session::WalkStatus;
 use crate::text;

@@ -1,8 +1,7 @@
 //! A draft's old and new, before it is written.
 
 use super::parts::{fact, framed, wrapped};
-use crate::collision::Mesh;
-use crate::collision::lint::Rule;
+use crate::collision::{Mesh, Rule};
 use crate::patch::{Assignment, Edit, Edited};
 use crate::text;
 use crate::tui::draft::{Draft, surface_rows};

@@ -1,8 +1,8 @@
 //! The tables of triangles, findings, edits and incidents.
 
 use super::parts::{foreign, framed, lines, wrapped};
+use crate::collision::Finding;
 use crate::collision::filter::Filter;
-use crate::collision::lint::Finding;
 use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::shown::Shown;
