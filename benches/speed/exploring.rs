@@ -22,7 +22,7 @@ struct Measured {
 pub fn walk_once(path: &str, is_plain: bool) {
     let start = Instant::now();
     let file = Document::open(path.as_ref()).and_then(|file| file.mesh(&Choice::default())).unwrap();
-    let setting = file.setting(None, None);
+    let setting = file.setting();
     let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
     let world = World::new(&file.mesh, &setting.grid, &lists, setting.engine);
     let mut expedition = Walk { is_plain, ..Walk::new(world, &file.level, Body::Adult) };

@@ -9,8 +9,9 @@ mod support;
 
 use plumb64::collision::diff::Diff;
 use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
-use plumb64::formats::{Document, FileKind, MeshFile};
+use plumb64::formats::Document;
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
+use plumb64::level::{FileKind, Scene};
 use plumb64::patch::{Change, Edit, Editor, JournalFolder, StepRequest};
 use plumb64::render::encode::{Protocol, Tile};
 use plumb64::render::pixmap::Pixmap;
@@ -182,7 +183,7 @@ fn holding(sandbox: &Sandbox) {
     };
     let edit = held(&|editor, round| make(editor, StepRequest::Edit(&Edit::Flip(vec![100 * round]))));
     row("emulator held: one flip in 8,384 triangles", (edit, "ms"), (50.0, "a frame"), "under 1 ms", edit < 1.0);
-    let meshes = [70, 71].map(|side| MeshFile::new(FileKind::Zscene, hills(side)));
+    let meshes = [70, 71].map(|side| Scene::new(FileKind::Zscene, hills(side)));
     let load = held(&|editor, round| make(editor, loading(&meshes[round % 2])));
     row("emulator held: a `load` of 10,000", (load, "ms"), (50.0, "a frame"), "under 5 ms", load < 5.0);
 }
@@ -191,7 +192,7 @@ fn journal(sandbox: &Sandbox) -> JournalFolder {
     JournalFolder::in_state_folder(&sandbox.path("state"))
 }
 
-fn loading(file: &MeshFile) -> StepRequest<'_> {
+fn loading(file: &Scene) -> StepRequest<'_> {
     StepRequest::Load { file, name: "mesh", fix: false }
 }
 

@@ -4,11 +4,12 @@ use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
 use super::image::{self, Image, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
-use super::{MeshFile, archive, foreign, obj, rooms, scene_folder, zscene};
+use super::{archive, foreign, obj, rooms, scene_folder, zscene};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Game, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
+use crate::level::Scene;
 use std::path::{Path, PathBuf};
 
 const MOST_HEADERS: usize = 256;
@@ -36,6 +37,13 @@ pub struct Choice {
 }
 
 impl Choice {
+    /// Gives a scene what the user has said of it.
+    pub(crate) fn apply_to(&self, scene: &mut Scene) {
+        scene.owner = self.owner.unwrap_or(scene.owner);
+        scene.named_engine = self.engine;
+        scene.named_id = self.scene;
+    }
+
     fn obj_scale(&self) -> f64 {
         self.scale.unwrap_or(1.0)
     }
@@ -184,17 +192,17 @@ impl Document {
         if let Content::C(c) = &self.content { c.paths() } else { vec![self.path.clone()] }
     }
 
-    pub fn mesh(&self, choice: &Choice) -> Result<MeshFile> {
+    pub fn mesh(&self, choice: &Choice) -> Result<Scene> {
         let mut file = self.read(choice)?;
-        if !file.alternates.is_empty() {
-            let others = file.alternates.join(", ");
-            file.notes.push(format!("alternate headers have other collision, which --name chooses: {others}"));
+        if !file.source.alternates.is_empty() {
+            let others = file.source.alternates.join(", ");
+            file.source.notes.push(format!("alternate headers have other collision, which --name chooses: {others}"));
         }
         Ok(file)
     }
 
     /// Reads each header of the file, or of the chosen scene of a ROM, unless one is chosen by name.
-    pub fn for_each_mesh(&self, choice: &Choice, mut visit: impl FnMut(Result<MeshFile>)) {
+    pub fn for_each_mesh(&self, choice: &Choice, mut visit: impl FnMut(Result<Scene>)) {
         let mut names = match &self.content {
             Content::C(c) if choice.name.is_none() => c.header_names(),
             Content::Binary(binary) if choice.name.is_none() => binary.header_names(),
@@ -207,7 +215,7 @@ impl Document {
         if names.len() <= 1 {
             // A ROM's scene shows its alternates only once it is unpacked.
             let first = self.read(choice);
-            names = first.as_ref().map_or(Vec::new(), |file| file.alternates.clone());
+            names = first.as_ref().map_or(Vec::new(), |file| file.source.alternates.clone());
             visit(first);
         }
         for name in names {
@@ -215,7 +223,7 @@ impl Document {
         }
     }
 
-    fn read(&self, choice: &Choice) -> Result<MeshFile> {
+    fn read(&self, choice: &Choice) -> Result<Scene> {
         let (path, name) = (self.path.display(), choice.name.as_deref());
         let engine = choice.engine.unwrap_or_default();
         let mut file = match &self.content {
@@ -230,11 +238,11 @@ impl Document {
                 file
             }
             Content::Rom(rom) => rom.read(choice.scene, name, choice.with_actors).context(&path)?,
-            Content::C(c) => MeshFile { level: c.level(name, engine, choice.with_actors), ..c.read(name)? },
+            Content::C(c) => Scene { level: c.level(name, engine, choice.with_actors), ..c.read(name)? },
             Content::Obj { text, .. } => obj::read(text, &path.to_string(), choice.obj_scale(), choice.obj_game())?,
         };
         file.mesh.within_limits().context(path)?;
-        file.owner = choice.owner.unwrap_or(file.owner);
+        choice.apply_to(&mut file);
         Ok(file)
     }
 

@@ -1,11 +1,11 @@
 //! A mesh that an editor sends inside a request of `serve`, as its modeller has it: not welded, and with no planes.
 
+use super::c;
 use super::obj::{Face, TagTable, door_walls, fits_a_vertex, rounded};
-use super::{FileKind, MeshFile, c};
 use crate::collision::surface::{FIELDS, MATERIAL, MATERIALS};
 use crate::collision::{Bounds, Flag, Game, MAX_TRIANGLES, Mesh, Surface, Triangle, Vertex, WaterBox, cross};
 use crate::error::{Context, Result};
-use crate::level::{Camera, Door, DoorKind, Exit, Level, SceneHeader, Spawn};
+use crate::level::{Camera, Door, DoorKind, Exit, FileKind, Level, Scene, SceneHeader, SceneSource, Spawn};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -91,7 +91,7 @@ pub struct Origin {
 
 impl InlineMesh {
     /// The mesh, with an [`Origin`] for each triangle. Those that have no area are left out, as exporters do.
-    pub fn read(&self, game: Game) -> Result<(MeshFile, Vec<Origin>)> {
+    pub fn read(&self, game: Game) -> Result<(Scene, Vec<Origin>)> {
         let mut notes = Vec::new();
         let treatments = self.treatments(game, &mut notes)?;
         let mut positions = self.positions()?;
@@ -139,16 +139,17 @@ impl InlineMesh {
             sent_triangle: face.line,
             sent_vertices: Some(face.corners).filter(|corners| corners[0] < sent_vertices),
         };
-        let file = MeshFile {
-            level: self.level()?,
+        let source = SceneSource {
+            kind: FileKind::Inline,
             groups: faces.iter().map(|face| face.group.clone()).collect(),
             untagged: (0..faces.len()).filter(|&i| !faces[i].is_tagged).collect(),
             sent_triangles: faces.iter().map(|face| face.line).collect(),
             lacks_water: self.water.is_none(),
             notes,
-            ..MeshFile::new(FileKind::Inline, mesh)
+            ..SceneSource::default()
         };
-        Ok((file, faces.iter().map(origin).collect()))
+        let scene = Scene { mesh, level: self.level()?, source, ..Scene::default() };
+        Ok((scene, faces.iter().map(origin).collect()))
     }
 
     fn positions(&self) -> Result<Vec<DVec3>> {

@@ -10,7 +10,6 @@ pub mod encoding;
 mod foreign;
 pub mod image;
 pub mod inline_mesh;
-mod mesh_file;
 pub mod moves;
 pub mod obj;
 mod order;
@@ -30,5 +29,4 @@ pub mod yaz0;
 pub mod zscene;
 
 pub use document::{Choice, Document};
-pub use mesh_file::{FileKind, MeshFile, Place};
 pub use order::ByteOrder;

@@ -3,10 +3,11 @@
 use super::records::{Fields, words};
 use super::rom_tables::{self, File, SceneRow, SceneTable};
 use super::zscene::Binary;
-use super::{ByteOrder, FileKind, MeshFile, commands, image, rooms, yaz0};
+use super::{ByteOrder, commands, image, rooms, yaz0};
 use crate::collision::Mesh;
 use crate::error::{Context, Result};
 use crate::files::MIB;
+use crate::level::{FileKind, Scene};
 use ipl3checksum::CICKind;
 use rustc_hash::FxHashMap;
 use std::io::Read;
@@ -148,7 +149,7 @@ impl Rom {
         Ok((id, file, Binary::scene(&plain).ok_or_else(|| error!("scene {id:#04X} has no command list"))?))
     }
 
-    pub fn read(&self, id: Option<u16>, name: Option<&str>, with_actors: bool) -> Result<MeshFile> {
+    pub fn read(&self, id: Option<u16>, name: Option<&str>, with_actors: bool) -> Result<Scene> {
         let (id, _, scene) = self.open(id)?;
         let mut file = scene.read_with_level(name, self.table.engine).context(format_args!("scene {id:#04X}"))?;
         if with_actors {
@@ -156,9 +157,10 @@ impl Rom {
         }
         // It goes with the first scene, so that a command that covers them all says it once.
         if self.table.scenes.first().is_some_and(|first| first.id == id) {
-            file.notes.extend(self.unlisted_note());
+            file.source.notes.extend(self.unlisted_note());
         }
-        Ok(MeshFile { kind: FileKind::Rom, scene_id: Some(id), engine: Some(self.table.engine), ..file })
+        file.source.kind = FileKind::Rom;
+        Ok(Scene { id: Some(id), engine: Some(self.table.engine), ..file })
     }
 
     fn file_at(&self, start: u32) -> Option<Vec<u8>> {

@@ -1,11 +1,12 @@
 //! Scene files and object files.
 
+use super::ByteOrder;
 use super::commands::{self, COLLISION, END, LONGEST_LIST, ROOMS, SCENE_SEGMENT, slice};
 use super::records::{Fields, HEADER, Header, Record, encode, words};
 use super::scene_level::SceneBytes;
-use super::{ByteOrder, FileKind, MeshFile};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Mesh, surface};
+use crate::level::{FileKind, Scene};
 use crate::{Result, text};
 
 const SEGMENT: u32 = 0x0200_0000;
@@ -107,25 +108,25 @@ impl Binary {
         Ok((header, header.mesh("the file", &fetch)?))
     }
 
-    pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
+    pub fn read(&self, name: Option<&str>) -> Result<Scene> {
         let at = self.choose(name)?;
         let kind = if self.is_scene { FileKind::Zscene } else { FileKind::Object };
         let (_, mesh) = self.header(at)?;
-        let mut file = MeshFile::new(kind, mesh);
-        file.header = Some(at);
+        let mut file = Scene::new(kind, mesh);
+        file.source.header = Some(at);
         file.owner = if self.is_scene { Owner::Scene } else { Owner::Actor };
-        file.fixed_camera = self.is_scene && commands::has_fixed_camera(&self.bytes);
-        file.name = Some(header_name(at));
+        file.has_fixed_camera = self.is_scene && commands::has_fixed_camera(&self.bytes);
+        file.source.name = Some(header_name(at));
         if name.is_none() {
-            file.alternates = self.header_names().split_off(1);
+            file.source.alternates = self.header_names().split_off(1);
         }
         Ok(file)
     }
 
     /// The same, with what a scene's commands say of its level.
-    pub fn read_with_level(&self, name: Option<&str>, engine: Engine) -> Result<MeshFile> {
+    pub fn read_with_level(&self, name: Option<&str>, engine: Engine) -> Result<Scene> {
         let mut file = self.read(name)?;
-        if let Some(collision) = file.header.filter(|_| self.is_scene) {
+        if let Some(collision) = file.source.header.filter(|_| self.is_scene) {
             let fetch = |pointer: u32, length: usize| self.in_scene(pointer, length).to_vec();
             file.level = SceneBytes { base: SEGMENT, fetch: &fetch, engine }.level(collision);
             file.level.forget_placeholder_cameras();

@@ -8,7 +8,7 @@ use crate::collision::diff::Diff;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::patch_file::Patch;
-use crate::formats::{FileKind, MeshFile};
+use crate::level::{FileKind, Scene};
 use crate::text;
 
 #[derive(Clone, Copy)]
@@ -27,7 +27,7 @@ pub enum Change<'a> {
 pub enum StepRequest<'a> {
     Edit(&'a Edit),
     Apply { patch: &'a Patch, name: &'a str },
-    Load { file: &'a MeshFile, name: &'a str, fix: bool },
+    Load { file: &'a Scene, name: &'a str, fix: bool },
 }
 
 /// A step that is not yet in any history.
@@ -70,7 +70,7 @@ impl StepRequest<'_> {
 
     /// `cells` is the size of the lookup grid that the mesh will get.
     pub fn propose(&self, mesh: &Mesh, engine: Engine, cells: [u32; 3]) -> Result<Proposal> {
-        let replacement = |file: &MeshFile, fix: bool| {
+        let replacement = |file: &Scene, fix: bool| {
             let edited = load::vet(file, mesh, engine, cells, fix)?;
             Ok(Proposal { diff: Some(Diff::between(mesh, &edited.mesh)), edited })
         };
@@ -81,7 +81,7 @@ impl StepRequest<'_> {
                 let patched = patch.apply(mesh).context(name)?;
                 patched.within_limits().context(name)?;
                 if patched.vertices.len() != mesh.vertices.len() || patched.triangles.len() != mesh.triangles.len() {
-                    return replacement(&MeshFile::new(FileKind::Patch, patched), false).context(name);
+                    return replacement(&Scene::new(FileKind::Patch, patched), false).context(name);
                 }
                 refuse_new_crashes(mesh, &patched).context(name)?;
                 Ok(Proposal { edited: Edited { mesh: patched, ..Edited::default() }, diff: None })

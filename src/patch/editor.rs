@@ -9,9 +9,9 @@ use super::prepare::{Prepared, Preparer, SceneState};
 use crate::collision::delta::fingerprint;
 use crate::error::{Error, Kind, Result};
 use crate::formats::patch_file::Patch;
-use crate::formats::{FileKind, MeshFile};
 use crate::game::overlay_block::OverlayBlock;
 use crate::game::{AttachedGame, Holds, LiveCollision, Stamp, Timing, Window};
+use crate::level::{FileKind, Scene};
 
 /// How often an edit is planned again because the game changed something under it.
 const ATTEMPTS: usize = 5;
@@ -230,7 +230,7 @@ impl Editor {
         const NAME: &str = "the edits from before the scene loaded again";
         let edited = wanted.mesh_at(wanted.position)?;
         if wanted.last_load(wanted.position).is_some() {
-            let file = MeshFile::new(FileKind::Patch, edited);
+            let file = Scene::new(FileKind::Patch, edited);
             return self.make(state, Change::Step(StepRequest::Load { file: &file, name: NAME, fix: false }));
         }
         let patch = Patch::between(&wanted.mesh_at(0)?, &edited);

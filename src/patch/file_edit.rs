@@ -7,8 +7,8 @@ use super::history::{FileHistories, History, NewStep};
 use crate::Result;
 use crate::collision::lint::Owner;
 use crate::collision::{Budget, Mesh};
-use crate::formats::MeshFile;
 use crate::formats::records::differing_bytes;
+use crate::level::Scene;
 
 pub struct FileEdit {
     pub mesh: Mesh,
@@ -23,7 +23,7 @@ impl FileEdit {
     /// Works out the new mesh, and writes nothing. `as_stored` says what the file will make of a mesh.
     pub fn prepare(
         histories: &FileHistories,
-        file: &MeshFile,
+        file: &Scene,
         change: Change,
         as_stored: &dyn Fn(&Mesh) -> Result<Mesh>,
     ) -> Result<Self> {
@@ -60,7 +60,7 @@ impl FileEdit {
     }
 }
 
-fn propose(file: &MeshFile, request: StepRequest) -> Result<Proposal> {
+fn propose(file: &Scene, request: StepRequest) -> Result<Proposal> {
     let (mesh, engine) = (&file.mesh, file.engine.unwrap_or_default());
     if file.owner == Owner::Actor && matches!(request, StepRequest::Edit(Edit::FixErrors)) {
         // An actor's only errors are bad indices, which are reported as skipped.

@@ -5,11 +5,10 @@ use super::plan::FreshLoad;
 use super::report::Skipped;
 use super::untagged::keep_surfaces;
 use crate::collision::diff::Diff;
-use crate::collision::lint;
 use crate::collision::queries::{Moving, World};
-use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface};
-use crate::formats::{FileKind, MeshFile};
+use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface, lint};
 use crate::game::{AttachedGame, LiveCollision};
+use crate::level::{FileKind, Scene};
 use crate::{Result, level, text};
 
 /// A bad index, or a wall with no nx and nz, by whose length the game's wall check divides.
@@ -19,15 +18,15 @@ pub fn would_crash(mesh: &Mesh, i: usize) -> bool {
 }
 
 /// The file's mesh made fit for the game, or why it would crash it. `cells` is the grid that it will get.
-pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix: bool) -> Result<Edited> {
+pub fn vet(file: &Scene, running: &Mesh, engine: Engine, cells: [u32; 3], fix: bool) -> Result<Edited> {
     let mut mesh = file.mesh.clone();
-    let (mut skipped, mut notes) = (Vec::new(), file.notes.clone());
-    notes.extend(keep_surfaces(&mut mesh, &file.untagged, running));
+    let (mut skipped, mut notes) = (Vec::new(), file.source.notes.clone());
+    notes.extend(keep_surfaces(&mut mesh, &file.source.untagged, running));
     let (mut deadly, mut faulty, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
     for i in 0..mesh.triangles.len() {
         let is_error = lint::is_error(&mesh, i, engine);
         match mesh.computed_plane(i) {
-            Err(why @ NoPlane::NoArea) if file.kind == FileKind::Obj => {
+            Err(why @ NoPlane::NoArea) if file.source.kind == FileKind::Obj => {
                 skipped.push(Skipped { triangle: i, reason: format!("dropped: {why}") })
             }
             _ if !is_error => {}
@@ -41,8 +40,11 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
         }
     }
     let refuse = |triangles: &[usize], what: &str, remedy: &str| {
-        let place =
-            file.places.get(triangles[0]).map_or(String::new(), |place| format!(" ({}:{})", place.file, place.line));
+        let place = file
+            .source
+            .lines
+            .get(triangles[0])
+            .map_or(String::new(), |place| format!(" ({}:{})", place.file, place.line));
         error!(
             "the mesh would crash the game: {what} in {}{place}. Nothing was loaded; --fix {remedy}",
             text::triangles(triangles)
@@ -78,7 +80,7 @@ pub fn vet(file: &MeshFile, running: &Mesh, engine: Engine, cells: [u32; 3], fix
         bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
     }
     mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
-    if file.lacks_water {
+    if file.source.lacks_water {
         mesh.water_boxes.clone_from(&running.water_boxes);
     }
     Ok(Edited { mesh, skipped, notes })

@@ -7,19 +7,18 @@ use crate::Result;
 use crate::collision::changes::{self, FieldChange, Pair, Value};
 use crate::collision::diff::Diff;
 use crate::collision::{Mesh, WaterBox, centre};
-use crate::formats::FileKind;
-use crate::level::Camera;
+use crate::level::{Camera, FileKind};
 use crate::patch::untagged::keep_surfaces;
 use std::path::Path;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     let subject = Subject::open(workspace)?;
     let mut file = OtherFile::read(workspace, path, subject.as_counterpart())?.file;
-    file.notes.extend(keep_surfaces(&mut file.mesh, &file.untagged, subject.mesh()));
-    file.notes.iter().for_each(|words| workspace.note(words));
+    file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, subject.mesh()));
+    file.source.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (subject.mesh(), &file.mesh);
     let diff = Diff::between(old, new);
-    let kinds = [if let Subject::File(own) = &subject { own.kind } else { FileKind::Dump }, file.kind];
+    let kinds = [if let Subject::File(own) = &subject { own.source.kind } else { FileKind::Dump }, file.source.kind];
 
     // An OBJ holds neither bounds nor water.
     let has_obj = kinds.contains(&FileKind::Obj);

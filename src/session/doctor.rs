@@ -50,7 +50,7 @@ impl Doctor<'_> {
                     let file = document.mesh(&choice)?;
                     self.passed(
                         "file",
-                        format!("{}: {}", file.kind, text::count(file.mesh.triangles.len(), "triangle")),
+                        format!("{}: {}", file.source.kind, text::count(file.mesh.triangles.len(), "triangle")),
                     );
                 }
                 Ok(())

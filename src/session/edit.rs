@@ -11,8 +11,9 @@ use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
 use crate::formats::patch_file::Patch;
-use crate::formats::{Document, MeshFile, encoding};
+use crate::formats::{Document, encoding};
 use crate::game::{AttachedGame, LiveCollision};
+use crate::level::Scene;
 use crate::patch::{Change, Edit, Editor, FileEdit, FileHistories, History, StepRequest, warp};
 use std::path::Path;
 
@@ -22,7 +23,7 @@ const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinish
 enum Resolved {
     Edit(Edit),
     Apply { patch: Patch, name: String },
-    Load { file: MeshFile, name: String, fix: bool },
+    Load { file: Scene, name: String, fix: bool },
     Undo { all: bool },
     Redo,
 }
@@ -200,7 +201,7 @@ fn on_meshes(
     let (mut edits, mut meshes, mut scenes) = (Vec::new(), Vec::new(), Vec::new());
     for choice in &choices {
         let file = read_mesh(workspace, document, choice)?;
-        let counterpart = Counterpart { scene_id: file.scene_id, engine: file.engine.unwrap_or_default() };
+        let counterpart = Counterpart { scene_id: file.id, engine: file.engine.unwrap_or_default() };
         let resolved = match Resolved::from_file(workspace, command, counterpart, output)? {
             Some(resolved) => resolved,
             None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
@@ -209,7 +210,7 @@ fn on_meshes(
         let is_changed = edit.mesh != file.mesh;
         if is_changed || choices.len() == 1 || !edit.report.skipped.is_empty() {
             let document = EditDocument::new(resolved.change().label(), edit.report.clone(), dry_run);
-            scenes.push(SceneEdit { scene_id: file.scene_id, edit: document });
+            scenes.push(SceneEdit { scene_id: file.id, edit: document });
         }
         if is_changed {
             meshes.push((choice.clone(), edit.mesh.clone()));

@@ -4,12 +4,12 @@ use super::subject::Subject;
 use super::walk::SceneWalk;
 use crate::Result;
 use crate::collision::queries::World;
-use crate::collision::{Engine, Lists, WaterBox};
+use crate::collision::{Engine, WaterBox};
 use crate::explore::{Body, Start, Walk};
-use crate::formats::{Choice, MeshFile};
+use crate::formats::Choice;
 use crate::game::moving::Pools;
 use crate::game::{GameSnapshot, Player};
-use crate::level::Level;
+use crate::level::{Level, Scene};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ExploreOptions {
@@ -76,10 +76,8 @@ fn start_at(player: Player) -> Start {
 }
 
 /// With the lists that the game would build for it.
-pub fn world_of_file(file: &MeshFile, engine: Option<Engine>, scene: Option<u16>) -> World {
-    let setting = file.setting(engine, scene);
-    let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
-    World::new(&file.mesh, &setting.grid, &lists, setting.engine)
+pub fn world_of_file(file: &Scene, engine: Option<Engine>, scene: Option<u16>) -> World {
+    Scene { named_engine: engine, named_id: scene, ..file.clone() }.world()
 }
 
 /// Moving collision counts where it is now.

@@ -3,8 +3,9 @@
 use crate::collision::lint::Owner;
 use crate::collision::queries::World;
 use crate::collision::{Engine, Finding, Grid};
-use crate::formats::{Choice, MeshFile};
+use crate::formats::Choice;
 use crate::game::moving::Gauge;
+use crate::level::Scene;
 use std::path::PathBuf;
 
 /// What it takes to read a mesh again as it was checked, beside its name and its scene's id.
@@ -34,7 +35,7 @@ pub struct FileScene {
     pub title: String,
     /// A name for an edited copy of its file.
     pub copy_name: String,
-    pub file: MeshFile,
+    pub file: Scene,
     pub grid: Grid,
     pub nodes: Gauge,
     pub world: World,

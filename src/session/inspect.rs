@@ -28,9 +28,9 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
     info.source.path = workspace.files().first().map(|path| path.display().to_string());
     match &subject {
         Subject::File(file) => {
-            info.source.format = Some(file.kind);
+            info.source.format = Some(file.source.kind);
             info.engine = file.engine;
-            info.header = file.header.map(|at| Addr(at).to_string());
+            info.header = file.source.header.map(|at| Addr(at).to_string());
         }
         Subject::Game(game, scene) => {
             let (chain, context) = (game.chain, scene.context);

@@ -3,21 +3,21 @@
 use super::workspace::{Opened, Workspace};
 use crate::collision::{Engine, Finding, Mesh};
 use crate::error::{Context, Result};
-use crate::formats::{Choice, Document, FileKind, MeshFile};
+use crate::formats::{Choice, Document};
 use crate::game::moving::Pools;
 use crate::game::{AttachedGame, LiveCollision, Player};
-use crate::level::Level;
+use crate::level::{FileKind, Level, Scene};
 use crate::patch::{Editor, FileHistories, GameHistories, History};
 use std::path::{Path, PathBuf};
 
 pub enum Subject {
     Game(AttachedGame, Box<LiveCollision>),
-    File(Box<MeshFile>),
+    File(Box<Scene>),
 }
 
 /// The second file of `load` or `diff`.
 pub struct OtherFile {
-    pub file: MeshFile,
+    pub file: Scene,
     /// It, and all that it includes.
     pub paths: Vec<PathBuf>,
 }
@@ -67,7 +67,7 @@ impl Subject {
     pub fn scene_id(&self) -> Option<u16> {
         match self {
             Self::Game(game, _) => Some(game.chain.scene_id),
-            Self::File(file) => file.scene_id,
+            Self::File(file) => file.id,
         }
     }
 
@@ -93,11 +93,10 @@ impl Subject {
         self.actors().map(|(_, player)| player)
     }
 
-    pub fn findings(&self, workspace: &Workspace) -> Vec<Finding> {
-        let settings = &workspace.settings;
+    pub fn findings(&self, _: &Workspace) -> Vec<Finding> {
         match self {
             Self::Game(game, scene) => game.check(scene),
-            Self::File(file) => file.check(settings.engine, settings.choice.scene),
+            Self::File(file) => file.rule_findings(),
         }
     }
 
@@ -112,10 +111,10 @@ impl Subject {
 }
 
 /// One of the source's meshes, for the engine that the user has named.
-pub fn read_mesh(workspace: &Workspace, document: &Document, choice: &Choice) -> Result<MeshFile> {
+pub fn read_mesh(workspace: &Workspace, document: &Document, choice: &Choice) -> Result<Scene> {
     let file = document.mesh(choice)?;
-    file.notes.iter().for_each(|words| workspace.note(words));
-    Ok(MeshFile { engine: workspace.settings.engine.or(file.engine), ..file })
+    file.source.notes.iter().for_each(|words| workspace.note(words));
+    Ok(Scene { engine: workspace.settings.engine.or(file.engine), ..file })
 }
 
 impl OtherFile {
@@ -126,7 +125,7 @@ impl OtherFile {
         Ok(Self { file: Self::mesh_of(workspace, &opened, counterpart)?, paths: opened.paths() })
     }
 
-    pub fn mesh_of(workspace: &Workspace, opened: &Opened, counterpart: Counterpart) -> Result<MeshFile> {
+    pub fn mesh_of(workspace: &Workspace, opened: &Opened, counterpart: Counterpart) -> Result<Scene> {
         let mut choice = workspace.settings.choice.clone();
         choice.scene = choice.scene.or(counterpart.scene_id);
         choice.engine = Some(counterpart.engine);
@@ -138,7 +137,7 @@ impl OtherFile {
     }
 }
 
-pub fn scene_as_file(game: &AttachedGame) -> Result<MeshFile> {
+pub fn scene_as_file(game: &AttachedGame) -> Result<Scene> {
     let scene = game.collision()?;
-    Ok(MeshFile { level: game.level(&scene), ..MeshFile::new(FileKind::Dump, scene.mesh) })
+    Ok(Scene { level: game.level(&scene), ..Scene::new(FileKind::Dump, scene.mesh) })
 }

@@ -11,7 +11,7 @@ use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
 use crate::files;
 use crate::formats::encoding::TEXT_LIMIT;
-use crate::formats::{FileKind, MeshFile, Place};
+use crate::level::{FileKind, FileLine, Scene};
 use crate::patch::{Change, History, StepRequest};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -31,7 +31,7 @@ enum Whereabouts {
 
 /// The last mesh that the game took.
 struct Accepted {
-    file: MeshFile,
+    file: Scene,
     /// Its name in the history; `None` if it was the scene's own mesh, and so made no step.
     stored_as: Option<String>,
     whereabouts: Whereabouts,
@@ -45,7 +45,7 @@ pub struct Watch {
     scene: Option<(Game, u16)>,
     last_read: Option<Mesh>,
     /// A save that the game has not been offered yet.
-    saved: Option<MeshFile>,
+    saved: Option<Scene>,
     accepted: Option<Accepted>,
     /// When to offer the game the save, or else the accepted mesh.
     load_at: Option<Instant>,
@@ -146,7 +146,7 @@ impl Watch {
             }
             self.files.has_read_it_whole();
         }
-        let is_news = |file: &MeshFile| self.last_read.as_ref() != Some(&file.mesh);
+        let is_news = |file: &Scene| self.last_read.as_ref() != Some(&file.mesh);
         if reason == Reason::MakingSure && !file.as_ref().is_ok_and(is_news) {
             return Ok(());
         }
@@ -158,15 +158,15 @@ impl Watch {
     }
 
     /// Whether a file that has read well cannot be the first part of a longer one.
-    fn is_surely_whole(&self, file: &MeshFile) -> bool {
+    fn is_surely_whole(&self, file: &Scene) -> bool {
         let size = |mesh: &Mesh| (mesh.vertices.len(), mesh.triangles.len(), mesh.water_boxes.len());
         let is_as_large_as_before = self.last_read.as_ref().is_some_and(|last| size(last) == size(&file.mesh));
-        let is_in_watched_file = |place: &Place| Path::new(&*place.file) == self.path;
-        match file.kind {
+        let is_in_watched_file = |place: &FileLine| Path::new(&*place.file) == self.path;
+        match file.source.kind {
             // The header counts the arrays, and a cut through one leaves it too short.
             FileKind::Zscene => true,
             // A cut leaves a brace open or the header missing, unless an array's rows are in a file of their own.
-            FileKind::C => is_as_large_as_before || file.places.iter().all(is_in_watched_file),
+            FileKind::C => is_as_large_as_before || file.source.lines.iter().all(is_in_watched_file),
             FileKind::Obj => {
                 let ends_a_line = || files::read(&self.path, TEXT_LIMIT).is_ok_and(|bytes| bytes.ends_with(b"\n"));
                 is_as_large_as_before && ends_a_line() && !self.files.has_changed()
@@ -207,7 +207,7 @@ impl Watch {
     fn give_to_game(
         &self,
         workspace: &mut Workspace,
-        file: &MeshFile,
+        file: &Scene,
         scene: (Game, u16),
     ) -> Result<(EditDocument, History)> {
         let game = workspace.live_game()?;

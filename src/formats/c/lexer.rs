@@ -2,7 +2,7 @@
 
 use crate::Result;
 use crate::error::Error;
-use crate::formats::Place;
+use crate::level::FileLine;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -105,11 +105,11 @@ impl Sources {
         String::from_utf8_lossy(self.text(span)).trim().chars().take(120).filter(|c| !c.is_control()).collect()
     }
 
-    pub fn place(&self, span: Span) -> Place {
+    pub fn place(&self, span: Span) -> FileLine {
         let source = &self.files[usize::from(span.source)];
         let block = span.start as usize / LINE_BLOCK;
         let in_block = memchr::memchr_iter(source.line_ending, &source.bytes[block * LINE_BLOCK..span.start as usize]);
-        Place { file: source.name.clone(), line: source.lines_before[block] as usize + in_block.count() + 1 }
+        FileLine { file: source.name.clone(), line: source.lines_before[block] as usize + in_block.count() + 1 }
     }
 
     pub fn fail(&self, span: Span, why: impl std::fmt::Display) -> Error {

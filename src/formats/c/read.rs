@@ -2,18 +2,17 @@
 
 use super::defines::Define;
 use super::expression::{Parser, Scalar, Value};
-use super::includes;
 use super::level::LevelText;
 use super::lexer::Span;
 use super::neighbours::{self, Neighbours};
 use super::preprocess::{self, Options};
-use super::table;
 use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
+use super::{includes, table};
 use crate::collision::{Bounds, Engine, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::{self, ByteOrderMark, TEXT_LIMIT};
+use crate::formats::rooms;
 use crate::formats::scene_folder::{self, COMMAND_ENDINGS};
-use crate::formats::{FileKind, MeshFile, rooms};
-use crate::level::Level;
+use crate::level::{FileKind, Level, Scene, SceneSource};
 use crate::{Error, Result, files, text};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -287,7 +286,7 @@ impl CFile {
         Ok(self.integer(scalar, i32::MIN.into(), u32::MAX.into())? as u32)
     }
 
-    pub fn read(&self, name: Option<&str>) -> Result<MeshFile> {
+    pub fn read(&self, name: Option<&str>) -> Result<Scene> {
         let [bounds, vertices, triangles, surfaces, water] = self.scalars(name)?;
         let triangle = |scalars: &[Scalar]| {
             let [surface, a, b, c, x, y, z, dist] = self.halves(scalars)?;
@@ -315,6 +314,8 @@ impl CFile {
         let header = self.unit.sources.text(self.header(name)?.name);
         let owner = self.unit.usage.owner_of(header).unwrap_or_default();
         let name = Some(String::from_utf8_lossy(header).into_owned());
-        Ok(MeshFile { places, groups, owner, name, notes: self.notes(), ..MeshFile::new(FileKind::C, mesh) })
+        let notes = self.notes();
+        let source = SceneSource { kind: FileKind::C, lines: places, groups, name, notes, ..SceneSource::default() };
+        Ok(Scene { mesh, owner, source, ..Scene::default() })
     }
 }

@@ -6,7 +6,7 @@ use super::tags::{Group, TagTable};
 use super::triangulate::triangulate;
 use crate::collision::{Bounds, Game, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex};
 use crate::error::{Context, Result};
-use crate::formats::{FileKind, MeshFile, Place};
+use crate::level::{FileKind, FileLine, Scene};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
@@ -33,7 +33,7 @@ struct UnknownTag {
 
 /// An OBJ's mesh, and the lines that it comes from.
 pub struct Model {
-    pub file: MeshFile,
+    pub file: Scene,
     /// Scaled: those of the `v` lines, and then the corners of the doors' walls.
     pub positions: Vec<DVec3>,
     pub position_lines: Vec<usize>,
@@ -66,7 +66,7 @@ struct Reader {
 }
 
 /// `game` is the one whose values the tags have.
-pub fn read(text: &str, name: &str, scale: f64, game: Game) -> Result<MeshFile> {
+pub fn read(text: &str, name: &str, scale: f64, game: Game) -> Result<Scene> {
     read_model(text, name, scale, game).map(|model| model.file)
 }
 
@@ -223,13 +223,13 @@ impl Reader {
             record.set_words(face.vertices(&self.positions).map(|vertex| welded[&vertex] as u16), record.flag_bits());
             mesh.triangles.push(record);
         }
-        let mut file = MeshFile::new(FileKind::Obj, mesh);
+        let mut file = Scene::new(FileKind::Obj, mesh);
         let name: Arc<str> = name.into();
-        file.places = self.faces.iter().map(|face| Place { file: name.clone(), line: face.line }).collect();
-        file.groups = self.faces.iter().map(|face| face.group.clone()).collect();
-        file.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
-        file.lacks_water = true;
-        file.notes = self.notes();
+        file.source.lines = self.faces.iter().map(|face| FileLine { file: name.clone(), line: face.line }).collect();
+        file.source.groups = self.faces.iter().map(|face| face.group.clone()).collect();
+        file.source.untagged = (0..self.faces.len()).filter(|&i| !self.faces[i].is_tagged).collect();
+        file.source.lacks_water = true;
+        file.source.notes = self.notes();
         let Self { positions, position_lines, faces, doors, .. } = self;
         Ok(Model { file, positions, position_lines, faces, first_door, doors: doors.concat() })
     }

@@ -2,7 +2,7 @@
 
 use crate::collision::{Finding, Harm};
 use crate::explore::Body;
-use crate::formats::Place;
+use crate::level::FileLine;
 use crate::session::file_scene::MeshSource;
 use crate::{Result, text};
 use serde::ser::SerializeMap;
@@ -77,7 +77,7 @@ pub struct LocatedFinding {
     pub finding: Finding,
     pub harm: Harm,
     /// Where a text file has its first triangle.
-    pub place: Option<Place>,
+    pub place: Option<FileLine>,
     /// The OBJ group or C array of its first triangle.
     pub group: Option<Arc<str>>,
     pub blender_position: [f32; 3],

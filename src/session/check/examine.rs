@@ -9,7 +9,8 @@ use super::project::Project;
 use super::search::{Origin, Target};
 use crate::collision::lint::Owner;
 use crate::collision::{Finding, Mesh};
-use crate::formats::{Choice, FileKind, baseline};
+use crate::formats::{Choice, baseline};
+use crate::level::FileKind;
 use crate::session::file_scene::MeshSource;
 use crate::session::subject::Subject;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -59,20 +60,20 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
 
     let mesh = subject.mesh();
     // An OBJ has Blender's own numbers, which only a scale that was given multiplies.
-    let is_obj = file.is_some_and(|file| file.kind == FileKind::Obj);
+    let is_obj = file.is_some_and(|file| file.source.kind == FileKind::Obj);
     let scale = job.choice.scale.unwrap_or(if is_obj { 1.0 } else { FAST64_SCALE });
     let locate = |finding: Finding| {
         let first = file.zip(finding.triangles.first().copied());
         LocatedFinding {
             harm: finding.harm(),
-            place: first.and_then(|(file, triangle)| file.places.get(triangle).cloned()),
+            place: first.and_then(|(file, triangle)| file.source.lines.get(triangle).cloned()),
             group: first
-                .and_then(|(file, triangle)| file.groups.get(triangle).cloned())
+                .and_then(|(file, triangle)| file.source.groups.get(triangle).cloned())
                 .filter(|name| !name.is_empty()),
             blender_position: in_blender(finding.position, scale),
             sent_triangles: file
-                .filter(|file| !file.sent_triangles.is_empty())
-                .map(|file| finding.triangles.iter().map(|&i| file.sent_triangles[i]).collect()),
+                .filter(|file| !file.source.sent_triangles.is_empty())
+                .map(|file| finding.triangles.iter().map(|&i| file.source.sent_triangles[i]).collect()),
             hashes: baseline::hashes(mesh, &finding),
             finding,
         }
@@ -80,7 +81,7 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
     CheckedMesh {
         file: job.target.map(|target| target.path.display().to_string()),
         scene_id: subject.scene_id(),
-        name: file.and_then(|file| file.name.clone()),
+        name: file.and_then(|file| file.source.name.clone()),
         is_one_of_several: false,
         is_actor,
         is_copy: false,
@@ -99,7 +100,7 @@ pub fn examine(job: &Job, subject: &Subject, mut findings: Vec<Finding>, progres
             baseline: job.project.baseline(),
             shape: shape_of(mesh),
             was_found_by_search: job.target.is_some_and(|target| target.origin == Origin::Found),
-            has_lines: file.is_some_and(|file| !file.places.is_empty()),
+            has_lines: file.is_some_and(|file| !file.source.lines.is_empty()),
         },
     }
 }

@@ -8,8 +8,9 @@ use super::{parallel, project, sniff};
 use crate::collision::Engine;
 use crate::collision::lint::Owner;
 use crate::error::{Context, Error, Result};
-use crate::formats::{Choice, Document, FileKind, MeshFile};
+use crate::formats::{Choice, Document};
 use crate::game::AttachedGame;
+use crate::level::{FileKind, Scene};
 use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;
 use crate::session::workspace::{Opened, Workspace};
@@ -64,9 +65,9 @@ fn check_scene(job: &Job, target: &Target, document: &Document, scene: &Choice, 
     let mut checked = CheckedFile::default();
     document.for_each_mesh(scene, |read| match read {
         Ok(mut file) => {
-            checked.notes.append(&mut file.notes);
+            checked.notes.append(&mut file.source.notes);
             add_what_the_project_tells(job, target, &mut file);
-            let findings = file.check(job.choice.engine, job.choice.scene);
+            let findings = file.rule_findings();
             file.engine = job.choice.engine.or(file.engine);
             checked.meshes.push(examine(job, &Subject::File(Box::new(file)), findings, progress));
         }
@@ -80,9 +81,9 @@ fn check_scene(job: &Job, target: &Target, document: &Document, scene: &Choice, 
 }
 
 /// `--file` goes by the file and the settings alone, and a PATH also by the folders that it lies in.
-fn add_what_the_project_tells(job: &Job, target: &Target, file: &mut MeshFile) {
+fn add_what_the_project_tells(job: &Job, target: &Target, file: &mut Scene) {
     let goes_by_folders = target.origin != Origin::Source;
-    let is_bare_mesh = matches!(file.kind, FileKind::C | FileKind::Obj) && file.level.headers.is_empty();
+    let is_bare_mesh = matches!(file.source.kind, FileKind::C | FileKind::Obj) && file.level.headers.is_empty();
     let is_actor = job.project.calls_it_an_actor(&target.real_path)
         || (goes_by_folders && is_bare_mesh && sniff::is_among_actors(&target.real_path));
     if is_actor && job.choice.owner.is_none() {

@@ -8,7 +8,7 @@ use super::project::{Project, Projects, real_path};
 use super::search::{Origin, Search, Target};
 use super::{accepted, copies, coverage, explored, parallel};
 use crate::collision::Severity;
-use crate::formats::MeshFile;
+use crate::level::Scene;
 use crate::session::event::{Event, ProgressUnit};
 use crate::session::subject::Subject;
 use crate::session::workspace::Workspace;
@@ -23,10 +23,11 @@ pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckD
 }
 
 /// A mesh that is in no file, and so of no project.
-pub fn check_mesh(workspace: &Workspace, options: &CheckOptions, mut file: MeshFile) -> Result<CheckDocument> {
+pub fn check_mesh(workspace: &Workspace, options: &CheckOptions, mut file: Scene) -> Result<CheckDocument> {
     let project = Project::default();
     let job = Job::new(options, &workspace.settings.choice, &project, None);
-    let (findings, notes) = (file.check(job.choice.engine, job.choice.scene), std::mem::take(&mut file.notes));
+    job.choice.apply_to(&mut file);
+    let (findings, notes) = (file.rule_findings(), std::mem::take(&mut file.source.notes));
     file.engine = job.choice.engine;
     let mesh = examine(&job, &Subject::File(Box::new(file)), findings, &explored::walk_progress(workspace));
     conclude(CheckDocument { meshes: vec![mesh], notes, ..CheckDocument::default() }, options)

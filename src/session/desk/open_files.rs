@@ -5,8 +5,9 @@ use super::open_scene::OpenScene;
 use crate::collision::delta::fingerprint;
 use crate::collision::lint::Owner;
 use crate::explore::WalkResult;
+use crate::formats::Document;
 use crate::formats::patch_file::Patch;
-use crate::formats::{Document, FileKind};
+use crate::level::FileKind;
 use crate::patch::export::{ExportFormat, ExportSource};
 use crate::session::command::{Command, EditCommand};
 use crate::session::documents::{Outcome, WroteDocument};
@@ -163,7 +164,7 @@ impl OpenFiles {
         let extension = |path: &Path| path.extension().map(std::ffi::OsStr::to_ascii_lowercase);
         let is_copy = scene.document.image().is_none() && extension(path) == extension(&scene.document.path);
         let is_in_rom = |other: &OpenScene| {
-            is_copy && scene.original.kind == FileKind::Rom && Rc::ptr_eq(&other.document, &scene.document)
+            is_copy && scene.original.source.kind == FileKind::Rom && Rc::ptr_eq(&other.document, &scene.document)
         };
         let exported: Vec<usize> =
             self.open.iter().filter(|&(&k, other)| k == number || is_in_rom(other)).map(|(&k, _)| k).collect();

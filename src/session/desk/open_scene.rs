@@ -3,9 +3,10 @@
 use crate::collision::delta::{changed_triangles, fingerprint};
 use crate::collision::queries::World;
 use crate::collision::{Lists, Mesh};
-use crate::formats::{Choice, Document, MeshFile};
+use crate::formats::{Choice, Document};
 use crate::game::AttachedGame;
 use crate::game::moving::Gauge;
+use crate::level::Scene;
 use crate::patch::{Edit, Edited, Entry};
 use crate::session::file_scene::{FileScene, MeshSource};
 use crate::session::subject::scene_as_file;
@@ -19,7 +20,7 @@ const MOST_STEPS: usize = 500;
 pub struct OpenScene {
     pub document: Rc<Document>,
     pub choice: Choice,
-    pub original: MeshFile,
+    pub original: Scene,
     steps: Vec<(Entry, Mesh)>,
     /// How many of the steps are applied.
     position: usize,
@@ -35,7 +36,7 @@ impl OpenScene {
             Some(image) => scene_as_file(&AttachedGame::of_image(image, &workspace.profiles)?)?,
             None => document.mesh(&source.choice)?,
         };
-        let original = MeshFile { engine: source.engine, owner: source.owner, ..file };
+        let original = Scene { engine: source.engine, owner: source.owner, ..file };
         let (choice, saved) = (source.choice.clone(), original.mesh.clone());
         Ok(Self { document, choice, original, steps: Vec::new(), position: 0, saved, start: None })
     }
@@ -93,9 +94,8 @@ impl OpenScene {
     }
 
     pub fn checked(&self, number: usize, title: &str) -> FileScene {
-        let file = MeshFile { mesh: self.mesh().clone(), ..self.original.clone() };
-        let (engine, scene) = (self.choice.engine, self.choice.scene);
-        let (setting, path) = (file.setting(engine, scene), &self.document.path);
+        let file = Scene { mesh: self.mesh().clone(), ..self.original.clone() };
+        let (setting, path) = (file.setting(), &self.document.path);
         let [stem, extension] = [path.file_stem(), path.extension()].map(|part| part.unwrap_or_default().display());
         let copy_name = match self.document.image() {
             Some(_) => "collision.patch".into(),
@@ -109,7 +109,7 @@ impl OpenScene {
             grid: setting.grid,
             nodes: Gauge { used: lists.entries(), capacity: setting.nodes },
             world: World::new(&file.mesh, &setting.grid, &lists, setting.engine),
-            findings: file.check(engine, scene),
+            findings: file.rule_findings(),
             fingerprint: fingerprint(&file.mesh),
             file,
         }
