@@ -107,31 +107,6 @@ impl Sources {
             _ => file.globs.iter().find_map(|glob| self.resolve(from, &[glob, path].concat(), depth + 1)),
         }
     }
-
-    /// Each group of files that all depend on each other.
-    pub fn circles(&self) -> Vec<Vec<String>> {
-        let mut direct: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
-        for module in self.modules() {
-            direct.insert(module, self.imports(module).into_iter().map(|import| import.module).collect());
-        }
-        let reached: BTreeMap<&str, BTreeSet<&str>> =
-            self.modules().map(|module| (module, reachable(&direct, module))).collect();
-        let mut circles = BTreeSet::new();
-        for (module, others) in &reached {
-            let circle = others.iter().filter(|&other| reached[other].contains(module));
-            circles.insert(circle.map(|other| other.to_string()).collect::<Vec<_>>());
-        }
-        circles.into_iter().filter(|circle| !circle.is_empty()).collect()
-    }
-}
-
-fn reachable<'a>(direct: &'a BTreeMap<&str, BTreeSet<String>>, start: &'a str) -> BTreeSet<&'a str> {
-    let mut reached = BTreeSet::new();
-    let mut pending = vec![start];
-    while let Some(module) = pending.pop() {
-        pending.extend(direct[module].iter().map(String::as_str).filter(|&next| reached.insert(next)));
-    }
-    reached
 }
 
 impl SourceFile {

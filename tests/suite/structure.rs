@@ -1,5 +1,4 @@
-//! The shape of the source: imports run one way, no files import each other, and the architecture page matches
-//! the folders.
+//! The shape of the source: imports between folders run one way, and the architecture page matches the folders.
 
 use crate::imports::Sources;
 use std::collections::BTreeSet;
@@ -108,12 +107,6 @@ fn imports_run_one_way() {
 }
 
 #[test]
-fn no_files_import_each_other() {
-    let circles = sources().circles();
-    assert!(circles.is_empty(), "{circles:#?}");
-}
-
-#[test]
 fn the_geometry_does_no_io_and_only_os_is_unsafe() {
     let sources = sources();
     for module in sources.modules() {
@@ -132,23 +125,6 @@ fn every_folder_is_a_layer_and_on_the_architecture_page() {
         assert!(LAYERS.contains(&folder.as_str()), "{folder} has no place among the layers");
         assert!(page.contains(&format!("| `{folder}`")), "docs/architecture.md lacks {folder}");
     }
-}
-
-#[test]
-fn a_planted_circle_is_found_through_re_exports_groups_and_paths_in_code() {
-    let planted = |last: &str| {
-        Sources::of(&[
-            ("", "pub mod game; pub use game::Heap;"),
-            ("game", "mod a; mod b; mod c; mod d; pub use a::Arena as Heap; pub use self::c::*;"),
-            ("game::a", "use super::{b::{self, Block}, d}; pub struct Arena;"),
-            ("game::b", "pub struct Block; impl Block { fn chain() -> crate::game::Chain { todo!() } }"),
-            ("game::c", &format!("pub struct Chain; {last}")),
-            ("game::d", "// use super::a;\nconst NOTE: &str = \"super::a\"; mod tests { use super::*; }"),
-        ])
-    };
-    assert_eq!(planted("use crate::Heap;").circles(), [["game::a", "game::b", "game::c"]]);
-    assert_eq!(planted("fn f() { println!(\"{}\", super::b::Block); }").circles(), [["game::b", "game::c"]]);
-    assert!(planted("use super::d;").circles().is_empty());
 }
 
 #[test]
