@@ -11,7 +11,7 @@ use crate::memory::retroarch;
 use crate::patch::Assignment;
 use crate::patch::export::ExportFormat;
 use crate::render::ink::Colouring;
-use crate::session::{Input, OverlayOptions, Selection, SessionSettings};
+use crate::session::{Input, OverlayOptions, Overwrite, Selection, SessionSettings};
 use crate::{Result, demo, text};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
@@ -78,6 +78,9 @@ pub struct Common {
     /// Never write to the game
     #[arg(long, global = true)]
     pub read_only: bool,
+    /// Let an output replace a file that plumb64 did not write; never an input or a playtest log
+    #[arg(long, global = true)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -529,6 +532,9 @@ impl Common {
             ) if sources > 0 => {
                 bail!("this command takes no source")
             }
+            None | Some(Subcommand::Demo { .. } | Subcommand::Run { .. }) if self.force => {
+                bail!("the dashboard overwrites nothing, so it takes no --force")
+            }
             Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })
                 if !self.file.is_empty() =>
             {
@@ -579,6 +585,7 @@ impl Common {
     pub fn settings(&self) -> SessionSettings {
         let input = if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) };
         let (choice, engine, read_only) = (self.choice_or(self), self.game, self.read_only);
-        SessionSettings { choice, engine, read_only, ..SessionSettings::of(input) }
+        let overwrite = if self.force { Overwrite::Anything } else { Overwrite::OwnKind };
+        SessionSettings { choice, engine, read_only, overwrite, ..SessionSettings::of(input) }
     }
 }

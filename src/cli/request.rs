@@ -4,7 +4,7 @@ use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
 use crate::session::{
     BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, MapOptions,
-    OverlayCommand, Overwrite, WarpTarget,
+    OverlayCommand, WarpTarget,
 };
 
 /// Gives what stops a command that may take long. It is asked only for such a one.
@@ -83,7 +83,7 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         Subcommand::Warp { point: numbers, triangle: None } => {
             Command::Warp { to: WarpTarget::Point(point(numbers)?), scene_id: None }
         }
-        Subcommand::Export { path, format, rom } => Command::Export { path, format, rom, overwrite: Overwrite::Allow },
+        Subcommand::Export { path, format, rom } => Command::Export { path, format, rom },
         Subcommand::Map { path, colour, exploring, no_explore } => {
             let explore = (!no_explore).then(|| explore_options(exploring));
             let interrupt = if no_explore { Interrupt::default() } else { interrupt()? };

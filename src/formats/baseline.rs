@@ -79,7 +79,7 @@ impl Baseline {
     }
 
     /// Sorted, so that writing it again changes only the lines of the findings that have changed.
-    pub fn write(path: &Path, mut findings: Vec<Accepted>) -> Result<()> {
+    pub fn to_text(mut findings: Vec<Accepted>) -> Result<String> {
         findings.sort();
         let mut lines = Vec::new();
         for finding in &findings {
@@ -91,6 +91,6 @@ impl Baseline {
             let limit = encoding::TEXT_LIMIT / files::MIB;
             bail!("the baseline would be past the limit of {limit} MiB; leave the commonest rules out with --allow");
         }
-        files::write(path, text.as_bytes())
+        Ok(text)
     }
 }

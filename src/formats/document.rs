@@ -2,14 +2,14 @@
 
 use super::c::{CFile, Define};
 use super::encoding::{self, TEXT_LIMIT};
-use super::image::{self, Image, UNPACKED_LIMIT};
+use super::image::{self, Image, ImageKind, UNPACKED_LIMIT};
 use super::rom::{self, Rom};
 use super::{archive, foreign, obj, rooms, scene_folder, zscene};
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Game, Mesh};
 use crate::error::{Context, Result};
 use crate::files;
-use crate::level::Scene;
+use crate::level::{FileKind, Scene};
 use std::path::{Path, PathBuf};
 
 const MOST_HEADERS: usize = 256;
@@ -175,6 +175,18 @@ impl Document {
 
     pub fn image(&self) -> Option<&Image> {
         if let Content::Image(image) = &self.content { Some(image) } else { None }
+    }
+
+    /// `None` for what no edit is written as: a zip, a save state, or text with no collision in it.
+    pub fn kind(&self) -> Option<FileKind> {
+        match &self.content {
+            _ if self.wrapping == Wrapping::Zip => None,
+            Content::Image(image) => (image.kind == ImageKind::Dump).then_some(FileKind::Dump),
+            Content::Binary(binary) => Some(binary.kind()),
+            Content::Rom(_) => Some(FileKind::Rom),
+            Content::C(c) => (!c.header_names().is_empty()).then_some(FileKind::C),
+            Content::Obj { .. } => Some(FileKind::Obj),
+        }
     }
 
     /// The scenes that a command covers: all of a ROM's unless one is chosen.

@@ -13,6 +13,7 @@ pub mod inline_mesh;
 pub mod moves;
 pub mod obj;
 mod order;
+pub mod outputs;
 pub mod patch_file;
 pub mod points;
 pub mod positions;

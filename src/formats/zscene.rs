@@ -76,6 +76,10 @@ impl Binary {
         self.headers.iter().any(|&at| self.header(at).is_ok_and(|(_, mesh)| is_real(&mesh)))
     }
 
+    pub fn kind(&self) -> FileKind {
+        if self.is_scene { FileKind::Zscene } else { FileKind::Object }
+    }
+
     pub fn header_names(&self) -> Vec<String> {
         self.headers.iter().copied().map(header_name).collect()
     }
@@ -110,9 +114,8 @@ impl Binary {
 
     pub fn read(&self, name: Option<&str>) -> Result<Scene> {
         let at = self.choose(name)?;
-        let kind = if self.is_scene { FileKind::Zscene } else { FileKind::Object };
         let (_, mesh) = self.header(at)?;
-        let mut file = Scene::new(kind, mesh);
+        let mut file = Scene::new(self.kind(), mesh);
         file.source.header = Some(at);
         file.owner = if self.is_scene { Owner::Scene } else { Owner::Actor };
         file.has_fixed_camera = self.is_scene && commands::has_fixed_camera(&self.bytes);

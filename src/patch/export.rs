@@ -4,6 +4,7 @@ use super::history::History;
 use super::plan::cheat;
 use crate::collision::{Flag, Mesh};
 use crate::formats::cheats::{self, CheatSyntax};
+use crate::formats::outputs::OutputKind;
 use crate::formats::patch_file::Patch;
 use crate::formats::rom::Identity;
 use crate::formats::{c, obj, zscene};
@@ -39,6 +40,19 @@ impl ExportFormat {
                 path.display()
             ),
         })
+    }
+
+    pub fn output_kind(self) -> OutputKind {
+        match self {
+            Self::Patch => OutputKind::Patch,
+            Self::C => OutputKind::C,
+            Self::Obj => OutputKind::Obj,
+            Self::Zscene => OutputKind::Zscene,
+            Self::Gameshark => OutputKind::Cheats(CheatSyntax::GameShark),
+            Self::Project64 => OutputKind::Cheats(CheatSyntax::Project64),
+            Self::Project64Legacy => OutputKind::Cheats(CheatSyntax::Project64Legacy),
+            Self::Mupen64plus => OutputKind::Cheats(CheatSyntax::Mupen64plus),
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use super::documents::WroteDocument;
 use super::save::write_file;
+use super::workspace::Workspace;
 use crate::error::{Context, Result};
+use crate::formats::outputs::OutputKind;
 use std::io::{Cursor, Write};
 use std::path::Path;
 use zip::write::{SimpleFileOptions, ZipWriter};
@@ -18,7 +20,7 @@ const SOURCES: [(&str, &str); 13] = sources![
 ];
 
 /// The zip also names this binary, which the add-on starts unless its preferences name another.
-pub fn write(path: &Path) -> Result<WroteDocument> {
+pub fn write(workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
     let binary = std::env::current_exe().context("the path of plumb64")?;
     let made_by = serde_json::json!({"binary": binary.to_string_lossy()}).to_string();
     let zipped = || -> std::io::Result<Vec<u8>> {
@@ -30,5 +32,6 @@ pub fn write(path: &Path) -> Result<WroteDocument> {
         Ok(zip.finish()?.into_inner())
     };
     let note = "in Blender, install it from Edit > Preferences > Add-ons and enable it. Its tab is in the 3D viewport's sidebar";
-    Ok(WroteDocument { notes: vec![note.into()], ..write_file(path, &zipped().context("the add-on's zip")?)? })
+    let wrote = write_file(workspace, path, OutputKind::AddOn, &zipped().context("the add-on's zip")?)?;
+    Ok(WroteDocument { notes: vec![note.into()], ..wrote })
 }

@@ -34,6 +34,7 @@ pub enum Command {
     With {
         choice: Choice,
         read_only: bool,
+        force: bool,
         command: Box<Command>,
     },
     History,
@@ -47,7 +48,6 @@ pub enum Command {
         path: PathBuf,
         format: Option<ExportFormat>,
         rom: Option<PathBuf>,
-        overwrite: Overwrite,
     },
     Map {
         path: PathBuf,
@@ -197,10 +197,4 @@ impl OverlayOptions {
 pub enum WarpTarget {
     Point([f32; 3]),
     Triangle(Selection),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Overwrite {
-    Allow,
-    Refuse,
 }

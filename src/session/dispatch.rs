@@ -7,7 +7,7 @@ use super::event::Event;
 use super::follow::Following;
 use super::positions::ScenePositions;
 use super::watch::Watch;
-use super::workspace::{SessionSettings, Workspace};
+use super::workspace::{Overwrite, SessionSettings, Workspace};
 use super::{add_on, check, diff, doctor, edit, inline, inspect, level, map, overlay, report, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
@@ -56,10 +56,12 @@ impl Session {
                 }
                 inline::execute(workspace, command, *mesh)?
             }
-            Command::With { choice, read_only, command } => {
+            Command::With { choice, read_only, force, command } => {
                 let usual = workspace.settings.clone();
                 let read_only = read_only || usual.read_only;
-                workspace.settings = SessionSettings { engine: choice.engine, choice, read_only, ..usual.clone() };
+                let overwrite = if force { Overwrite::Anything } else { usual.overwrite };
+                workspace.settings =
+                    SessionSettings { engine: choice.engine, choice, read_only, overwrite, ..usual.clone() };
                 let outcome = self.execute(*command);
                 self.workspace.settings = usual;
                 return outcome;
@@ -74,11 +76,11 @@ impl Session {
                 following.expire(workspace);
                 Outcome::Warp(edit::warp(workspace, &to, scene_id)?)
             }
-            Command::Export { path, format, rom, overwrite } => {
-                Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref(), overwrite)?)
+            Command::Export { path, format, rom } => {
+                Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref())?)
             }
             Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
-            Command::AddOn(path) => Outcome::Wrote(add_on::write(&path)?),
+            Command::AddOn(path) => Outcome::Wrote(add_on::write(workspace, &path)?),
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
             Command::Overlay(command) => self.overlay(command)?,
             Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),

@@ -10,6 +10,8 @@ use super::{load_findings, overlay, target};
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
+use crate::files;
+use crate::formats::outputs::OutputKind;
 use crate::formats::patch_file::Patch;
 use crate::formats::{Document, encoding};
 use crate::game::{AttachedGame, LiveCollision};
@@ -102,6 +104,11 @@ pub fn edit(
     options: &EditOptions,
     last_history: &dyn Fn(&AttachedGame) -> Option<History>,
 ) -> Result<Outcome> {
+    if let (EditCommand::Apply(input) | EditCommand::Load { path: input, .. }, Some(output)) =
+        (command, &options.output)
+    {
+        files::refuse_same(input, output)?;
+    }
     let opened = target::open(workspace, options.output.as_deref(), options.dry_run)?;
     let output = options.output.as_deref().filter(|_| !options.dry_run);
     let edit_game = |game: &AttachedGame| {
@@ -116,7 +123,7 @@ pub fn edit(
     let edited = match &opened {
         Opened::Meshes(document) => return on_meshes(workspace, document, command, output),
         Opened::Live(game) => edit_game(game)?,
-        Opened::Image(document, game) => target::in_image(document, game, output, edit_game)?,
+        Opened::Image(document, game) => target::in_image(workspace, document, game, output, edit_game)?,
     };
     Ok(Outcome::Edit(Box::new(edited)))
 }
@@ -220,7 +227,7 @@ fn on_meshes(
     let bytes = document.rewrite(&meshes)?;
     let mut notes = Vec::new();
     if let Some(output) = output {
-        write_file(output, &bytes)?;
+        write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes)?;
         let is_locked = lock.as_ref().is_some_and(Result::is_ok);
         if !is_locked || edits.iter_mut().try_for_each(|edit| edit.remember(&histories)).is_err() {
             notes.push("no journal is kept: the state folder cannot be written".to_owned());

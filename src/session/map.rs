@@ -9,12 +9,13 @@ use super::save::{subject_apart_from, write_file};
 use super::subject::Subject;
 use super::workspace::Workspace;
 use crate::explore::WalkResult;
+use crate::formats::outputs::OutputKind;
 use crate::render::{PlayerMark, svg};
 use crate::{Result, text};
 use std::path::Path;
 
 pub fn map(workspace: &mut Workspace, path: &Path, options: &MapOptions) -> Result<WroteDocument> {
-    let subject = subject_apart_from(workspace, path)?;
+    let subject = subject_apart_from(workspace, path, OutputKind::Map)?;
     let file_name =
         workspace.files().first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into());
     let scene = subject.scene_id().map(|id| format!("scene {id:#04X}"));
@@ -36,7 +37,7 @@ pub fn map(workspace: &mut Workspace, path: &Path, options: &MapOptions) -> Resu
         colouring: options.colouring,
         walk: exploration.as_ref(),
     };
-    Ok(WroteDocument { notes, ..write_file(path, sheet.to_svg().as_bytes())? })
+    Ok(WroteDocument { notes, ..write_file(workspace, path, OutputKind::Map, sheet.to_svg().as_bytes())? })
 }
 
 /// A scene that cannot be walked from its own starts still gets its map, with a note. `None` also if it was interrupted.

@@ -45,7 +45,7 @@ mod workspace;
 
 pub use check::{BaselineUse, CheckOptions, Interrupt};
 pub use command::{
-    Command, EditCommand, EditOptions, InlineCommand, MapOptions, OverlayCommand, OverlayOptions, Overwrite, WarpTarget,
+    Command, EditCommand, EditOptions, InlineCommand, MapOptions, OverlayCommand, OverlayOptions, WarpTarget,
 };
 pub use connection::Connection;
 pub use dispatch::Session;
@@ -57,4 +57,4 @@ pub use selection::Selection;
 pub use thread::SessionThread;
 pub use walk::{SceneWalk, WalkStatus};
 pub use walk_news::WalkNews;
-pub use workspace::{Input, SessionSettings};
+pub use workspace::{Input, Overwrite, SessionSettings};

@@ -2,8 +2,10 @@
 
 use super::documents::{IncidentRow, RecordedDocument, WroteDocument};
 use super::event::Event;
+use super::save::check_output;
 use super::workspace::Workspace;
-use crate::Result;
+use crate::error::{Context, Result};
+use crate::formats::outputs::OutputKind;
 use crate::game::{AttachedGame, GameSnapshot};
 use crate::playtest::{Recorded, Recorder};
 use std::path::Path;
@@ -26,7 +28,12 @@ impl Playtest {
     }
 
     pub fn start_recording(&mut self, workspace: &mut Workspace, path: &Path) -> Result<WroteDocument> {
+        check_output(workspace, path, OutputKind::Log)?;
         workspace.follow()?;
+        // A log only ever goes into a new file, so that two recorders cannot share one.
+        if path.exists() && !self.recorder.has_log() {
+            std::fs::remove_file(path).context(format_args!("cannot replace {}", path.display()))?;
+        }
         self.recorder.start_log(path, workspace.settings.tester.clone())?;
         Ok(WroteDocument { path: path.display().to_string(), bytes: 0, notes: Vec::new() })
     }

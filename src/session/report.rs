@@ -1,10 +1,11 @@
 //! `report`: what some playtests' logs hold, and the page made of them.
 
 use super::documents::{CauseRow, IncidentRow, LogRow, PlayedScene, PlaytestsDocument, UnmetLeak};
-use super::save::write_file;
+use super::save::{check_output, write_file};
 use super::workspace::{Workspace, spare_inputs};
 use crate::error::{Context, Result};
 use crate::files;
+use crate::formats::outputs::OutputKind;
 use crate::playtest::{Group, SceneSummary, Summary, UnmetLeaks, log, ranked, unmet};
 use crate::render::page;
 use std::cmp::Reverse;
@@ -14,6 +15,10 @@ use std::path::{Path, PathBuf};
 const MOST_WALKS: usize = 24;
 
 pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>) -> Result<PlaytestsDocument> {
+    if let Some(path) = page_path {
+        spare_inputs(logs, path)?;
+        check_output(workspace, path, OutputKind::Report)?;
+    }
     let mut summary = Summary::default();
     for path in logs {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -22,9 +27,8 @@ pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>)
     summary.notes.iter().for_each(|words| workspace.note(words));
     let (mut walks, mut page) = (Vec::new(), None);
     if let Some(path) = page_path {
-        spare_inputs(logs, path)?;
         walks = explore(&summary.scenes);
-        page = Some(write_file(path, page::html(&summary, &walks).as_bytes())?);
+        page = Some(write_file(workspace, path, OutputKind::Report, page::html(&summary, &walks).as_bytes())?);
     }
     let scene = |(number, scene)| played_scene(scene, walks.get(number).and_then(Option::as_ref));
     let log = |log: &crate::playtest::LogSummary| LogRow {

@@ -1,13 +1,13 @@
-//! The commands that write a new file: `export` and `dump`.
+//! The rule on which files an output may replace, and the commands `export` and `dump`.
 
-use super::command::Overwrite;
 use super::documents::WroteDocument;
 use super::subject::Subject;
-use super::workspace::{Workspace, spare_inputs};
+use super::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::Result;
 use crate::files;
 use crate::formats::Document;
 use crate::formats::image::UNPACKED_LIMIT;
+use crate::formats::outputs::OutputKind;
 use crate::formats::rom::Identity;
 use crate::game::attach::Search;
 use crate::memory::{Addr, Rdram};
@@ -16,27 +16,46 @@ use crate::playtest::log;
 use std::path::Path;
 use std::rc::Rc;
 
-/// An evening's play cannot be made again, so no output takes a log's place.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<WroteDocument> {
-    if log::is_log(path) {
-        bail!("{} is a playtest log, which plumb64 never overwrites; name another output", path.display());
+/// Refuses an output that would replace a file which it may not. A command asks before it does any work.
+pub fn check_output(workspace: &Workspace, path: &Path, kind: OutputKind) -> Result<()> {
+    let Ok(existing) = path.metadata() else { return Ok(()) };
+    let (name, settings) = (path.display(), &workspace.settings);
+    if settings.overwrite == Overwrite::Nothing {
+        bail!("{name} exists, and the dashboard overwrites nothing; name another file.");
     }
+    if !existing.is_file() {
+        bail!("cannot write {name}: it is not a regular file");
+    }
+    spare_inputs(workspace.files(), path)?;
+    // An evening's play cannot be made again.
+    if log::is_log(path) {
+        bail!("{name} is a playtest log, which is never overwritten; name another output");
+    }
+    if settings.overwrite == Overwrite::Anything
+        || existing.len() == 0
+        || kind.may_replace(path, &settings.choice.defines)
+    {
+        return Ok(());
+    }
+    bail!(
+        "{name} exists and is not {}, so it was left as it is; name another output, or give --force to replace it",
+        kind.replaces()
+    )
+}
+
+pub fn write_file(workspace: &Workspace, path: &Path, kind: OutputKind, bytes: &[u8]) -> Result<WroteDocument> {
+    check_output(workspace, path, kind)?;
     files::write(path, bytes)?;
     Ok(WroteDocument { path: path.display().to_string(), bytes: bytes.len(), notes: Vec::new() })
 }
 
-/// The source's scene or mesh, provided that `output` is none of the files that it is read from.
-pub fn subject_apart_from(workspace: &mut Workspace, output: &Path) -> Result<Subject> {
+/// The source's scene or mesh, provided that `output` may be written, and is none of the files that it is read from.
+pub fn subject_apart_from(workspace: &mut Workspace, output: &Path, kind: OutputKind) -> Result<Subject> {
+    spare_inputs(workspace.files(), output)?;
     let opened = workspace.open()?;
     spare_inputs(&opened.paths(), output)?;
+    check_output(workspace, output, kind)?;
     Subject::of(workspace, &opened, &workspace.settings.choice)
-}
-
-pub fn refuse_existing(path: &Path) -> Result<()> {
-    if path.exists() {
-        bail!("{} exists, and the dashboard overwrites nothing; name another file.", path.display());
-    }
-    Ok(())
 }
 
 fn read_identity(rom: &Path) -> Result<Identity> {
@@ -48,15 +67,11 @@ pub fn export(
     path: &Path,
     format: Option<ExportFormat>,
     rom: Option<&Path>,
-    overwrite: Overwrite,
 ) -> Result<WroteDocument> {
-    if overwrite == Overwrite::Refuse {
-        refuse_existing(path)?;
-    }
     spare_inputs(workspace.files(), path)?;
     rom.iter().try_for_each(|rom| files::refuse_same(rom, path))?;
     let format = format.map_or_else(|| ExportFormat::of(path), Ok)?;
-    let subject = subject_apart_from(workspace, path)?;
+    let subject = subject_apart_from(workspace, path, format.output_kind())?;
     let game = match &subject {
         Subject::Game(game, scene) => Some((game, &**scene)),
         Subject::File(_) => None,
@@ -64,12 +79,12 @@ pub fn export(
     let rom = rom.map(read_identity).transpose()?;
     let source = ExportSource { mesh: subject.mesh(), history: subject.history(workspace), game, rom };
     let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
-    Ok(WroteDocument { notes: exported.notes, ..write_file(path, &exported.bytes)? })
+    Ok(WroteDocument { notes: exported.notes, ..write_file(workspace, path, format.output_kind(), &exported.bytes)? })
 }
 
 /// A dump is most wanted when no scene can be found, so it needs none.
 pub fn dump(workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
-    spare_inputs(workspace.files(), path)?;
+    check_output(workspace, path, OutputKind::Dump)?;
     let ram = if let Some(input) = workspace.files().first() {
         let document = Document::open(input)?;
         Rc::new(Rdram::of_image(document.image().ok_or_else(|| error!("{} holds no RDRAM", input.display()))?))
@@ -84,5 +99,5 @@ pub fn dump(workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
     let hold = ram.port.hold();
     let bytes = ram.read(Addr::BASE, ram.size)?;
     drop(hold);
-    write_file(path, &bytes)
+    write_file(workspace, path, OutputKind::Dump, &bytes)
 }

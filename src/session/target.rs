@@ -1,10 +1,11 @@
 //! Where a command that writes puts its result: in the running game, or in a copy of a file.
 
-use super::save::write_file;
+use super::save::{check_output, write_file};
 use super::workspace::{Opened, Workspace, spare_inputs};
 use crate::Result;
 use crate::formats::Document;
 use crate::formats::image::ImageKind;
+use crate::formats::outputs::OutputKind;
 use crate::game::AttachedGame;
 use std::path::Path;
 
@@ -19,12 +20,16 @@ pub fn open(workspace: &mut Workspace, output: Option<&Path>, dry_run: bool) -> 
         None => workspace.may_write()?,
     }
     let opened = workspace.open()?;
-    output.iter().try_for_each(|output| spare_inputs(&opened.paths(), output))?;
+    if let (Some(output), Opened::Image(document, _) | Opened::Meshes(document)) = (output, &opened) {
+        spare_inputs(&document.paths(), output)?;
+        check_output(workspace, output, OutputKind::CopyOf(document.kind()))?;
+    }
     Ok(opened)
 }
 
 /// Changes the game in a dump, and saves that to `output`.
 pub fn in_image<T>(
+    workspace: &Workspace,
     document: &Document,
     game: &AttachedGame,
     output: Option<&Path>,
@@ -40,7 +45,7 @@ pub fn in_image<T>(
         Some(bytes) => document.wrap(bytes)?,
         None => document.rewrite(&[])?,
     };
-    write_file(output, &bytes).map(|_| changed)
+    write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes).map(|_| changed)
 }
 
 /// For a command that needs a game's memory, live or in a dump.
@@ -51,7 +56,7 @@ pub fn in_game<T>(
 ) -> Result<T> {
     match open(workspace, output, false)? {
         Opened::Live(game) => change(workspace, &game),
-        Opened::Image(document, game) => in_image(&document, &game, output, |game| change(workspace, game)),
+        Opened::Image(document, game) => in_image(workspace, &document, &game, output, |game| change(workspace, game)),
         Opened::Meshes(_) => bail!("this needs a running game or a RAM dump, and that file has only collision"),
     }
 }

@@ -27,6 +27,7 @@ pub struct SessionSettings {
     /// The engine that a file is for, if the user has said.
     pub engine: Option<Engine>,
     pub read_only: bool,
+    pub overwrite: Overwrite,
     /// Edits go back in when their scene loads again. A watched file's do either way.
     pub keep_edits: bool,
     /// The front end shows the game, and so wants snapshots, the history and the heap.
@@ -35,6 +36,17 @@ pub struct SessionSettings {
     pub explores: bool,
     /// Who is playing, for a playtest's log.
     pub tester: Option<String>,
+}
+
+/// Which existing files an output may replace. An input or a playtest log is never among them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overwrite {
+    /// In the dashboard, which suggests the same name for every scene.
+    Nothing,
+    /// One that plumb64 wrote as the same kind, or an empty one.
+    OwnKind,
+    /// `--force`.
+    Anything,
 }
 
 impl SessionSettings {
@@ -46,6 +58,7 @@ impl SessionSettings {
             choice,
             engine: None,
             read_only: false,
+            overwrite: Overwrite::OwnKind,
             keep_edits: false,
             shows_game: false,
             explores: false,

@@ -3,9 +3,7 @@
 use super::message::{Message, Request};
 use crate::session::differences::FindingNews;
 use crate::session::documents::EditDocument;
-use crate::session::{
-    Command, EditCommand, EditOptions, Event, Outcome, OverlayCommand, Overwrite, Reload, WarpTarget,
-};
+use crate::session::{Command, EditCommand, EditOptions, Event, Outcome, OverlayCommand, Reload, WarpTarget};
 use crate::text;
 
 /// `None` for a request that is not the session's business.
@@ -16,7 +14,7 @@ pub fn command(request: Request) -> Option<Command> {
         Request::Undo => edit(EditCommand::Undo { all: false }),
         Request::Redo => edit(EditCommand::Redo),
         Request::Warp(point, scene_id) => Command::Warp { to: WarpTarget::Point(point), scene_id: Some(scene_id) },
-        Request::Export(path) => Command::Export { path, format: None, rom: None, overwrite: Overwrite::Refuse },
+        Request::Export(path) => Command::Export { path, format: None, rom: None },
         Request::Record(Some(path)) => Command::StartRecording(path),
         Request::Record(None) => Command::StopRecording,
         Request::Mark(note) => Command::Mark(note),

@@ -7,7 +7,7 @@ use super::{Message, Palette, Request, Settings, State, update, view};
 use super::{asking, bridge};
 use crate::demo;
 use crate::error::{Context, Result};
-use crate::session::{Command, Session, SessionSettings, SessionThread};
+use crate::session::{Command, Overwrite, Session, SessionSettings, SessionThread};
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture, Event};
 use crossterm::terminal::{EnterAlternateScreen, LeaveAlternateScreen, disable_raw_mode, enable_raw_mode};
 use ratatui::Terminal;
@@ -60,7 +60,8 @@ pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
     let listener = move |event| bridge::messages(event).into_iter().for_each(|message| drop(to_screen.send(message)));
     let prepare =
         |session: &mut Session| first_commands.into_iter().try_for_each(|command| session.execute(command).map(drop));
-    let session = SessionThread::start(session, listener, prepare)?;
+    let session =
+        SessionThread::start(SessionSettings { overwrite: Overwrite::Nothing, ..session }, listener, prepare)?;
     // A panic on any thread ends the program, and its message must be readable.
     let report = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

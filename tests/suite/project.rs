@@ -257,7 +257,7 @@ fn a_baseline_never_replaces_another_kind_of_file() {
     let sandbox = Sandbox::new();
     sandbox.save("a.c", &broken(1));
     let before = sandbox.read("a.c");
-    sandbox.refuses("check . --write-baseline a.c", "does not read as a baseline");
+    sandbox.refuses("check . --write-baseline a.c", "is not a baseline");
     assert_eq!(sandbox.read("a.c"), before);
     sandbox.write("new.json", r#"{"version": 2, "other": []}"#);
     sandbox.refuses("check . --baseline new.json", "update plumb64");

@@ -73,11 +73,11 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
         Command::Inline(InlineCommand::Check(_), _) => true,
         _ => false,
     };
-    let (choice, read_only) = (common.choice_or(usual), common.read_only);
+    let (choice, read_only, force) = (common.choice_or(usual), common.read_only, common.force);
     if matches!(command, Command::Watch { .. }) && choice != usual.choice_or(usual) {
         bail!("a watched file is read with the options of `serve`, so give --scale, --name and the like to that");
     }
-    Ok(Request { command: Command::With { choice, read_only, command: Box::new(command) }, is_apart })
+    Ok(Request { command: Command::With { choice, read_only, force, command: Box::new(command) }, is_apart })
 }
 
 fn command_of(subcommand: Subcommand, interrupt: &Interrupt) -> Result<Command> {

@@ -4,17 +4,20 @@ use super::document::{CheckedMesh, LocatedFinding};
 use super::project::real_path;
 use crate::collision::Severity;
 use crate::formats::baseline::{Accepted, Baseline};
+use crate::formats::outputs::OutputKind;
+use crate::session::save::write_file;
+use crate::session::workspace::Workspace;
 use crate::{Result, files, text};
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 /// What a baseline has on the scenes that were not checked stays, as long as their files are there.
-pub fn write(path: &Path, meshes: &[CheckedMesh]) -> Result<()> {
+pub fn write(workspace: &Workspace, path: &Path, meshes: &[CheckedMesh]) -> Result<()> {
     let folder = real_path(files::folder_of(path));
     let checked: HashSet<_> = meshes.iter().map(|mesh| (file_from(&folder, mesh), mesh.scene_id)).collect();
-    let is_there = path.metadata().is_ok_and(|about| about.len() > 0);
-    let mut findings = if is_there { Baseline::read(path)?.findings } else { Vec::new() };
+    // Whether a file that is no baseline may be replaced is for `write_file` to say.
+    let mut findings = Baseline::read(path).map(|old| old.findings).unwrap_or_default();
     findings.retain(|old| {
         let still_exists = old.file.as_ref().is_none_or(|file| folder.join(file).exists());
         still_exists && !checked.contains(&(old.file.clone(), old.scene_id))
@@ -29,7 +32,7 @@ pub fn write(path: &Path, meshes: &[CheckedMesh]) -> Result<()> {
             hashes: located.hashes.clone(),
         }));
     }
-    Baseline::write(path, findings)
+    write_file(workspace, path, OutputKind::Baseline, Baseline::to_text(findings)?.as_bytes()).map(drop)
 }
 
 /// Returns how many findings were left out. `given` takes the place of each mesh's own project's baseline.

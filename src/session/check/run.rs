@@ -8,18 +8,25 @@ use super::project::{Project, Projects, real_path};
 use super::search::{Origin, Search, Target};
 use super::{accepted, copies, coverage, explored, parallel};
 use crate::collision::Severity;
+use crate::formats::Document;
+use crate::formats::outputs::OutputKind;
 use crate::level::Scene;
 use crate::session::event::{Event, ProgressUnit};
+use crate::session::save::check_output;
 use crate::session::subject::Subject;
-use crate::session::workspace::Workspace;
+use crate::session::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::{Result, text};
 use std::path::{Path, PathBuf};
 
 pub fn check(workspace: &mut Workspace, options: &CheckOptions) -> Result<CheckDocument> {
+    if let BaselineUse::Write(path) = &options.baseline {
+        spare_inputs(&options.paths, path)?;
+        check_output(workspace, path, OutputKind::Baseline)?;
+    }
     let is_of_game = workspace.files().is_empty() && options.paths.is_empty();
     let document =
         if is_of_game { check_game(workspace, options)? } else { check_files(workspace, workspace.files(), options)? };
-    conclude(document, options)
+    conclude(workspace, document, options)
 }
 
 /// A mesh that is in no file, and so of no project.
@@ -30,10 +37,10 @@ pub fn check_mesh(workspace: &Workspace, options: &CheckOptions, mut file: Scene
     let (findings, notes) = (file.rule_findings(), std::mem::take(&mut file.source.notes));
     file.engine = job.choice.engine;
     let mesh = examine(&job, &Subject::File(Box::new(file)), findings, &explored::walk_progress(workspace));
-    conclude(CheckDocument { meshes: vec![mesh], notes, ..CheckDocument::default() }, options)
+    conclude(workspace, CheckDocument { meshes: vec![mesh], notes, ..CheckDocument::default() }, options)
 }
 
-fn conclude(mut document: CheckDocument, options: &CheckOptions) -> Result<CheckDocument> {
+fn conclude(workspace: &Workspace, mut document: CheckDocument, options: &CheckOptions) -> Result<CheckDocument> {
     options.interrupt.fail_if_requested()?;
 
     if options.explore.is_some() {
@@ -42,7 +49,13 @@ fn conclude(mut document: CheckDocument, options: &CheckOptions) -> Result<Check
 
     // A baseline has the copies too, since any of them may be checked on its own.
     if let BaselineUse::Write(path) = &options.baseline {
-        accepted::write(path, &document.meshes)?;
+        // Only `--force` lets it near a file that the search has found, or that one includes.
+        if workspace.settings.overwrite == Overwrite::Anything && path.exists() {
+            for file in document.files.iter().map(PathBuf::from) {
+                spare_inputs(&Document::open(&file).map_or(vec![file], |read| read.paths()), path)?;
+            }
+        }
+        accepted::write(workspace, path, &document.meshes)?;
         document.baseline_written = Some(path.display().to_string());
     }
     copies::fold(&mut document.meshes);

@@ -6,6 +6,7 @@ use crate::collision::delta::fingerprint;
 use crate::collision::lint::Owner;
 use crate::explore::WalkResult;
 use crate::formats::Document;
+use crate::formats::outputs::OutputKind;
 use crate::formats::patch_file::Patch;
 use crate::level::FileKind;
 use crate::patch::export::{ExportFormat, ExportSource};
@@ -15,7 +16,7 @@ use crate::session::event::Event;
 use crate::session::exploring;
 use crate::session::file_scene::{FileScene, ListedScene};
 use crate::session::file_watcher::{FileWatcher, Reason};
-use crate::session::save::{refuse_existing, write_file};
+use crate::session::save::write_file;
 use crate::session::walk::WalkStatus;
 use crate::session::walk_thread::WalkThread;
 use crate::session::workspace::Workspace;
@@ -158,7 +159,6 @@ impl OpenFiles {
 
     /// With the input's extension it is a copy of that file with the edits in it, and otherwise the mesh or a patch.
     fn export(&mut self, workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
-        refuse_existing(path)?;
         let number = self.shown_number()?;
         let scene = &self.open[&number];
         let extension = |path: &Path| path.extension().map(std::ffi::OsStr::to_ascii_lowercase);
@@ -175,7 +175,9 @@ impl OpenFiles {
         } else {
             in_another_format(scene, path)?
         };
-        let wrote = write_file(path, &bytes)?;
+        let kind =
+            if is_copy { OutputKind::CopyOf(scene.document.kind()) } else { ExportFormat::of(path)?.output_kind() };
+        let wrote = write_file(workspace, path, kind, &bytes)?;
         for (_, scene) in self.open.iter_mut().filter(|(k, _)| exported.contains(k)) {
             scene.saved = scene.mesh().clone();
         }
