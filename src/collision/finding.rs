@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Harm, Mesh, Rule, centre};
+use super::{Harm, Mesh, Remedy, Rule, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::IntoStaticStr;
@@ -30,6 +30,9 @@ pub struct Finding {
     pub position: [f32; 3],
     /// What the player would experience, and how to mend it.
     pub message: String,
+    /// How to mend it, as `message` ends by saying.
+    #[doc(hidden)]
+    pub remedy: Remedy,
     /// For a finding of `explore`: the player's way to it from a start.
     #[doc(hidden)]
     pub route: Vec<[f32; 3]>,
@@ -47,9 +50,23 @@ impl Severity {
 }
 
 impl Finding {
-    pub(crate) fn new(mesh: &Mesh, rule: Rule, severity: Severity, triangles: Vec<usize>, message: String) -> Self {
+    /// `effect` is what the player would experience.
+    pub(crate) fn new(
+        mesh: &Mesh,
+        rule: Rule,
+        severity: Severity,
+        triangles: Vec<usize>,
+        effect: &str,
+        remedy: Remedy,
+    ) -> Self {
         let position = triangles.first().map_or([0.0; 3], |&i| position_of(mesh, i));
-        Self { rule, severity, triangles, position, message, route: Vec::new() }
+        Self { severity, triangles, ..Self::at(position, rule, effect, remedy) }
+    }
+
+    /// A warning about a place that is no triangle.
+    pub(crate) fn at(position: [f32; 3], rule: Rule, effect: &str, remedy: Remedy) -> Self {
+        let message = format!("{effect} {}", remedy.advice);
+        Self { rule, severity: Severity::Warning, triangles: Vec::new(), position, message, remedy, route: Vec::new() }
     }
 
     #[doc(hidden)]

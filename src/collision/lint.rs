@@ -1,7 +1,7 @@
 //! The rules of `check`. `docs/rules.md` explains each.
 
 use super::queries::World;
-use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Vertex, cross, flipped, gap, vector};
+use super::{Budget, Class, Engine, Grid, Lists, Mesh, NoPlane, Plane, Remedy, Vertex, cross, flipped, gap, vector};
 use super::{Finding, Rule, Severity};
 use crate::text;
 use glam::DVec3;
@@ -67,13 +67,11 @@ fn check_actor(mesh: &Mesh) -> Vec<Finding> {
     for i in 0..mesh.triangles.len() {
         let fault = match mesh.corners(i) {
             None => bad_index(mesh, i),
-            Some(corners) if cross(corners).length_squared() == 0.0 => Some(zero_area()),
+            Some(corners) if cross(corners).length_squared() == 0.0 => Some(zero_area(mesh, i)),
             Some(_) => None,
         };
         match fault {
-            Some(Fault { rule, severity, message }) => {
-                findings.push(Finding::new(mesh, rule, severity, vec![i], message))
-            }
+            Some(fault) => findings.push(fault),
             None => sound.push(i),
         }
     }
@@ -87,18 +85,13 @@ fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     let mut sound = Vec::new();
     let mut opposed = Vec::new();
     for (i, triangle) in mesh.triangles.iter().enumerate() {
-        let mut report = |fault: Option<Fault>| {
-            if let Some(Fault { rule, severity, message }) = fault {
-                findings.push(Finding::new(mesh, rule, severity, vec![i], message));
-            }
-        };
         let fault = plane_fault(mesh, i, setting.engine);
         let has_sound_plane = fault.is_none();
-        report(fault);
+        findings.extend(fault);
         let Some(corners) = mesh.corners(i) else { continue };
-        report(outside_bounds(mesh, corners, &setting.grid));
+        findings.extend(outside_bounds(mesh, i, corners, &setting.grid));
         if has_sound_plane {
-            report(lowest_corner(&triangle.plane, corners, setting.engine));
+            findings.extend(lowest_corner(mesh, i, corners, setting.engine));
             if is_opposed(&triangle.plane, corners) {
                 opposed.push(i);
             }
@@ -106,16 +99,16 @@ fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
         }
     }
     if !opposed.is_empty() {
-        let message = "The plane faces against the winding: the game follows the plane, so the solid side is not the \
-            modelled one. Old exporters often did this. If the player falls or walks through, name the \
-            triangle to `fix`.";
-        findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, message.into()));
+        let effect = "The plane faces against the winding: the game follows the plane, so the solid side is not the \
+            modelled one. Old exporters often did this.";
+        let remedy = Remedy::advice("If the player falls or walks through, name the triangle to `fix`.");
+        findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, effect, remedy));
     }
     findings.extend(duplicates(mesh, &sound, |i| vector(mesh.triangles[i].plane.normal)));
 
     let lists = Lists::build(mesh, &setting.grid, setting.engine);
     findings.extend(setting.live.and_then(|live| stale_lookup(mesh, live.stale(&lists, mesh))));
-    findings.extend(node_budget(mesh, &lists, setting));
+    findings.extend(node_budget(&lists, setting));
     // A mesh that no game can hold has no floors to fall between.
     let fits_a_game = lists.entries() <= 4 * super::MAX_NODES;
     let world = fits_a_game.then(|| World::new(mesh, &setting.grid, setting.live.unwrap_or(&lists), setting.engine));
@@ -138,42 +131,34 @@ fn gaps(mesh: &Mesh, world: &World) -> Vec<Finding> {
     let gaps = gap::find(mesh, world);
     let mut findings = Vec::new();
     if let Some(triangle) = gaps.given_up_at {
-        let message = "So many loose floors lie on top of each other that the search for slits gave up here. Each \
-            slows the game too: weld their vertices, and delete those that are hidden.";
-        findings.push(Finding::new(mesh, Rule::Gap, Severity::Warning, vec![triangle], message.into()));
+        let effect = "So many loose floors lie on top of each other that the search for slits gave up here. Each \
+            slows the game too.";
+        let remedy = Remedy::advice("Weld their vertices, and delete those that are hidden.");
+        findings.push(Finding::new(mesh, Rule::Gap, Severity::Warning, vec![triangle], effect, remedy));
     }
     for gap in gaps.found {
-        let message = format!(
-            "The floors leave a slit {:.1} wide, and a player who steps on it drops through. Weld the vertices, or \
-             split the long edge at the T-junction.",
-            gap.width
-        );
-        let finding = Finding::new(mesh, Rule::Gap, Severity::Warning, gap.triangles, message);
-        findings.push(Finding { position: gap.point, ..finding });
+        let effect =
+            format!("The floors leave a slit {:.1} wide, and a player who steps on it drops through.", gap.width);
+        let remedy = Remedy::advice("Weld the vertices, or split the long edge at the T-junction.");
+        findings.push(Finding { triangles: gap.triangles, ..Finding::at(gap.point, Rule::Gap, &effect, remedy) });
     }
     findings
 }
 
-/// A rule that one triangle breaks.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Fault {
-    pub rule: Rule,
-    pub severity: Severity,
-    pub message: String,
-}
-
 /// The first of the six rules about a triangle's own plane that it breaks.
-pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
-    let error = |rule: Rule, message: String| Some(Fault { rule, severity: Severity::Error, message });
+pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Finding> {
+    let fault = |rule: Rule, is_error: bool, effect: String| {
+        let remedy = Remedy::of_wrong_plane(mesh, i, is_error);
+        Some(Finding::new(mesh, rule, Severity::error_if(is_error), vec![i], &effect, remedy))
+    };
     let plane = mesh.triangles[i].plane;
     let Some(corners) = mesh.corners(i) else { return bad_index(mesh, i) };
     let flat = cross(corners).length_squared() == 0.0;
     let uses_corners = engine.facts().floors_use_corners;
-    let remedy = if flat { "It has no area: delete it from the model." } else { "`fix` recomputes it." };
     if plane.normal == [0; 3] {
         let effect = if uses_corners || flat { "" } else { "It holds nobody. " };
         let crash = "The game files it as a wall and divides by zero, which crashes a console.";
-        return error(Rule::ZeroNormal, format!("The normal is zero. {effect}{crash} {remedy}"));
+        return fault(Rule::ZeroNormal, true, format!("The normal is zero. {effect}{crash}"));
     }
     let length = plane.direction().length();
     // Where floor heights come from the corners, a bad plane shows in slopes and pushes.
@@ -184,10 +169,10 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
         _ => "the player is stopped in the wrong place or passes through",
     };
     if (length - 1.0).abs() > 0.01 {
-        return error(Rule::NotUnit, format!("The normal has length {length:.2}, not 1, so {effect}. {remedy}"));
+        return fault(Rule::NotUnit, true, format!("The normal has length {length:.2}, not 1, so {effect}."));
     }
     if flat {
-        return Some(zero_area());
+        return Some(zero_area(mesh, i));
     }
     let offset = |corner: Vertex| plane.distance(vector(corner)).abs();
     // The rounding of the normal counts for more the further a corner is from the origin.
@@ -196,26 +181,24 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Fault> {
         return None;
     }
     if let Err(overflow @ NoPlane::DistOverflow(_)) = Plane::through(corners) {
-        let remedy = "Move this part of the scene nearer to the origin.";
-        return error(Rule::DistOverflow, format!("The plane is off, so {effect}, and {overflow}. {remedy}"));
+        return fault(Rule::DistOverflow, true, format!("The plane is off, so {effect}, and {overflow}."));
     }
     let worst = corners.into_iter().map(offset).fold(0.0, f64::max);
     let grave = worst > 10.0;
-    let (effect, fix) = if grave { (effect, "fix".into()) } else { ("it feels slightly off", format!("fix {i}")) };
-    let message = format!("A corner is {worst:.1} from the stored plane, so {effect}. `{fix}` recomputes it.");
-    Some(Fault { rule: Rule::OffPlane, severity: Severity::error_if(grave), message })
+    let effect = if grave { effect } else { "it feels slightly off" };
+    fault(Rule::OffPlane, grave, format!("A corner is {worst:.1} from the stored plane, so {effect}."))
 }
 
-fn bad_index(mesh: &Mesh, i: usize) -> Option<Fault> {
+fn bad_index(mesh: &Mesh, i: usize) -> Option<Finding> {
     let (index, count) = (mesh.triangles[i].indices().into_iter().max()?, mesh.vertices.len());
-    let effect = "so the game takes a corner from unrelated memory. Export the mesh again.";
-    let message = format!("Vertex {index} is past the {count} that there are, {effect}");
-    Some(Fault { rule: Rule::BadIndex, severity: Severity::Error, message })
+    let effect =
+        format!("Vertex {index} is past the {count} that there are, so the game takes a corner from unrelated memory.");
+    Some(Finding::new(mesh, Rule::BadIndex, Severity::Error, vec![i], &effect, Remedy::of_wrong_plane(mesh, i, true)))
 }
 
-fn zero_area() -> Fault {
-    let message = "It has no area. The player never notices, but it takes lookup nodes; delete it from the model.";
-    Fault { rule: Rule::ZeroArea, severity: Severity::Warning, message: message.into() }
+fn zero_area(mesh: &Mesh, i: usize) -> Finding {
+    let effect = "It has no area. The player never notices, but it takes lookup nodes.";
+    Finding::new(mesh, Rule::ZeroArea, Severity::Warning, vec![i], effect, Remedy::advice("Delete it from the model."))
 }
 
 /// Whether a triangle's own plane or indices are an error.
@@ -227,27 +210,29 @@ pub fn is_opposed(plane: &Plane, corners: [Vertex; 3]) -> bool {
     vector(plane.normal).dot(cross(corners)) < 0.0
 }
 
-fn lowest_corner(plane: &Plane, [a, b, c]: [Vertex; 3], engine: Engine) -> Option<Fault> {
+fn lowest_corner(mesh: &Mesh, i: usize, [a, b, c]: [Vertex; 3], engine: Engine) -> Option<Finding> {
     let above = i32::from(a[1]) - i32::from(b[1].min(c[1]));
-    (engine.facts().sorts_level_by_corner_a && plane.normal[1].unsigned_abs() == 32767 && above > 1).then(|| {
-        let message = format!(
+    let is_level = mesh.triangles[i].plane.normal[1].unsigned_abs() == 32767;
+    (engine.facts().sorts_level_by_corner_a && is_level && above > 1).then(|| {
+        let effect = format!(
             "It counts as level, but its first corner is {above} above its lowest, so the game sorts it too high and \
-             may miss it from close by. Make it level, or put the lowest corner first."
+             may miss it from close by."
         );
-        Fault { rule: Rule::LowestCorner, severity: Severity::Warning, message }
+        let remedy = Remedy::advice("Make it level, or put the lowest corner first.");
+        Finding::new(mesh, Rule::LowestCorner, Severity::Warning, vec![i], &effect, remedy)
     })
 }
 
-fn outside_bounds(mesh: &Mesh, corners: [Vertex; 3], grid: &Grid) -> Option<Fault> {
+fn outside_bounds(mesh: &Mesh, i: usize, corners: [Vertex; 3], grid: &Grid) -> Option<Finding> {
     let corner = corners.into_iter().find(|&p| !mesh.bounds.contains(p))?;
     let stray = corners.into_iter().find(|&p| !grid.holds(p));
     let effect = match stray {
         Some(_) => "the lookup grid, so the game writes past its cell table while it loads",
         None => "the header's bounds, where the player may find no collision",
     };
-    let at = text::join(stray.unwrap_or(corner), " ");
-    let message = format!("The corner at {at} is outside {effect}. Export again, or widen the bounds.");
-    Some(Fault { rule: Rule::OutsideBounds, severity: Severity::error_if(stray.is_some()), message })
+    let effect = format!("The corner at {} is outside {effect}.", text::join(stray.unwrap_or(corner), " "));
+    let remedy = Remedy::advice("Export again, or widen the bounds.");
+    Some(Finding::new(mesh, Rule::OutsideBounds, Severity::error_if(stray.is_some()), vec![i], &effect, remedy))
 }
 
 /// The triangles among `sound` that have the same corners and flags, and face the same way.
@@ -256,25 +241,27 @@ fn duplicates(mesh: &Mesh, sound: &[usize], normal: impl Fn(usize) -> DVec3) -> 
     for &i in sound {
         alike.entry((mesh.place(i), mesh.triangles[i].flag_bits())).or_default().push(i);
     }
-    let message = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
-        of whichever is found first; delete the copies.";
+    let effect = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
+        of whichever is found first.";
     let mut findings = Vec::new();
     for group in alike.into_values().filter(|group| group.len() > 1) {
         let (front, back): (Vec<_>, Vec<_>) = group.iter().partition(|&&i| normal(i).dot(normal(group[0])) > 0.0);
         for copies in [front, back].into_iter().filter(|side| side.len() > 1) {
-            findings.push(Finding::new(mesh, Rule::Duplicate, Severity::Warning, copies, message.into()));
+            let remedy = Remedy::advice("Delete the copies.");
+            findings.push(Finding::new(mesh, Rule::Duplicate, Severity::Warning, copies, effect, remedy));
         }
     }
     findings
 }
 
 fn stale_lookup(mesh: &Mesh, stale: Vec<usize>) -> Option<Finding> {
-    let message = "The game's lists no longer fit the mesh, as after a cheat or another tool's edit. The player falls \
-        or walks through, and a level triangle filed as a wall crashes the game. `fix` re-links them.";
-    (!stale.is_empty()).then(|| Finding::new(mesh, Rule::StaleLookup, Severity::Error, stale, message.into()))
+    let effect = "The game's lists no longer fit the mesh, as after a cheat or another tool's edit. The player falls \
+        or walks through, and a level triangle filed as a wall crashes the game.";
+    (!stale.is_empty())
+        .then(|| Finding::new(mesh, Rule::StaleLookup, Severity::Error, stale, effect, Remedy::of_stale_lookup()))
 }
 
-fn node_budget(mesh: &Mesh, lists: &Lists, setting: &Setting) -> Option<Finding> {
+fn node_budget(lists: &Lists, setting: &Setting) -> Option<Finding> {
     let needed = lists.entries();
     let have = setting.nodes;
     if needed == 0 || needed * 10 < have * 9 {
@@ -289,10 +276,9 @@ fn node_budget(mesh: &Mesh, lists: &Lists, setting: &Setting) -> Option<Finding>
     let source = setting.assumed.as_ref().map_or(String::new(), |assumed| format!(" ({assumed})"));
     let effect =
         if needed > have { "The load overruns them and the game crashes" } else { "A little more will crash the load" };
-    let message = format!(
-        "The lookup needs {needed} nodes of {have}{source}. {effect}. Simplify the mesh or raise the scene's collision \
-         memory. Fullest cells: {fullest}."
-    );
+    let effect = format!("The lookup needs {needed} nodes of {have}{source}. {effect}.");
+    let remedy =
+        Remedy::advice(format!("Simplify the mesh or raise the scene's collision memory. Fullest cells: {fullest}."));
     let severity = Severity::error_if(needed > have && !setting.lenient);
-    Some(Finding { position: middle(cells[0]), ..Finding::new(mesh, Rule::NodeBudget, severity, Vec::new(), message) })
+    Some(Finding { severity, ..Finding::at(middle(cells[0]), Rule::NodeBudget, &effect, remedy) })
 }

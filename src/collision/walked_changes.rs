@@ -94,7 +94,6 @@ fn edited_boxes(old: &Mesh, new: &Mesh) -> Vec<Bounds> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::collision::Severity;
     use crate::collision::{Plane, Triangle};
 
     /// A small floor at each x.
@@ -111,10 +110,7 @@ mod tests {
     /// The x of each leak opened and of each closed, by an edit at x 0.
     fn changes(old: &[f32], new: &[f32]) -> [Vec<f32>; 2] {
         let (before, after) = (floors(&[-5000, 0]), floors(&[-5000]));
-        let leak = |&x: &f32| Finding {
-            position: [x, 0.0, 0.0],
-            ..Finding::new(&after, Rule::Leak, Severity::Error, Vec::new(), String::new())
-        };
+        let leak = |&x: &f32| Finding::at([x, 0.0, 0.0], Rule::Leak, "", Default::default());
         let [old, new] = [old, new].map(|xs| xs.iter().map(leak).collect::<Vec<_>>());
         let changes = FindingChanges::between_walks(
             Checked { mesh: &before, findings: &old },

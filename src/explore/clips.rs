@@ -2,8 +2,8 @@
 
 use super::breakout;
 use super::search::Search;
-use super::terrain::{apart, moved};
-use crate::collision::{Finding, Rule, Severity};
+use super::terrain::{apart, moved, rounded};
+use crate::collision::{Finding, Remedy, Rule, Severity};
 
 const SAME_PLACE: f32 = 200.0;
 
@@ -26,16 +26,17 @@ pub(super) fn findings(search: &Search, leaks: &[Finding]) -> Vec<Finding> {
         }
         let (pace, heading) = (clip.approach.pace.words(), clip.approach.heading);
         let then = if clip.falls_out { "falls out of the world" } else { "ends up where he cannot otherwise get" };
+        let effect = format!("Going in {pace}, the player is pushed through this wall by another, and {then}.");
+        let remedy = Remedy::advice(
+            "Cut the corner off with a third wall, so that no two meet at less than 45 degrees or pinch him between them.",
+        );
+        let start = clip.approach.start;
+        let end = moved(start, heading * (apart(start, clip.beyond) + 60.0), 0.0);
         findings.push(Finding {
-            rule: Rule::Clip,
             severity: Severity::error_if(clip.falls_out),
             triangles: vec![clip.wall],
-            position: clip.before.map(|v| v.round() + 0.0),
-            message: format!(
-                "Going in {pace}, the player is pushed through this wall by another, and {then}. Cut the corner off with \
-                 a third wall, so that no two meet at less than 45 degrees or pinch him between them."
-            ),
-            route: search.route(from.place, &[clip.approach.start, moved(clip.approach.start, heading * (apart(clip.approach.start, clip.beyond) + 60.0), 0.0)]),
+            route: search.route(from.place, &[start, end]),
+            ..Finding::at(rounded(clip.before), Rule::Clip, &effect, remedy)
         });
     }
     findings

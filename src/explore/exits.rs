@@ -2,10 +2,10 @@
 
 use super::groups::middle;
 use super::search::{PlaceId, Search};
-use super::terrain::apart;
+use super::terrain::{apart, rounded};
 use crate::collision::queries::Touch;
 use crate::collision::surface::EXIT;
-use crate::collision::{Finding, Rule, Severity};
+use crate::collision::{Finding, Remedy, Rule};
 use std::collections::BTreeMap;
 
 pub(super) fn findings(search: &Search) -> Vec<Finding> {
@@ -24,15 +24,8 @@ fn finding(search: &Search, exit: u8, triangles: Vec<usize>) -> Option<Finding> 
     let position = middle(search.terrain.world.faces[triangles[0]].corners.into_iter());
     let distances = search.places.iter().map(|place| apart(place.position, position)).zip(0..);
     let (distance, nearest): (f32, PlaceId) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Finding {
-        rule: Rule::UnreachableExit,
-        severity: Severity::Warning,
-        triangles,
-        position: position.map(|v| v.round() + 0.0),
-        message: format!(
-            "No move of the player's reaches exit {exit}; he gets within {distance:.0} of it. Unless an actor or an item \
-             takes him there, add a way to it."
-        ),
-        route: search.route(nearest, &[]),
-    })
+    let effect = format!("No move of the player's reaches exit {exit}; he gets within {distance:.0} of it.");
+    let remedy = Remedy::advice("Unless an actor or an item takes him there, add a way to it.");
+    let finding = Finding::at(rounded(position), Rule::UnreachableExit, &effect, remedy);
+    Some(Finding { triangles, route: search.route(nearest, &[]), ..finding })
 }

@@ -5,8 +5,8 @@ use super::groups::middle;
 use super::holes::{Cause, Leak, bad_floors, holes};
 use super::outcome::Fall;
 use super::search::Search;
-use super::terrain::{apart, moved};
-use crate::collision::{Finding, Rule, Severity};
+use super::terrain::{apart, moved, rounded};
+use crate::collision::{Finding, Remedy, Rule, Severity};
 use crate::text;
 
 const MOST_BLAMED: usize = 12;
@@ -41,28 +41,27 @@ fn awkwardness(search: &Search, leak: &Leak) -> f32 {
 fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Breakout>) -> Finding {
     let Fall { approach, takeoff, lost_at, .. } = shown.fall.what;
     let pace = if shown.cause == Cause::EndOfWater { "swimming" } else { approach.pace.words() };
-    let (triangles, message) = match breakout {
+    let (triangles, effect, advice) = match breakout {
         Some(Breakout { wall, is_from_behind, .. }) => {
             let (how, remedy) = match is_from_behind {
                 true => ("through the back of this wall", "`flip` it"),
                 false => ("under this wall", "Bring it down to the ground"),
             };
             let falls = format!("falls out of the world at {}, {pace}", text::point(takeoff.map(f32::round)));
-            (vec![wall], format!("The player gets {how}, goes on over the ground beyond it, and {falls}. {remedy}."))
+            (vec![wall], format!("The player gets {how}, goes on over the ground beyond it, and {falls}."), remedy)
         }
         None => {
             let ((how, remedy), length) = (explain(shown.cause), length(hole));
-            (blamed(hole, shown), format!("The player falls out of the world {how}, {pace}.{length} {remedy}."))
+            (blamed(hole, shown), format!("The player falls out of the world {how}, {pace}.{length}"), remedy)
         }
     };
     let beyond = moved(lost_at, approach.heading * 20.0, 0.0);
+    let position = breakout.map_or(takeoff, |breakout| breakout.at);
     Finding {
-        rule: Rule::Leak,
         severity: Severity::Error,
         triangles,
-        position: breakout.map_or(takeoff, |breakout| breakout.at).map(|v| v.round() + 0.0),
-        message,
         route: search.route(shown.fall.place, &[approach.start, takeoff, beyond]),
+        ..Finding::at(rounded(position), Rule::Leak, &effect, Remedy::advice(format!("{advice}.")))
     }
 }
 

@@ -25,6 +25,11 @@ pub(super) fn moved(p: Point, step: Vec2, rise: f32) -> Point {
     [p[0] + step.x, p[1] + rise, p[2] + step.y]
 }
 
+/// To whole units, and never -0.
+pub(super) fn rounded(p: Point) -> Point {
+    p.map(|v| v.round() + 0.0)
+}
+
 pub(crate) fn apart(a: Point, b: Point) -> f32 {
     Vec3::from(a).distance(b.into())
 }

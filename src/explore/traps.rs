@@ -4,8 +4,8 @@ use super::groups::{Groups, middle};
 use super::moves::{Attempt, headings};
 use super::outcome::{Outcome, Pace};
 use super::search::{PlaceId, Search};
-use super::terrain::apart;
-use crate::collision::{Finding, Rule, Severity};
+use super::terrain::{apart, rounded};
+use crate::collision::{Finding, Remedy, Rule};
 
 /// With no more places than this he is wedged, and is given every chance to get free.
 const WEDGED: usize = 8;
@@ -77,20 +77,14 @@ fn finding(search: &Search, trap: &[usize]) -> Option<Finding> {
         triangles.extend(floor.filter(|floor| triangles.len() < MOST_BLAMED && !triangles.contains(floor)));
     }
     triangles.sort_unstable();
-    let message = match trap.len() {
-        ..=WEDGED => "The player can get wedged here, and no move frees him. Fill the nook in, or cover it.",
-        _ => {
-            "The player can get in here, and no move of his leads back to a spawn, an exit or a void. Unless an actor or \
-             an item gets him out, add a ramp, a ladder or a void plane."
-        }
+    let (effect, advice) = match trap.len() {
+        ..=WEDGED => ("The player can get wedged here, and no move frees him.", "Fill the nook in, or cover it."),
+        _ => (
+            "The player can get in here, and no move of his leads back to a spawn, an exit or a void.",
+            "Unless an actor or an item gets him out, add a ramp, a ladder or a void plane.",
+        ),
     };
     let centre = *central_first.first()?;
-    Some(Finding {
-        rule: Rule::Trap,
-        severity: Severity::Warning,
-        triangles,
-        position: position(centre).map(|v| v.round() + 0.0),
-        message: message.into(),
-        route: search.route(centre as PlaceId, &[]),
-    })
+    let finding = Finding::at(rounded(position(centre)), Rule::Trap, effect, Remedy::advice(advice));
+    Some(Finding { triangles, route: search.route(centre as PlaceId, &[]), ..finding })
 }

@@ -1,11 +1,11 @@
 //! The rules about having something to stand on: `no-ground` and `bad-spawn`.
 
 use super::contents::{Level, Spawn};
-use super::tables::{at, of_header, playable};
+use super::tables::{of_header, playable};
 use crate::collision::lint::Setting;
 use crate::collision::queries::{Moving, World};
 use crate::collision::surface::Special;
-use crate::collision::{Bounds, Class, Engine, Finding, Lists, Mesh, Rule, Severity, Vertex};
+use crate::collision::{Bounds, Class, Engine, Finding, Lists, Mesh, Remedy, Rule, Severity, Vertex};
 
 /// Below this height the player voids out, whatever he stands on.
 const VOID_HEIGHT: i16 = -4000;
@@ -29,11 +29,14 @@ pub(super) fn check(mesh: &Mesh, level: &Level, setting: &Setting, of_triangles:
     if is_faulty.contains(&true) {
         return Vec::new();
     }
-    let message = "No triangle is a floor, so the player falls as soon as he arrives. The game's y is up: if the model \
-        has z up, export it with y up, and if its faces point down, turn them over.";
+    let effect = "No triangle is a floor, so the player falls as soon as he arrives.";
+    let remedy = Remedy::advice(
+        "The game's y is up: if the model has z up, export it with y up, and if its faces \
+         point down, turn them over.",
+    );
     let Bounds { min, max } = mesh.extent();
     let middle = [0, 1, 2].map(|k| (f32::from(min[k]) + f32::from(max[k])) / 2.0);
-    vec![at(middle, Rule::NoGround, message.into())]
+    vec![Finding::at(middle, Rule::NoGround, effect, remedy)]
 }
 
 /// A floor that voids him or is an exit is meant to be fallen onto, at any depth.
@@ -47,11 +50,9 @@ fn floors_in_the_void(mesh: &Mesh, engine: Engine) -> Option<Finding> {
             }
         }
     }
-    let message = format!(
-        "The floor lies below y {VOID_HEIGHT}, where the player voids out before he can stand on it. Move the scene up, \
-         or give the floor a void property if it is the bottom of a pit."
-    );
-    (!triangles.is_empty()).then(|| Finding::new(mesh, Rule::NoGround, Severity::Warning, triangles, message))
+    let effect = format!("The floor lies below y {VOID_HEIGHT}, where the player voids out before he can stand on it.");
+    let remedy = Remedy::advice("Move the scene up, or give the floor a void property if it is the bottom of a pit.");
+    (!triangles.is_empty()).then(|| Finding::new(mesh, Rule::NoGround, Severity::Warning, triangles, &effect, remedy))
 }
 
 /// Whether a triangle's box reaches under a spawn.
@@ -87,12 +88,13 @@ fn bad_spawns(mesh: &Mesh, level: &Level, setting: &Setting, is_faulty: &[bool])
             if is_reported || is_held(&world, spawn) || is_explained(spawn) {
                 continue;
             }
-            let message = format!(
+            let effect = format!(
                 "Spawn {index}{} has neither floor nor water below it, so the player falls out of the world as he \
-                 arrives, unless an actor holds him. Move the spawn onto a floor.",
+                 arrives, unless an actor holds him.",
                 of_header(header)
             );
-            findings.push(at(position, Rule::BadSpawn, message));
+            let remedy = Remedy::advice("Move the spawn onto a floor.");
+            findings.push(Finding::at(position, Rule::BadSpawn, &effect, remedy));
         }
     }
     findings

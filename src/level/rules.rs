@@ -3,7 +3,7 @@
 use super::contents::Level;
 use super::{ground, tables};
 use crate::collision::lint::{self, Owner, Setting};
-use crate::collision::{Engine, Finding, Mesh, Rule, Severity, finding};
+use crate::collision::{Engine, Finding, Mesh, Remedy, Rule, Severity, finding};
 use crate::text;
 
 /// Every finding, errors first. What the level does not tell raises nothing.
@@ -33,19 +33,19 @@ fn bad_water(mesh: &Mesh, level: &Level) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (index, water) in mesh.water_boxes.iter().enumerate() {
         let [width, depth] = water.size;
-        let message = match (water.room(), rooms) {
-            _ if width <= 0 || depth <= 0 => format!(
-                "Water box {index} measures {width} by {depth}, so the player never swims in it. Give it a positive \
-                 length along both x and z; a mirrored box has a negative one."
+        let (fault, advice) = match (water.room(), rooms) {
+            _ if width <= 0 || depth <= 0 => (
+                format!("measures {width} by {depth}"),
+                "Give it a positive length along both x and z; a mirrored box has a negative one.",
             ),
-            (Some(room), Some(rooms)) if usize::from(room) >= rooms => format!(
-                "Water box {index} is in room {room}, but the scene has {}, numbered from 0, so the player never swims \
-                 in it. Give it the room that it lies in, or 63 for every room.",
-                text::count(rooms, "room")
+            (Some(room), Some(rooms)) if usize::from(room) >= rooms => (
+                format!("is in room {room}, but the scene has {}, numbered from 0", text::count(rooms, "room")),
+                "Give it the room that it lies in, or 63 for every room.",
             ),
             _ => continue,
         };
-        findings.push(tables::at(tables::middle_of(water), Rule::BadWater, message));
+        let effect = format!("Water box {index} {fault}, so the player never swims in it.");
+        findings.push(Finding::at(tables::middle_of(water), Rule::BadWater, &effect, Remedy::advice(advice)));
     }
     findings
 }
@@ -59,11 +59,11 @@ fn pool_budget(mesh: &Mesh, engine: Engine) -> Option<Finding> {
     } else {
         return None;
     };
-    let message = format!(
+    let effect = format!(
         "This actor's collision has {count} {what}, and {} has room for {most} among all the actors of a scene. The \
-         game writes past that pool when the actor appears, and may crash. Simplify the mesh, or make it part of the \
-         scene's.",
+         game writes past that pool when the actor appears, and may crash.",
         engine.title()
     );
-    Some(Finding::new(mesh, Rule::PoolBudget, Severity::Error, Vec::new(), message))
+    let remedy = Remedy::advice("Simplify the mesh, or make it part of the scene's.");
+    Some(Finding::new(mesh, Rule::PoolBudget, Severity::Error, Vec::new(), &effect, remedy))
 }

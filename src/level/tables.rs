@@ -2,14 +2,9 @@
 
 use super::contents::{DoorKind, Level, SceneHeader};
 use crate::collision::surface::{CAMERA, EXIT, Field};
-use crate::collision::{Class, Engine, Finding, Mesh, Rule, Severity, WaterBox};
+use crate::collision::{Class, Engine, Finding, Mesh, Remedy, Rule, Severity, WaterBox};
 use crate::text;
 use std::collections::BTreeMap;
-
-/// A warning about a place that is no triangle.
-pub(super) fn at(position: [f32; 3], rule: Rule, message: String) -> Finding {
-    Finding { position, ..Finding::new(&Mesh::default(), rule, Severity::Warning, Vec::new(), message) }
-}
 
 pub(super) fn middle_of(water: &WaterBox) -> [f32; 3] {
     let [x, y, z] = water.corner.map(f32::from);
@@ -41,13 +36,13 @@ fn triangles_by(field: Field, mesh: &Mesh) -> BTreeMap<usize, Vec<usize>> {
 pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
     let mut findings = bad_exits(mesh, level, engine);
     for (camera, triangles) in triangles_by(CAMERA, mesh) {
-        if let Some(message) = past_camera_table("The surface", camera, level) {
-            findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, message));
+        if let Some((effect, remedy)) = past_camera_table("The surface", camera, level) {
+            findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, &effect, remedy));
         }
     }
     for (index, water) in mesh.water_boxes.iter().enumerate() {
-        let message = past_camera_table(&format!("Water box {index}"), water.camera().into(), level);
-        findings.extend(message.map(|message| at(middle_of(water), Rule::BadCamera, message)));
+        let fault = past_camera_table(&format!("Water box {index}"), water.camera().into(), level);
+        findings.extend(fault.map(|(effect, remedy)| Finding::at(middle_of(water), Rule::BadCamera, &effect, remedy)));
     }
     findings
 }
@@ -62,17 +57,18 @@ fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
             0 => format!("the exit list{} is missing or blank", of_header(header)),
             _ => format!("the exit list{} has {}", of_header(header), text::count(listed, "exit")),
         };
-        let message = format!(
+        let effect = format!(
             "The surface has exit {exit}, but {list}. The game crashes when the player touches it, or sends him \
-             somewhere at random. Add the exit to the scene, or change the surface's exit."
+             somewhere at random."
         );
-        findings.push(Finding::new(mesh, Rule::BadExit, Severity::Error, triangles, message));
+        let remedy = Remedy::advice("Add the exit to the scene, or change the surface's exit.");
+        findings.push(Finding::new(mesh, Rule::BadExit, Severity::Error, triangles, &effect, remedy));
     }
     findings
 }
 
 /// Camera 0 is what everything has that was given none, so a scene with no table may name it.
-fn past_camera_table(subject: &str, camera: usize, level: &Level) -> Option<String> {
+fn past_camera_table(subject: &str, camera: usize, level: &Level) -> Option<(String, Remedy)> {
     let count = level.cameras.as_ref()?.len();
     if camera == 0 || camera < count {
         return None;
@@ -81,10 +77,11 @@ fn past_camera_table(subject: &str, camera: usize, level: &Level) -> Option<Stri
         0 => "no cameras".to_owned(),
         _ => format!("{}, numbered from 0", text::count(count, "camera")),
     };
-    Some(format!(
+    let effect = format!(
         "{subject} names camera {camera}, but the scene has {table}. The game takes whatever bytes lie there for a \
-         camera, so the view may jump or stick. Add the camera, or name one that exists."
-    ))
+         camera, so the view may jump or stick."
+    );
+    Some((effect, Remedy::advice("Add the camera, or name one that exists.")))
 }
 
 /// The cameras that spawns and doors name, and the settings of the cameras themselves.
@@ -94,8 +91,8 @@ pub(super) fn cameras_of_scene(mesh: &Mesh, level: &Level, engine: Engine) -> Ve
         let position = position.map(f32::from);
         // Alternate headers mostly repeat the main one's spawns and doors.
         if !findings.iter().any(|finding| finding.position == position) {
-            let message = past_camera_table(&subject, camera.into(), level);
-            findings.extend(message.map(|message| at(position, Rule::BadCamera, message)));
+            let fault = past_camera_table(&subject, camera.into(), level);
+            findings.extend(fault.map(|(effect, remedy)| Finding::at(position, Rule::BadCamera, &effect, remedy)));
         }
     };
     for header in playable(level, engine) {
@@ -121,15 +118,16 @@ fn bad_settings(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (index, camera) in level.cameras.iter().flatten().enumerate() {
         let Some(setting) = camera.setting.filter(|&setting| setting >= settings) else { continue };
-        let message = format!(
+        let effect = format!(
             "Camera {index} has setting {setting:#04X}, and those of {} end at {:#04X}. Unless your hack adds it, the \
-             game ignores the camera and the view stays as it was. Choose a setting of this game.",
+             game ignores the camera and the view stays as it was.",
             engine.title(),
             settings - 1
         );
+        let remedy = Remedy::advice("Choose a setting of this game.");
         let names_it = |&i: &usize| mesh.surface(i).is_some_and(|surface| CAMERA.get(surface) as usize == index);
         let triangles = (0..mesh.triangles.len()).filter(names_it).collect();
-        findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, message));
+        findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, &effect, remedy));
     }
     findings
 }
@@ -143,12 +141,13 @@ pub(super) fn bad_surfaces(mesh: &Mesh, level: &Level) -> Vec<Finding> {
         }
     }
     let finding = |(surface, triangles): (u16, Vec<usize>)| {
-        let message = format!(
+        let effect = format!(
             "The surface index is {surface}, but the array has {}, numbered from 0. The game takes the bytes after it \
-             for a surface, which may be an exit, a void or lava. Add the surface type, or correct the index.",
+             for a surface, which may be an exit, a void or lava.",
             text::count(count, "surface type")
         );
-        Finding::new(mesh, Rule::BadSurface, Severity::Warning, triangles, message)
+        let remedy = Remedy::advice("Add the surface type, or correct the index.");
+        Finding::new(mesh, Rule::BadSurface, Severity::Warning, triangles, &effect, remedy)
     };
     past.into_iter().map(finding).collect()
 }

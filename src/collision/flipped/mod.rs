@@ -5,10 +5,11 @@
 
 mod faces;
 mod ground;
-mod message;
 mod patches;
 mod seams;
 
+use super::Remedy;
+use super::lint::Owner;
 use super::queries::World;
 use super::{Class, Finding, Mesh, Plane, Rule, Severity, cross, vector};
 use faces::Face;
@@ -29,15 +30,13 @@ const NARROWEST: f64 = 1.0;
 /// `sound` are the triangles whose planes fit their corners.
 pub fn in_scene(mesh: &Mesh, sound: &[usize], world: Option<&World>) -> Vec<Finding> {
     let faces = faces::of(mesh, sound, |i| vector(mesh.triangles[i].plane.normal));
-    let is_opposed =
-        |i: usize| mesh.corners(i).is_some_and(|c| cross(c).dot(mesh.triangles[i].plane.direction()) < 0.0);
-    findings(mesh, &faces, Ground::new(world), &is_opposed)
+    findings(mesh, &faces, Ground::new(world), Owner::Scene)
 }
 
 /// The game computes an actor's planes from its winding.
 pub fn in_actor(mesh: &Mesh, sound: &[usize]) -> Vec<Finding> {
     let faces = faces::of(mesh, sound, |i| mesh.corners(i).map(cross).unwrap_or_default());
-    findings(mesh, &faces, Ground::new(None), &|_| false)
+    findings(mesh, &faces, Ground::new(None), Owner::Actor)
 }
 
 /// The mesh with its flipped floors facing up again; `None` if it has none.
@@ -53,7 +52,7 @@ pub fn with_floors_turned_up(mesh: &Mesh, flipped: &[Finding]) -> Option<Mesh> {
     mended
 }
 
-fn findings(mesh: &Mesh, faces: &[Face], mut ground: Ground, is_opposed: &dyn Fn(usize) -> bool) -> Vec<Finding> {
+fn findings(mesh: &Mesh, faces: &[Face], mut ground: Ground, owner: Owner) -> Vec<Finding> {
     let patches = patches::in_dispute(faces, &seams::find(faces));
     let supports: Vec<f64> = patches.iter().map(|patch| ground.support(patch, faces)).collect();
     let finding = |patch: &Patch| {
@@ -61,10 +60,21 @@ fn findings(mesh: &Mesh, faces: &[Face], mut ground: Ground, is_opposed: &dyn Fn
         let mut triangles: Vec<usize> = own.iter().map(|face| face.triangle).collect();
         triangles.extend(own.iter().flat_map(|face| &face.copies));
         triangles.sort_unstable();
-        let message = message::describe(&own, &triangles, is_opposed);
-        Finding::new(mesh, Rule::Flipped, Severity::Warning, triangles, message)
+        let remedy = Remedy::of_flipped(mesh, &triangles, owner);
+        Finding::new(mesh, Rule::Flipped, Severity::Warning, triangles, effect(&own), remedy)
     };
     flipped_patches(&patches, &supports).into_iter().map(finding).collect()
+}
+
+/// The worst that the player meets there.
+fn effect(faces: &[&Face]) -> &'static str {
+    if faces.iter().any(|face| face.normal.y < -0.5) {
+        "This floor faces down, against the surface around it, so the player drops through it."
+    } else if faces.iter().any(|face| face.normal.y < 0.8) {
+        "This wall faces backwards, against the surface around it, so the player passes through it."
+    } else {
+        "This ceiling faces up, against the surface around it, so it does not stop the player from below."
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
