@@ -41,6 +41,8 @@ pub struct Budget {
 pub(crate) struct EngineFacts {
     pub game: Game,
     pub title: &'static str,
+    /// The frame counter rises as a frame's update begins, and not once the frame has been drawn.
+    pub counts_frame_before_update: bool,
 
     /// A triangle that counts as level is sorted by the height of its corner A, and not by its lowest.
     pub sorts_level_by_corner_a: bool,
@@ -136,6 +138,7 @@ const MM_USUAL: Allowance = Allowance { memory: 0x23000, moving_triangles: 544, 
 const OOT: EngineFacts = EngineFacts {
     game: Game::Oot,
     title: "Ocarina of Time",
+    counts_frame_before_update: false,
     sorts_level_by_corner_a: true,
     floors_use_corners: false,
     skips_deleted_platforms: false,
@@ -183,6 +186,7 @@ const OOT: EngineFacts = EngineFacts {
 const MM: EngineFacts = EngineFacts {
     game: Game::Mm,
     title: "Majora's Mask",
+    counts_frame_before_update: true,
     sorts_level_by_corner_a: false,
     floors_use_corners: false,
     skips_deleted_platforms: true,

@@ -21,7 +21,7 @@ pub fn is_next_frame(old: u32, new: u32) -> bool {
     new.wrapping_sub(old) < 16
 }
 
-/// The end of a frame, by the last look at the game before it.
+/// A rise of the frame counter, by the last look at the game before it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Tick {
     pub not_before: Instant,
@@ -74,7 +74,8 @@ impl AttachedGame {
         self.chain.frames(&self.ram.view())
     }
 
-    /// Waits for the next frame to end. `false` if none does, as the game is paused or is a file.
+    /// Waits for the frame counter to rise, which in every engine it does between two updates. `false` if it does not,
+    /// as the game is paused or is a file.
     pub fn wait_for_tick(&self) -> Result<bool> {
         Ok(self.next_tick(TICK_POLL)?.is_some())
     }

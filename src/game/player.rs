@@ -39,6 +39,8 @@ pub struct Player {
     /// If this field was not found, the value is read from its usual place, which is never written.
     pub position: [f32; 3],
     pub previous: Option<[f32; 3]>,
+    /// He has moved since his last update ended: the next is under way, or an animation carries him.
+    pub is_mid_step: bool,
     /// A full turn is 65536; 0 faces +z.
     pub facing: i16,
     pub floor: Option<Touch>,
@@ -132,6 +134,7 @@ impl Player {
             fields,
             position,
             previous: fields.previous.and_then(|at| bytes.vector(at)),
+            is_mid_step: fields.home.and_then(|at| bytes.vector(at)).is_some_and(|home| home != position),
             facing: fields.facing.and_then(|at| bytes.half(at)).unwrap_or(0),
             floor: touched(FLOOR, BG_IDS + 1),
             wall: touched(WALL, BG_IDS).filter(|_| flags & AT_WALL != 0),

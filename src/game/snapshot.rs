@@ -11,6 +11,7 @@ use std::time::Duration;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FrameStatus {
+    /// In a snapshot, the frame that its actors are of.
     pub frames: u32,
     /// A scene was entered, or a state loaded, since the last poll.
     pub entered: bool,

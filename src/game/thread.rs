@@ -1,13 +1,14 @@
 //! The thread that runs the game's logic. Its record says whether a collision routine can be under way, and
 //! whether the game has crashed.
 
-use super::Chain;
+use super::{AttachedGame, Chain};
 use crate::Result;
 use crate::formats::records::Fields;
 use crate::memory::{Addr, Rdram, View};
 
 /// Offsets in libultra's `OSThread`.
 const PRIORITY: usize = 0x04;
+const QUEUE: usize = 0x08;
 const NEXT_OF_ALL: usize = 0x0C;
 const STATE: usize = 0x10;
 const FLAGS: usize = 0x12;
@@ -29,6 +30,8 @@ const FAULTED: u16 = 1 | 2;
 const OLDER_THREADS: usize = 2;
 /// The record and the segment table are variables of one source file, so they lie close together.
 const NEAR: usize = 0x8000;
+/// The graphics context has the queue on which the game waits for the screen within this many bytes.
+const GRAPHICS_CONTEXT: usize = 0x300;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct GameThread {
@@ -72,6 +75,13 @@ impl GameThread {
     /// Whether it waits for a message, which no collision routine does.
     pub fn is_waiting(self, ram: &Rdram) -> Result<bool> {
         Ok(ram.read(self.at + STATE, 2)?.u16_at(0) == WAITING)
+    }
+
+    /// Whether it has drawn one frame and not begun the next. Within a frame it also waits, for files and animations.
+    pub fn is_between_frames(self, game: &AttachedGame) -> Result<bool> {
+        let record = game.ram.read(self.at, HEAD)?;
+        let queue = Addr(record.u32_at(QUEUE));
+        Ok(record.u16_at(STATE) == WAITING && queue.since(game.chain.graphics_context) < GRAPHICS_CONTEXT)
     }
 
     /// What the record says if the thread is stopped. Another ROM may have other things there by now.

@@ -108,6 +108,10 @@ impl Timing {
         self.thread.map_or(Ok(true), |thread| thread.is_waiting(&self.game.ram))
     }
 
+    fn is_between_frames(&self) -> Result<bool> {
+        self.thread.map_or(Ok(true), |thread| thread.is_between_frames(&self.game))
+    }
+
     /// A number that stays the same only while the game's thread does not run, even within one frame.
     pub fn instant(&self) -> Result<u32> {
         let mut hasher = crc32fast::Hasher::new();
@@ -118,7 +122,7 @@ impl Timing {
         Ok(hasher.finalize())
     }
 
-    /// Waits for the next frame to end. `false` if the game is paused.
+    /// As [`AttachedGame::wait_for_tick`], but a pause is waited out only once.
     pub fn wait_for_tick(&self) -> Result<bool> {
         Ok(self.next_tick(TICK_POLL)?.is_some())
     }
@@ -132,13 +136,35 @@ impl Timing {
         Ok(tick)
     }
 
+    /// Waits for the next frame to end. `None` if the game is paused.
+    fn next_frame_end(&self, poll: Duration) -> Result<Option<Tick>> {
+        let Some(mut tick) = self.next_tick(poll)? else { return Ok(None) };
+        if !self.game.chain.counts_frame_before_update() {
+            return Ok(Some(tick));
+        }
+        let start = Instant::now();
+        loop {
+            let now = Instant::now();
+            // In a game that lags, only the start of the next frame shows that this one has ended.
+            if self.is_between_frames()? || self.game.frames()? != tick.frames_before.wrapping_add(1) {
+                return Ok(Some(tick));
+            }
+            if now > start + PAUSED_AFTER {
+                self.paused_at.set(Some(self.instant()?));
+                return Ok(None);
+            }
+            tick.not_before = now;
+            std::thread::sleep(poll);
+        }
+    }
+
     /// Waits for the next frame to end. There is no lease on a paused game, in an emulator that may load a state at
     /// once, or where RDRAM may show the game late, as behind a data cache.
     pub fn lease(&self) -> Result<Option<Lease<'_>>> {
         if !self.game.origin.slow_state_loads || self.game.origin.may_revert {
             return Ok(None);
         }
-        Ok(self.next_tick(Lease::POLL)?.map(|tick| Lease::after(tick, &self.game)))
+        Ok(self.next_frame_end(Lease::POLL)?.map(|tick| Lease::after(tick, &self.game)))
     }
 
     /// The best window that a commit is likely to get, and no better than `at_most`.
@@ -192,7 +218,11 @@ impl Timing {
 
     /// Waits for a frame to end, and then for `needed`. It fails as `Busy` rather than settle for less.
     pub fn stop(&self, needed: Window) -> Result<Stop<'_>> {
-        let mut running = self.wait_for_tick()?;
+        let wait = || match needed {
+            Window::MidUpdate => self.wait_for_tick(),
+            Window::Waiting | Window::Held => Ok(self.next_frame_end(TICK_POLL)?.is_some()),
+        };
+        let mut running = wait()?;
         let (start, mut last_frame) = (Instant::now(), self.game.frames()?);
         loop {
             let is_last_try = !running || start.elapsed() > PATIENCE;
@@ -205,7 +235,7 @@ impl Timing {
                 }
                 if is_loading {
                     drop(stop);
-                    running = self.wait_for_tick()?;
+                    running = wait()?;
                 }
             }
             if is_last_try {

@@ -2,8 +2,7 @@
 
 use super::connection::Connection;
 use crate::Result;
-use crate::game::{CheckedScene, GameSnapshot, LiveCollision, Stamp};
-use crate::memory::Medium;
+use crate::game::{CheckedScene, FrameActors, FrameReader, FrameStatus, GameSnapshot, LiveCollision, Stamp};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,12 +13,13 @@ const REREAD_WHILE_PAUSED: Duration = Duration::from_secs(3);
 pub struct SceneMonitor {
     pub connection: Connection,
     last: Option<GameSnapshot>,
+    reader: FrameReader,
     read_at: Option<Instant>,
 }
 
 impl SceneMonitor {
     pub fn new(connection: Connection) -> Self {
-        Self { connection, last: None, read_at: None }
+        Self { connection, last: None, reader: FrameReader::default(), read_at: None }
     }
 
     /// Has the next poll read the scene again.
@@ -34,6 +34,9 @@ impl SceneMonitor {
         frame_status.entered |= last.is_none();
         let last = last.filter(|_| !frame_status.entered);
         let game = self.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
+        if last.is_none() {
+            self.reader = FrameReader::new(game)?;
+        }
         let interval = if frame_status.still > REREAD { REREAD_WHILE_PAUSED } else { REREAD };
         // Every commit changes the stamp, whichever plumb64 makes it.
         let stamp = Stamp::of_context(&game.ram.view(), &game.chain)?;
@@ -42,22 +45,20 @@ impl SceneMonitor {
         if let Some(last) = last.clone().filter(|last| !is_due && last.frame_status.frames == frame_status.frames) {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
-        let checked = match last.map(|last| last.checked) {
+        let old = last.map(|last| last.checked);
+        let checked = match old.clone() {
             Some(checked) if !is_due => checked,
             old => {
                 self.read_at = Some(Instant::now());
                 self.study(game.collision()?, old)?
             }
         };
-        let (pools, player) = game.actors(&checked.scene)?;
-        // Had a frame ended during the reading, the player would be of one and the counter of another.
-        let frames = game.frames()?;
-        self.last = Some(GameSnapshot { frame_status, checked, pools: Arc::new(pools), player });
-        if frames == frame_status.frames.wrapping_add(1) && game.ram.medium == Medium::Process && !frame_status.entered
-        {
-            return self.poll();
+        if !old.is_some_and(|old| Arc::ptr_eq(&old, &checked)) {
+            self.reader.forget_last_frame();
         }
-        self.last.clone().ok_or_else(|| error!(NoScene, "no scene is in play"))
+        let FrameActors { frame, pools, player } = self.reader.read(game, &checked.scene)?;
+        let frame_status = FrameStatus { frames: frame, ..frame_status };
+        Ok(self.last.insert(GameSnapshot { frame_status, checked, pools, player }).clone())
     }
 
     fn study(&self, scene: LiveCollision, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
