@@ -1,11 +1,11 @@
 //! The stand-in's game: scenes, rooms, frames, and actors that come and go.
 
-use super::rooms::{RoomLayout, Rooms};
+use super::rooms::Rooms;
 use super::routines::StoppedRoutines;
 use super::screen::{Screen, steadily};
 use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
-use super::{Level, judge};
+use super::{GameBuild, Level, judge};
 use crate::Result;
 use crate::collision::queries::World;
 use crate::formats::records::words;
@@ -76,13 +76,13 @@ fn inverted(mut bytes: Vec<u8>) -> Vec<u8> {
 
 impl Console {
     pub fn new(ram: Rc<Rdram>, level: Level) -> Result<Self> {
-        Self::with_rooms(ram, level, RoomLayout::default())
+        Self::of_build(ram, level, GameBuild::default())
     }
 
-    pub fn with_rooms(ram: Rc<Rdram>, level: Level, layout: RoomLayout) -> Result<Self> {
+    pub fn of_build(ram: Rc<Rdram>, level: Level, build: GameBuild) -> Result<Self> {
         setup::boot(&ram)?;
         let mut console = Self {
-            rooms: Rooms::new(layout),
+            rooms: Rooms::new(build),
             screen: Screen::default(),
             ram,
             level,
@@ -105,11 +105,11 @@ impl Console {
     pub fn reload(&mut self) -> Result<()> {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.leave()?;
-        setup::load(&self.ram, &self.level)?;
+        setup::load(&self.ram, self.rooms.build, &self.level)?;
         self.rooms.enter(&self.ram)?;
         (self.screen, self.walked, self.visitor) = (Screen::default(), None, None);
         self.crowd.clear();
-        self.walker.enter(&self.ram, &self.level)?;
+        self.walker.enter(&self.ram, self.rooms.build, &self.level)?;
         put(&self.ram, UPDATES, &words(&[1]))?;
         put(&self.ram, FRAMES, &words(&[1]))?;
         setup::set_thread_state(&self.ram, ThreadState::Waiting)
@@ -214,10 +214,20 @@ impl Console {
         Ok(Update { routines: scene.as_ref().map(StoppedRoutines::in_scene), scene })
     }
 
+    /// Runs a frame up to where it waits for a file, before the player's update.
+    pub fn stop_for_a_file(&mut self) -> Result<Update> {
+        let scene = self.begin()?;
+        setup::set_thread_state(&self.ram, ThreadState::WaitingForFile)?;
+        Ok(Update { scene, routines: None })
+    }
+
     /// Wakes the game's thread, fetches what the frame will walk on, and draws the rooms.
     fn begin(&mut self) -> Result<Option<LiveCollision>> {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.write_back_dirty_line()?;
+        if self.rooms.build.facts().counts_frame_before_update {
+            self.count(FRAMES)?;
+        }
         self.count(UPDATES)?;
         let found = steadily(|| {
             let view = self.ram.view();
@@ -240,7 +250,12 @@ impl Console {
     }
 
     /// The rest of a frame, after which the game's thread waits.
-    pub fn finish(&mut self, Update { scene, routines }: Update) -> Result<()> {
+    pub fn finish(&mut self, update: Update) -> Result<()> {
+        self.run_to_end(update)?;
+        setup::set_thread_state(&self.ram, ThreadState::Waiting)
+    }
+
+    fn run_to_end(&mut self, Update { scene, routines }: Update) -> Result<()> {
         if let (Some(scene), Some(routines)) = (&scene, routines) {
             let ram = self.ram.clone();
             let context = LiveCollision::read_context(&ram.view(), &scene.chain)?;
@@ -249,7 +264,11 @@ impl Console {
         }
         let frame = self.ram.view().word(FRAMES)?;
         if let Some([x, y, z]) = self.level.platform {
-            setup::place_platform(&self.ram, [x + ((frame as f32 / 25.0).sin() * 120.0) as i16, y, z])?;
+            setup::place_platform(
+                &self.ram,
+                self.rooms.build,
+                [x + ((frame as f32 / 25.0).sin() * 120.0) as i16, y, z],
+            )?;
         }
         if let Some(scene) = scene {
             let walked = match self.walked.take() {
@@ -265,8 +284,10 @@ impl Console {
                 self.verdict(churned);
             }
         }
-        self.count(FRAMES)?;
-        setup::set_thread_state(&self.ram, ThreadState::Waiting)
+        if !self.rooms.build.facts().counts_frame_before_update {
+            self.count(FRAMES)?;
+        }
+        Ok(())
     }
 
     /// Spawns an actor in the first free block that fits, or ends it, so that the heap never stands still.

@@ -24,7 +24,7 @@ pub fn whole(view: &View, scene: &LiveCollision) -> Result<()> {
     // The player finds his floor anew each frame; the others keep theirs.
     let player = Player::read(view, scene)?.ok_or_else(|| error!("the player is gone"))?;
     for actor in player.actors(view)?.into_iter().filter(|&actor| actor != PLAYER) {
-        if is_freed(Addr(view.word(actor + FLOOR)?)) {
+        if is_freed(Addr(view.word(actor + FLOOR + player.shift)?)) {
             bail!("the floor of the actor at {actor} is in free memory");
         }
     }

@@ -1,6 +1,7 @@
 //! The stand-in emulator: a process with RDRAM laid out as the game's, and a player who walks on what is in it.
 //! It never imports `patch`, so that it can judge it.
 
+mod build;
 mod console;
 mod graphics;
 mod host;
@@ -14,10 +15,11 @@ mod server;
 mod setup;
 mod walker;
 
+pub use build::GameBuild;
 pub use console::{Console, Update};
 pub use graphics::{Drawn, DrawnTriangle, Pass, drawn};
 pub use host::{EmulatorMemory, HostLayout};
 pub use room_files::RoomShape;
-pub use rooms::{Passage, Room, RoomLayout};
+pub use rooms::{Passage, Room};
 pub use scenes::{Builder, Level, garden, hills, tower};
 pub use server::{Child, Options, serve};

@@ -1,9 +1,9 @@
 //! The PlayState's two Room records, and the change of rooms, step by step as the games make it.
 
+use super::GameBuild;
 use super::room_files::{self, RoomShape};
 use super::setup::{PLAY, ROOM_BUFFER, SEGMENTS, put};
 use crate::Result;
-use crate::collision::Game;
 use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, Rdram};
 
@@ -11,39 +11,15 @@ use crate::memory::{Addr, Rdram};
 const LOADING_FRAMES: u32 = 3;
 const DOOR_FRAMES: u32 = 5;
 
-/// Where a build has its Rooms.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum RoomLayout {
-    #[default]
-    Oot,
-    /// HackerOoT with F3DEX3, which has one more word before the shape.
-    F3dex3,
-    Mm,
-}
-
-impl RoomLayout {
+impl GameBuild {
     /// The address of the current Room (0) or the previous one (1). The room buffer's fields follow as 2.
     fn record(self, index: usize) -> Addr {
-        let first = match self {
-            Self::Oot => 0x11CBC,
-            Self::F3dex3 => 0x11CDC,
-            Self::Mm => 0x186E0,
-        };
-        PLAY + first + index * self.size()
-    }
-
-    fn size(self) -> usize {
-        if self == Self::F3dex3 { 0x18 } else { 0x14 }
+        PLAY + self.facts().rooms + index * self.facts().room_size
     }
 
     /// Where a Room has its shape. The file's address is the next word.
     pub fn shape_at(self, index: usize) -> Addr {
-        self.record(index) + self.size() - 0xC
-    }
-
-    /// Whose limits the shapes must keep.
-    pub(super) fn game(self) -> Game {
-        if self == Self::Mm { Game::Mm } else { Game::Oot }
+        self.record(index) + self.facts().room_size - 0xC
     }
 }
 
@@ -75,7 +51,7 @@ enum Change {
 
 #[derive(Debug, Clone)]
 pub struct Rooms {
-    pub layout: RoomLayout,
+    pub build: GameBuild,
     /// The end of the room buffer that the next file goes to.
     page: u8,
     change: Option<Change>,
@@ -84,27 +60,27 @@ pub struct Rooms {
 }
 
 impl Rooms {
-    pub fn new(layout: RoomLayout) -> Self {
-        Self { layout, page: 0, change: None, wanted: None }
+    pub fn new(build: GameBuild) -> Self {
+        Self { build, page: 0, change: None, wanted: None }
     }
 
     /// Loads the first room of a scene.
     pub fn enter(&mut self, ram: &Rdram) -> Result<()> {
-        *self = Self::new(self.layout);
-        put(ram, self.layout.record(2), &words(&[ROOM_BUFFER.start.0, ROOM_BUFFER.end.0]))?;
-        put(ram, self.layout.record(0), &[0xFF])?;
+        *self = Self::new(self.build);
+        put(ram, self.build.record(2), &words(&[ROOM_BUFFER.start.0, ROOM_BUFFER.end.0]))?;
+        put(ram, self.build.record(0), &[0xFF])?;
         let file = self.request(ram, 0)?;
         self.arrive(ram, file)
     }
 
     /// The current Room and the previous one.
     pub fn read(&self, ram: &Rdram) -> Result<[Room; 2]> {
-        let first = self.layout.record(0);
-        let bytes = ram.read(first, 2 * self.layout.size())?;
+        let first = self.build.record(0);
+        let bytes = ram.read(first, 2 * self.build.facts().room_size)?;
         Ok([0, 1].map(|index| {
-            let shape_at = self.layout.shape_at(index).since(first);
+            let shape_at = self.build.shape_at(index).since(first);
             Room {
-                number: bytes[index * self.layout.size()] as i8,
+                number: bytes[index * self.build.facts().room_size] as i8,
                 shape: Addr(bytes.u32_at(shape_at)),
                 file: Some(Addr(bytes.u32_at(shape_at + 4))).filter(|file| file.0 != 0),
             }
@@ -152,9 +128,9 @@ impl Rooms {
             }
             // As En_Holl does.
             Passage::TurnBack if previous.file.is_some() => {
-                let mut both = ram.read(self.layout.record(0), 2 * self.layout.size())?;
-                both.rotate_left(self.layout.size());
-                put(ram, self.layout.record(0), &both)?;
+                let mut both = ram.read(self.build.record(0), 2 * self.build.facts().room_size)?;
+                both.rotate_left(self.build.facts().room_size);
+                put(ram, self.build.record(0), &both)?;
                 self.turn_page(ram)?;
             }
             Passage::TurnBack => {}
@@ -165,20 +141,20 @@ impl Rooms {
 
     /// `Room_RequestNewRoom`. The first half of the file lands at once, over whatever room was there.
     fn request(&mut self, ram: &Rdram, number: u8) -> Result<Addr> {
-        put(ram, self.layout.record(1), &ram.read(self.layout.record(0), self.layout.size())?)?;
-        put(ram, self.layout.record(0), &[number])?;
-        put(ram, self.layout.shape_at(0) + 4, &words(&[0]))?;
+        put(ram, self.build.record(1), &ram.read(self.build.record(0), self.build.facts().room_size)?)?;
+        put(ram, self.build.record(0), &[number])?;
+        put(ram, self.build.shape_at(0) + 4, &words(&[0]))?;
         let (bytes, _) = room_files::build(number);
         let file = if self.page == 0 { ROOM_BUFFER.start } else { ROOM_BUFFER.end - bytes.len() };
-        put(ram, self.layout.record(2) + 9, &[1])?;
-        put(ram, self.layout.record(2) + 0xC, &words(&[file.0]))?;
+        put(ram, self.build.record(2) + 9, &[1])?;
+        put(ram, self.build.record(2) + 0xC, &words(&[file.0]))?;
         put(ram, file, &bytes[..bytes.len() / 2])?;
         self.turn_page(ram).map(|()| file)
     }
 
     fn turn_page(&mut self, ram: &Rdram) -> Result<()> {
         self.page ^= 1;
-        put(ram, self.layout.record(2) + 8, &[self.page])
+        put(ram, self.build.record(2) + 8, &[self.page])
     }
 
     /// `Room_ProcessRoomRequest`, and the file's command 0A.
@@ -186,16 +162,16 @@ impl Rooms {
         let [current, _] = self.read(ram)?;
         let (bytes, shape) = room_files::build(current.number as u8);
         put(ram, file, &bytes)?;
-        put(ram, self.layout.record(2) + 9, &[0])?;
-        put(ram, self.layout.shape_at(0) + 4, &words(&[file.0]))?;
+        put(ram, self.build.record(2) + 9, &[0])?;
+        put(ram, self.build.shape_at(0) + 4, &words(&[file.0]))?;
         set_segment(ram, file)?;
-        put(ram, self.layout.shape_at(0), &words(&[(file + shape).0]))
+        put(ram, self.build.shape_at(0), &words(&[(file + shape).0]))
     }
 
     /// `Room_FinishRoomChange`, which leaves the shape pointer as it is.
     fn drop_previous(&self, ram: &Rdram) -> Result<()> {
-        put(ram, self.layout.record(1), &[0xFF])?;
-        put(ram, self.layout.shape_at(1) + 4, &words(&[0]))
+        put(ram, self.build.record(1), &[0xFF])?;
+        put(ram, self.build.shape_at(1) + 4, &words(&[0]))
     }
 }
 

@@ -63,7 +63,7 @@ fn walk(ram: &Rdram, rooms: &Rooms) -> Result<Vec<Calls>> {
         for room in both {
             let Some(file) = room.file else { continue };
             rooms::set_segment(ram, file)?;
-            let walked = Calls::of_room(memory, room.shape, file, rooms.layout.game());
+            let walked = Calls::of_room(memory, room.shape, file, rooms.build.facts().game);
             calls.push(walked.context(format_args!("room {}", room.number))?);
         }
         Ok(calls)

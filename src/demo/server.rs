@@ -1,6 +1,6 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, EmulatorMemory, HostLayout, Passage, RoomLayout, RoomShape, Update, garden, setup, tower};
+use super::{Console, EmulatorMemory, GameBuild, HostLayout, Passage, RoomShape, Update, garden, setup, tower};
 use crate::error::{Context, Result};
 use crate::formats::Document;
 use crate::{os, text};
@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, lag, hang, fault, fault-loading, resume, \
-    menu, save, load, remap, remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
+const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, lag, hang, fault, fault-loading, \
+    resume, menu, save, load, remap, remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
     door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
@@ -20,7 +20,7 @@ pub struct Options {
     #[arg(long, hide = true, value_enum, default_value_t)]
     layout: HostLayout,
     #[arg(long, hide = true, value_enum, default_value_t)]
-    rooms: RoomLayout,
+    build: GameBuild,
     #[arg(long, hide = true, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=2000))]
     fps: u32,
     /// GiB of untouched memory to map as well.
@@ -45,6 +45,8 @@ enum RunState {
     /// The console runs, and the game makes no frames.
     Halted,
     PausedInUpdate(Box<Update>),
+    /// Frames take twice as long, and spend their first half waiting for a file.
+    Busy(Option<Box<Update>>),
     /// Each frame takes all the time that there is, inside the collision routines, so the thread hardly ever waits.
     Lagging(Box<Update>),
 }
@@ -60,7 +62,7 @@ pub fn serve(options: &Options) -> Result<()> {
         .collect::<std::io::Result<Vec<_>>>()
         .context("--reserve")?;
     let mut memories = vec![EmulatorMemory::new(options.layout)?];
-    let mut console = Console::with_rooms(memories[0].ram.clone(), garden(), options.rooms)?;
+    let mut console = Console::of_build(memories[0].ram.clone(), garden(), options.build)?;
     console.frame()?;
     memories[0].leave_copies()?;
     let say = |line: String| drop(writeln!(std::io::stdout(), "{line}"));
@@ -77,6 +79,8 @@ pub fn serve(options: &Options) -> Result<()> {
             Err(RecvTimeoutError::Timeout) => {
                 mode = match mode {
                     RunState::Running => console.frame().map(|()| RunState::Running)?,
+                    RunState::Busy(None) => RunState::Busy(Some(Box::new(console.stop_for_a_file()?))),
+                    RunState::Busy(Some(update)) => console.finish(*update).map(|()| RunState::Busy(None))?,
                     RunState::Lagging(update) => {
                         console.finish(*update)?;
                         RunState::Lagging(Box::new(console.stop_in_update()?))
@@ -92,7 +96,7 @@ pub fn serve(options: &Options) -> Result<()> {
         let stays_paused = matches!(mode, RunState::Stopped) && ["save", "load"].contains(&order);
         if order != "status"
             && !stays_paused
-            && let RunState::PausedInUpdate(update) | RunState::Lagging(update) =
+            && let RunState::PausedInUpdate(update) | RunState::Busy(Some(update)) | RunState::Lagging(update) =
                 std::mem::replace(&mut mode, RunState::Running)
         {
             console.finish(*update)?;
@@ -112,6 +116,7 @@ pub fn serve(options: &Options) -> Result<()> {
                 console.leave()?;
                 mode = setup::fault_thread(&console.ram).map(|()| RunState::Halted)?;
             }
+            "busy" => mode = RunState::Busy(None),
             "lag" => mode = RunState::Lagging(Box::new(console.stop_in_update()?)),
             // The ROM is built again from the collision in a file, and started.
             "build" => {
@@ -136,7 +141,7 @@ pub fn serve(options: &Options) -> Result<()> {
             // The ROM is opened again in new memory; the old is freed, or lingers.
             "remap" | "remap-and-keep" => {
                 let memory = EmulatorMemory::new(options.layout)?;
-                console = Console::with_rooms(memory.ram.clone(), garden(), options.rooms)?;
+                console = Console::of_build(memory.ram.clone(), garden(), options.build)?;
                 memories.retain(|_| order != "remap");
                 memories.push(memory);
             }

@@ -1,6 +1,6 @@
 //! What the game's scene load leaves in RDRAM, at addresses of the stand-in's own.
 
-use super::{Builder, Level};
+use super::{Builder, GameBuild, Level};
 use crate::Result;
 use crate::collision::{END, Engine, Grid, Lists, Lookup, Node, Vertex};
 use crate::formats::image::{JUMP, VECTORS};
@@ -15,6 +15,7 @@ pub const SEGMENTS: Addr = Addr(0x8006_4640);
 /// The game's thread, which the system's two follow.
 const THREADS: Addr = Addr(0x8006_3000);
 pub const THREAD_STATE: Addr = Addr(THREADS.0 + 0x10);
+const GRAPHICS_CONTEXT: Addr = Addr(0x8006_0000);
 const THREAD_SIZE: usize = 0x1B0;
 pub const PLAY: Addr = Addr(0x8010_6400);
 const PLAY_SIZE: usize = 0x19000;
@@ -24,8 +25,6 @@ pub const UPDATES: Addr = Addr(PLAY.0 + 0x11DE4);
 pub const HEAP: Addr = Addr(0x8012_0000);
 pub const PLAYER: Addr = Addr(HEAP.0 + NODE as u32);
 pub const NODE: usize = 0x30;
-const PLAYER_SIZE: usize = 0xA90;
-const PLATFORM: Addr = Addr(PLAYER.0 + (PLAYER_SIZE + NODE) as u32);
 const HEAP_END: Addr = Addr(0x8038_0000);
 const NODES: Addr = Addr(0x8040_0000);
 pub const CHECK_TABLE: Addr = Addr(NODES.0 - 0x8000);
@@ -49,12 +48,26 @@ pub fn heap_node(free: bool, size: usize, next: Addr, prev: Addr) -> Vec<u8> {
 
 #[derive(Clone, Copy)]
 pub enum ThreadState {
-    Running = 4,
-    Waiting = 8,
+    Running,
+    /// For the screen, between two frames.
+    Waiting,
+    /// Within a frame, as for an animation from the cartridge.
+    WaitingForFile,
 }
 
 pub fn set_thread_state(ram: &Rdram, state: ThreadState) -> Result<()> {
-    put(ram, THREAD_STATE, &(state as u16).to_be_bytes())
+    let (number, queue): (u16, _) = match state {
+        ThreadState::Running => (4, GRAPHICS_CONTEXT + 0x5C),
+        ThreadState::Waiting => (8, GRAPHICS_CONTEXT + 0x5C),
+        ThreadState::WaitingForFile => (8, PLAY + 0x1_1000),
+    };
+    put(ram, THREADS + 8, &words(&[queue.0]))?;
+    put(ram, THREAD_STATE, &number.to_be_bytes())
+}
+
+/// The moving platform's actor, which follows the player's.
+fn platform_actor(build: GameBuild) -> Addr {
+    PLAYER + build.facts().player_size + NODE
 }
 
 /// Leaves the thread's record as the system does after a read of address 0.
@@ -75,13 +88,14 @@ pub fn boot(ram: &Rdram) -> Result<()> {
     }
     for (number, (id, priority)) in [(4, 11), (3, 10), (1, 0), (0, u32::MAX)].into_iter().enumerate() {
         let at = THREADS + number * THREAD_SIZE;
-        put(ram, at, &words(&[0, priority, 0, (at + THREAD_SIZE).0, (ThreadState::Waiting as u32) << 16, id]))?;
+        put(ram, at, &words(&[0, priority, 0, (at + THREAD_SIZE).0, 8 << 16, id]))?;
     }
     put(ram, Addr::BASE + 0x318, &words(&[ram.size as u32]))
 }
 
 /// Loads a scene. As in the game, the frame counter stays 0 until its first frame has run.
-pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
+pub fn load(ram: &Rdram, build: GameBuild, level: &Level) -> Result<()> {
+    let facts = build.facts();
     put(ram, PLAY, &[0; PLAY_SIZE])?;
     let mut file = zscene::write(&level.mesh);
     let header_at = (file.u32_at(4) & 0xFF_FFFF) as usize;
@@ -100,7 +114,7 @@ pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
     put(ram, SEGMENTS, &words(&[0, 0, SCENE.offset() as u32, ROOM_BUFFER.start.offset() as u32, 0x54_0000]))?;
 
     let grid = Grid::new(level.mesh.bounds, [16, 4, 16]);
-    let lookup = Lookup::fresh(&Lists::build(&level.mesh, &grid, Engine::Oot));
+    let lookup = Lookup::fresh(&Lists::build(&level.mesh, &grid, facts.game.engine()));
     let capacity = (lookup.nodes.len() * 5 / 4).clamp(8000, 0xFFFF);
     let (cells, [heads, nodes]) = (NODES + 4 * capacity, encode_lookup(&lookup));
     let (capacity, used) = (capacity as u16, lookup.nodes.len() as u16);
@@ -116,25 +130,25 @@ pub fn load(ram: &Rdram, level: &Level) -> Result<()> {
     put(ram, NODES, &nodes)?;
     put(ram, cells, &heads)?;
     put(ram, CONTEXT, &context.to_bytes())?;
-    put(
-        ram,
-        CONTEXT + LAYOUT.pools_at(),
-        &words(&[POOLS.0, POOLS.0 + 0x2000, POOLS.0 + 0x3000, 0, 1000, 1000, 512, 512]),
-    )?;
+    let water_pool: &[u32] = if facts.has_moving_water { &[0, POOLS.0 + 0x5000] } else { &[] };
+    let pools = [&[POOLS.0, POOLS.0 + 0x2000], water_pool, &[POOLS.0 + 0x3000, 0, 1000, 1000, 512, 512]].concat();
+    put(ram, CONTEXT + LAYOUT.pools_at(), &words(&pools))?;
 
-    let (second, third) = (PLATFORM - NODE, PLATFORM + 0x180);
+    let platform = platform_actor(build);
+    let (second, third) = (platform - NODE, platform + 0x180);
     put(ram, HEAP, &vec![0; third.since(HEAP) + NODE])?;
-    put(ram, HEAP, &heap_node(false, PLAYER_SIZE, second, Addr(0)))?;
+    put(ram, HEAP, &heap_node(false, facts.player_size, second, Addr(0)))?;
     put(ram, second, &heap_node(false, 0x180, third, HEAP))?;
     put(ram, third, &heap_node(true, HEAP_END.since(third) - NODE, Addr(0), second))?;
     put(ram, PLAYER, &[0, 0, 2, 0xFF])?;
     // This actor looks for its floor once, as many do, and keeps the pointer.
-    put(ram, PLATFORM, &[0x01, 0x64, 1, 0])?;
-    put(ram, PLATFORM + FLOOR, &words(&[header.triangles]))?;
-    put(ram, PLATFORM + BG_IDS, &[50, 50])?;
-    put(ram, PLAY + 0x1C38, &words(&[1, PLATFORM.0, 1, PLAYER.0]))?;
+    put(ram, platform, &[0x01, 0x64, 1, 0])?;
+    put(ram, platform + FLOOR + facts.actor_shift, &words(&[header.triangles]))?;
+    put(ram, platform + BG_IDS + facts.actor_shift, &[50, 50])?;
+    put(ram, PLAY + 0x1C40 - facts.actor_list_entry, &words(&[1, platform.0]))?;
+    put(ram, PLAY + 0x1C40, &words(&[1, PLAYER.0]))?;
 
-    put(ram, PLAY, &words(&[0x8006_0000, 0x8002_1000, 0x8002_2000]))?;
+    put(ram, PLAY, &words(&[GRAPHICS_CONTEXT.0, 0x8002_1000, 0x8002_2000]))?;
     put(ram, PLAY + 0x74, &words(&[0x60_0000, HEAP.0, HEAP.0, HEAP.0]))?;
     put(ram, PLAY + 0xA4, &words(&[u32::from(level.id) << 16, 0, 0, SCENE.0]))?;
     put(ram, PLAY + 0x98, &words(&[1]))
@@ -147,7 +161,7 @@ pub fn leave(ram: &Rdram) -> Result<()> {
 }
 
 /// Rebuilds the moving collision: one square deck in slot 0.
-pub fn place_platform(ram: &Rdram, [x, y, z]: Vertex) -> Result<()> {
+pub fn place_platform(ram: &Rdram, build: GameBuild, [x, y, z]: Vertex) -> Result<()> {
     let mut deck = Builder::default();
     deck.floor([x - 50, z - 50], [x + 50, z + 50], y);
     let (deck, header_at) = (deck.finish(), POOLS + 0x4000);
@@ -157,7 +171,7 @@ pub fn place_platform(ram: &Rdram, [x, y, z]: Vertex) -> Result<()> {
     put(ram, POOLS + 0x2000, &encode(&deck.vertices))?;
     put(ram, POOLS + 0x3000, &encode(&[Node { triangle: 0, next: 1 }, Node { triangle: 1, next: END }]))?;
     let slot = CONTEXT + LAYOUT.slots_at;
-    put(ram, slot, &[words(&[PLATFORM.0, header_at.0]), encode(&[0, END, END, 0])].concat())?;
+    put(ram, slot, &[words(&[platform_actor(build).0, header_at.0]), encode(&[0, END, END, 0])].concat())?;
     put(ram, slot + 0x54, &halves(&[x, y, z, 80]).chain(floats(&[f32::from(y); 2])).collect::<Vec<_>>())?;
     put(ram, CONTEXT + LAYOUT.flags_at(), &[0, 1])
 }

@@ -1,9 +1,9 @@
 //! The stand-in's player. He runs, jumps off edges and falls as adult Link does, on the planes and lists in memory.
 
-use super::Level;
+use super::build::BuildFacts;
 use super::setup::{PLAYER, put};
+use super::{GameBuild, Level};
 use crate::Result;
-use crate::collision::Game;
 use crate::collision::queries::{Checked, Motion, NO_FLOOR, Shape, Touch, World, flags};
 use crate::collision::surface::Special;
 use crate::formats::records::{Fields, TRIANGLE, floats, words};
@@ -23,14 +23,7 @@ const FASTEST_FALL: f32 = -20.0;
 const FALLEN: f32 = -700.0;
 const SCENE_BG_ID: u8 = 50;
 
-// Where Ocarina of Time's Player has these fields. They are not taken from plumb64's own table, so that the
-// stand-in can show a mistake in it.
 const HEADING: usize = 0x32;
-const FLOOR_HEIGHT: usize = 0x80;
-const STATE: usize = 0x66C;
-const FORWARD_SPEED: usize = 0x828;
-const YAW: usize = 0x82C;
-const FALL_START: usize = 0x884;
 
 #[derive(Debug, Clone, Default)]
 pub struct Walker {
@@ -40,6 +33,7 @@ pub struct Walker {
     pub state: [u32; 2],
     pub falls: u64,
     pub laps: u64,
+    build: GameBuild,
     waypoint: usize,
     last: [f32; 3],
     resting: u32,
@@ -47,29 +41,31 @@ pub struct Walker {
 }
 
 impl Walker {
-    pub fn enter(&mut self, ram: &Rdram, level: &Level) -> Result<()> {
+    pub fn enter(&mut self, ram: &Rdram, build: GameBuild, level: &Level) -> Result<()> {
+        self.build = build;
         self.start = level.start;
         self.route = level.route.clone();
-        initialise(ram)?;
+        initialise(ram, build.facts())?;
         self.respawn(ram)
     }
 
     pub fn respawn(&mut self, ram: &Rdram) -> Result<()> {
+        let facts = self.build.facts();
         self.waypoint = 0;
         self.last = self.start;
         self.state = [0; 2];
         self.blocked = 0;
         self.resting = 0;
-        for field in [HOME, POSITION, PREVIOUS] {
+        for field in [HOME, POSITION, PREVIOUS + facts.actor_shift] {
             put(ram, PLAYER + field, &floats(&self.start))?;
         }
-        put(ram, PLAYER + FALL_START, &words(&[u32::from(self.start[1] as i16 as u16) << 16]))?;
-        put(ram, PLAYER + FORWARD_SPEED, &[0; 4])?;
-        put(ram, PLAYER + VELOCITY, &[0; 16])
+        put(ram, PLAYER + facts.fall_start, &words(&[u32::from(self.start[1] as i16 as u16) << 16]))?;
+        put(ram, PLAYER + facts.forward_speed, &[0; 4])?;
+        put(ram, PLAYER + VELOCITY + facts.actor_shift, &[0; 16])
     }
 
     pub fn jump(&self, ram: &Rdram) -> Result<()> {
-        put(ram, PLAYER + VELOCITY + 4, &floats(&[JUMP]))
+        put(ram, PLAYER + VELOCITY + self.build.facts().actor_shift + 4, &floats(&[JUMP]))
     }
 
     /// His velocity along x and z.
@@ -86,7 +82,8 @@ impl Walker {
     }
 
     pub fn step(&mut self, ram: &Rdram, scene: &LiveCollision, world: &World, pools: &Pools) -> Result<()> {
-        let actor = ram.read(PLAYER, FALL_START + 4)?;
+        let facts = self.build.facts();
+        let actor = ram.read(PLAYER, facts.fall_start + 4)?;
         let (previous, p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
         if p[1] < FALLEN || self.blocked > 200 {
             self.falls += u64::from(p[1] < FALLEN);
@@ -96,9 +93,9 @@ impl Walker {
         // After a warp he stands for a while, so that it can be seen.
         self.resting = if p == self.last { self.resting } else { 60 };
         let [vx, vz] = if p[1] < self.start[1] - 120.0 { [0.0; 2] } else { self.stride(p) };
-        let vy = (actor.f32s_at(VELOCITY)[1] + GRAVITY).max(FASTEST_FALL);
+        let vy = (actor.f32s_at(VELOCITY + facts.actor_shift)[1] + GRAVITY).max(FASTEST_FALL);
         let to = [p[0] + FRAME * vx, p[1] + FRAME * vy, p[2] + FRAME * vz];
-        let was_on_ground = actor.u16_at(BG_FLAGS) & flags::ON_GROUND != 0;
+        let was_on_ground = actor.u16_at(BG_FLAGS + facts.actor_shift) & flags::ON_GROUND != 0;
         let mut checked =
             self.check(world, pools, Motion { from: previous, to, velocity_y: vy, was_on_ground, room: None });
 
@@ -111,22 +108,22 @@ impl Walker {
             checked.velocity_y = JUMP;
         }
         let surface = checked.floor.map(|floor| world.surface(floor.touch, &pools.moving));
-        if surface.is_some_and(|surface| Special::of(surface, Game::Oot) == Some(Special::Void)) && drop < 100.0 {
+        if surface.is_some_and(|surface| Special::of(surface, facts.game) == Some(Special::Void)) && drop < 100.0 {
             self.state[0] |= VOIDING;
         }
         let is_stuck = checked.wall.is_some() && (p[0] - previous[0]).hypot(p[2] - previous[2]) < 1.0;
         self.blocked = if is_stuck { self.blocked + 1 } else { 0 };
 
-        write_contacts(ram, scene, pools, &checked)?;
-        write_motion(ram, [vx, checked.velocity_y, vz])?;
+        write_contacts(ram, facts, scene, pools, &checked)?;
+        write_motion(ram, facts, [vx, checked.velocity_y, vz])?;
         let height = p[1] as i16;
-        let fall_start = actor.u16_at(FALL_START) as i16;
+        let fall_start = actor.u16_at(facts.fall_start) as i16;
         let distance = fall_start.wrapping_sub(height);
         let fall_start = if checked.has(flags::ON_GROUND) { height } else { fall_start };
-        put(ram, PLAYER + FALL_START, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
-        put(ram, PLAYER + STATE, &words(&self.state))?;
+        put(ram, PLAYER + facts.fall_start, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
+        put(ram, PLAYER + facts.state_flags, &words(&self.state))?;
         self.last = p;
-        put(ram, PLAYER + PREVIOUS, &floats(&previous))?;
+        put(ram, PLAYER + PREVIOUS + facts.actor_shift, &floats(&previous))?;
         put(ram, PLAYER + POSITION, &floats(&p))?;
         put(ram, PLAYER + HOME, &floats(&p))
     }
@@ -147,31 +144,40 @@ impl Walker {
 }
 
 /// Fills in what the real player has from his first frame on, by which plumb64 finds his fields.
-fn initialise(ram: &Rdram) -> Result<()> {
+fn initialise(ram: &Rdram, facts: &BuildFacts) -> Result<()> {
     // Nothing follows these pointers, so there need be no code at them.
     const CODE: u32 = 0x8002_4000;
     const OVERLAY: u32 = 0x8003_0000;
     let scale = (0x50, floats(&[0.01; 3]));
     let gravity = (0x6C, floats(&[GRAVITY, FASTEST_FALL]));
     let bg_ids = (BG_IDS, vec![SCENE_BG_ID; 2]);
-    let floor_height = (FLOOR_HEIGHT, floats(&[NO_FLOOR]));
+    let floor_height = (0x80, floats(&[NO_FLOOR]));
     let shadow = (0xC0, [words(&[CODE]), floats(&[90.0])].concat());
     let culling_volume = (0xF4, floats(&[1000.0, 350.0, 700.0]));
     let actor_functions = (0x12C, words(&[CODE + 0x40, CODE + 0x80, CODE + 0xC0]));
-    let action_and_age = (0x664, words(&[OVERLAY, OVERLAY + 0x4000]));
-    let secret_distance = (0x694, floats(&[f32::MAX]));
-    let upper_action = (0x81C, words(&[OVERLAY + 0x40]));
-    let stick_at_rest = (0x837, vec![0xFF; 8]);
-    let hand_matrix = (0x9D0, floats(&glam::Mat4::from_scale(glam::Vec3::splat(0.01)).to_cols_array()));
+    let action = (facts.action_function, words(&[OVERLAY]));
+    let age = (facts.state_flags - 4, words(&[OVERLAY + 0x4000]));
+    let secret_distance = (facts.secret_distance, floats(&[f32::MAX]));
+    let upper_action = (facts.forward_speed - 12, words(&[OVERLAY + 0x40]));
+    let stick_at_rest = (facts.forward_speed + 15, vec![0xFF; 8]);
+    let hand_matrix = (facts.hand_matrix, floats(&glam::Mat4::from_scale(glam::Vec3::splat(0.01)).to_cols_array()));
     let in_actor = [scale, gravity, bg_ids, floor_height, shadow, culling_volume, actor_functions];
-    let in_player = [action_and_age, secret_distance, upper_action, stick_at_rest, hand_matrix];
-    for (offset, bytes) in in_actor.into_iter().chain(in_player) {
+    let in_player = [action, age, secret_distance, upper_action, stick_at_rest, hand_matrix];
+    for (offset, bytes) in
+        in_actor.map(|(offset, bytes)| (offset + facts.actor_shift, bytes)).into_iter().chain(in_player)
+    {
         put(ram, PLAYER + offset, &bytes)?;
     }
     Ok(())
 }
 
-fn write_contacts(ram: &Rdram, scene: &LiveCollision, pools: &Pools, checked: &Checked) -> Result<()> {
+fn write_contacts(
+    ram: &Rdram,
+    facts: &BuildFacts,
+    scene: &LiveCollision,
+    pools: &Pools,
+    checked: &Checked,
+) -> Result<()> {
     let touched = [checked.wall, checked.floor.map(|floor| floor.touch)];
     let [wall, floor] = touched.map(|touch| match touch {
         Some(Touch::Scene(i)) => scene.triangle_address(i),
@@ -181,18 +187,18 @@ fn write_contacts(ram: &Rdram, scene: &LiveCollision, pools: &Pools, checked: &C
     let [wall_id, floor_id] = touched.map(|touch| touch.and_then(Touch::slot).map_or(SCENE_BG_ID, |slot| slot as u8));
     let bg_ids = u32::from_be_bytes([wall_id, floor_id, 0, 0]);
     let floor_height = checked.floor.map_or(NO_FLOOR, |floor| floor.y);
-    put(ram, PLAYER + WALL, &words(&[wall.0, floor.0, bg_ids, floor_height.to_bits()]))?;
-    put(ram, PLAYER + BG_FLAGS, &checked.flags.to_be_bytes())
+    put(ram, PLAYER + WALL + facts.actor_shift, &words(&[wall.0, floor.0, bg_ids, floor_height.to_bits()]))?;
+    put(ram, PLAYER + BG_FLAGS + facts.actor_shift, &checked.flags.to_be_bytes())
 }
 
 /// Writes his velocity, and the speeds and angles that the game keeps in step with it.
-fn write_motion(ram: &Rdram, [dx, dy, dz]: [f32; 3]) -> Result<()> {
+fn write_motion(ram: &Rdram, facts: &BuildFacts, [dx, dy, dz]: [f32; 3]) -> Result<()> {
     let speed = dx.hypot(dz);
-    put(ram, PLAYER + VELOCITY, &floats(&[dx, dy, dz, speed]))?;
-    put(ram, PLAYER + FORWARD_SPEED, &floats(&[speed]))?;
+    put(ram, PLAYER + VELOCITY + facts.actor_shift, &floats(&[dx, dy, dz, speed]))?;
+    put(ram, PLAYER + facts.forward_speed, &floats(&[speed]))?;
     if speed > 0.0 {
         let angle = (dx.atan2(dz) * 32768.0 / std::f32::consts::PI) as i32 as i16;
-        for field in [HEADING, FACING, YAW] {
+        for field in [HEADING, FACING + facts.actor_shift, facts.forward_speed + 4] {
             put(ram, PLAYER + field, &angle.to_be_bytes())?;
         }
     }

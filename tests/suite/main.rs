@@ -18,6 +18,7 @@ mod exploring;
 mod faults;
 mod file_edits;
 mod flipped;
+mod frames;
 mod game_writes;
 mod golden;
 mod histories;

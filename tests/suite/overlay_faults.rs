@@ -4,15 +4,14 @@ use crate::support::drawn::{shape_pointer, try_drawn};
 use crate::support::*;
 use fastrand::Rng;
 use glam::Vec3;
-use plumb64::demo::{DrawnTriangle, RoomLayout};
+use plumb64::demo::{DrawnTriangle, GameBuild};
 use plumb64::game::{AttachedGame, Owner, Tag};
 use plumb64::memory::Addr;
 use serde_json::Value;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-const LAYOUTS: [(&str, RoomLayout); 3] =
-    [("oot", RoomLayout::Oot), ("f3dex3", RoomLayout::F3dex3), ("mm", RoomLayout::Mm)];
+const LAYOUTS: [(&str, GameBuild); 3] = [("oot", GameBuild::Oot), ("f3dex3", GameBuild::F3dex3), ("mm", GameBuild::Mm)];
 const SHAPES: [&str; 7] = ["plain", "picture", "pictures", "culled", "empty", "full-plain", "full-culled"];
 const KIB: u64 = 1024;
 
@@ -20,7 +19,7 @@ const KIB: u64 = 1024;
 struct Table {
     sandbox: Sandbox,
     game: StandIn,
-    layout: RoomLayout,
+    layout: GameBuild,
     can_be_held: bool,
     heap_free: u64,
 }
@@ -51,10 +50,10 @@ impl Running {
 }
 
 impl Table {
-    fn new((name, layout): (&str, RoomLayout), options: &str) -> Self {
+    fn new((name, layout): (&str, GameBuild), options: &str) -> Self {
         let sandbox = Sandbox::new();
         (5..8).for_each(|side| sandbox.save(&format!("{side}.zscene"), &hills(side)));
-        let mut game = sandbox.stand_in(&format!("--rooms {name} {options}"));
+        let mut game = sandbox.stand_in(&format!("--build {name} {options}"));
         Self { heap_free: game.count("heap_free"), can_be_held: !options.contains("--no-hold"), sandbox, game, layout }
     }
 
@@ -267,7 +266,7 @@ fn footprint(game: &AttachedGame, pointer: Addr) -> (Option<Addr>, Addr) {
 
 /// Kills a hundred commands, and counts those that had a block which the Room did not point to: while they were
 /// putting it on, and while they were taking it off.
-fn kill_a_hundred(layout: (&str, RoomLayout), options: &str, seed: u64) -> [usize; 2] {
+fn kill_a_hundred(layout: (&str, GameBuild), options: &str, seed: u64) -> [usize; 2] {
     let (mut table, mut random) = (Table::new(layout, options), Rng::with_seed(seed));
     let attached = table.game.attach();
     let (pointer, mut half_way) = (shape_pointer(&attached), [0; 2]);

@@ -2,7 +2,7 @@
 
 use crate::support::drawn::{drawn_in_image, shape_pointer};
 use crate::support::*;
-use plumb64::demo::{Console, EmulatorMemory, HostLayout, Pass, Passage, Room, RoomLayout, RoomShape, garden};
+use plumb64::demo::{Console, EmulatorMemory, GameBuild, HostLayout, Pass, Passage, Room, RoomShape, garden};
 use plumb64::formats::records::words as bytes_of;
 use plumb64::game::{Heap, Owner, Tag};
 use plumb64::memory::Addr;
@@ -44,9 +44,9 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(layout: RoomLayout, shape: RoomShape) -> Self {
+    fn new(layout: GameBuild, shape: RoomShape) -> Self {
         let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
-        let console = Console::with_rooms(memory.ram.clone(), garden(), layout).unwrap();
+        let console = Console::of_build(memory.ram.clone(), garden(), layout).unwrap();
         let mut bench = Self { console, _memory: memory };
         bench.pass(Passage::Door(Some(shape)));
         bench.change_heap(|heap| heap.take(BLOCK, BLOCK_SIZE).unwrap());
@@ -58,7 +58,7 @@ impl Bench {
     }
 
     fn hooked(shape: RoomShape) -> Self {
-        let mut bench = Self::new(RoomLayout::Oot, shape);
+        let mut bench = Self::new(GameBuild::Oot, shape);
         bench.hook();
         bench.assert_sound();
         bench
@@ -87,7 +87,7 @@ impl Bench {
     }
 
     fn point(&self, room: usize, shape: u32) {
-        self.poke(self.console.rooms.layout.shape_at(room).0, &[shape]);
+        self.poke(self.console.rooms.build.shape_at(room).0, &[shape]);
     }
 
     /// Points the current Room at a shape that draws its own lists and then the triangle.
@@ -139,7 +139,7 @@ impl Bench {
 
 #[test]
 fn a_sound_hook_is_drawn_one_frame_later_in_every_layout_and_shape() {
-    for layout in [RoomLayout::Oot, RoomLayout::F3dex3, RoomLayout::Mm] {
+    for layout in [GameBuild::Oot, GameBuild::F3dex3, GameBuild::Mm] {
         for shape in RoomShape::ALL.into_iter().filter(|&shape| shape != RoomShape::FullPlain) {
             let mut bench = Bench::new(layout, shape);
             bench.hook();
@@ -247,7 +247,7 @@ fn each_bad_list_trips() {
 
 #[test]
 fn each_bad_shape_trips() {
-    let pointer = RoomLayout::Oot.shape_at(0).0;
+    let pointer = GameBuild::Oot.shape_at(0).0;
     let cases = [
         (RoomShape::Plain, pointer, BLOCK.0 - 0x1000, "is in free memory"),
         (RoomShape::Plain, pointer, 0, "outside RDRAM"),
@@ -321,7 +321,7 @@ fn the_engines_own_rooms_pass() {
 #[test]
 fn the_status_follows_the_orders() {
     let sandbox = Sandbox::new();
-    let mut game = sandbox.stand_in("--fps 200 --rooms f3dex3");
+    let mut game = sandbox.stand_in("--fps 200 --build f3dex3");
     for (order, room, rooms_drawn) in
         [("door", 1, 1), ("hall full-culled", 12, 2), ("turn-back", 1, 2), ("leave-hall", 1, 1), ("next", 0, 1)]
     {

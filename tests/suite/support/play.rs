@@ -1,8 +1,10 @@
 //! The stand-in's game and a recorder, stepped frame by frame in this process.
 
 use super::Sandbox;
-use plumb64::demo::{Console, EmulatorMemory, HostLayout, Level};
-use plumb64::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot, Origin, Profiles};
+use plumb64::demo::{Console, EmulatorMemory, GameBuild, HostLayout, Level};
+use plumb64::game::{
+    AttachedGame, CheckedScene, FrameActors, FrameReader, FrameStatus, GameSnapshot, Origin, Profiles,
+};
 use plumb64::playtest::{Incident, Recorder};
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ pub struct Play {
     pub console: Console,
     pub recorder: Recorder,
     checked: Option<Arc<CheckedScene>>,
+    reader: FrameReader,
     pub incidents: Vec<Incident>,
     _memory: EmulatorMemory,
 }
@@ -22,36 +25,38 @@ impl Play {
     }
 
     pub fn with_no_log(level: Level) -> Self {
+        Self::of_build(level, GameBuild::Oot)
+    }
+
+    pub fn of_build(level: Level, build: GameBuild) -> Self {
         let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
-        let (console, recorder) = (Console::new(memory.ram.clone(), level).unwrap(), Recorder::default());
-        Self { console, recorder, checked: None, incidents: Vec::new(), _memory: memory }
+        let console = Console::of_build(memory.ram.clone(), level, build).unwrap();
+        let (recorder, reader) = Default::default();
+        Self { console, recorder, checked: None, reader, incidents: Vec::new(), _memory: memory }
     }
 
     pub fn run(&mut self, frames: usize) {
-        let attached = AttachedGame {
-            ram: self.console.ram.clone(),
-            origin: Origin::default(),
-            chain: self.console.chain().unwrap(),
-        };
         for _ in 0..frames {
             self.console.frame().unwrap();
-            let frame_status = FrameStatus {
-                frames: attached.frames().unwrap(),
-                entered: self.checked.is_none(),
-                still: Default::default(),
-            };
-            let checked = self
-                .checked
-                .get_or_insert_with(|| {
-                    CheckedScene::of(&attached, attached.collision().unwrap(), &Profiles::with_folder(None).unwrap())
-                        .into()
-                })
-                .clone();
-            let (pools, player) = attached.actors(&checked.scene).unwrap();
-            self.incidents.extend(
-                self.recorder.observe(&GameSnapshot { frame_status, checked, pools: pools.into(), player }, &attached),
-            );
+            self.poll();
         }
+    }
+
+    /// Has the recorder look at the game as it stands.
+    pub fn poll(&mut self) -> GameSnapshot {
+        let chain = self.console.chain().unwrap();
+        let game = AttachedGame { ram: self.console.ram.clone(), origin: Origin::default(), chain };
+        let entered = self.checked.is_none();
+        if entered {
+            self.reader = FrameReader::new(&game).unwrap();
+        }
+        let check = || CheckedScene::of(&game, game.collision().unwrap(), &Profiles::with_folder(None).unwrap()).into();
+        let checked = self.checked.get_or_insert_with(check).clone();
+        let FrameActors { frame, pools, player } = self.reader.read(&game, &checked.scene).unwrap();
+        let frame_status = FrameStatus { frames: frame, entered, still: Default::default() };
+        let snapshot = GameSnapshot { frame_status, checked, pools, player };
+        self.incidents.extend(self.recorder.observe(&snapshot, &game));
+        snapshot
     }
 
     /// Warps him to `start`, and has him walk towards `to`.
