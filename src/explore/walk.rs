@@ -10,7 +10,7 @@ use super::{clips, exits, leaks, traps};
 use crate::Result;
 use crate::collision::queries::{Moving, Point, World};
 use crate::collision::{Finding, cross};
-use crate::level::{Door, Level};
+use crate::level::{Door, Level, playable};
 use std::sync::atomic::Ordering;
 
 /// The search is cut short at this many places, which take about 200 MB.
@@ -59,10 +59,10 @@ pub struct WalkResult {
 }
 
 impl Walk {
-    /// From the spawns of all a level's headers, with the doors of them all.
+    /// From the spawns of the headers in which the player is free to move, with the doors of those.
     pub fn new(world: World, level: &Level, body: Body) -> Self {
         let (mut starts, mut doors) = (Vec::new(), Vec::new());
-        for header in &level.headers {
+        for header in playable(level, world.engine) {
             for spawn in header.spawns.iter().flatten() {
                 let start = Start { position: spawn.position.map(f32::from), yaw: spawn.yaw, room: spawn.room };
                 starts.extend(Some(start).filter(|start| !starts.contains(start)));

@@ -12,7 +12,7 @@ pub(super) fn middle_of(water: &WaterBox) -> [f32; 3] {
 }
 
 /// The headers in which the player is free to move.
-pub(super) fn playable(level: &Level, engine: Engine) -> impl Iterator<Item = &SceneHeader> {
+pub fn playable(level: &Level, engine: Engine) -> impl Iterator<Item = &SceneHeader> {
     level.headers.iter().filter(move |header| header.layer < engine.facts().first_cutscene_layer)
 }
 

@@ -7,7 +7,7 @@ use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
 use plumb64::explore::{Body, Runner, Stance, Start, Terrain, Walk, WalkResult};
-use plumb64::level::{Door, DoorKind, Level};
+use plumb64::level::{Door, DoorKind, Level, SceneHeader, Spawn};
 use plumb64::{Mesh, Rule};
 use serde_json::Value;
 
@@ -238,4 +238,27 @@ fn a_leak_behind_a_wall_that_ends_above_the_ground_blames_that_wall() {
     assert!(
         (hanging..hanging + 2).contains(&findings[0].triangles[0]) && findings[0].message.contains("under this wall")
     );
+}
+
+/// A floor that reaches `floor` from the origin, with walls that face inward at `pen`.
+pub fn pen(floor: i16, pen: i16) -> Mesh {
+    let mut b = Builder::default();
+    b.floor([-floor, -floor], [floor, floor], 0);
+    let corners = [[-pen, -pen], [pen, -pen], [pen, pen], [-pen, pen]];
+    (0..4).for_each(|k| _ = b.wall(corners[k], corners[(k + 1) % 4], [0, 300]));
+    b.finish()
+}
+
+#[test]
+fn he_does_not_start_at_the_spawns_of_a_cutscene() {
+    let header = |layer: usize, x: i16| {
+        let spawn = Spawn { position: [x, 0, 0], yaw: 0, room: Some(0), camera: None };
+        SceneHeader { layer, spawns: Some(vec![spawn]), ..SceneHeader::default() }
+    };
+    let with_a_spawn_outside = |layer: usize, body: Body| {
+        let level = Level { headers: vec![header(0, 0), header(layer, 300)], ..Level::default() };
+        rules(Walk::new(world(&pen(400, 100), body), &level, body)).contains(&"leak")
+    };
+    assert!(with_a_spawn_outside(3, Body::Adult));
+    assert!(!with_a_spawn_outside(4, Body::Adult) && !with_a_spawn_outside(1, Body::Human));
 }
