@@ -23,8 +23,6 @@ const PILE: usize = 1000;
 /// The search ends after looking at this many pairs of edges and entries of lists, which only such a pile needs.
 const MOST_WORK: usize = 60_000_000;
 
-const ANY_WALL: LineTest = LineTest { one_sided: false, ..LineTest::WALLS };
-
 pub struct Gap {
     pub triangles: Vec<usize>,
     /// A point above the slit from which the query finds nothing near.
@@ -191,6 +189,9 @@ fn drop_between(prober: &Prober, a: DVec3, b: DVec3, outward: DVec3) -> Option<[
         && !holds(lifted(middle, 50.0))
         && !holds(lifted(middle, 10.0))
         && holds(lifted(a, 50.0)) | holds(lifted(before, 50.0))
-        && prober.world.line(lifted(before, 26.0), lifted(after, 26.0), ANY_WALL, &Moving::default()).is_none();
+        && prober
+            .world
+            .line(lifted(before, 26.0), lifted(after, 26.0), LineTest::WALLS_FROM_EITHER_SIDE, &Moving::default())
+            .is_none();
     drops.then(|| lifted(middle, 10.0))
 }

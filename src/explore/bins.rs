@@ -81,7 +81,7 @@ impl Bins {
         for &[a, b] in floor_edges.iter().filter(|&&[a, b]| !all.contains(&whole([b, a]))) {
             self.mark_triangle([a, b, b], 12.0, 20.0);
         }
-        for water in &world.water_boxes {
+        for water in &world.mesh.water_boxes {
             let ([x, y, z], [width, depth]) = (water.corner.map(f32::from), water.size.map(f32::from));
             let corners = [[x, y, z], [x + width, y, z], [x + width, y, z + depth], [x, y, z + depth]];
             (0..4).for_each(|k| self.mark_triangle([corners[k], corners[(k + 1) % 4], corners[k]], 12.0, f32::MAX));

@@ -5,6 +5,7 @@ mod body;
 mod breakout;
 mod climbing;
 mod clips;
+mod coverage;
 mod exits;
 mod groups;
 mod holes;
@@ -21,6 +22,7 @@ mod walk;
 mod why;
 
 pub use body::Body;
+pub use coverage::Coverage;
 pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;
 pub(crate) use terrain::apart;

@@ -2,16 +2,16 @@
 
 use super::bins::Bins;
 use super::body::Body;
+use super::coverage::{self, Coverage};
 use super::outcome::Outcome;
 use super::runner::{Ending, Runner, Stance};
 use super::search::Search;
 use super::terrain::{Terrain, direction, moved};
 use super::{clips, exits, leaks, traps};
 use crate::Result;
+use crate::collision::Finding;
 use crate::collision::queries::{Moving, Point, World};
-use crate::collision::{Finding, cross};
 use crate::level::{Door, Level, playable};
-use std::sync::atomic::Ordering;
 
 /// The search is cut short at this many places, which take about 200 MB.
 pub const MOST_PLACES: usize = 1_200_000;
@@ -46,10 +46,8 @@ pub struct WalkResult {
     pub body: Body,
     /// Leaks, clips, traps and unreachable exits, in that order.
     pub findings: Vec<Finding>,
-    /// For each triangle, whether he has stood on it, or swum over it.
-    pub reached: Vec<bool>,
-    /// The part of the floor's area that those triangles make up, from 0 to 1.
-    pub floor_reached: f64,
+    /// The floor that he has stood on, or swum over.
+    pub coverage: Coverage,
     /// How many starts he came to rest from.
     pub starts: usize,
     pub places: usize,
@@ -104,12 +102,10 @@ impl Walk {
             findings.extend(traps::findings(&search));
             findings.extend(exits::findings(&search));
         }
-        let reached = reached_floors(&search);
         Ok(Some(WalkResult {
             body: self.body,
             findings,
-            floor_reached: part_of_the_floor(&world, &reached),
-            reached,
+            coverage: coverage::of_search(&search),
             starts: arrivals.len(),
             places: search.places.len(),
             frames: search.frames,
@@ -134,27 +130,4 @@ fn arrive(search: &Search, start: &Start) -> Option<Runner> {
             _ => Some(None),
         }
     })?
-}
-
-/// On open ground his steps are far apart, so a floor also counts if he has been in the bin of its middle.
-fn reached_floors(search: &Search) -> Vec<bool> {
-    let faces = search.terrain.world.faces.iter().zip(&search.stood_on);
-    let is_in_a_bin = |corners: [Point; 3]| {
-        search.in_bin.contains_key(&search.bins.at(super::groups::middle(corners.into_iter()), Stance::Ground))
-    };
-    faces
-        .map(|(face, stood_on)| stood_on.load(Ordering::Relaxed) || (face.normal[1] > 0.5 && is_in_a_bin(face.corners)))
-        .collect()
-}
-
-fn part_of_the_floor(world: &World, reached: &[bool]) -> f64 {
-    let (mut all, mut part) = (0.0, 0.0);
-    for (face, &is_reached) in
-        world.faces.iter().zip(reached).filter(|(face, _)| face.normal[1] > 0.5 && !face.is_skipped)
-    {
-        let area = cross(face.corners.map(|corner| corner.map(|v| v as i16))).length();
-        all += area;
-        part += if is_reached { area } else { 0.0 };
-    }
-    if all > 0.0 { part / all } else { 0.0 }
 }

@@ -94,10 +94,10 @@ fn floors_of_the_pit(checked: &CheckedScene, now: &Player, landing: &Landing) ->
     expedition.starts = vec![Start { position: now.position, yaw: now.facing, room: None }];
     expedition.most_places = PLACES_OF_A_PIT;
     let walk = expedition.explore(&mut |_| true).ok()??;
-    if walk.is_cut_short || walk.reached.get(landing.from.0) != Some(&false) {
+    if walk.is_cut_short || walk.coverage.reached.get(landing.from.0) != Some(&false) {
         return None;
     }
-    let floors: Vec<usize> = (0..faces.len()).filter(|&i| walk.reached[i]).collect();
+    let floors: Vec<usize> = (0..faces.len()).filter(|&i| walk.coverage.reached[i]).collect();
     let low = floors.iter().map(|&i| Vec3::from(faces[i].min)).reduce(Vec3::min)? - BESIDE;
     let high = floors.iter().map(|&i| Vec3::from(faces[i].max)).reduce(Vec3::max)? + BESIDE;
     let leads_out = |i: usize| {

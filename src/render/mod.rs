@@ -20,6 +20,7 @@ mod walk;
 
 use crate::collision::Mesh;
 use crate::collision::queries::Moving;
+use crate::explore::Coverage;
 use glam::{Vec2, Vec3};
 use ink::Ink;
 use outlines::Outline;
@@ -123,6 +124,8 @@ pub struct Drawing<'a> {
     pub route: &'a [[f32; 3]],
     /// The ends of the ruler.
     pub ruler: &'a [[f32; 3]],
+    /// The parts that it has missed are drawn over their floors.
+    pub coverage: Option<&'a Coverage>,
 }
 
 /// The depth of what nothing hides.
@@ -164,16 +167,43 @@ fn pointer(at: ScreenPoint, way: Vec2, ink: Ink, paper: Paper) -> Shape {
 impl<'a> Drawing<'a> {
     /// Only the collision.
     pub fn new(mesh: &'a Mesh, outlines: &'a [Outline], inks: &'a [Ink], moving: &'a Moving) -> Self {
-        Self { mesh, inks, outlines, moving, selection: None, player: None, trail: &[], route: &[], ruler: &[] }
+        Self {
+            mesh,
+            inks,
+            outlines,
+            moving,
+            selection: None,
+            player: None,
+            trail: &[],
+            route: &[],
+            ruler: &[],
+            coverage: None,
+        }
     }
 
     fn triangles(&self) -> impl Iterator<Item = Facet> {
-        self.mesh.whole().map(|(i, record, corners)| Facet {
+        let whole = self.mesh.whole().map(|(i, record, corners)| Facet {
             corners,
             normal: record.plane.floats().into(),
             ink: self.inks[i],
             triangle: Some(i),
             outline: self.outlines.get(i).copied(),
+        });
+        whole.chain(self.missed_parts())
+    }
+
+    fn missed_parts(&self) -> impl Iterator<Item = Facet> {
+        let floors = self.coverage.into_iter().flat_map(|coverage| &coverage.missed_parts);
+        let floors = floors.filter(|&(&i, _)| self.inks.get(i).is_some_and(|ink| !ink.is_alarm()));
+        floors.flat_map(move |(&i, parts)| {
+            parts.iter().map(move |part| Facet {
+                // Just over the floor, however its corners are rounded.
+                corners: part.map(|[x, y, z]| [x, y + 2.0, z].map(|v| v.round() as i16)),
+                normal: self.mesh.triangles.get(i).map_or(Vec3::Y, |floor| floor.plane.floats().into()),
+                ink: ink::UNREACHED,
+                triangle: None,
+                outline: self.outlines.get(i).map(|&outline| Outline { creases: [false; 3], ..outline }),
+            })
         })
     }
 

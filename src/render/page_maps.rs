@@ -56,7 +56,7 @@ impl Marks<'_> {
     }
 
     fn map(&self, mesh: &Mesh, inks: &[Ink], storey: &Range<f32>) -> String {
-        let (mut map, view) = svg::elements(mesh, inks, &[], &Default::default(), None);
+        let (mut map, view) = svg::elements(mesh, inks, None, &Default::default(), None);
         let line = |attributes: &str, path: &[[f32; 3]]| {
             format!("<polyline {attributes} points=\"{}\"/>\n", points(path.iter().map(|&p| view.project(SIZE, p))))
         };

@@ -5,18 +5,18 @@ use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
 use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
 use crate::collision::queries::Moving;
-use crate::collision::{Finding, Game, Mesh, Severity, finding};
-use crate::explore::WalkResult;
+use crate::collision::{Class, Finding, Game, Mesh, Severity, finding};
+use crate::explore::{Coverage, WalkResult};
 use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
 
-/// The whole scene's elements, the lowest first, and the view that they were drawn in. The triangles that
-/// `unreached` marks are striped.
+/// The whole scene's elements, the lowest first, and the view that they were drawn in. The floor that
+/// `coverage` lacks is striped.
 pub fn elements(
     mesh: &Mesh,
     inks: &[Ink],
-    unreached: &[bool],
+    coverage: Option<&Coverage>,
     moving: &Moving,
     player: Option<PlayerMark>,
 ) -> (String, MapView) {
@@ -35,8 +35,14 @@ pub fn elements(
     shapes.sort_by(|a, b| height(a).total_cmp(&height(b)));
     let element = |shape: &Shape| {
         let colour = colour(shape.ink.rgb);
-        let is_unreached = shape.triangle.is_some_and(|i| unreached.get(i) == Some(&true));
-        let remark = if is_unreached { ", not reached" } else { "" };
+        let floor = shape.triangle.filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
+        let is_unreached = coverage.zip(floor).is_some_and(|(coverage, i)| !coverage.reached[i]);
+        let missed_parts = coverage.zip(floor).and_then(|(coverage, i)| coverage.missed_parts.get(&i));
+        let remark = match missed_parts {
+            Some(_) => ", reached in part",
+            None if is_unreached => ", not reached",
+            None => "",
+        };
         let tip = shape.triangle.map(|i| format!("<title>triangle {i}: {}{remark}</title>", shape.ink.name));
         let tip = tip.unwrap_or_default();
         match shape.form {
@@ -44,7 +50,11 @@ pub fn elements(
                 walk::unreached_face(&points(corners), &colour, &tip)
             }
             Form::Face(corners) => {
-                format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n", points(corners))
+                let stripes = missed_parts.filter(|_| !shape.ink.is_alarm()).map(|parts| {
+                    walk::unreached_parts(parts.iter().map(|part| part.map(|corner| view.project(SIZE, corner))))
+                });
+                let stripes = stripes.unwrap_or_default();
+                format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n{stripes}", points(corners))
             }
             Form::Line(ends) => format!("<polyline points=\"{}\" stroke=\"{colour}\">{tip}</polyline>\n", points(ends)),
             Form::Water([[x0, y0, _], [x1, y1, _]]) => format!(
@@ -75,8 +85,8 @@ pub struct Sheet<'a> {
 impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
         let inks = self.inks();
-        let unreached = self.walk.map(|walk| walk::unreached_floors(self.mesh, walk)).unwrap_or_default();
-        let (mut body, view) = elements(self.mesh, &inks, &unreached, self.moving, self.player);
+        let coverage = self.walk.map(|walk| &walk.coverage);
+        let (mut body, view) = elements(self.mesh, &inks, coverage, self.moving, self.player);
         for finding in self.findings.iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
             let ink = ink::of_severity(finding.severity);

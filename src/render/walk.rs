@@ -3,23 +3,27 @@
 use super::ink;
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
-use crate::collision::{Class, Finding, Mesh, Rule};
+use crate::collision::{Finding, Rule};
 use crate::explore::WalkResult;
 
 pub const STRIPES: &str = "<defs><pattern id=\"stripes\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \
     patternTransform=\"rotate(45)\"><rect width=\"1.5\" height=\"7\" fill=\"#9aa5b8\"/></pattern></defs>\n";
-
-/// For each triangle, whether it is a floor that he never got to.
-pub fn unreached_floors(mesh: &Mesh, walk: &WalkResult) -> Vec<bool> {
-    let triangles = mesh.triangles.iter().zip(&walk.reached);
-    triangles.map(|(triangle, &reached)| triangle.plane.class() == Class::Floor && !reached).collect()
-}
 
 /// It is faint, so that a floor under it, which he may have reached, shows through.
 pub fn unreached_face(points: &str, colour: &str, tip: &str) -> String {
     format!(
         "<g class=\"not-reached\">{tip}<polygon points=\"{points}\" fill=\"{colour}\" fill-opacity=\"0.25\"/>\
          <polygon points=\"{points}\" fill=\"url(#stripes)\" fill-opacity=\"0.7\"/></g>\n"
+    )
+}
+
+/// Goes over a floor that he has been on only some of. One path shows no seams between the parts.
+pub fn unreached_parts(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
+    let outline: String = parts.map(|corners| format!("M{}z", points(corners))).collect();
+    format!(
+        "<g class=\"not-reached\" stroke=\"none\" pointer-events=\"none\"><path d=\"{outline}\" fill=\"{}\" \
+         fill-opacity=\"0.75\"/><path d=\"{outline}\" fill=\"url(#stripes)\" fill-opacity=\"0.7\"/></g>\n",
+        colour(ink::BACKDROP)
     )
 }
 
@@ -57,7 +61,7 @@ pub fn legend(walk: &WalkResult) -> Vec<(String, &'static str)> {
 
 pub fn caption(walk: &WalkResult) -> String {
     let ending = if walk.is_cut_short { ", and was cut short" } else { "" };
-    let floor = crate::text::percent(walk.floor_reached);
+    let floor = crate::text::percent(walk.coverage.share);
     format!("Walked as {}, and reached {floor} of the floor{ending}. Actors and items are left out.", walk.body.name())
 }
 

@@ -26,7 +26,7 @@ impl State {
                 format!("Layer: {} of the rooms.", text::count(self.placed_actors().map_or(0, <[_]>::len), "actor"))
             }
             (Layer::Reach, Some(walk)) => {
-                format!("Layer: reach. The walk reached {} of the floor.", text::percent(walk.floor_reached))
+                format!("Layer: reach. The walk reached {} of the floor.", text::percent(walk.coverage.share))
             }
             (Layer::Reach, None) => "Layer: reach. It shows once a walk of this scene has ended.".into(),
             (Layer::Bare, _) => "Layer: none, only the collision.".into(),
@@ -72,7 +72,7 @@ impl State {
         let Some(mesh) = self.mesh() else { return };
         for (i, ink) in inks.iter_mut().enumerate().filter(|(_, ink)| !ink.is_alarm()) {
             let is_floor = mesh.triangles[i].plane.class() == Class::Floor;
-            let is_unreached = || self.exploration().is_some_and(|walk| walk.reached.get(i) == Some(&false));
+            let is_unreached = || self.exploration().is_some_and(|walk| walk.coverage.reached.get(i) == Some(&false));
             *ink = match self.camera.layers.shown {
                 Layer::Bare => *ink,
                 _ if self.camera.survey.outlines[i].is_upside_down => ink::UPSIDE_DOWN,

@@ -1,6 +1,7 @@
 //! The map and the 3D view, drawn from the state.
 
 use super::camera::{Backdrop, Viewpoint};
+use super::layers::Layer;
 use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
@@ -31,6 +32,10 @@ impl State {
             trail: path.unwrap_or(&self.trail),
             route: self.route(),
             ruler: &self.ruler.ends,
+            coverage: self
+                .exploration()
+                .filter(|_| self.camera.layers.shown == Layer::Reach)
+                .map(|walk| &walk.coverage),
             ..Drawing::new(
                 drafted.unwrap_or(shown.mesh()),
                 &self.camera.survey.outlines,

@@ -262,3 +262,15 @@ fn he_does_not_start_at_the_spawns_of_a_cutscene() {
     assert!(with_a_spawn_outside(3, Body::Adult));
     assert!(!with_a_spawn_outside(4, Body::Adult) && !with_a_spawn_outside(1, Body::Human));
 }
+
+#[test]
+fn the_floor_reached_is_the_area_that_he_gets_to() {
+    let share = |mesh: &Mesh| explore(expedition(mesh, Body::Adult, [0.0; 3])).coverage.share;
+    assert!(share(&pen(5000, 100)) < 0.001);
+    assert!((share(&pen(600, 300)) - 0.25).abs() < 0.02, "{}", share(&pen(600, 300)));
+    assert!(share(&pen(300, 300)) > 0.99 && share(&pen(3000, 3000)) > 0.99);
+
+    let mut pool = pen(600, 300);
+    pool.water_boxes.push(plumb64::WaterBox { corner: [-600, 150, -600], size: [1200, 1200], properties: 0 });
+    assert!((share(&pool) - 0.25).abs() < 0.02, "{}", share(&pool));
+}

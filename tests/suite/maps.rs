@@ -40,6 +40,16 @@ fn only_the_floor_that_he_cannot_reach_is_striped() {
 }
 
 #[test]
+fn a_floor_is_striped_outside_the_pen_that_he_is_in() {
+    let sandbox = Sandbox::new();
+    sandbox.save("pen.zscene", &crate::exploring::pen(5000, 100));
+    sandbox.ok("map map.svg --file pen.zscene --from 0 0 0");
+    let svg = sandbox.text("map.svg");
+    assert!(svg.contains("reached 0% of the floor") && svg.matches(", reached in part</title>").count() == 2);
+    assert_eq!(svg.matches("pointer-events=\"none\"><path").count(), 2);
+}
+
+#[test]
 fn a_map_is_walked_when_there_is_a_start_and_drawn_without_one() {
     let sandbox = Sandbox::new();
     let is_walked = || sandbox.text("map.svg").contains("Walked as");

@@ -26,6 +26,7 @@ pub struct LineHit {
 impl LineTest {
     /// As the player meets walls.
     pub const WALLS: Self = Self { floors: false, walls: true, ceilings: false, one_sided: true };
+    pub const WALLS_FROM_EITHER_SIDE: Self = Self { one_sided: false, ..Self::WALLS };
     pub const WALLS_AND_FLOORS: Self = Self { floors: true, ..Self::WALLS };
 
     fn takes(self, class: Class) -> bool {

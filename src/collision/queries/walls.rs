@@ -175,6 +175,6 @@ impl Sphere<'_> {
     fn gives_way(&self, wall: Touch) -> bool {
         let world = self.world;
         world.engine.facts().last_pusher_is_the_wall
-            && WALL_DAMAGE.get(world.face(wall, self.moving).surface_in(&world.surfaces)) == 0
+            && WALL_DAMAGE.get(world.face(wall, self.moving).surface_in(&world.mesh.surfaces)) == 0
     }
 }

@@ -16,6 +16,7 @@ impl World {
     /// The height of the water's surface at `p`, for someone in `room`, or in any. A box has no bottom.
     pub fn water(&self, p: Point, room: Option<u8>, moving: &Moving) -> Option<f32> {
         let own = self
+            .mesh
             .water_boxes
             .iter()
             .filter(|water| water.room().is_none_or(|only| room.is_none_or(|room| only == room)));

@@ -4,16 +4,15 @@ use super::face::{Face, Touch};
 use super::moving::Moving;
 use super::tiles::Tiles;
 use crate::collision::touch::Point;
-use crate::collision::{Class, Engine, Grid, Lists, Mesh, Surface, WaterBox};
+use crate::collision::{Class, Engine, Grid, Lists, Mesh, Surface};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct World {
+    pub mesh: Mesh,
     pub grid: Grid,
     pub engine: Engine,
     /// One for each triangle of the mesh.
     pub faces: Vec<Face>,
-    pub surfaces: Vec<Surface>,
-    pub water_boxes: Vec<WaterBox>,
     /// Every list, one after another, and where each starts.
     entries: Vec<u16>,
     starts: Vec<u32>,
@@ -29,11 +28,10 @@ impl World {
             starts.push(entries.len() as u32);
         }
         Self {
+            mesh: mesh.clone(),
             grid: *grid,
             engine,
             faces: (0..mesh.triangles.len()).map(|i| Face::of(mesh, i, engine)).collect(),
-            surfaces: mesh.surfaces.clone(),
-            water_boxes: mesh.water_boxes.clone(),
             entries,
             starts,
             tiles: Tiles::default(),
@@ -72,7 +70,7 @@ impl World {
     /// A surface past the end of its table has every field 0.
     pub fn surface(&self, touch: Touch, moving: &Moving) -> Surface {
         match touch {
-            Touch::Scene(i) => self.faces[i].surface_in(&self.surfaces),
+            Touch::Scene(i) => self.faces[i].surface_in(&self.mesh.surfaces),
             Touch::Moving { slot, triangle } => {
                 let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
                 moving.face(triangle).surface_in(platform.map_or(&[], |platform| &platform.surfaces))

@@ -39,7 +39,7 @@ pub fn walk(
             body: exploration.body,
             starts: exploration.starts,
             places: exploration.places,
-            floor_reached: exploration.floor_reached,
+            floor_reached: exploration.coverage.share,
             cut_short: exploration.is_cut_short,
         }
     }))
