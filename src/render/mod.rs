@@ -10,7 +10,6 @@ pub mod orbit;
 pub mod outlines;
 pub mod page;
 mod page_maps;
-mod page_storeys;
 pub mod pick;
 pub mod pixmap;
 pub mod raster;

@@ -1,12 +1,12 @@
 //! The maps of a report: one for each storey of each build.
 
 use super::ink::{self, Ink};
+use super::map::MapView;
 use super::markup::{points, tip};
-use super::page_storeys;
+use super::storeys::{self, Storey};
 use super::svg::{self, SIZE};
 use crate::collision::{Class, Finding, Mesh, lint};
 use crate::playtest::{Group, Met, SceneSummary};
-use std::ops::Range;
 
 /// A cause gets a pin for so many of its incidents, and the way there for fewer.
 const MOST_PINS: usize = 200;
@@ -38,25 +38,24 @@ impl Marks<'_> {
             _ => ink::WALL,
         };
         let inks: Vec<Ink> = (0..mesh.triangles.len()).map(ink_of).collect();
-        let (storeys, [width, height]) = (page_storeys::of(mesh), SIZE);
-        let figure = |(index, storey): (usize, &Range<f32>)| {
-            let heights = match index {
-                0 => format!("below y {:.0}", storey.end),
-                _ if index + 1 == storeys.len() => format!("from y {:.0} up", storey.start),
-                _ => format!("y {:.0} to {:.0}", storey.start, storey.end),
-            };
+        let (storeys, [width, height]) = (storeys::of(mesh), SIZE);
+        let figure = |(index, storey): (usize, &Storey)| {
+            let ([low, high], number) = (storey.floors, index + 1);
             let caption = match storeys.len() {
                 1 => String::new(),
-                count => format!("<figcaption>Storey {} of {count}, {heights}</figcaption>", index + 1),
+                count => format!(
+                    "<figcaption>Storey {number} of {count}, with floors from y {low:.0} to {high:.0}</figcaption>"
+                ),
             };
-            let map = self.map(&page_storeys::only(mesh, storey), &inks, storey);
+            let map = self.map(mesh, &inks, storey);
             format!("<figure>{caption}<svg viewBox=\"0 0 {width} {height}\">\n{map}</svg></figure>\n")
         };
         storeys.iter().enumerate().rev().map(figure).collect()
     }
 
-    fn map(&self, mesh: &Mesh, inks: &[Ink], storey: &Range<f32>) -> String {
-        let (mut map, view) = svg::elements(mesh, inks, None, &Default::default(), None);
+    fn map(&self, mesh: &Mesh, inks: &[Ink], storey: &Storey) -> String {
+        let view = MapView { storey: *storey, ..MapView::fitting(mesh.extent(), SIZE) };
+        let mut map = svg::elements(mesh, &view, inks, None, &Default::default(), None);
         let line = |attributes: &str, path: &[[f32; 3]]| {
             format!("<polyline {attributes} points=\"{}\"/>\n", points(path.iter().map(|&p| view.project(SIZE, p))))
         };
@@ -70,17 +69,18 @@ impl Marks<'_> {
         };
         for path in &self.scene.paths {
             let attributes = format!("class=\"walked\" data-tester=\"{}\"", path.tester);
-            let stretches = path.points.split(|p| !storey.contains(&p[1])).filter(|stretch| stretch.len() > 1);
+            let stretches = path.points.split(|p| !storey.holds(p[1])).filter(|stretch| stretch.len() > 1);
             map.extend(stretches.map(|stretch| line(&attributes, stretch)));
         }
-        for (index, leak) in self.unmet_leaks.iter().enumerate().filter(|(_, leak)| storey.contains(&leak.position[1]))
-        {
+        for (index, leak) in self.unmet_leaks.iter().enumerate().filter(|(_, leak)| storey.holds(leak.position[1])) {
             let pin = pin(leak.position, "<path d=\"M0-15 15 0 0 15-15 0z\"/>", "?");
             map += &format!("<g class=\"unmet\" data-place=\"leak-{}-{index}\">{}{pin}</g>\n", self.number, tip(leak));
         }
         for (rank, group) in &self.groups {
             let blamed = group.diagnosis().into_iter().flat_map(|found| found.triangles.iter().take(MOST_BLAMED));
-            for corners in blamed.filter_map(|&triangle| mesh.corners(triangle)) {
+            for corners in
+                blamed.filter_map(|&triangle| mesh.corners(triangle)).filter(|&corners| storey.meets(corners))
+            {
                 let corners = points(corners.map(|corner| view.project(SIZE, corner.map(f32::from))));
                 map += &format!("<polygon class=\"blamed\" data-place=\"cause-{rank}\" points=\"{corners}\"/>\n");
             }
@@ -88,7 +88,7 @@ impl Marks<'_> {
         for (rank, group) in self.groups.iter().rev() {
             for (index, met) in group.members.iter().enumerate().take(MOST_PINS) {
                 let (incident, keys) = (&met.incident, filter_keys(self.number, met));
-                if storey.contains(&incident.pin()[1]) {
+                if storey.holds(incident.pin()[1]) {
                     let lead_up = (index < MOST_LEAD_UPS).then(|| line("class=\"lead-up\"", &incident.path));
                     let pin = pin(incident.pin(), "<circle r=\"13\"/>", &rank.to_string());
                     let lead_up = lead_up.unwrap_or_default();

@@ -11,22 +11,22 @@ use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
 
-/// The whole scene's elements, the lowest first, and the view that they were drawn in. The floor that
-/// `coverage` lacks is striped.
+/// The elements of the view's storey, the lowest first. The floor that `coverage` lacks is striped.
 pub fn elements(
     mesh: &Mesh,
+    view: &MapView,
     inks: &[Ink],
     coverage: Option<&Coverage>,
     moving: &Moving,
     player: Option<PlayerMark>,
-) -> (String, MapView) {
-    let view = MapView::fitting(mesh.extent(), SIZE);
+) -> String {
     let mut shapes: Vec<Shape> = Vec::new();
     let (outlines, paper) = (outlines::of(mesh), Paper::of_pixels(SIZE, 1.0));
     let drawing = Drawing { player, ..Drawing::new(mesh, &outlines, inks, moving) };
     view.draw_scene(&drawing, paper, &mut |shape| shapes.push(shape));
     view.draw_platforms(&drawing, paper, &mut |shape| shapes.push(shape));
     drawing.overlay(paper, &|point| view.project(SIZE, point), &mut |shape| shapes.push(shape));
+    shapes.retain(|shape| shape.ink.name != ink::BELOW.name);
     let height = |shape: &Shape| match shape.form {
         Form::Face([a, b, c]) => (a[2] + b[2] + c[2]) / 3.0,
         Form::Line([a, _]) | Form::Water([a, _]) => a[2] + 1.0,
@@ -67,7 +67,7 @@ pub fn elements(
         }
     };
     let body: String = shapes.iter().map(element).collect();
-    (format!("<g stroke=\"#00000030\" stroke-linecap=\"round\">\n{body}</g>\n"), view)
+    format!("<g stroke=\"#00000030\" stroke-linecap=\"round\">\n{body}</g>\n")
 }
 
 pub struct Sheet<'a> {
@@ -86,7 +86,8 @@ impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
         let inks = self.inks();
         let coverage = self.walk.map(|walk| &walk.coverage);
-        let (mut body, view) = elements(self.mesh, &inks, coverage, self.moving, self.player);
+        let view = MapView::fitting(self.mesh.extent(), SIZE);
+        let mut body = elements(self.mesh, &view, &inks, coverage, self.moving, self.player);
         for finding in self.findings.iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
             let ink = ink::of_severity(finding.severity);
