@@ -6,8 +6,8 @@ use super::{Incident, build, inquest};
 use crate::Result;
 use crate::collision::lint::{self, Setting};
 use crate::collision::queries::Point;
-use crate::collision::{Class, Finding, Game, Mesh, Vertex};
-use crate::explore::apart;
+use crate::collision::{Class, Finding, Game, Mesh};
+use crate::explore::{Coverage, apart};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -26,6 +26,22 @@ const MOST_INQUESTS: usize = 5000;
 /// So many places where testers stood are kept for each build, at least this far apart.
 const MOST_STARTS: usize = 64;
 const STARTS_APART: f32 = 400.0;
+
+/// A tester has visited the floor in his own box of this size and in those around it. So many are kept for a build.
+const VISITED_BOX: f32 = 64.0;
+const MOST_VISITED_BOXES: usize = 500_000;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct FloorVisited {
+    pub triangles: usize,
+    pub triangles_stood_on: usize,
+    /// Of the area, from 0 to 1.
+    pub share: f64,
+}
+
+fn box_of(p: Point) -> [i32; 3] {
+    p.map(|v| (v / VISITED_BOX).floor() as i32)
+}
 
 /// An incident, and who met it.
 pub struct Met {
@@ -62,9 +78,11 @@ pub struct SceneSummary {
     pub paths: Vec<Walked>,
     points: usize,
     pub stood_at: Vec<Point>,
-    visited: FxHashSet<[Vertex; 3]>,
-    /// How many floors were stood on, and how many there are.
-    pub coverage: (usize, usize),
+    visited_floors: FxHashSet<usize>,
+    /// The boxes that testers stood in, and those around them.
+    visited_boxes: FxHashSet<[i32; 3]>,
+    /// What [`Self::floor_visited`] was when the mesh was dropped.
+    last_count: FloorVisited,
     pub frames: u64,
     pub incidents: Vec<Met>,
     findings: Option<Vec<Finding>>,
@@ -111,8 +129,9 @@ impl SceneSummary {
             paths: Vec::new(),
             points: 0,
             stood_at: Vec::new(),
-            visited: FxHashSet::default(),
-            coverage: (0, 0),
+            visited_floors: FxHashSet::default(),
+            visited_boxes: FxHashSet::default(),
+            last_count: FloorVisited::default(),
             frames: 0,
             incidents: Vec::new(),
             findings: None,
@@ -124,27 +143,43 @@ impl SceneSummary {
         format!("{name} (scene {:#04X}), build {}", self.scene_id, self.build)
     }
 
-    pub fn was_visited(&self, triangle: usize) -> bool {
-        self.mesh.as_ref().and_then(|mesh| mesh.place(triangle)).is_some_and(|place| self.visited.contains(&place))
+    /// `None` for a build that gets no map.
+    pub fn coverage(&self) -> Option<Coverage> {
+        let mesh = self.mesh.as_ref()?;
+        let stood_on = (0..mesh.triangles.len()).map(|i| self.visited_floors.contains(&i)).collect();
+        let boxes = &self.visited_boxes;
+        Some(Coverage::measure(mesh, self.game, stood_on, |p| boxes.contains(&box_of(p))))
     }
 
-    fn count_floors(&mut self) {
-        let Some(mesh) = &self.mesh else { return };
+    pub fn floor_visited(&self) -> FloorVisited {
+        let Some((mesh, coverage)) = self.mesh.as_ref().zip(self.coverage()) else { return self.last_count };
         let floors = (0..mesh.triangles.len()).filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
-        self.coverage = (floors.clone().filter(|&i| self.was_visited(i)).count(), floors.count());
+        let triangles_stood_on = floors.clone().filter(|&i| coverage.reached[i]).count();
+        FloorVisited { triangles: floors.count(), triangles_stood_on, share: coverage.share }
+    }
+
+    fn stand(&mut self, floor: usize, p: Point) {
+        if self.mesh.as_ref().is_none_or(|mesh| floor >= mesh.triangles.len()) {
+            return;
+        }
+        if self.visited_floors.insert(floor)
+            && self.stood_at.len() < MOST_STARTS
+            && self.stood_at.iter().all(|&known| apart(known, p) > STARTS_APART)
+        {
+            self.stood_at.push(p);
+        }
+        if self.visited_boxes.len() < MOST_VISITED_BOXES {
+            let [x, y, z] = box_of(p);
+            self.visited_boxes.extend((0..27).map(|k| [x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1]));
+        }
     }
 
     fn walk(&mut self, tester: usize, rows: &[Row]) {
         self.frames += rows.len() as u64;
         for &[x, y, z, floor, _, on_ground] in rows {
             let p = [x, y, z].map(|v| v as f32 / 10.0);
-            let floor = usize::try_from(floor).ok().filter(|_| on_ground == 1);
-            if let Some(place) = floor.and_then(|floor| self.mesh.as_ref()?.place(floor))
-                && self.visited.insert(place)
-                && self.stood_at.len() < MOST_STARTS
-                && self.stood_at.iter().all(|&known| apart(known, p) > STARTS_APART)
-            {
-                self.stood_at.push(p);
+            if let Some(floor) = usize::try_from(floor).ok().filter(|_| on_ground == 1) {
+                self.stand(floor, p);
             }
             let Some(path) = self.paths.last_mut().filter(|_| self.points < MOST_POINTS) else { continue };
             match path.points.last().map(|&last| apart(last, p)) {
@@ -200,7 +235,6 @@ impl Summary {
         })?;
         for &scene in reading.latest.values() {
             self.scenes[scene].is_final = true;
-            self.scenes[scene].count_floors();
         }
         self.notes.extend(
             (cut > 0).then(|| format!("{name} is cut off or damaged: its last {cut} bytes are no whole record")),
@@ -262,10 +296,10 @@ impl Summary {
 
     fn leave_build(&mut self, scene: usize) {
         let played = &mut self.scenes[scene];
-        played.count_floors();
         played.findings = None;
         let is_brief = played.incidents.is_empty() && played.frames < BRIEF;
         if !played.is_final && (is_brief || self.kept_records > MOST_KEPT_RECORDS) {
+            played.last_count = played.floor_visited();
             self.kept_records -= played.mesh.take().map_or(0, |mesh| records(&mesh));
         }
     }

@@ -32,7 +32,6 @@ pub const STORED: Ink = ink("stored normal", 0xDDE6F5, '↑');
 pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
 pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
 pub const GONE: Ink = ink("gone", 0x900000, '-');
-pub const UNVISITED: Ink = ink("never visited", 0x3A4150, '·');
 pub const UNREACHED: Ink = ink("not reached", 0x565E70, '╱');
 pub const BELOW: Ink = ink("below", 0x262D39, '`');
 pub const UPSIDE_DOWN: Ink = ink("faces down", 0xB5489F, 'v');

@@ -3,6 +3,7 @@
 use super::ink::{self, Ink};
 use super::markup::colour;
 use super::page_maps::{Marks, filter_keys};
+use super::walk::STRIPES;
 use crate::playtest::{Group, Met, Summary, UnmetLeaks, ranked};
 use crate::text::{self, markup};
 use std::collections::BTreeSet;
@@ -41,7 +42,7 @@ pub fn html(summary: &Summary, walks: &[Option<UnmetLeaks>]) -> String {
          <style>\n{STYLE}</style></head>\n<body><header><h1>Playtest report</h1>\n\
          <p>{incidents} in {}, over {} of play by {}. {frames} frames were seen and {} missed.</p>{notes}\n{}</header>\n\
          <main><div class=\"list\"><h2>Causes</h2>\n<p id=\"nothing\"{}>No incidents.</p><div id=\"causes\">\n{causes}</div>\n{leaks}{}</div>\n\
-         <div class=\"maps\">{}\n{sections}</div></main>\n<script>\n{SCRIPT}</script></body></html>\n",
+         <div class=\"maps\"><svg class=\"patterns\">{STRIPES}</svg>{}\n{sections}</div></main>\n<script>\n{SCRIPT}</script></body></html>\n",
         text::count(scenes.len(), "scene"),
         duration(frames),
         text::count(summary.testers.len(), "tester"),
@@ -75,7 +76,7 @@ fn legend() -> String {
     let key = |ink: Ink, name: &str| format!("<span><i style=\"background:{}\"></i>{name}</span> ", colour(ink.rgb));
     let keys = [
         key(ink::FLOOR, "visited"),
-        key(ink::UNVISITED, "never visited"),
+        "<span><i class=\"striped\"></i>never visited</span> ".into(),
         key(ink::ERROR.shaded(0.6), "bad plane"),
         key(ink::TRAIL, "path"),
         key(ink::ERROR, "incident"),
@@ -161,9 +162,9 @@ fn section(summary: &Summary, number: usize, groups: Vec<(usize, &Group)>, walk:
         Some(_) => "",
     };
     let roms: String = scene.roms.iter().map(|rom| format!(" ROM: {}.", markup(rom))).collect();
-    let (visited, floors) = scene.coverage;
+    let visited = text::percent(scene.floor_visited().share);
     format!(
-        "<section data-build=\"{number}\"><h2>{}</h2><p class=\"dim\">{} of play; {visited} of {floors} floor triangles \
+        "<section data-build=\"{number}\"><h2>{}</h2><p class=\"dim\">{} of play; {visited} of the floor \
          visited.{roms}{remark}</p>\n{}</section>\n",
         markup(&scene.title()),
         duration(scene.frames),

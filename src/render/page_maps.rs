@@ -6,6 +6,7 @@ use super::markup::{points, tip};
 use super::storeys::{self, Storey};
 use super::svg::{self, SIZE};
 use crate::collision::{Class, Finding, Mesh, lint};
+use crate::explore::Coverage;
 use crate::playtest::{Group, Met, SceneSummary};
 
 /// A cause gets a pin for so many of its incidents, and the way there for fewer.
@@ -33,11 +34,11 @@ impl Marks<'_> {
     pub fn figures(&self, mesh: &Mesh) -> String {
         let ink_of = |i: usize| match mesh.triangles[i].plane.class() {
             _ if lint::is_error(mesh, i, self.scene.game.engine()) => ink::ERROR.shaded(0.6),
-            _ if self.scene.was_visited(i) => Ink { name: "visited", ..ink::FLOOR },
-            Class::Floor => ink::UNVISITED,
+            Class::Floor => ink::FLOOR,
             _ => ink::WALL,
         };
         let inks: Vec<Ink> = (0..mesh.triangles.len()).map(ink_of).collect();
+        let coverage = self.scene.coverage();
         let (storeys, [width, height]) = (storeys::of(mesh), SIZE);
         let figure = |(index, storey): (usize, &Storey)| {
             let ([low, high], number) = (storey.floors, index + 1);
@@ -47,15 +48,15 @@ impl Marks<'_> {
                     "<figcaption>Storey {number} of {count}, with floors from y {low:.0} to {high:.0}</figcaption>"
                 ),
             };
-            let map = self.map(mesh, &inks, storey);
+            let map = self.map(mesh, &inks, coverage.as_ref(), storey);
             format!("<figure>{caption}<svg viewBox=\"0 0 {width} {height}\">\n{map}</svg></figure>\n")
         };
         storeys.iter().enumerate().rev().map(figure).collect()
     }
 
-    fn map(&self, mesh: &Mesh, inks: &[Ink], storey: &Storey) -> String {
+    fn map(&self, mesh: &Mesh, inks: &[Ink], coverage: Option<&Coverage>, storey: &Storey) -> String {
         let view = MapView { storey: *storey, ..MapView::fitting(mesh.extent(), SIZE) };
-        let mut map = svg::elements(mesh, &view, inks, None, &Default::default(), None);
+        let mut map = svg::elements(mesh, &view, inks, coverage, &Default::default(), None);
         let line = |attributes: &str, path: &[[f32; 3]]| {
             format!("<polyline {attributes} points=\"{}\"/>\n", points(path.iter().map(|&p| view.project(SIZE, p))))
         };

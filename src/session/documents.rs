@@ -353,6 +353,8 @@ pub struct PlayedScene {
     pub frames: u64,
     pub floors: usize,
     pub floors_visited: usize,
+    /// The part of the floor's area that testers came near, from 0 to 1.
+    pub floor_visited: f64,
     pub build: String,
     pub roms: Vec<String>,
     /// `None` if it was not searched, as it is only for a page.

@@ -89,6 +89,7 @@ fn played_scene(scene: &SceneSummary, walk: Option<&UnmetLeaks>) -> PlayedScene 
             .map(|leak| UnmetLeak { position: leak.position, triangles: leak.triangles, message: leak.message })
             .collect()
     };
+    let visited = scene.floor_visited();
     PlayedScene {
         game: scene.game,
         scene_id: scene.scene_id,
@@ -96,8 +97,9 @@ fn played_scene(scene: &SceneSummary, walk: Option<&UnmetLeaks>) -> PlayedScene 
         build: scene.build.clone(),
         roms: scene.roms.iter().cloned().collect(),
         frames: scene.frames,
-        floors: scene.coverage.1,
-        floors_visited: scene.coverage.0,
+        floors: visited.triangles,
+        floors_visited: visited.triangles_stood_on,
+        floor_visited: visited.share,
         unmet_leaks: walk.map(leaks),
     }
 }

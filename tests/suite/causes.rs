@@ -184,3 +184,18 @@ fn floors_over_floors_get_maps_of_their_own() {
     assert_eq!(holds("class=\"spot\""), [false, true, false]);
     assert_eq!(holds("triangle 4:"), [true, false, false]);
 }
+
+#[test]
+fn a_few_steps_on_a_large_floor_do_not_visit_all_of_it() {
+    let sandbox = Sandbox::new();
+    let level = Level { mesh: crate::exploring::pen(2000, 2000), platform: None, ..tower() };
+    let mut play = Play::new(&sandbox, "a.plog", level);
+    play.send([-100.0, 0.0, 0.0], [100.0, 0.0]);
+    play.run(30);
+    drop(play);
+    let scene = &sandbox.json("report a.plog --output page.html")["scenes"][0];
+    assert_eq!(json!([scene["floors"], scene["floors_visited"]]), json!([2, 2]));
+    assert!((0.001..0.01).contains(&scene["floor_visited"].as_f64().unwrap()), "{scene}");
+    let page = sandbox.text("page.html");
+    assert!(page.contains(" 0% of the floor visited") && page.contains("reached in part"));
+}
