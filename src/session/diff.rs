@@ -1,7 +1,7 @@
 //! `diff`: what a file changes in the source's collision.
 
 use super::differences::{DiffDocument, Difference, TriangleDiff, TriangleDifference, WaterDifference};
-use super::subject::{OtherFile, Subject};
+use super::subject::{Subject, read_other};
 use super::workspace::Workspace;
 use crate::Result;
 use crate::collision::changes::{self, FieldChange, Pair, Value};
@@ -13,7 +13,7 @@ use std::path::Path;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     let subject = Subject::open(workspace)?;
-    let mut file = OtherFile::read(workspace, path, subject.as_counterpart())?.file;
+    let mut file = read_other(workspace, &workspace.open_file(path)?, subject.as_counterpart())?;
     file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, subject.mesh()));
     file.source.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (subject.mesh(), &file.mesh);

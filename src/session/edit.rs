@@ -4,7 +4,7 @@ use super::command::{EditCommand, EditOptions, WarpTarget};
 use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
 use super::save::write_file;
 use super::selection::FindPlayer;
-use super::subject::{Counterpart, OtherFile, read_mesh};
+use super::subject::{Counterpart, read_mesh, read_other};
 use super::workspace::{Opened, Workspace, spare_inputs};
 use super::{load_findings, overlay, target};
 use crate::collision::Mesh;
@@ -33,20 +33,15 @@ enum Resolved {
 impl Resolved {
     /// Reads the command's own file, if it has one. It comes first, so that a bad one stops the command before the
     /// game is touched at all.
-    fn from_file(
-        workspace: &Workspace,
-        command: &EditCommand,
-        counterpart: Counterpart,
-        output: Option<&Path>,
-    ) -> Result<Option<Self>> {
-        let (resolved, inputs) = match command {
+    fn from_file(workspace: &Workspace, command: &EditCommand, counterpart: Counterpart) -> Result<Option<Self>> {
+        let resolved = match command {
             EditCommand::Apply(path) => {
                 let patch = Patch::parse(&encoding::read(path)?).context(path.display())?;
-                (Self::Apply { patch, name: path.display().to_string() }, vec![path.clone()])
+                Self::Apply { patch, name: path.display().to_string() }
             }
             EditCommand::Load { path, fix } => {
-                let OtherFile { file, paths } = OtherFile::read(workspace, path, counterpart)?;
-                (Self::Load { file, name: path.display().to_string(), fix: *fix }, paths)
+                let file = read_other(workspace, &workspace.open_file(path)?, counterpart)?;
+                Self::Load { file, name: path.display().to_string(), fix: *fix }
             }
             EditCommand::LoadInline { mesh, name, fix } => {
                 // An editor that goes on sending while the player walks into another scene must not load into that.
@@ -56,11 +51,10 @@ impl Resolved {
                     bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}");
                 }
                 let (file, _) = mesh.read(counterpart.engine.game())?;
-                (Self::Load { file, name: name.clone(), fix: *fix }, Vec::new())
+                Self::Load { file, name: name.clone(), fix: *fix }
             }
             _ => return Ok(None),
         };
-        output.iter().try_for_each(|output| spare_inputs(&inputs, output))?;
         Ok(Some(resolved))
     }
 
@@ -104,10 +98,12 @@ pub fn edit(
     options: &EditOptions,
     last_history: &dyn Fn(&AttachedGame) -> Option<History>,
 ) -> Result<Outcome> {
-    if let (EditCommand::Apply(input) | EditCommand::Load { path: input, .. }, Some(output)) =
-        (command, &options.output)
-    {
-        files::refuse_same(input, output)?;
+    if let Some(output) = options.output.as_deref().filter(|output| output.exists()) {
+        match command {
+            EditCommand::Apply(patch) => files::refuse_same(patch, output)?,
+            EditCommand::Load { path, .. } => spare_inputs(&workspace.open_file(path)?.paths(), output)?,
+            _ => {}
+        }
     }
     let opened = target::open(workspace, options.output.as_deref(), options.dry_run)?;
     let output = options.output.as_deref().filter(|_| !options.dry_run);
@@ -145,7 +141,7 @@ fn on_game(
     last_history: Option<History>,
 ) -> Result<EditDocument> {
     let counterpart = Counterpart { scene_id: Some(game.chain.scene_id), engine: game.chain.layout.engine };
-    let from_file = Resolved::from_file(workspace, command, counterpart, options.output.as_deref())?;
+    let from_file = Resolved::from_file(workspace, command, counterpart)?;
     let resolve = |game: &AttachedGame, scene: &LiveCollision| match from_file {
         Some(resolved) => Ok(resolved),
         None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
@@ -209,7 +205,7 @@ fn on_meshes(
     for choice in &choices {
         let file = read_mesh(workspace, document, choice)?;
         let counterpart = Counterpart { scene_id: file.id, engine: file.engine.unwrap_or_default() };
-        let resolved = match Resolved::from_file(workspace, command, counterpart, output)? {
+        let resolved = match Resolved::from_file(workspace, command, counterpart)? {
             Some(resolved) => resolved,
             None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
         };

@@ -8,18 +8,10 @@ use crate::game::moving::Pools;
 use crate::game::{AttachedGame, LiveCollision, Player};
 use crate::level::{FileKind, Level, Scene};
 use crate::patch::{Editor, FileHistories, GameHistories, History};
-use std::path::{Path, PathBuf};
 
 pub enum Subject {
     Game(AttachedGame, Box<LiveCollision>),
     File(Box<Scene>),
-}
-
-/// The second file of `load` or `diff`.
-pub struct OtherFile {
-    pub file: Scene,
-    /// It, and all that it includes.
-    pub paths: Vec<PathBuf>,
 }
 
 /// The scene that a second file is loaded into or compared with.
@@ -117,23 +109,16 @@ pub fn read_mesh(workspace: &Workspace, document: &Document, choice: &Choice) ->
     Ok(Scene { engine: workspace.settings.engine.or(file.engine), ..file })
 }
 
-impl OtherFile {
-    /// From a ROM it is the counterpart's scene, unless the user has chosen one. An OBJ's tags have the values of the
-    /// counterpart's game.
-    pub fn read(workspace: &Workspace, path: &Path, counterpart: Counterpart) -> Result<Self> {
-        let opened = workspace.open_file(path)?;
-        Ok(Self { file: Self::mesh_of(workspace, &opened, counterpart)?, paths: opened.paths() })
-    }
-
-    pub fn mesh_of(workspace: &Workspace, opened: &Opened, counterpart: Counterpart) -> Result<Scene> {
-        let mut choice = workspace.settings.choice.clone();
-        choice.scene = choice.scene.or(counterpart.scene_id);
-        choice.engine = Some(counterpart.engine);
-        match opened {
-            Opened::Meshes(document) => document.mesh(&choice),
-            Opened::Image(document, game) => scene_as_file(game).context(document.path.display()),
-            Opened::Live(game) => scene_as_file(game),
-        }
+/// The second file of `load` or `diff`. From a ROM it is the counterpart's scene, unless the user has chosen one. An
+/// OBJ's tags have the values of the counterpart's game.
+pub fn read_other(workspace: &Workspace, opened: &Opened, counterpart: Counterpart) -> Result<Scene> {
+    let mut choice = workspace.settings.choice.clone();
+    choice.scene = choice.scene.or(counterpart.scene_id);
+    choice.engine = Some(counterpart.engine);
+    match opened {
+        Opened::Meshes(document) => document.mesh(&choice),
+        Opened::Image(document, game) => scene_as_file(game).context(document.path.display()),
+        Opened::Live(game) => scene_as_file(game),
     }
 }
 

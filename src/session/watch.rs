@@ -5,7 +5,7 @@ use super::edit::open_editor;
 use super::event::Event;
 use super::file_watcher::{FileWatcher, Reason};
 use super::load_findings;
-use super::subject::{Counterpart, OtherFile};
+use super::subject::{Counterpart, read_other};
 use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
@@ -138,7 +138,7 @@ impl Watch {
         }
         let file = opened.and_then(|opened| {
             self.files.also_watch(opened.paths());
-            OtherFile::mesh_of(workspace, &opened, counterpart)
+            read_other(workspace, &opened, counterpart)
         });
         if reason == Reason::JustChanged {
             if !file.as_ref().is_ok_and(|file| self.is_surely_whole(file)) {
