@@ -31,7 +31,7 @@ fn no_output_takes_the_place_of_a_playtest_log() {
     sandbox.refuses("dump bob.plog --file @oot-courtyard.ram.gz", "is a playtest log");
     assert!(sandbox.read("bob.plog") == log);
     sandbox.write("page.html", "an earlier page");
-    sandbox.ok("report ann.plog --output page.html");
+    sandbox.ok("report ann.plog --output page.html --force");
 }
 
 #[cfg(target_os = "linux")]
