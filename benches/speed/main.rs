@@ -354,10 +354,8 @@ fn table() {
         let checked = CheckedScene::of(&attached, attached.collision().unwrap(), &Profiles::default()).into();
         let frame_status = FrameStatus { frames: 1, entered: true, still: Duration::ZERO };
         let mut state = State::new(Default::default(), 160, 48);
-        update(
-            &mut state,
-            Message::Snapshot(GameSnapshot { frame_status, checked, pools: Default::default(), player: None }.into()),
-        );
+        let snapshot = GameSnapshot { frame_status, checked, pools: Default::default(), player: None };
+        update(&mut state, Message::Session(plumb64::session::Event::Snapshot(snapshot.into())));
         let mut slowest = 0.0f64;
         for code in "3jjsss/grass".chars().map(KeyCode::Char).chain([KeyCode::Enter, KeyCode::End, KeyCode::PageUp]) {
             slowest = slowest.max(milliseconds(1, || {

@@ -1,17 +1,18 @@
-//! The keys that lead to a write: each opens a draft, or asks the worker.
+//! The keys that lead to a write: each opens a draft, or gives the session a command.
 
-use super::Request;
 use super::draft::Draft;
 use super::keys::KeyAction;
 use super::state::{Asking, InputMode, State};
 use crate::collision::queries::Touch;
 use crate::collision::{Finding, Rule, centre};
 use crate::patch::{Edit, warp};
+use crate::session::{Command, EditCommand, EditOptions, WarpTarget};
 use tui_input::Input;
 
 impl State {
-    pub(super) fn write(&self, edit: Edit) -> Option<Request> {
-        Some(Request::Edit(edit, self.shown.as_ref()?.fingerprint().into()))
+    pub(super) fn write(&self, edit: Edit) -> Option<Command> {
+        let fingerprint = self.shown.as_ref()?.fingerprint().into();
+        Some(Command::Edit(EditCommand::Previewed { edit, fingerprint }, EditOptions::default()))
     }
 
     /// Drops an edit in the making, whose triangle may be gone.
@@ -21,7 +22,7 @@ impl State {
         }
     }
 
-    pub(super) fn change(&mut self, action: KeyAction) -> Option<Request> {
+    pub(super) fn change(&mut self, action: KeyAction) -> Option<Command> {
         // In a table, the row under the cursor is meant even before the cursor has moved.
         if !self.tab.is_picture()
             && self.selection.is_none()
@@ -32,20 +33,25 @@ impl State {
         let shown = self.shown.clone()?;
         let fixes_errors = action == KeyAction::FixErrors || (action == KeyAction::Fix && self.selection.is_none());
         let draft = match (action, self.target()) {
-            (KeyAction::Undo, _) => return Some(Request::Undo),
-            (KeyAction::Redo, _) => return Some(Request::Redo),
+            (KeyAction::Undo, _) => {
+                return Some(Command::Edit(EditCommand::Undo { all: false }, EditOptions::default()));
+            }
+            (KeyAction::Redo, _) => return Some(Command::Edit(EditCommand::Redo, EditOptions::default())),
             (KeyAction::KeepEdits, _) => {
                 self.settings.keep_edits ^= true;
-                return Some(Request::KeepEdits(self.settings.keep_edits));
+                return Some(Command::KeepEdits(self.settings.keep_edits));
             }
             (KeyAction::Warp, _) if self.settings.is_on_files => {
                 let Some(corners) = self.selection.and_then(|i| shown.mesh().corners(i)) else {
                     return self.refuse("Select a floor to walk from.");
                 };
                 let [x, y, z] = centre(corners);
-                return Some(Request::WalkFrom([x, y + 2.0, z]));
+                return Some(Command::WalkFrom([x, y + 2.0, z]));
             }
-            (KeyAction::Warp, _) => return Some(Request::Warp(self.warp_point()?, shown.live_scene_id()?)),
+            (KeyAction::Warp, _) => {
+                let to = WarpTarget::Point(self.warp_point()?);
+                return Some(Command::Warp { to, scene_id: Some(shown.live_scene_id()?) });
+            }
             // The side pane is already showing what this does.
             _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
             _ if fixes_errors && self.remedy.is_some() => Draft::new(&shown, Edit::FixErrors, 0, 0),

@@ -1,6 +1,5 @@
 //! Putting the level's layers on the pictures.
 
-use super::Request;
 use super::layers::Layer;
 use super::shown::Shown;
 use super::state::State;
@@ -8,6 +7,7 @@ use crate::collision::Class;
 use crate::collision::surface::EXIT;
 use crate::level::Actor;
 use crate::render::{ink, layers};
+use crate::session::Command;
 use crate::text;
 
 impl State {
@@ -37,11 +37,11 @@ impl State {
         self.shown.as_ref()?.level().headers.first()?.actors.as_deref()
     }
 
-    /// The request that starts or stops the reading of a running game's actors, once.
-    pub fn news_for_actors(&mut self) -> Option<Request> {
+    /// The command that starts or stops the reading of a running game's actors, once.
+    pub(super) fn command_for_actors(&mut self) -> Option<Command> {
         let wanted = self.camera.layers.shown == Layer::Actors && !self.settings.is_on_files;
         (std::mem::replace(&mut self.camera.layers.is_reading_actors, wanted) != wanted)
-            .then_some(Request::ShowActors(wanted))
+            .then_some(Command::ShowActors(wanted))
     }
 
     pub(super) fn see_actors(&mut self, actors: Vec<Actor>) {

@@ -1,9 +1,8 @@
-//! The dashboard. A session on a thread of its own sends what it sees; `update` changes the state and returns
-//! requests for the session; `view` only draws.
+//! The dashboard. A session on a thread of its own sends events; `update` changes the state and returns
+//! commands for the session; `view` only draws.
 
 mod anchor;
 mod asking;
-mod bridge;
 mod camera;
 mod draft;
 mod editing;
@@ -15,7 +14,6 @@ mod layers;
 mod layout;
 mod looking;
 mod measuring;
-mod message;
 mod mouse;
 mod navigate;
 mod observe;
@@ -36,9 +34,8 @@ mod update;
 mod view;
 mod why;
 
-pub use message::{Message, Request};
 pub use state::{Settings, State};
 pub use terminal::{Setup, require_terminal, run};
 pub use theme::Palette;
-pub use update::update;
+pub use update::{Effect, Message, update};
 pub use view::view;

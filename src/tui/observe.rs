@@ -1,7 +1,8 @@
-//! Taking in what the worker has seen, and working out what depends on it.
+//! Taking in the session's events, and working out what depends on it.
 
 use super::anchor::{self, TriangleAnchor};
 use super::draft::Draft;
+use super::picker::Picker;
 use super::ruler::Ruler;
 use super::shown::Shown;
 use super::state::{Inks, InputMode, State};
@@ -10,12 +11,117 @@ use super::tables;
 use crate::collision::{Mesh, Rule, Severity, finding};
 use crate::patch::Edit;
 use crate::render::ink::{self, Colouring};
-use crate::session::{WalkNews, WalkStatus};
+use crate::session::differences::FindingNews;
+use crate::session::documents::EditDocument;
+use crate::session::{Event, Outcome, Reload, WalkNews, WalkStatus};
+use crate::text;
 
 const TRAIL: usize = 48;
 
 impl State {
-    pub(super) fn see(&mut self, shown: Shown) {
+    pub(super) fn see_event(&mut self, event: Event) {
+        match event {
+            Event::Snapshot(_) | Event::FileScene(_) | Event::Waiting(_) if self.is_frozen => {
+                self.held_back = Some(event)
+            }
+            Event::Walk { .. } if self.is_frozen => self.held_back_walk = Some(event),
+            Event::Snapshot(snapshot) => self.see(Shown::Game(snapshot)),
+            Event::FileScene(scene) => self.see(Shown::File(scene)),
+            Event::Walk { status, news } => self.see_walk(status, news),
+            Event::Waiting(why) => {
+                self.shown = None;
+                self.findings.clear();
+                self.waiting = Some(why);
+                self.drop_draft();
+            }
+            Event::Note(words) => self.say(words),
+            Event::Done(Ok(outcome)) => self.see_outcome(outcome),
+            Event::Done(Err(failure)) | Event::Watched { result: Err(failure), .. } => {
+                self.complain(failure.to_string())
+            }
+            Event::Watched { path, result: Ok(edit) } => {
+                let name = path.file_name().unwrap_or_default().display();
+                self.say(edit_in_words(&format!("Loaded {name}"), &edit));
+            }
+            Event::Reloaded(reload) => self.see_reload(reload),
+            Event::History { applied, redoable } => {
+                self.history = applied;
+                self.redoable = redoable;
+                self.refresh_table(Tab::History);
+            }
+            Event::Actors(actors) => self.see_actors(actors),
+            Event::Heap(heap) => self.heap = heap,
+            Event::Overlay(Ok(overlay)) => self.see_overlay(overlay),
+            Event::Overlay(Err(why)) => self.complain(format!("The overlay cannot be drawn: {why}")),
+            Event::OverlayTakenOver => {
+                self.settings.overlay = None;
+                self.say("Another plumb64 has taken the overlay over, or turned it off.");
+            }
+            Event::Incident(incident) => {
+                self.status.incident = Some(incident.summary());
+                self.incidents.push(*incident);
+                self.refresh_table(Tab::Incidents);
+            }
+            Event::RecordingStopped(why) => {
+                self.recording = false;
+                self.complain(format!("The recording has stopped: {why}"));
+            }
+            Event::Scenes(scenes) => {
+                let open = self.shown.as_ref().and_then(Shown::file).map(|scene| scene.number);
+                self.mode = InputMode::Picker(Picker::of_scenes(&scenes, open));
+            }
+            Event::UnsavedScenes(count) => self.unsaved_scenes = count,
+            Event::Positions(positions, _) if positions.is_empty() => {
+                self.say("This scene has no saved positions; P saves where the player is.")
+            }
+            Event::Positions(positions, scene_id) => {
+                self.mode = InputMode::Picker(Picker::of_positions(&positions, scene_id))
+            }
+            Event::Progress { .. } | Event::Walking { .. } | Event::ProcessEnded => {}
+        }
+    }
+
+    fn see_outcome(&mut self, outcome: Outcome) {
+        let with_notes = |first: String, notes: Vec<String>| text::join(std::iter::once(first).chain(notes), "; ");
+        match outcome {
+            Outcome::Edit(edit) => self.say(edit_in_words(&edit.label, &edit)),
+            Outcome::Warp(warp) => {
+                self.say(with_notes(format!("Warped to {}", text::point(warp.position)), warp.notes))
+            }
+            Outcome::Overlay(overlay) => self.say(with_notes("The overlay is off".into(), overlay.notes)),
+            Outcome::Wrote(wrote) => self.say(with_notes(format!("Wrote {}", wrote.path), wrote.notes)),
+            Outcome::RecordingStarted(log) => {
+                self.recording = true;
+                self.say(format!("Recording to {}; m adds a mark.", log.path));
+            }
+            Outcome::Recorded(log) => {
+                self.recording = false;
+                self.say(format!("Recorded {} frames; `plumb64 report` makes a page of the log.", log.frames));
+            }
+            Outcome::Marked(_) => self.say("Marked."),
+            Outcome::KeepsEdits { keep_edits: true } => self.say("Edits go back in when their scene loads again."),
+            Outcome::KeepsEdits { keep_edits: false } => self.say("Edits stay out when their scene loads again."),
+            Outcome::Processes(processes) => self.mode = InputMode::Picker(Picker::of_processes(&processes)),
+            _ => {}
+        }
+    }
+
+    fn see_reload(&mut self, reload: Reload) {
+        match reload {
+            Reload::EditsWentBackIn(edit) => {
+                self.say(edit_in_words("The scene loaded again, and its edits went back in", &edit))
+            }
+            Reload::AnotherMesh => self.say("The scene loaded again with another mesh, so its edits stayed out."),
+            Reload::EditsLeftOut => {
+                self.say("The scene loaded again without its edits; U redoes them, K keeps them from now on.")
+            }
+            Reload::AnotherProcess => self
+                .say("This is not the process that was chosen, so edits and the watched file stay out; p chooses it."),
+            Reload::Failed(why) => self.complain(format!("The scene's edits could not go back in: {why}")),
+        }
+    }
+
+    fn see(&mut self, shown: Shown) {
         let position = shown.player().map(|player| player.position);
         let old = self.shown.replace(shown.clone());
         self.waiting = None;
@@ -44,7 +150,7 @@ impl State {
         self.read_ruler();
     }
 
-    pub(super) fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
+    fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
         let had_no_start = matches!((&self.walk, &status), (WalkStatus::UnderWay, WalkStatus::NotWalked));
         if had_no_start && self.settings.is_on_files && self.status.words.is_empty() {
             self.say("No spawn is above a floor, so holes were not looked for. Select a floor, and w walks from it.");
@@ -118,4 +224,15 @@ impl State {
             _ => Vec::new(),
         }
     }
+}
+
+fn edit_in_words(what: &str, edit: &EditDocument) -> String {
+    let mut sentences = vec![format!("{what}: {}", edit.report.summary(false))];
+    if let Some(news) = edit.findings.as_ref().and_then(FindingNews::summary) {
+        // It comes first, as a narrow status line cuts off the end.
+        sentences = vec![format!("{what}, which {news}"), edit.report.summary(false)];
+    }
+    sentences.extend(edit.notes.clone());
+    sentences.extend(edit.skipped.first().map(|first| format!("triangle {}: {}", first.triangle, first.reason)));
+    sentences.join(". ")
 }

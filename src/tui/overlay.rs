@@ -1,15 +1,14 @@
 //! The overlay in the game's window, as the dashboard steers it.
 
-use super::Request;
 use super::state::State;
 use crate::game::overlay_block::OverlayMode;
-use crate::session::OverlayOptions;
 use crate::session::documents::OverlayDocument;
+use crate::session::{Command, OverlayCommand, OverlayOptions};
 use crate::text;
 
 impl State {
     /// Goes on to the next mode, and after the last turns the overlay off.
-    pub(super) fn next_overlay(&mut self) -> Request {
+    pub(super) fn next_overlay(&mut self) -> Command {
         self.settings.overlay = match self.settings.overlay {
             None => Some(OverlayMode::All),
             Some(OverlayMode::All) => Some(OverlayMode::Faults),
@@ -19,11 +18,10 @@ impl State {
         };
         self.overlay = None;
         let triangles = self.settings.overlay_triangles.unwrap_or(OverlayOptions::USUAL_TRIANGLES);
-        Request::Overlay(self.settings.overlay.map(|mode| OverlayOptions {
-            mode,
-            colouring: self.colouring,
-            triangles,
-        }))
+        Command::Overlay(match self.settings.overlay {
+            Some(mode) => OverlayCommand::Keep(OverlayOptions { mode, colouring: self.colouring, triangles }),
+            None => OverlayCommand::Off { output: None },
+        })
     }
 
     /// The first word on a mode goes to the status line. Later ones, as after each edit, would hide what matters more.
@@ -38,11 +36,14 @@ impl State {
         self.overlay = Some(overlay);
     }
 
-    /// The request that tells the overlay of a new selection or colouring, once.
-    pub fn news_for_overlay(&mut self) -> Option<Request> {
+    /// The command that tells the overlay of a new selection or colouring, once.
+    pub(super) fn command_for_overlay(&mut self) -> Option<Command> {
         let now = (self.selection, self.colouring);
-        let is_news = self.settings.overlay.is_some() && self.told_overlay.replace(now) != Some(now);
-        is_news.then_some(Request::OverlayFollows(self.selection, self.colouring))
+        let has_changed = self.settings.overlay.is_some() && self.told_overlay.replace(now) != Some(now);
+        has_changed.then_some(Command::Overlay(OverlayCommand::Follow {
+            selection: self.selection,
+            colouring: self.colouring,
+        }))
     }
 
     pub(super) fn overlay_badge(&self) -> Option<String> {

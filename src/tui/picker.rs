@@ -1,9 +1,8 @@
 //! A list that is narrowed by typing: of processes, of scenes, or of saved positions.
 
-use super::message::Request;
 use crate::formats::positions::SavedPosition;
 use crate::os::ProcessInfo;
-use crate::session::ListedScene;
+use crate::session::{Command, ListedScene, WarpTarget};
 use crate::text;
 use tui_input::Input;
 
@@ -19,8 +18,8 @@ pub struct PickerRow {
     /// What is typed must be in one of these, which are in lower case, or be the number.
     names: Vec<String>,
     number: Option<u32>,
-    pub choose: Request,
-    pub remove: Option<Request>,
+    pub choose: Command,
+    pub remove: Option<Command>,
 }
 
 impl Picker {
@@ -33,7 +32,7 @@ impl Picker {
             label: format!("{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name),
             names: process.names().into_iter().collect(),
             number: Some(process.pid),
-            choose: Request::Attach(process.pid),
+            choose: Command::Attach(process.pid),
             remove: None,
         };
         Self::new("Pick the emulator's process", processes.iter().map(row))
@@ -50,7 +49,7 @@ impl Picker {
                 label: format!("{:>6} tris {found:>12}  {}", scene.triangles, scene.title),
                 names: vec![scene.title.to_lowercase(), found],
                 number: None,
-                choose: Request::OpenScene(number),
+                choose: Command::OpenScene(number),
                 remove: None,
             }
         };
@@ -62,8 +61,8 @@ impl Picker {
             label: format!(" {:<22} {}", text::join(saved.at, " "), saved.name),
             names: vec![saved.name.to_lowercase()],
             number: None,
-            choose: Request::Warp(saved.at.map(f32::from), scene_id),
-            remove: Some(Request::ForgetPosition(saved.name.clone())),
+            choose: Command::Warp { to: WarpTarget::Point(saved.at.map(f32::from)), scene_id: Some(scene_id) },
+            remove: Some(Command::ForgetPosition(saved.name.clone())),
         };
         Self::new("Warp to a saved position", positions.iter().map(row))
     }

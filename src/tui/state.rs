@@ -20,7 +20,7 @@ use crate::patch::Entry;
 use crate::playtest::Incident;
 use crate::render::ink::{Colouring, Ink};
 use crate::session::documents::OverlayDocument;
-use crate::session::{WalkNews, WalkStatus};
+use crate::session::{Event, HeapUse, WalkNews, WalkStatus};
 use ratatui::layout::Rect;
 use tui_input::Input;
 
@@ -72,8 +72,8 @@ pub struct State {
     pub(super) waiting: Option<Error>,
     pub(super) is_frozen: bool,
     /// The latest word on the game that came while the screen was frozen.
-    pub(super) held_back: Option<super::Message>,
-    pub(super) held_back_walk: Option<super::Message>,
+    pub(super) held_back: Option<Event>,
+    pub(super) held_back_walk: Option<Event>,
     pub(super) walk: WalkStatus,
     /// Those of `check`, and those of the walk unless it is out of date.
     pub(super) findings: Vec<Finding>,
@@ -105,8 +105,7 @@ pub struct State {
     pub(super) history: Vec<Entry>,
     /// The edit that redo would make.
     pub(super) redoable: Option<String>,
-    /// Free and total bytes of the actor heap.
-    pub(super) heap: Option<(usize, usize)>,
+    pub(super) heap: Option<HeapUse>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
     /// What the game's window shows.

@@ -3,8 +3,7 @@
 use super::graphics::{Graphics, Wish};
 use super::input::forward_input;
 use super::tiles::{self, SentTiles};
-use super::{Message, Palette, Request, Settings, State, update, view};
-use super::{asking, bridge};
+use super::{Effect, Message, Palette, Settings, State, asking, update, view};
 use crate::demo;
 use crate::error::{Context, Result};
 use crate::session::{Command, Overwrite, Session, SessionSettings, SessionThread};
@@ -57,7 +56,7 @@ pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
     let (on_signal, on_input) = (to_screen.clone(), to_screen.clone());
     ctrlc::set_handler(move || drop(on_signal.send(Message::Quit)))
         .map_err(|why| error!("no signal handler: {why}"))?;
-    let listener = move |event| bridge::messages(event).into_iter().for_each(|message| drop(to_screen.send(message)));
+    let listener = move |event| drop(to_screen.send(Message::Session(event)));
     let prepare =
         |session: &mut Session| first_commands.into_iter().try_for_each(|command| session.execute(command).map(drop));
     let session =
@@ -118,21 +117,22 @@ fn show(
                 drawn_area = Default::default();
             }
             match update(&mut state, message) {
-                Some(Request::Quit) => return Ok(()),
-                Some(Request::NextDemoScene) => drop(update(&mut state, next_demo_scene(demo.as_deref_mut()))),
-                Some(request) => bridge::command(request).into_iter().for_each(|command| session.send(command)),
+                Some(Effect::Send(command)) => session.send(command),
+                Some(Effect::NextDemoScene) => next_demo_scene(&mut state, demo.as_deref_mut()),
+                Some(Effect::Quit) => return Ok(()),
                 None => {}
             }
         }
-        let news = [state.news_for_overlay(), state.news_for_actors()];
-        news.into_iter().flatten().filter_map(bridge::command).for_each(|command| session.send(command));
+        for command in [state.command_for_overlay(), state.command_for_actors()].into_iter().flatten() {
+            session.send(command);
+        }
     }
 }
 
-fn next_demo_scene(demo: Option<&mut demo::Child>) -> Message {
+fn next_demo_scene(state: &mut State, demo: Option<&mut demo::Child>) {
     let Some(demo) = demo else {
-        return Message::Failed("Only `plumb64 demo` can change scene; in a game, use a door.".into());
+        return state.complain("Only `plumb64 demo` can change scene; in a game, use a door.");
     };
     demo.order("next");
-    Message::Done("The demo changes scene.".into())
+    state.say("The demo changes scene.");
 }

@@ -1,81 +1,51 @@
-//! How a message changes the state. No I/O happens here: what is needed comes back as a request.
+//! How a message changes the state. No I/O happens here: what is needed comes back as an [`Effect`].
 
 use super::draft::Draft;
 use super::keys::{self, KeyAction};
-use super::picker::Picker;
 use super::ruler::Ruler;
 use super::shown::Shown;
 use super::state::{Asking, InputMode, State};
 use super::tab::Tab;
-use super::{Message, Request, prompt, tables};
+use super::{prompt, tables};
 use crate::formats::positions::SavedPosition;
 use crate::patch::Edit;
+use crate::session::{Command, Event};
 use crate::text;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind};
+use crossterm::event::{Event as TerminalEvent, KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
 use tui_input::Input;
 
-pub fn update(state: &mut State, message: Message) -> Option<Request> {
+pub enum Message {
+    Input(TerminalEvent),
+    Session(Event),
+    /// A signal has come, or the terminal is gone.
+    Quit,
+}
+
+#[derive(Debug)]
+pub enum Effect {
+    Send(Command),
+    NextDemoScene,
+    Quit,
+}
+
+pub fn update(state: &mut State, message: Message) -> Option<Effect> {
     match message {
-        news @ (Message::Snapshot(_) | Message::FileScene(_) | Message::Waiting(_)) if state.is_frozen => {
-            state.held_back = Some(news)
-        }
-        walk @ Message::Walk(..) if state.is_frozen => state.held_back_walk = Some(walk),
-        Message::Walk(status, news) => state.see_walk(status, news),
-        Message::Snapshot(snapshot) => state.see(Shown::Game(snapshot)),
-        Message::FileScene(scene) => state.see(Shown::File(scene)),
-        Message::Waiting(why) => {
-            state.shown = None;
-            state.findings.clear();
-            state.waiting = Some(why);
-            state.drop_draft();
-        }
-        Message::History(entries, redoable) => {
-            state.history = entries;
-            state.redoable = redoable;
-            state.refresh_table(Tab::History);
-        }
-        Message::Actors(actors) => state.see_actors(actors),
-        Message::Heap(heap) => state.heap = heap,
-        Message::Done(words) => state.say(words),
-        Message::Failed(words) => state.complain(words),
-        Message::Overlay(overlay) => state.see_overlay(overlay),
-        Message::OverlayTakenOver => {
-            state.settings.overlay = None;
-            state.say("Another plumb64 has taken the overlay over, or turned it off.");
-        }
-        Message::Recording(on) => state.recording = on,
-        Message::Incident(incident) => {
-            state.status.incident = Some(incident.summary());
-            state.incidents.push(incident);
-            state.refresh_table(Tab::Incidents);
-        }
-        Message::Processes(processes) => state.mode = InputMode::Picker(Picker::of_processes(&processes)),
-        Message::Scenes(scenes) => {
-            let open = state.shown.as_ref().and_then(Shown::file).map(|scene| scene.number);
-            state.mode = InputMode::Picker(Picker::of_scenes(&scenes, open));
-        }
-        Message::UnsavedScenes(count) => state.unsaved_scenes = count,
-        Message::Positions(positions, _) if positions.is_empty() => {
-            state.say("This scene has no saved positions; P saves where the player is.")
-        }
-        Message::Positions(positions, scene_id) => {
-            state.mode = InputMode::Picker(Picker::of_positions(&positions, scene_id))
-        }
-        Message::Quit => return Some(Request::Quit),
-        Message::Input(Event::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
-        Message::Input(Event::Mouse(event)) if matches!(state.mode, InputMode::Normal) => state.mouse(event),
-        Message::Input(Event::Key(key)) if key.kind != KeyEventKind::Release => return state.key(key),
-        Message::Input(Event::Paste(text)) => state.paste(&text),
+        Message::Session(event) => state.see_event(event),
+        Message::Quit => return Some(Effect::Quit),
+        Message::Input(TerminalEvent::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
+        Message::Input(TerminalEvent::Mouse(event)) if matches!(state.mode, InputMode::Normal) => state.mouse(event),
+        Message::Input(TerminalEvent::Key(key)) if key.kind != KeyEventKind::Release => return state.key(key),
+        Message::Input(TerminalEvent::Paste(text)) => state.paste(&text),
         Message::Input(_) => {}
     }
     None
 }
 
 impl State {
-    fn key(&mut self, key: KeyEvent) -> Option<Request> {
+    fn key(&mut self, key: KeyEvent) -> Option<Effect> {
         if keys::has_control(key) && key.code == KeyCode::Char('c') {
-            return Some(Request::Quit);
+            return Some(Effect::Quit);
         }
         // Other control keys only edit a line.
         if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker(_)) {
@@ -87,14 +57,24 @@ impl State {
         if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
         }
-        match (std::mem::take(&mut self.mode), key.code) {
-            (InputMode::Normal, code)
-                if keys::action(code) == Some(KeyAction::Quit) && self.unsaved_scenes > 0 && !was_warned =>
-            {
-                self.was_warned = true;
-                let scenes = text::count(self.unsaved_scenes, "scene");
-                self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
+        let action = keys::action(key.code).filter(|_| matches!(self.mode, InputMode::Normal));
+        if action == Some(KeyAction::Quit) {
+            if self.unsaved_scenes == 0 || was_warned {
+                return Some(Effect::Quit);
             }
+            self.was_warned = true;
+            let scenes = text::count(self.unsaved_scenes, "scene");
+            self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
+            return None;
+        }
+        if action == Some(KeyAction::DemoScene) && !self.settings.is_on_files {
+            return Some(Effect::NextDemoScene);
+        }
+        self.key_in_mode(key).map(Effect::Send)
+    }
+
+    fn key_in_mode(&mut self, key: KeyEvent) -> Option<Command> {
+        match (std::mem::take(&mut self.mode), key.code) {
             (InputMode::Normal, code) => return self.act(keys::action(code)?, code),
             (InputMode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
             (InputMode::Help, _) | (_, KeyCode::Esc) | (InputMode::Draft(_), KeyCode::Char('q')) => {}
@@ -152,13 +132,13 @@ impl State {
         self.refresh_table(self.tab);
     }
 
-    fn answer(&mut self, asking: Asking, typed: &str) -> Option<Request> {
+    fn answer(&mut self, asking: Asking, typed: &str) -> Option<Command> {
         match asking {
-            Asking::Mark => return Some(Request::Mark(typed.into())),
+            Asking::Mark => return Some(Command::Mark(typed.into())),
             _ if typed.is_empty() => {}
-            Asking::Export => return Some(Request::Export(typed.into())),
-            Asking::Record => return Some(Request::Record(Some(typed.into()))),
-            Asking::Position(at) => return Some(Request::SavePosition(SavedPosition { name: typed.into(), at })),
+            Asking::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
+            Asking::Record => return Some(Command::StartRecording(typed.into())),
+            Asking::Position(at) => return Some(Command::SavePosition(SavedPosition { name: typed.into(), at })),
             Asking::Filter => self.select_row(self.tab),
             Asking::Normal(triangle) => match typed_normal(triangle, typed) {
                 Some(edit) => self.mode = InputMode::Draft(Draft::new(self.shown.as_ref()?, edit, triangle, 0).into()),
@@ -168,20 +148,18 @@ impl State {
         None
     }
 
-    fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Request> {
+    fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Command> {
         let tab = self.tab;
         let turn = |by: usize| Tab::ALL[(tab as usize + by) % Tab::ALL.len()];
         match action {
-            KeyAction::Quit => return Some(Request::Quit),
             KeyAction::Help => self.mode = InputMode::Help,
-            KeyAction::Pick if self.settings.is_on_files => return Some(Request::ListScenes),
+            KeyAction::Pick if self.settings.is_on_files => return Some(Command::ListScenes),
             _ if self.settings.is_on_files && action.needs_a_game() => {
                 self.complain("That needs a running game, and this dashboard is on files.")
             }
-            KeyAction::Pick => return Some(Request::ListProcesses),
-            KeyAction::Record if self.recording => return Some(Request::Record(None)),
+            KeyAction::Pick => return Some(Command::ListProcesses),
+            KeyAction::Record if self.recording => return Some(Command::StopRecording),
             KeyAction::Record => self.mode = InputMode::Prompt(Asking::Record, "playtest.plog".into()),
-            KeyAction::DemoScene => return Some(Request::NextDemoScene),
             _ if self.shown.is_none() => {}
             KeyAction::NextTab => self.tab = turn(1),
             KeyAction::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
@@ -229,8 +207,8 @@ impl State {
             }
             KeyAction::Freeze => {
                 self.is_frozen = !self.is_frozen;
-                for news in [self.held_back.take(), self.held_back_walk.take()].into_iter().flatten() {
-                    update(self, news);
+                for event in [self.held_back.take(), self.held_back_walk.take()].into_iter().flatten() {
+                    self.see_event(event);
                 }
             }
             KeyAction::Ruler => self.ruler_key(),
@@ -244,7 +222,7 @@ impl State {
             _ if self.settings.read_only => {
                 self.complain("This dashboard is read-only; start it without --read-only to edit.")
             }
-            KeyAction::Positions => return Some(Request::ListPositions),
+            KeyAction::Positions => return Some(Command::ListPositions),
             KeyAction::Overlay => return Some(self.next_overlay()),
             _ => return self.change(action),
         }

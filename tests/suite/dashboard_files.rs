@@ -4,7 +4,7 @@ use crate::screens::Screen;
 use crate::support::terminal::Terminal;
 use crate::support::*;
 use plumb64::session::{Command, Event, Input, Session, SessionSettings};
-use plumb64::tui::{Message, Palette, Request, Settings};
+use plumb64::tui::{Palette, Settings};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
 
@@ -28,18 +28,17 @@ fn the_screens_of_a_project_at_both_sizes() {
         let mut session = Session::new(settings, move |event| sender.send(event).unwrap()).unwrap();
         let mut after = |screen: Screen, command: Command| {
             session.execute(command).unwrap();
-            events.try_iter().fold(screen, |screen, event| match event {
-                Event::Scenes(scenes) => screen.tell(Message::Scenes(scenes)),
-                Event::FileScene(scene) => screen.tell(Message::FileScene(scene)),
-                _ => screen,
-            })
+            events
+                .try_iter()
+                .filter(|event| matches!(event, Event::Scenes(_) | Event::FileScene(_)))
+                .fold(screen, Screen::tell)
         };
         let name = |screen: &str| format!("{screen}-{}x{}", size.0, size.1);
         let screen = Screen::new(Settings { palette: Palette::None, is_on_files: true, ..Settings::default() }, size);
         let screen = after(screen, Command::OpenFiles);
         insta::assert_snapshot!(name("scenes"), screen.text().replace('\\', "/"));
         let screen = after(screen.press("\n"), Command::OpenScene(0));
-        assert_eq!(screen.requests, [Request::OpenScene(0)]);
+        assert!(matches!(screen.commands[..], [Command::OpenScene(0)]));
         insta::assert_snapshot!(name("file"), screen.text().replace('\\', "/"));
         insta::assert_snapshot!(name("file-chain"), screen.press("7").text().replace('\\', "/"));
     }

@@ -4,7 +4,7 @@ use crate::screens::{Screen, snapshot};
 use crate::support::terminal::Terminal;
 use crate::support::*;
 use plumb64::formats::positions::{self, SavedPosition};
-use plumb64::tui::{Message, Request};
+use plumb64::session::Event;
 
 /// The courtyard's RAM after some commands.
 fn after(commands: &[&str], sandbox: &Sandbox) -> Vec<u8> {
@@ -17,7 +17,7 @@ fn after(commands: &[&str], sandbox: &Sandbox) -> Vec<u8> {
 }
 
 fn shown(screen: Screen, ram: &[u8]) -> Screen {
-    screen.tell(Message::Snapshot(snapshot(ram).into()))
+    screen.tell(Event::Snapshot(snapshot(ram).into()))
 }
 
 fn under_cursor(screen: &Screen) -> String {
@@ -58,9 +58,9 @@ fn the_list_of_positions_at_both_sizes() {
     let saved = |name: &str, at| SavedPosition { name: name.into(), at };
     for size in [(80, 24), (160, 48)] {
         let positions = vec![saved("under the \x1b[2Jbridge", [120, 1, -300]), saved("ledge", [-400, 161, 80])];
-        let screen = Screen::of_image(&ram("oot-courtyard"), size).tell(Message::Positions(positions, 85));
+        let screen = Screen::of_image(&ram("oot-courtyard"), size).tell(Event::Positions(positions, 85));
         insta::assert_snapshot!(format!("positions-{}x{}", size.0, size.1), screen.text());
-        assert_eq!(screen.press("LED\n").requests, [Request::Warp([-400.0, 161.0, 80.0], 85)]);
+        assert_eq!(screen.press("LED\n").warp(), Some(([-400.0, 161.0, 80.0], 85)));
     }
 }
 

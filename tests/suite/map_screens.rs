@@ -14,7 +14,7 @@ use plumb64::render::map::MapView;
 use plumb64::render::orbit::Orbit;
 use plumb64::render::{outlines, pick, storeys};
 use plumb64::session::{Command, Event, Input, Session, SessionSettings, WalkStatus};
-use plumb64::tui::{Message, Palette, Settings};
+use plumb64::tui::{Palette, Settings};
 use plumb64::{Mesh, Surface, Vertex};
 use std::sync::Arc;
 
@@ -80,8 +80,8 @@ fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
     }];
     let walk = Walk::new(scene.world.clone(), &scene.file.level, Body::usual(Game::Oot)).explore(&mut |_| true);
     Screen::new(Settings { palette: Palette::None, is_on_files: true, ..Settings::default() }, size)
-        .tell(Message::FileScene(scene.into()))
-        .tell(Message::Walk(WalkStatus::OfFile(walk.unwrap().unwrap().into()), None))
+        .tell(Event::FileScene(scene.into()))
+        .tell(Event::Walk { status: WalkStatus::OfFile(walk.unwrap().unwrap().into()), news: None })
 }
 
 /// The first cell of the map that has these words.

@@ -1,10 +1,14 @@
 //! Each screen of the dashboard at both sizes, and its keys, with no terminal or worker.
 
 use crate::support::*;
-use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{
+    Event as TerminalEvent, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use plumb64::game::{CheckedScene, FrameStatus, GameSnapshot};
 use plumb64::patch::{Edit, Entry};
-use plumb64::tui::{Message, Palette, Request, Settings, State, update, view};
+use plumb64::session::documents::WroteDocument;
+use plumb64::session::{Command, EditCommand, Event, Outcome, WarpTarget};
+use plumb64::tui::{Effect, Message, Palette, Settings, State, update, view};
 use plumb64::{Error, Kind};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -13,7 +17,7 @@ use std::sync::Arc;
 pub struct Screen {
     state: State,
     area: Rect,
-    pub requests: Vec<Request>,
+    pub commands: Vec<Command>,
 }
 
 pub fn snapshot(ram: &[u8]) -> GameSnapshot {
@@ -43,17 +47,33 @@ pub fn snapshot(ram: &[u8]) -> GameSnapshot {
 
 impl Screen {
     pub fn new(settings: Settings, (columns, rows): (u16, u16)) -> Self {
-        Self { state: State::new(settings, columns, rows), area: Rect::new(0, 0, columns, rows), requests: Vec::new() }
+        Self { state: State::new(settings, columns, rows), area: Rect::new(0, 0, columns, rows), commands: Vec::new() }
     }
 
     pub fn of_image(ram: &[u8], size: (u16, u16)) -> Self {
         Self::new(Settings { palette: Palette::None, keep_edits: true, ..Settings::default() }, size)
-            .tell(Message::Snapshot(snapshot(ram).into()))
+            .tell(Event::Snapshot(snapshot(ram).into()))
     }
 
-    pub fn tell(mut self, message: Message) -> Self {
-        self.requests.extend(update(&mut self.state, message));
+    fn take(mut self, message: Message) -> Self {
+        if let Some(Effect::Send(command)) = update(&mut self.state, message) {
+            self.commands.push(command);
+        }
         self
+    }
+
+    pub fn tell(self, event: Event) -> Self {
+        self.take(Message::Session(event))
+    }
+
+    fn input(self, event: TerminalEvent) -> Self {
+        self.take(Message::Input(event))
+    }
+
+    /// Where to, and in which scene, if a warp is the only command that was given.
+    pub fn warp(&self) -> Option<([f32; 3], u16)> {
+        let [Command::Warp { to: WarpTarget::Point(point), scene_id }] = self.commands[..] else { return None };
+        Some((point, scene_id?))
     }
 
     pub fn press(self, keys: &str) -> Self {
@@ -64,12 +84,12 @@ impl Screen {
                 '\x1b' => KeyCode::Esc,
                 other => KeyCode::Char(other),
             };
-            screen.tell(Message::Input(Event::Key(KeyEvent::from(code))))
+            screen.input(TerminalEvent::Key(KeyEvent::from(code)))
         })
     }
 
     pub fn mouse(self, kind: MouseEventKind, column: u16, row: u16) -> Self {
-        self.tell(Message::Input(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })))
+        self.input(TerminalEvent::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }))
     }
 
     fn buffer(&self) -> Buffer {
@@ -93,10 +113,10 @@ fn broken(size: (u16, u16)) -> Screen {
     Screen::of_image(&ram("oot-courtyard-broken"), size)
 }
 
-fn incident() -> Message {
+fn incident() -> Event {
     let incident = serde_json::json!({"kind": "fell-through", "game": "oot", "scene_id": 85, "frame": 812, "position": [130, -9, -130], "triangles": [18],
         "cause": "zero-normal: The normal is zero.", "note": null, "before": [-100, 1, -300], "path": [[-400, 0, -300], [-100, 0, -300], [130, 0, -130]]});
-    Message::Incident(serde_json::from_value(incident).unwrap())
+    Event::Incident(serde_json::from_value(incident).unwrap())
 }
 
 #[test]
@@ -109,21 +129,26 @@ fn every_screen_at_both_sizes() {
             before: String::new(),
             after: String::new(),
         };
-        let waiting = |kind, why| Screen::new(Settings::default(), size).tell(Message::Waiting(Error::new(kind, why)));
+        let waiting = |kind, why| Screen::new(Settings::default(), size).tell(Event::Waiting(Error::new(kind, why)));
         let process = plumb64::os::ProcessInfo {
             pid: 4242,
             name: "forked\x1b[2Jemu".into(),
             memory: 600 << 20,
             ..Default::default()
         };
+        let log = WroteDocument { path: "playtest.plog".into(), bytes: 0, notes: Vec::new() };
+        let recording = Event::Done(Ok(Outcome::RecordingStarted(log)));
         let screens = [
             ("map", broken(size)),
             ("platform", Screen::of_image(&ram("mm-courtyard"), size).press("cg")),
             ("orbit", broken(size).press("2nnnn")),
             ("triangles", broken(size).press("/error\ns")),
             ("findings", broken(size).press("4j")),
-            ("history", broken(size).tell(Message::History(vec![edit], Some("fix".into()))).press("5")),
-            ("incidents", broken(size).tell(Message::Recording(true)).tell(incident()).press("6")),
+            (
+                "history",
+                broken(size).tell(Event::History { applied: vec![edit], redoable: Some("fix".into()) }).press("5"),
+            ),
+            ("incidents", broken(size).tell(recording).tell(Event::Note(String::new())).tell(incident()).press("6")),
             ("incident-path", broken(size).tell(incident()).press("6\n")),
             ("chain", broken(size).press("7")),
             ("flip", broken(size).press("x")),
@@ -134,7 +159,7 @@ fn every_screen_at_both_sizes() {
             ("waiting", waiting(Kind::NoEmulator, "no emulator is running")),
             ("no-scene", waiting(Kind::NoScene, "no scene is being played")),
             ("lost", waiting(Kind::Lost, "the emulator has closed")),
-            ("picker", waiting(Kind::NoEmulator, "").tell(Message::Processes(vec![process]))),
+            ("picker", waiting(Kind::NoEmulator, "").tell(Event::Done(Ok(Outcome::Processes(vec![process]))))),
         ];
         for (name, screen) in screens {
             insta::assert_snapshot!(format!("{name}-{}x{}", size.0, size.1), screen.text());
@@ -145,10 +170,13 @@ fn every_screen_at_both_sizes() {
 #[test]
 fn an_edit_is_requested_only_once_it_has_been_shown() {
     let edits = |keys: &str| {
-        let requests = broken((80, 24)).press(keys).requests.into_iter();
-        requests
-            .map(|request| if let Request::Edit(edit, _) = request { edit.to_string() } else { format!("{request:?}") })
-            .collect::<Vec<_>>()
+        let in_words = |command| match command {
+            Command::Edit(EditCommand::Previewed { edit, .. }, _) => edit.to_string(),
+            Command::Edit(EditCommand::Undo { all: false }, _) => "Undo".into(),
+            Command::Edit(EditCommand::Redo, _) => "Redo".into(),
+            other => format!("{other:?}"),
+        };
+        broken((80, 24)).press(keys).commands.into_iter().map(in_words).collect::<Vec<_>>()
     };
     assert_eq!(edits("f"), ["fix"]);
     for unconfirmed in ["3F", "nf", "x", "x\x1b\n", "e0 0 0\n\n", "e1 2\n\n"] {
@@ -156,20 +184,20 @@ fn an_edit_is_requested_only_once_it_has_been_shown() {
     }
     assert_eq!(edits("3F\nnf\nx\nuU"), ["fix", "fix triangle 18", "flip triangle 18", "Undo", "Redo"]);
     assert_eq!(edits("nvlk\nSl\n"), ["move vertex 10 to 1 0 -401", "set ignore-camera=1 on triangle 18"]);
-    let Request::Edit(Edit::Normal { direction, .. }, _) =
-        broken((80, 24)).press(&format!("nt{}\n", "l".repeat(30))).requests[0]
+    let Command::Edit(EditCommand::Previewed { edit: Edit::Normal { direction, .. }, .. }, _) =
+        broken((80, 24)).press(&format!("nt{}\n", "l".repeat(30))).commands[0]
     else {
         panic!()
     };
     assert_eq!(direction.map(|v| (v * 1000.0).round()), [500.0, 866.0, 0.0]);
-    assert_eq!(broken((80, 24)).tell(incident()).press("6w").requests, [Request::Warp([-100.0, 1.0, -300.0], 85)]);
+    assert_eq!(broken((80, 24)).tell(incident()).press("6w").warp(), Some(([-100.0, 1.0, -300.0], 85)));
 }
 
 #[test]
 fn read_only_and_moving_collision_say_why_they_refuse() {
     let read_only = Screen::new(Settings { read_only: true, ..Settings::default() }, (80, 24));
-    let read_only = read_only.tell(Message::Snapshot(snapshot(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
-    assert!(read_only.requests.is_empty() && read_only.text().contains("read-only"));
+    let read_only = read_only.tell(Event::Snapshot(snapshot(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
+    assert!(read_only.commands.is_empty() && read_only.text().contains("read-only"));
     assert!(
         Screen::of_image(&ram("mm-courtyard"), (80, 24))
             .press("x")
@@ -206,7 +234,7 @@ fn a_click_selects_the_triangle_under_it_and_a_drag_does_not() {
 
 #[test]
 fn a_held_screen_keeps_its_scene_until_it_is_released() {
-    let held = broken((80, 24)).press(" ").tell(Message::Snapshot(snapshot(&ram("oot-courtyard")).into()));
+    let held = broken((80, 24)).press(" ").tell(Event::Snapshot(snapshot(&ram("oot-courtyard")).into()));
     assert!(held.text().contains("4 errors") && held.press(" ").text().contains("0 found"));
 }
 
@@ -215,7 +243,7 @@ fn each_palette_uses_only_its_own_colours() {
     use ratatui::style::Color;
     for (palette, deepest) in [(Palette::None, 0), (Palette::Sixteen, 1), (Palette::Indexed, 2), (Palette::True, 3)] {
         let screen = Screen::new(Settings { palette, ..Settings::default() }, (160, 48))
-            .tell(Message::Snapshot(snapshot(&ram("oot-courtyard-broken")).into()));
+            .tell(Event::Snapshot(snapshot(&ram("oot-courtyard-broken")).into()));
         let depth = |colour| match colour {
             Color::Reset => 0,
             Color::Indexed(_) => 2,
@@ -246,10 +274,10 @@ fn no_keys_sizes_or_scene_changes_make_it_panic() {
         ];
         screen = match random.u8(..60) {
             0 => Screen { area: Rect::new(0, 0, column + 1, row), ..screen }
-                .tell(Message::Input(Event::Resize(column + 1, row))),
-            1 => screen.tell(Message::Snapshot(random.choice(&sights).unwrap().clone().into())),
+                .input(TerminalEvent::Resize(column + 1, row)),
+            1 => screen.tell(Event::Snapshot(random.choice(&sights).unwrap().clone().into())),
             2 => screen.tell(incident()),
-            3 => screen.tell(Message::Failed("a long message ".repeat(random.usize(..99)))),
+            3 => screen.tell(Event::Done(Err(Error::new(Kind::Other, "a long message ".repeat(random.usize(..99)))))),
             4..12 => screen.mouse(random.choice(kinds).unwrap(), column, row),
             _ => screen.press(&random.choice(&keys).unwrap().to_string()),
         };
@@ -259,29 +287,31 @@ fn no_keys_sizes_or_scene_changes_make_it_panic() {
 
 #[test]
 fn a_prompt_is_edited_at_its_cursor_and_keeps_it_in_view() {
-    let key = |code, modifiers| Message::Input(Event::Key(KeyEvent::new(code, modifiers)));
-    let exported = |screen: Screen| screen.press("\n").requests;
-    let at_start = broken((80, 24)).press("E").tell(key(KeyCode::Home, KeyModifiers::NONE));
+    let key = |code, modifiers| TerminalEvent::Key(KeyEvent::new(code, modifiers));
+    let at_start = broken((80, 24)).press("E").input(key(KeyCode::Home, KeyModifiers::NONE));
     let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
-    let in_folder = at_start.press("out").tell(key(KeyCode::Char('\\'), alt_gr));
-    assert_eq!(exported(in_folder), [Request::Export("out\\collision.patch".into())]);
-    let cleared = broken((80, 24)).press("E").tell(key(KeyCode::Char('u'), KeyModifiers::CONTROL));
+    let in_folder = at_start.press("out").input(key(KeyCode::Char('\\'), alt_gr));
+    let commands = in_folder.press("\n").commands;
+    assert!(matches!(&commands[..], [Command::Export { path, .. }] if path == "out\\collision.patch"), "{commands:?}");
+    let cleared = broken((80, 24)).press("E").input(key(KeyCode::Char('u'), KeyModifiers::CONTROL));
     let long = cleared.press(&format!("{}/end.c", "x".repeat(100)));
     assert!(long.text().contains("xx/end.c") && !long.text().contains("collision.patch"));
 }
 
 #[test]
 fn pasted_text_is_one_line_of_a_prompt_or_picker_and_elsewhere_does_nothing() {
-    let paste = |text: &str| Message::Input(Event::Paste(text.into()));
+    let paste = |text: &str| TerminalEvent::Paste(text.into());
     for opened in ["", "3", "nx"] {
-        let screen = broken((80, 24)).press(opened).tell(paste("\nfx\nu"));
-        assert!(screen.requests.is_empty() && screen.text().contains("Pasted text was ignored"), "{opened}");
+        let screen = broken((80, 24)).press(opened).input(paste("\nfx\nu"));
+        assert!(screen.commands.is_empty() && screen.text().contains("Pasted text was ignored"), "{opened}");
     }
-    let filtered = broken((80, 24)).press("/").tell(paste("error\r\nfloor\n"));
+    let filtered = broken((80, 24)).press("/").input(paste("error\r\nfloor\n"));
     assert!(filtered.text().contains("/error floor: 1,"), "{}", filtered.text());
 
     let process = |pid| plumb64::os::ProcessInfo { pid, name: "emulator".into(), ..Default::default() };
-    let picker = broken((80, 24)).tell(Message::Processes(vec![process(7), process(4242)])).tell(paste("4242\n"));
-    assert!(picker.requests.is_empty());
-    assert_eq!(picker.press("\n").requests, [Request::Attach(4242)]);
+    let picker = broken((80, 24))
+        .tell(Event::Done(Ok(Outcome::Processes(vec![process(7), process(4242)]))))
+        .input(paste("4242\n"));
+    assert!(picker.commands.is_empty());
+    assert!(matches!(picker.press("\n").commands[..], [Command::Attach(4242)]));
 }

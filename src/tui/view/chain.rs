@@ -4,6 +4,7 @@ use super::parts::{framed, lines};
 use crate::collision::{MAX_VERTICES, Mesh};
 use crate::game::GameSnapshot;
 use crate::session::FileScene;
+use crate::session::HeapUse;
 use crate::text;
 use crate::tui::shown::Shown;
 use crate::tui::state::State;
@@ -102,8 +103,9 @@ pub fn gauges(state: &State, shown: &Shown, width: u16) -> Vec<Line<'static>> {
             ]
         }
     };
-    let heap =
-        state.heap.map(|(free, total)| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));
+    let heap = state
+        .heap
+        .map(|HeapUse { free, total }| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));
     counted
         .into_iter()
         .map(|(label, (used, most))| gauge(label, (used, most), format!("{used}/{most}")))
