@@ -1,28 +1,23 @@
 //! The dashboard. A session on a thread of its own sends events; `update` changes the state and returns
 //! commands for the session; `view` only draws.
 
-mod anchor;
 mod asking;
 mod camera;
-mod draft;
 mod editing;
+mod events;
 mod graphics;
 mod input;
 mod keys;
-mod layering;
 mod layers;
 mod layout;
-mod looking;
-mod measuring;
 mod mouse;
-mod navigate;
-mod observe;
 mod overlay;
 mod paste;
 mod picker;
 mod pictures;
 mod prompt;
 mod ruler;
+mod selection;
 mod shown;
 mod state;
 mod tab;

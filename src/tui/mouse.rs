@@ -1,12 +1,18 @@
 //! The mouse.
 
-use super::camera::Drag;
 use super::layout;
 use super::pictures::Clicked;
 use super::state::State;
 use super::tab::Tab;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
+
+/// The left mouse button is down in a picture.
+pub struct Drag {
+    /// Where the mouse last was.
+    pub at: Position,
+    pub has_moved: bool,
+}
 
 impl State {
     pub(super) fn mouse(&mut self, event: MouseEvent) {

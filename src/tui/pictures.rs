@@ -1,16 +1,36 @@
 //! The map and the 3D view, drawn from the state.
 
-use super::camera::{Backdrop, Viewpoint};
 use super::layers::Layer;
 use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use crate::render::map::MapView;
+use crate::render::orbit::Orbit;
 use crate::render::pixmap::Pixmap;
 use crate::render::raster::Raster;
 use crate::render::{Drawing, Form, Paper, PlayerMark, ScreenPoint, Shape, Surface, layers, pick};
 use glam::Vec2;
 use ratatui::layout::{Position, Rect};
+
+/// Of the map and of the 3D view.
+#[derive(Default)]
+pub struct Backdrops {
+    pub cells: [Option<Backdrop<Raster>>; 2],
+    pub pixels: [Option<Backdrop<Pixmap>>; 2],
+}
+
+/// The still part of a picture.
+pub struct Backdrop<S> {
+    pub viewpoint: Viewpoint,
+    pub surface: S,
+}
+
+/// What the still part of a picture depends on, beside the scene and its inks.
+#[derive(PartialEq)]
+pub enum Viewpoint {
+    Map { map: MapView, paper: Paper },
+    Orbit { orbit: Orbit, selection: Option<usize>, paper: Paper },
+}
 
 /// What a click on a picture has met.
 pub struct Clicked {

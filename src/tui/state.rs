@@ -1,18 +1,19 @@
 //! Everything that the dashboard shows.
 
-use super::anchor::TriangleAnchor;
 use super::camera::Camera;
-use super::draft::Draft;
+use super::editing::Draft;
 use super::layout::{self, Panes};
 use super::picker::Picker;
+use super::prompt::Asking;
 use super::ruler::Ruler;
+use super::selection::TriangleAnchor;
 use super::shown::Shown;
 use super::tab::Tab;
 use super::tables::TableView;
 use super::theme::Palette;
 use crate::Error;
 use crate::collision::queries::Touch;
-use crate::collision::{Finding, Mesh, Vertex};
+use crate::collision::{Finding, Mesh};
 use crate::explore::WalkResult;
 use crate::game::overlay_block::OverlayMode;
 use crate::game::{GameSnapshot, Player};
@@ -23,17 +24,6 @@ use crate::session::documents::OverlayDocument;
 use crate::session::{Event, HeapUse, WalkNews, WalkStatus};
 use ratatui::layout::Rect;
 use tui_input::Input;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Asking {
-    Filter,
-    Normal(usize),
-    Export,
-    Record,
-    Mark,
-    /// The name under which to save this position.
-    Position(Vertex),
-}
 
 #[derive(Default)]
 pub enum InputMode {

@@ -1,5 +1,6 @@
 //! Which rows each table has, filtered and sorted. Only the rows on the screen are ever formatted.
 
+use super::state::State;
 use super::tab::Tab;
 use crate::collision::filter::Filter;
 use crate::collision::{Finding, Game, Mesh};
@@ -88,4 +89,28 @@ pub fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &Table
         _ => {}
     }
     rows
+}
+
+impl State {
+    /// Works out a table's rows again.
+    pub(super) fn refresh_table(&mut self, tab: Tab) {
+        let rows = self.rows_of(tab);
+        self.tables[tab as usize].set_rows(rows);
+    }
+
+    pub(super) fn rows_of(&self, tab: Tab) -> Vec<usize> {
+        let table = &self.tables[tab as usize];
+        match (tab, &self.shown) {
+            (Tab::Triangles, Some(shown)) => triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
+            (Tab::Findings, Some(shown)) => finding_rows(shown.mesh(), shown.game(), self.findings(), table),
+            (Tab::History, _) => (0..self.history.len()).rev().collect(),
+            (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn set_filter(&mut self, filter: String) {
+        self.tables[self.tab as usize].filter = filter;
+        self.refresh_table(self.tab);
+    }
 }

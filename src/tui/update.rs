@@ -1,14 +1,12 @@
 //! How a message changes the state. No I/O happens here: what is needed comes back as an [`Effect`].
 
-use super::draft::Draft;
 use super::keys::{self, KeyAction};
+use super::prompt::Asking;
 use super::ruler::Ruler;
 use super::shown::Shown;
-use super::state::{Asking, InputMode, State};
+use super::state::{InputMode, State};
 use super::tab::Tab;
 use super::{prompt, tables};
-use crate::formats::positions::SavedPosition;
-use crate::patch::Edit;
 use crate::session::{Command, Event};
 use crate::text;
 use crossterm::event::{Event as TerminalEvent, KeyCode, KeyEvent, KeyEventKind};
@@ -103,51 +101,6 @@ impl State {
         None
     }
 
-    fn paste(&mut self, text: &str) {
-        match self.mode {
-            InputMode::Prompt(..) | InputMode::Picker(_) => self.edit_line(|line| prompt::paste(line, text)),
-            _ => self.complain("Pasted text was ignored: only a prompt takes it."),
-        }
-    }
-
-    /// Changes the text of the open prompt or picker, and what that text filters.
-    fn edit_line(&mut self, change: impl FnOnce(&mut Input)) {
-        match &mut self.mode {
-            InputMode::Prompt(Asking::Filter, typed) => {
-                change(typed);
-                let filter = typed.value().to_owned();
-                self.set_filter(filter);
-            }
-            InputMode::Prompt(_, typed) => change(typed),
-            InputMode::Picker(picker) => {
-                change(&mut picker.typed);
-                picker.cursor = 0;
-            }
-            InputMode::Normal | InputMode::Help | InputMode::Draft(_) => {}
-        }
-    }
-
-    fn set_filter(&mut self, filter: String) {
-        self.tables[self.tab as usize].filter = filter;
-        self.refresh_table(self.tab);
-    }
-
-    fn answer(&mut self, asking: Asking, typed: &str) -> Option<Command> {
-        match asking {
-            Asking::Mark => return Some(Command::Mark(typed.into())),
-            _ if typed.is_empty() => {}
-            Asking::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
-            Asking::Record => return Some(Command::StartRecording(typed.into())),
-            Asking::Position(at) => return Some(Command::SavePosition(SavedPosition { name: typed.into(), at })),
-            Asking::Filter => self.select_row(self.tab),
-            Asking::Normal(triangle) => match typed_normal(triangle, typed) {
-                Some(edit) => self.mode = InputMode::Draft(Draft::new(self.shown.as_ref()?, edit, triangle, 0).into()),
-                None => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
-            },
-        }
-        None
-    }
-
     fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Command> {
         let tab = self.tab;
         let turn = |by: usize| Tab::ALL[(tab as usize + by) % Tab::ALL.len()];
@@ -228,16 +181,4 @@ impl State {
         }
         None
     }
-}
-
-/// The edit that `X Y Z [DIST]` stands for.
-fn typed_normal(triangle: usize, typed: &str) -> Option<Edit> {
-    let words: Vec<&str> = typed.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-    let (x, y, z, dist) = match words[..] {
-        [x, y, z] => (x, y, z, None),
-        [x, y, z, dist] => (x, y, z, Some(dist.parse().ok()?)),
-        _ => return None,
-    };
-    let direction = [x.parse().ok()?, y.parse().ok()?, z.parse().ok()?];
-    Some(Edit::Normal { triangle, direction, dist })
 }

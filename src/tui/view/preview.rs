@@ -4,7 +4,7 @@ use super::parts::{fact, framed, wrapped};
 use crate::collision::{Mesh, Rule};
 use crate::patch::{Assignment, Edit, Edited};
 use crate::text;
-use crate::tui::draft::{Draft, surface_rows};
+use crate::tui::editing::{Draft, surface_rows};
 use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;

@@ -1,11 +1,12 @@
-//! Looking around: the selection and the tables' cursors.
+//! The selected triangle and finding, and finding them again after the mesh has changed.
 
-use super::anchor::TriangleAnchor;
 use super::layout;
 use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
+use crate::collision::{Finding, Mesh, Vertex};
 use crate::collision::{Rule, centre};
+use glam::Vec3;
 
 impl State {
     pub(super) fn select(&mut self, triangle: Option<usize>) {
@@ -31,6 +32,18 @@ impl State {
         let more = if finding.route.is_empty() { more } else { "w warps to the end of its route." };
         let more = if self.settings.is_on_files && !finding.triangles.is_empty() { "" } else { more };
         self.say(format!("Finding {} of {}: {}. {more}", k + 1, self.findings().len(), finding.rule.name()));
+    }
+
+    /// A load may renumber the selected triangle, or remove it.
+    pub(super) fn follow_selection(&mut self, old: &Mesh, new: &Mesh) {
+        let selection = self.selection.and_then(|i| TriangleAnchor::of(old, i).find(new));
+        if selection != self.selection || old.triangles.len() != new.triangles.len() {
+            self.drop_draft();
+        }
+        if selection.is_none() && self.selection.is_some() {
+            self.focus = None;
+        }
+        self.selection = selection;
     }
 
     /// Selects what the cursor of a table is on.
@@ -70,4 +83,41 @@ impl State {
             }
         }
     }
+}
+
+/// A walk may pin the same leak this far from where the last one did.
+const SAME_PLACE: f32 = 80.0;
+
+#[derive(Debug, Clone, Copy)]
+pub struct TriangleAnchor {
+    index: usize,
+    place: Option<[Vertex; 3]>,
+    /// How many triangles the mesh had.
+    among: usize,
+}
+
+impl TriangleAnchor {
+    pub fn of(mesh: &Mesh, index: usize) -> Self {
+        Self { index, place: mesh.place(index), among: mesh.triangles.len() }
+    }
+
+    /// The triangle in the same place. If there is none, and no triangle has come or gone, a vertex of it was moved.
+    pub fn find(self, mesh: &Mesh) -> Option<usize> {
+        let count = mesh.triangles.len();
+        let mut candidates = Some(self.index).filter(|&index| index < count).into_iter().chain(0..count);
+        candidates.find(|&i| mesh.place(i) == self.place).or((count == self.among).then_some(self.index))
+    }
+}
+
+/// The finding that is `wanted`: of the same rule, and in the same place or on the same triangles.
+pub fn find_finding(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
+    let distance = |finding: &Finding| Vec3::from(finding.position).distance(wanted.position.into());
+    let is_like = |finding: &Finding| {
+        let has_same_triangles = !finding.triangles.is_empty() && finding.triangles == wanted.triangles;
+        // Neighbouring triangles may be nearer than that, and each have a finding of its own.
+        let tolerance = if finding.route.is_empty() { 0.5 } else { SAME_PLACE };
+        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= tolerance)
+    };
+    let alike = findings.iter().enumerate().filter(|(_, finding)| is_like(finding));
+    alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(k, _)| k)
 }

@@ -1,14 +1,13 @@
-//! Taking in the session's events, and working out what depends on it.
+//! Taking in the session's events, and working out what depends on them.
 
-use super::anchor::{self, TriangleAnchor};
-use super::draft::Draft;
+use super::editing::Draft;
 use super::picker::Picker;
 use super::ruler::Ruler;
+use super::selection;
 use super::shown::Shown;
 use super::state::{Inks, InputMode, State};
 use super::tab::Tab;
-use super::tables;
-use crate::collision::{Mesh, Rule, Severity, finding};
+use crate::collision::{Rule, Severity, finding};
 use crate::patch::Edit;
 use crate::render::ink::{self, Colouring};
 use crate::session::differences::FindingNews;
@@ -160,18 +159,6 @@ impl State {
         self.study();
     }
 
-    /// A load may renumber the selected triangle, or remove it.
-    fn follow_selection(&mut self, old: &Mesh, new: &Mesh) {
-        let selection = self.selection.and_then(|i| TriangleAnchor::of(old, i).find(new));
-        if selection != self.selection || old.triangles.len() != new.triangles.len() {
-            self.drop_draft();
-        }
-        if selection.is_none() && self.selection.is_some() {
-            self.focus = None;
-        }
-        self.selection = selection;
-    }
-
     /// Puts the walk's findings among those of `check`. The chosen finding stays chosen if it is still there.
     fn gather_findings(&mut self, shown: &Shown) {
         let mut findings = shown.findings().to_vec();
@@ -179,7 +166,7 @@ impl State {
             findings.extend(exploration.findings.iter().cloned());
             finding::sort(&mut findings);
         }
-        self.finding = self.finding.and_then(|k| anchor::find_finding(self.findings.get(k)?, &findings));
+        self.finding = self.finding.and_then(|k| selection::find_finding(self.findings.get(k)?, &findings));
         self.findings = findings;
     }
 
@@ -201,27 +188,10 @@ impl State {
             **draft = Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor);
         }
         let triangle = self.chosen_triangle.and_then(|anchor| anchor.find(shown.mesh()));
-        let finding = self.chosen_finding.as_ref().and_then(|wanted| anchor::find_finding(wanted, &self.findings));
+        let finding = self.chosen_finding.as_ref().and_then(|wanted| selection::find_finding(wanted, &self.findings));
         for (tab, row) in [(Tab::Triangles, triangle), (Tab::Findings, finding)] {
             let rows = self.rows_of(tab);
             self.tables[tab as usize].keep_cursor_on(row, rows);
-        }
-    }
-
-    /// Works out a table's rows again.
-    pub(super) fn refresh_table(&mut self, tab: Tab) {
-        let rows = self.rows_of(tab);
-        self.tables[tab as usize].set_rows(rows);
-    }
-
-    fn rows_of(&self, tab: Tab) -> Vec<usize> {
-        let table = &self.tables[tab as usize];
-        match (tab, &self.shown) {
-            (Tab::Triangles, Some(shown)) => tables::triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
-            (Tab::Findings, Some(shown)) => tables::finding_rows(shown.mesh(), shown.game(), self.findings(), table),
-            (Tab::History, _) => (0..self.history.len()).rev().collect(),
-            (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
-            _ => Vec::new(),
         }
     }
 }
