@@ -191,7 +191,7 @@ impl State {
         let finding = self.chosen_finding.as_ref().and_then(|wanted| selection::find_finding(wanted, &self.findings));
         for (tab, row) in [(Tab::Triangles, triangle), (Tab::Findings, finding)] {
             let rows = self.rows_of(tab);
-            self.tables[tab as usize].keep_cursor_on(row, rows);
+            self.tables[tab].keep_cursor_on(row, rows);
         }
     }
 }

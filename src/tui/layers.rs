@@ -10,7 +10,8 @@ use crate::render::{ink, layers};
 use crate::session::Command;
 use crate::text;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Layer {
     /// Spawns, exits, and doors with their rooms.
     #[default]
@@ -33,11 +34,12 @@ pub struct Layers {
 
 impl Layer {
     pub fn next(self) -> Self {
-        [Self::Actors, Self::Reach, Self::Bare, Self::Level][self as usize]
-    }
-
-    pub fn name(self) -> &'static str {
-        ["level", "actors", "reach", "bare"][self as usize]
+        match self {
+            Self::Level => Self::Actors,
+            Self::Actors => Self::Reach,
+            Self::Reach => Self::Bare,
+            Self::Bare => Self::Level,
+        }
     }
 }
 

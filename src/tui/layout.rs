@@ -2,6 +2,7 @@
 
 use super::tab::Tab;
 use ratatui::layout::{Constraint::*, Layout, Margin, Rect, Size};
+use strum::IntoEnumIterator;
 
 pub const SMALLEST: Size = Size::new(60, 16);
 
@@ -62,8 +63,8 @@ pub fn rows(pane: Rect, tab: Tab) -> Rect {
 
 /// Each tab with its label and its cells.
 pub fn tabs(row: Rect) -> impl Iterator<Item = (Tab, String, Rect)> {
-    Tab::ALL.into_iter().zip(1..).scan(row.x, move |x, (tab, number): (Tab, u8)| {
-        let label = format!(" {number} {} ", tab.name());
+    Tab::iter().zip(1..).scan(row.x, move |x, (tab, number): (Tab, u8)| {
+        let label = format!(" {number} {tab} ");
         let cells = Rect { x: *x, width: label.len() as u16, ..row }.intersection(row);
         *x += label.len() as u16;
         Some((tab, label, cells))

@@ -32,7 +32,7 @@ impl State {
                 self.camera.drag = Some(Drag { at, has_moved: false })
             }
             (MouseEventKind::Down(MouseButton::Left), Some((tab, pane))) if layout::rows(pane, tab).contains(at) => {
-                let (rows, table) = (layout::rows(pane, tab), &mut self.tables[tab as usize]);
+                let (rows, table) = (layout::rows(pane, tab), &mut self.tables[tab]);
                 table.move_to(table.first_shown(rows.height.into()) + usize::from(at.y - rows.y), rows.height.into());
                 self.select_row(tab);
             }

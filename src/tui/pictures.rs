@@ -12,22 +12,23 @@ use crate::render::{Drawing, Form, Paper, PlayerMark, ScreenPoint, Shape, Surfac
 use glam::Vec2;
 use ratatui::layout::{Position, Rect};
 
-/// Of the map and of the 3D view.
 #[derive(Default)]
 pub struct Backdrops {
-    pub cells: [Option<Backdrop<Raster>>; 2],
-    pub pixels: [Option<Backdrop<Pixmap>>; 2],
+    map_cells: Option<Backdrop<Raster>>,
+    orbit_cells: Option<Backdrop<Raster>>,
+    map_pixels: Option<Backdrop<Pixmap>>,
+    orbit_pixels: Option<Backdrop<Pixmap>>,
 }
 
 /// The still part of a picture.
-pub struct Backdrop<S> {
-    pub viewpoint: Viewpoint,
-    pub surface: S,
+struct Backdrop<S> {
+    viewpoint: Viewpoint,
+    surface: S,
 }
 
 /// What the still part of a picture depends on, beside the scene and its inks.
 #[derive(PartialEq)]
-pub enum Viewpoint {
+enum Viewpoint {
     Map { map: MapView, paper: Paper },
     Orbit { orbit: Orbit, selection: Option<usize>, paper: Paper },
 }
@@ -110,12 +111,14 @@ impl State {
     }
 
     pub(super) fn picture_in_cells(&self, tab: Tab, canvas: Rect) -> Raster {
-        let kept = &mut self.camera.backdrops.borrow_mut().cells[tab as usize];
+        let mut backdrops = self.camera.backdrops.borrow_mut();
+        let kept = if tab == Tab::Map { &mut backdrops.map_cells } else { &mut backdrops.orbit_cells };
         self.picture(tab, Paper::of_cells(canvas.width, canvas.height), canvas, kept)
     }
 
     pub(super) fn picture_in_pixels(&self, tab: Tab, canvas: Rect) -> Pixmap {
-        let kept = &mut self.camera.backdrops.borrow_mut().pixels[tab as usize];
+        let mut backdrops = self.camera.backdrops.borrow_mut();
+        let kept = if tab == Tab::Map { &mut backdrops.map_pixels } else { &mut backdrops.orbit_pixels };
         self.picture(tab, self.paper(canvas), canvas, kept)
     }
 

@@ -24,7 +24,7 @@ impl State {
         self.look_at(finding.position);
         self.finding = Some(k);
         self.chosen_finding = Some(finding.clone());
-        let table = &mut self.tables[Tab::Findings as usize];
+        let table = &mut self.tables[Tab::Findings];
         table.cursor = table.rows.iter().position(|&row| row == k).unwrap_or(table.cursor);
         // The inspector has the message of a finding with triangles.
         let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
@@ -48,7 +48,7 @@ impl State {
 
     /// Selects what the cursor of a table is on.
     pub(super) fn select_row(&mut self, tab: Tab) {
-        let Some(row) = self.tables[tab as usize].chosen() else { return };
+        let Some(row) = self.tables[tab].chosen() else { return };
         let count = self.mesh().map_or(0, |mesh| mesh.triangles.len());
         match tab {
             Tab::Findings => self.select_finding(row),
@@ -77,7 +77,7 @@ impl State {
             Tab::Map | Tab::Orbit => self.pan(tab, right, down),
             _ => {
                 let height = layout::rows(self.panes().table, tab).height.into();
-                let table = &mut self.tables[tab as usize];
+                let table = &mut self.tables[tab];
                 table.move_to(table.cursor.saturating_add_signed(down as isize), height);
                 self.select_row(tab);
             }

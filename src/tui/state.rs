@@ -9,7 +9,7 @@ use super::ruler::Ruler;
 use super::selection::TriangleAnchor;
 use super::shown::Shown;
 use super::tab::Tab;
-use super::tables::TableView;
+use super::tables::Tables;
 use super::theme::Palette;
 use crate::Error;
 use crate::collision::queries::Touch;
@@ -81,7 +81,7 @@ pub struct State {
     pub(super) trail: Vec<[f32; 3]>,
     /// The incident whose path is shown instead of the trail.
     pub(super) incident: Option<usize>,
-    pub(super) tables: [TableView; 7],
+    pub(super) tables: Tables,
     /// What the user last put each table's cursor on. The cursor goes back there if it has gone and comes again.
     pub(super) chosen_triangle: Option<TriangleAnchor>,
     pub(super) chosen_finding: Option<Finding>,

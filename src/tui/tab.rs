@@ -1,9 +1,12 @@
 //! The views of the dashboard.
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+use strum::{Display, EnumIter, IntoEnumIterator};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumIter)]
 pub enum Tab {
     #[default]
     Map,
+    #[strum(to_string = "3D")]
     Orbit,
     Triangles,
     Findings,
@@ -13,11 +16,12 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Self; 7] =
-        [Self::Map, Self::Orbit, Self::Triangles, Self::Findings, Self::History, Self::Incidents, Self::Chain];
+    pub fn next(self) -> Self {
+        Self::iter().cycle().skip_while(|&tab| tab != self).nth(1).unwrap_or(self)
+    }
 
-    pub fn name(self) -> &'static str {
-        ["Map", "3D", "Triangles", "Findings", "History", "Incidents", "Chain"][self as usize]
+    pub fn previous(self) -> Self {
+        Self::iter().find(|tab| tab.next() == self).unwrap_or(self)
     }
 
     pub fn is_picture(self) -> bool {

@@ -4,6 +4,7 @@ use super::state::State;
 use super::tab::Tab;
 use crate::collision::filter::Filter;
 use crate::collision::{Finding, Game, Mesh};
+use std::ops::{Index, IndexMut};
 
 #[derive(Debug, Default)]
 pub struct TableView {
@@ -12,13 +13,67 @@ pub struct TableView {
     pub cursor: usize,
     pub top: usize,
     pub filter: String,
+    /// A place in [`sorts`].
     pub sort: usize,
 }
 
-pub fn sorts(tab: Tab) -> &'static [&'static str] {
+#[derive(Default)]
+pub struct Tables {
+    triangles: TableView,
+    findings: TableView,
+    history: TableView,
+    incidents: TableView,
+    /// For the views that are no table. It never has rows.
+    empty: TableView,
+}
+
+impl Index<Tab> for Tables {
+    type Output = TableView;
+
+    fn index(&self, tab: Tab) -> &TableView {
+        match tab {
+            Tab::Triangles => &self.triangles,
+            Tab::Findings => &self.findings,
+            Tab::History => &self.history,
+            Tab::Incidents => &self.incidents,
+            Tab::Map | Tab::Orbit | Tab::Chain => &self.empty,
+        }
+    }
+}
+
+impl IndexMut<Tab> for Tables {
+    fn index_mut(&mut self, tab: Tab) -> &mut TableView {
+        match tab {
+            Tab::Triangles => &mut self.triangles,
+            Tab::Findings => &mut self.findings,
+            Tab::History => &mut self.history,
+            Tab::Incidents => &mut self.incidents,
+            Tab::Map | Tab::Orbit | Tab::Chain => &mut self.empty,
+        }
+    }
+}
+
+#[derive(Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum SortBy {
+    Index,
+    Finding,
+    Class,
+    Slope,
+    Height,
+    Surface,
+    Severity,
+    Rule,
+    Triangle,
+}
+
+/// The orders that a table can be in; it starts in the first.
+pub fn sorts(tab: Tab) -> &'static [SortBy] {
     match tab {
-        Tab::Triangles => &["index", "finding", "class", "slope", "height", "surface"],
-        Tab::Findings => &["severity", "rule", "triangle"],
+        Tab::Triangles => {
+            &[SortBy::Index, SortBy::Finding, SortBy::Class, SortBy::Slope, SortBy::Height, SortBy::Surface]
+        }
+        Tab::Findings => &[SortBy::Severity, SortBy::Rule, SortBy::Triangle],
         _ => &[],
     }
 }
@@ -57,7 +112,7 @@ impl TableView {
 }
 
 /// For each triangle, its gravest finding.
-pub fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
+fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
     let mut worst = vec![None; triangles];
     for (k, finding) in findings.iter().enumerate().rev() {
         finding.triangles.iter().for_each(|&i| worst[i] = Some(k));
@@ -65,27 +120,29 @@ pub fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
     worst
 }
 
-pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
     let mut rows = filter.triangles(mesh, findings);
     let worst = worst(findings, mesh.triangles.len());
-    rows.sort_by_key(|&i| match (table.sort, &mesh.triangles[i]) {
-        (1, _) => worst[i].map_or(i64::MAX, |k| k as i64),
-        (2, triangle) => triangle.plane.class() as i64,
-        (3, triangle) => -i64::from(triangle.plane.normal[1]),
-        (4, _) => mesh.corners(i).map_or(0, |corners| corners.iter().map(|corner| -i64::from(corner[1])).sum()),
-        (5, triangle) => triangle.surface.into(),
+    rows.sort_by_key(|&i| match (sorts(Tab::Triangles)[table.sort], &mesh.triangles[i]) {
+        (SortBy::Finding, _) => worst[i].map_or(i64::MAX, |k| k as i64),
+        (SortBy::Class, triangle) => triangle.plane.class() as i64,
+        (SortBy::Slope, triangle) => -i64::from(triangle.plane.normal[1]),
+        (SortBy::Height, _) => {
+            mesh.corners(i).map_or(0, |corners| corners.iter().map(|corner| -i64::from(corner[1])).sum())
+        }
+        (SortBy::Surface, triangle) => triangle.surface.into(),
         _ => 0,
     });
     rows
 }
 
-pub fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
     let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k], mesh)).collect();
-    match table.sort {
-        1 => rows.sort_by_key(|&k| findings[k].rule.name()),
-        2 => rows.sort_by_key(|&k| findings[k].triangles.first()),
+    match sorts(Tab::Findings)[table.sort] {
+        SortBy::Rule => rows.sort_by_key(|&k| findings[k].rule.name()),
+        SortBy::Triangle => rows.sort_by_key(|&k| findings[k].triangles.first()),
         _ => {}
     }
     rows
@@ -95,11 +152,11 @@ impl State {
     /// Works out a table's rows again.
     pub(super) fn refresh_table(&mut self, tab: Tab) {
         let rows = self.rows_of(tab);
-        self.tables[tab as usize].set_rows(rows);
+        self.tables[tab].set_rows(rows);
     }
 
     pub(super) fn rows_of(&self, tab: Tab) -> Vec<usize> {
-        let table = &self.tables[tab as usize];
+        let table = &self.tables[tab];
         match (tab, &self.shown) {
             (Tab::Triangles, Some(shown)) => triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
             (Tab::Findings, Some(shown)) => finding_rows(shown.mesh(), shown.game(), self.findings(), table),
@@ -110,7 +167,7 @@ impl State {
     }
 
     pub(super) fn set_filter(&mut self, filter: String) {
-        self.tables[self.tab as usize].filter = filter;
+        self.tables[self.tab].filter = filter;
         self.refresh_table(self.tab);
     }
 }

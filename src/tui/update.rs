@@ -11,6 +11,7 @@ use crate::session::{Command, Event};
 use crate::text;
 use crossterm::event::{Event as TerminalEvent, KeyCode, KeyEvent, KeyEventKind};
 use ratatui::layout::Rect;
+use strum::IntoEnumIterator;
 use tui_input::Input;
 
 pub enum Message {
@@ -103,7 +104,6 @@ impl State {
 
     fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Command> {
         let tab = self.tab;
-        let turn = |by: usize| Tab::ALL[(tab as usize + by) % Tab::ALL.len()];
         match action {
             KeyAction::Help => self.mode = InputMode::Help,
             KeyAction::Pick if self.settings.is_on_files => return Some(Command::ListScenes),
@@ -114,9 +114,9 @@ impl State {
             KeyAction::Record if self.recording => return Some(Command::StopRecording),
             KeyAction::Record => self.mode = InputMode::Prompt(Asking::Record, "playtest.plog".into()),
             _ if self.shown.is_none() => {}
-            KeyAction::NextTab => self.tab = turn(1),
-            KeyAction::PreviousTab => self.tab = turn(Tab::ALL.len() - 1),
-            KeyAction::GoToTab => self.tab = Tab::ALL[code.as_char()?.to_digit(10)? as usize - 1],
+            KeyAction::NextTab => self.tab = tab.next(),
+            KeyAction::PreviousTab => self.tab = tab.previous(),
+            KeyAction::GoToTab => self.tab = Tab::iter().nth(code.as_char()?.to_digit(10)? as usize - 1)?,
             KeyAction::Move => {
                 let (right, down) = keys::direction(code)?;
                 let step = if tab.is_picture() { 5 } else { 1 };
@@ -148,7 +148,7 @@ impl State {
                 self.mode = InputMode::Prompt(Asking::Filter, Input::default());
             }
             KeyAction::Sort => {
-                let table = &mut self.tables[tab as usize];
+                let table = &mut self.tables[tab];
                 table.sort = (table.sort + 1).checked_rem(tables::sorts(tab).len())?;
                 table.cursor = 0;
                 (self.chosen_triangle, self.chosen_finding) = (None, None);

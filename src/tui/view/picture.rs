@@ -19,7 +19,7 @@ fn map_title(state: &State, canvas: Rect) -> String {
     let parts = [
         (storeys > 1).then(|| format!("storey {} of {storeys}", state.storey_number() + 1)),
         (state.focus.is_some() && state.player().is_some()).then(|| "Esc follows".into()),
-        (layer != Layer::Level).then(|| layer.name().into()),
+        (layer != Layer::Level).then(|| layer.to_string()),
         Some(state.colouring.name().into()),
         Some(format!("{:.0} wide", state.camera.scale * f32::from(canvas.width))),
     ];

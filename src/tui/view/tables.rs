@@ -55,11 +55,10 @@ fn no_findings(state: &State) -> &'static str {
 }
 
 pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buffer) {
-    let (table, area) = (&state.tables[tab as usize], layout::rows(pane, tab));
+    let (table, area) = (&state.tables[tab], layout::rows(pane, tab));
     let filter = if table.filter.is_empty() { String::new() } else { format!(" /{}", text::one_line(&table.filter)) };
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
-    let inner =
-        framed(&format!(" {}{filter}: {}{sort} ", tab.name(), table.rows.len()), state.tab == tab, pane, screen);
+    let inner = framed(&format!(" {tab}{filter}: {}{sort} ", table.rows.len()), state.tab == tab, pane, screen);
     if let Err(why) = Filter::parse(&table.filter, shown.game()) {
         return wrapped(vec![foreign(&format!("In this filter, {why}. Esc clears it."), DOUBTFUL)], inner, screen);
     }
