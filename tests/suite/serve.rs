@@ -231,3 +231,38 @@ fn a_watch_and_a_recording_go_on_beside_the_requests() {
     let incidents = sandbox.json("report play.plog")["incidents"].clone();
     assert!(incidents.as_array().unwrap().iter().any(|incident| incident["note"] == "here"));
 }
+
+#[test]
+fn a_request_that_cannot_be_read_is_answered_in_its_turn() {
+    let sandbox = Sandbox::new();
+    let mut served = Served::start(&sandbox, "--file @scenes/hills.zscene");
+    let requests =
+        [r#"{"id": 1, "args": ["list"]}"#, "list", r#"{"id": 3, "args": ["flop"]}"#, r#"{"id": 4, "args": ["info"]}"#];
+    served.write(requests.repeat(10).join("\n"));
+    drop(served.process.0.stdin.take());
+    for _ in 0..10 {
+        assert_eq!([(); 4].map(|()| served.answer()["id"].as_u64()), [Some(1), None, Some(3), Some(4)]);
+    }
+    assert_eq!(served.process.exit_code(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_ends_it_and_its_overlay_while_the_client_does_not_read() {
+    use std::io::Write;
+    use std::process::Stdio;
+    let sandbox = Sandbox::new();
+    let mut game = sandbox.stand_in("");
+    let mut command = sandbox.command(&format!("serve {}", game.source));
+    let mut serve = Owned(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let (mut input, output) = (serve.0.stdin.take().unwrap(), serve.0.stdout.take().unwrap());
+    writeln!(input, r#"{{"args": ["overlay", "solid"]}}"#).unwrap();
+    until("the overlay", || game.count("rooms_hooked") > 0);
+    // An id comes back in its answer, and this one is longer than a pipe holds.
+    writeln!(input, "{}", json!({"id": "x".repeat(1 << 21), "args": ["info"]})).unwrap();
+    until("the long answer to begin", || rustix::io::ioctl_fionread(&output).unwrap() > 15_000);
+    assert_eq!(ran(sandbox.tool("sh").args(["-c", &format!("kill -TERM {}", serve.0.id())])).code, 0);
+    assert_eq!(serve.exit_code(), 0);
+    game.run_frames(2);
+    assert_eq!(game.count("rooms_hooked"), 0);
+}

@@ -1,16 +1,15 @@
 //! The loop between the two streams and the session.
 
 use super::events::Teller;
-use super::lines;
+use super::lines::{self, LineWriter};
 use super::request::{self, Request};
 use crate::Result;
 use crate::cli::args::{Common, Following};
-use crate::cli::{output, show};
-use crate::session::{Event, Input, Interrupt, Outcome, SessionSettings, SessionThread};
+use crate::cli::show;
+use crate::session::{Command, Event, Input, Interrupt, Outcome, SessionSettings, SessionThread};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
-use std::io::Write;
 use std::sync::mpsc::{self, SyncSender};
 
 const PROTOCOL: u32 = 1;
@@ -19,7 +18,7 @@ const MOST_WAITING: usize = 16;
 /// Past so many events that the client has not read, the session waits for it.
 const MOST_UNREAD: usize = 256;
 
-enum Arrival {
+enum Incoming {
     Line(Result<Vec<u8>>),
     EndOfInput,
     Signal,
@@ -27,10 +26,16 @@ enum Arrival {
     Session(usize, Event),
 }
 
-/// A session, and the ids of the requests that it has yet to answer, in their order.
+/// A session, and the requests that it has yet to answer, in their order.
 struct Worker {
     session: SessionThread,
-    waiting: VecDeque<Value>,
+    waiting: VecDeque<Unanswered>,
+}
+
+struct Unanswered {
+    id: Value,
+    /// `None` while the session has the request. One that could not be read has its failure from the start.
+    outcome: Option<Result<Outcome>>,
 }
 
 #[derive(Serialize)]
@@ -44,68 +49,84 @@ struct Answer<'a> {
 }
 
 impl Worker {
-    fn start(number: usize, settings: SessionSettings, sender: &SyncSender<Arrival>) -> Result<Self> {
+    fn start(number: usize, settings: SessionSettings, sender: &SyncSender<Incoming>) -> Result<Self> {
         let sender = sender.clone();
-        let listener = move |event: Event| drop(sender.send(Arrival::Session(number, event)));
+        let listener = move |event: Event| drop(sender.send(Incoming::Session(number, event)));
         Ok(Self { session: SessionThread::start(settings, listener, |_| Ok(()))?, waiting: VecDeque::new() })
+    }
+
+    fn take(&mut self, id: Value, command: Result<Command>) {
+        let outcome = match command {
+            Ok(command) => {
+                self.session.send(command);
+                None
+            }
+            Err(failure) => Some(Err(failure)),
+        };
+        self.waiting.push_back(Unanswered { id, outcome });
+    }
+
+    fn finish(&mut self, outcome: Result<Outcome>) {
+        if let Some(request) = self.waiting.iter_mut().find(|request| request.outcome.is_none()) {
+            request.outcome = Some(outcome);
+        }
+    }
+
+    /// The earliest request's id and outcome, if it has one yet.
+    fn next_answer(&mut self) -> Option<(Value, Result<Outcome>)> {
+        let Unanswered { id, outcome } = self.waiting.pop_front_if(|request| request.outcome.is_some())?;
+        Some((id, outcome?))
     }
 }
 
 pub fn serve(common: &Common, options: &Following) -> Result<()> {
-    let (sender, arrivals) = mpsc::sync_channel(MOST_UNREAD);
+    let (sender, incoming) = mpsc::sync_channel(MOST_UNREAD);
     let apart = SessionSettings { input: Input::Files(Vec::new()), ..common.settings() };
     let mut workers = [Worker::start(0, options.settings(common), &sender)?, Worker::start(1, apart, &sender)?];
-    let (on_signal, interrupt) = (sender.clone(), Interrupt::default());
-    ctrlc::set_handler(move || drop(on_signal.send(Arrival::Signal)))
-        .map_err(|why| error!("no signal handler: {why}"))?;
+    let (client, interrupt) = (LineWriter::start(), Interrupt::default());
+    let (on_signal, stop_writing) = (sender.clone(), client.stopper());
+    ctrlc::set_handler(move || {
+        stop_writing();
+        drop(on_signal.send(Incoming::Signal));
+    })
+    .map_err(|why| error!("no signal handler: {why}"))?;
     // Each line that is read takes a place here, and each that has been dealt with gives one back.
     let (take_place, places) = mpsc::sync_channel(MOST_WAITING);
     std::thread::spawn(move || {
         let mut input = std::io::stdin().lock();
         while let (Ok(()), Some(line)) = (take_place.send(()), lines::next(&mut input)) {
-            drop(sender.send(Arrival::Line(line)));
+            drop(sender.send(Incoming::Line(line)));
         }
-        drop(sender.send(Arrival::EndOfInput));
+        drop(sender.send(Incoming::EndOfInput));
     });
 
     let (mut teller, mut has_input_ended) = (Teller::default(), false);
-    let mut is_read = say(&json!({"event": "hello", "protocol": PROTOCOL, "version": env!("CARGO_PKG_VERSION")}));
+    let mut is_read =
+        client.write(&json!({"event": "hello", "protocol": PROTOCOL, "version": env!("CARGO_PKG_VERSION")}));
     while is_read && !(has_input_ended && workers.iter().all(|worker| worker.waiting.is_empty())) {
-        let answer = |id: Value, outcome: Result<Outcome>| {
+        match incoming.recv().unwrap_or(Incoming::Signal) {
+            Incoming::Signal => break,
+            Incoming::EndOfInput => has_input_ended = true,
+            Incoming::Line(Err(failure)) => workers[0].take(Value::Null, Err(failure)),
+            Incoming::Line(Ok(line)) => match request::parse(&line, common, &interrupt) {
+                None => drop(places.try_recv()),
+                Some((id, Err(failure))) => workers[0].take(id, Err(failure)),
+                Some((id, Ok(Request { command, is_apart }))) => workers[usize::from(is_apart)].take(id, Ok(command)),
+            },
+            Incoming::Session(worker, Event::Done(outcome)) => workers[worker].finish(outcome),
+            Incoming::Session(_, event) => is_read = teller.tell(event).iter().all(|event| client.write(event)),
+        }
+        while is_read && let Some((id, outcome)) = workers.iter_mut().find_map(Worker::next_answer) {
             let _ = places.try_recv();
             let status = outcome.as_ref().map_or(2, Outcome::exit_status);
             let error = outcome.as_ref().err().map(ToString::to_string);
-            say(&Answer { id, status, result: outcome.as_ref().ok(), error })
-        };
-        match arrivals.recv().unwrap_or(Arrival::Signal) {
-            Arrival::Signal => break,
-            Arrival::EndOfInput => has_input_ended = true,
-            Arrival::Line(Err(failure)) => is_read = answer(Value::Null, Err(failure)),
-            Arrival::Line(Ok(line)) => match request::parse(&line, common, &interrupt) {
-                None => drop(places.try_recv()),
-                Some((id, Err(failure))) => is_read = answer(id, Err(failure)),
-                Some((id, Ok(Request { command, is_apart }))) => {
-                    let worker = &mut workers[usize::from(is_apart)];
-                    worker.waiting.push_back(id);
-                    worker.session.send(command);
-                }
-            },
-            Arrival::Session(worker, Event::Done(outcome)) => {
-                is_read = answer(workers[worker].waiting.pop_front().unwrap_or_default(), outcome);
-            }
-            Arrival::Session(_, event) => is_read = teller.tell(event).iter().all(say),
+            is_read = client.write(&Answer { id, status, result: outcome.as_ref().ok(), error });
         }
     }
     interrupt.request();
-    drop(arrivals);
+    drop(incoming);
     for worker in workers {
         worker.session.stop().into_iter().map(Event::Note).for_each(show::event);
     }
     Ok(())
-}
-
-/// `false` if the client reads no more.
-fn say(document: &impl Serialize) -> bool {
-    let mut stdout = std::io::stdout().lock();
-    output::json_line(document).is_ok_and(|line| writeln!(stdout, "{line}").and_then(|()| stdout.flush()).is_ok())
 }
