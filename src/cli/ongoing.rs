@@ -45,7 +45,10 @@ pub fn dashboard_on_files(common: &Common, options: &Dashboard) -> Result<()> {
         is_on_files: true,
         ..Settings::default()
     };
-    tui::run(Setup { session, first_commands: vec![Command::OpenFiles], demo: None }, settings).map(drop)
+    tui::run(Setup { session, first_commands: vec![Command::OpenFiles], demo: None }, settings)?
+        .iter()
+        .for_each(|words| note(words));
+    Ok(())
 }
 
 fn keep_overlay(options: OverlayOptions) -> Command {

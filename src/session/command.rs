@@ -85,6 +85,8 @@ pub enum Command {
     OpenScene(usize),
     /// Walks the open scene from this point, in place of its spawns.
     WalkFrom([f32; 3]),
+    /// Gives up the edits to files that no export has. Without it they are kept for the next session.
+    DiscardEdits,
     ListProcesses,
     Attach(u32),
 }

@@ -122,7 +122,7 @@ impl Session {
                 self.open_files = Some(OpenFiles::open(workspace)?);
                 Outcome::Nothing
             }
-            Command::ListScenes | Command::OpenScene(_) | Command::WalkFrom(_) => {
+            Command::ListScenes | Command::OpenScene(_) | Command::WalkFrom(_) | Command::DiscardEdits => {
                 bail!("In a running game, use a door. `plumb64 --file PATH` opens a ROM or a project.")
             }
             Command::ListProcesses => {
@@ -165,6 +165,9 @@ impl Session {
 
     /// Takes out of the game what should not outlast the session. Returns what the user should know of that.
     pub fn close(mut self) -> Vec<String> {
+        if let Some(open_files) = &self.open_files {
+            return open_files.close();
+        }
         match self.following.overlay.stop(&mut self.workspace) {
             Ok(removed) => removed.notes,
             Err(failure) => vec![format!("the overlay is still in the game: {failure}")],

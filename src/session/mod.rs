@@ -37,6 +37,7 @@ mod selection;
 mod subject;
 mod target;
 mod thread;
+mod unsaved;
 mod walk;
 mod walk_news;
 mod walk_thread;

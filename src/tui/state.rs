@@ -47,6 +47,16 @@ pub struct Settings {
     pub is_on_files: bool,
 }
 
+/// How far the keys that quit have got, when there are unsaved edits.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Quitting {
+    #[default]
+    No,
+    Warned,
+    /// The dashboard ends once the session has given the edits up.
+    Discarding,
+}
+
 /// The triangles' inks, and the legend of them.
 #[derive(Default)]
 pub struct Inks {
@@ -87,8 +97,7 @@ pub struct State {
     pub(super) chosen_finding: Option<Finding>,
     /// How many scenes of files have edits that no export has.
     pub(super) unsaved_scenes: usize,
-    /// The last key was one to quit, and was answered with a warning.
-    pub(super) was_warned: bool,
+    pub(super) quitting: Quitting,
     /// What fixing every error would do.
     pub(super) remedy: Option<Draft>,
     /// The edits now applied.

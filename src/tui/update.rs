@@ -4,7 +4,7 @@ use super::keys::{self, KeyAction};
 use super::prompt::Asking;
 use super::ruler::Ruler;
 use super::shown::Shown;
-use super::state::{InputMode, State};
+use super::state::{InputMode, Quitting, State};
 use super::tab::Tab;
 use super::{prompt, tables};
 use crate::session::{Command, Event};
@@ -30,6 +30,9 @@ pub enum Effect {
 
 pub fn update(state: &mut State, message: Message) -> Option<Effect> {
     match message {
+        Message::Session(Event::UnsavedScenes(0)) if state.quitting == Quitting::Discarding => {
+            return Some(Effect::Quit);
+        }
         Message::Session(event) => state.see_event(event),
         Message::Quit => return Some(Effect::Quit),
         Message::Input(TerminalEvent::Resize(columns, rows)) => state.screen = Rect::new(0, 0, columns, rows),
@@ -43,29 +46,22 @@ pub fn update(state: &mut State, message: Message) -> Option<Effect> {
 
 impl State {
     fn key(&mut self, key: KeyEvent) -> Option<Effect> {
-        if keys::has_control(key) && key.code == KeyCode::Char('c') {
-            return Some(Effect::Quit);
+        let is_ctrl_c = keys::has_control(key) && key.code == KeyCode::Char('c');
+        let action = keys::action(key.code).filter(|_| matches!(self.mode, InputMode::Normal));
+        if is_ctrl_c || (action == Some(KeyAction::Quit) && !keys::has_control(key)) {
+            return self.quit();
         }
         // Other control keys only edit a line.
         if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker(_)) {
             return None;
         }
         (self.status.walk_news, self.status.incident) = (None, None);
-        let was_warned = std::mem::take(&mut self.was_warned);
+        self.quitting = Quitting::No;
         // A long message covers the panes, so it stays only until the next key.
         if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
         }
         let action = keys::action(key.code).filter(|_| matches!(self.mode, InputMode::Normal));
-        if action == Some(KeyAction::Quit) {
-            if self.unsaved_scenes == 0 || was_warned {
-                return Some(Effect::Quit);
-            }
-            self.was_warned = true;
-            let scenes = text::count(self.unsaved_scenes, "scene");
-            self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
-            return None;
-        }
         if action == Some(KeyAction::DemoScene) && !self.settings.is_on_files {
             return Some(Effect::NextDemoScene);
         }
@@ -100,6 +96,24 @@ impl State {
             }
         }
         None
+    }
+
+    /// Unsaved edits take a second press, after which the session is told to give them up.
+    fn quit(&mut self) -> Option<Effect> {
+        match self.quitting {
+            Quitting::No if self.unsaved_scenes > 0 => {
+                self.quitting = Quitting::Warned;
+                self.mode = InputMode::Normal;
+                let scenes = text::count(self.unsaved_scenes, "scene");
+                self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
+                None
+            }
+            Quitting::Warned => {
+                self.quitting = Quitting::Discarding;
+                Some(Effect::Send(Command::DiscardEdits))
+            }
+            Quitting::No | Quitting::Discarding => Some(Effect::Quit),
+        }
     }
 
     fn act(&mut self, action: KeyAction, code: KeyCode) -> Option<Command> {

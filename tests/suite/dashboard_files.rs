@@ -104,3 +104,41 @@ fn a_dump_opens_and_what_has_no_collision_is_refused() {
         assert_eq!(terminal.shows(cause).child.wait().unwrap().exit_code(), 2, "{line}");
     }
 }
+
+fn with_an_unsaved_flip(sandbox: &Sandbox) -> Terminal {
+    let mut terminal = Terminal::open(sandbox, "--file hills.obj --no-explore", (100, 30), &[]);
+    terminal.shows("hills.obj").press("3").shows("Triangles: 18").press("x\r").shows("UNSAVED");
+    terminal
+}
+
+#[test]
+fn ctrl_c_warns_of_unsaved_edits_even_in_a_prompt_and_a_second_gives_them_up() {
+    let sandbox = Sandbox::new();
+    sandbox.save("hills.obj", &hills(3));
+    with_an_unsaved_flip(&sandbox).press("E\x03").shows("are not saved").press("\x03").ends_cleanly();
+    assert!(sandbox.files_named("state", ".patch").is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn unsaved_edits_outlast_a_signal_and_are_offered_until_they_are_saved() {
+    for signal in ["TERM", "HUP", "KILL"] {
+        let sandbox = Sandbox::new();
+        sandbox.save("hills.obj", &hills(3));
+        let mut terminal = with_an_unsaved_flip(&sandbox);
+        let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
+        assert_eq!(ran(sandbox.tool("sh").args(["-c", &kill])).code, 0);
+        if signal != "KILL" {
+            terminal.shows("the unsaved edits to hills.obj are kept").ends_cleanly();
+        }
+
+        let open = || Terminal::open(&sandbox, "--file hills.obj --no-explore", (100, 30), &[]);
+        open().shows("U brings them back").press("q").ends_cleanly();
+        let mut terminal = open();
+        terminal.shows("U brings them back").shows("hills.obj").press("U").shows("UNSAVED");
+        terminal.press("E\r").shows("Wrote hills-edited.obj").press("q").ends_cleanly();
+        sandbox.ok("flip 0 --file hills.obj --output flipped.obj");
+        assert_eq!(sandbox.text("hills-edited.obj"), sandbox.text("flipped.obj"));
+        assert!(sandbox.files_named("state", ".patch").is_empty());
+    }
+}

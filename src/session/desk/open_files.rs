@@ -61,10 +61,29 @@ impl OpenFiles {
                 workspace.note(format!("Walking from {}.", text::point(point.map(f32::round))));
             }
             Command::Edit(command, _) => self.edit(workspace, command)?,
+            Command::DiscardEdits => {
+                self.open.values_mut().for_each(OpenScene::mark_saved);
+                self.tell_unsaved(workspace);
+            }
             Command::Export { path, .. } => return self.export(workspace, &path).map(Outcome::Wrote),
             _ => bail!("That needs a running game, and this dashboard is on files."),
         }
         Ok(Outcome::Nothing)
+    }
+
+    /// What has become of the edits that are not saved.
+    pub fn close(&self) -> Vec<String> {
+        let note = |(&number, scene): (&usize, &OpenScene)| {
+            let title = &self.scenes[number].title;
+            match scene.keep_unsaved() {
+                Ok(patch) => format!(
+                    "the unsaved edits to {title} are kept in {}; open the scene again and press U, or `apply` that patch",
+                    patch.display()
+                ),
+                Err(failure) => format!("the unsaved edits to {title} are lost: {failure}"),
+            }
+        };
+        self.open.iter().filter(|(_, scene)| scene.has_unsaved_edits()).map(note).collect()
     }
 
     /// Returns how long to wait before the next poll.
@@ -107,7 +126,10 @@ impl OpenFiles {
         if !self.open.contains_key(&number) {
             // The edited scenes of one ROM go into one copy of it.
             let sibling = self.open.values().find(|scene| scene.is_edited() && scene.document.path == *path);
-            let scene = self.read(workspace, number, sibling.map(|scene| scene.document.clone()))?;
+            let mut scene = self.read(workspace, number, sibling.map(|scene| scene.document.clone()))?;
+            if let Some(words) = scene.offer_unsaved() {
+                workspace.note(words);
+            }
             self.open.insert(number, scene);
         }
         self.open.retain(|&other, scene| other == number || scene.is_edited());
@@ -144,7 +166,8 @@ impl OpenFiles {
     fn edit(&mut self, workspace: &Workspace, command: EditCommand) -> Result<()> {
         let number = self.shown_number()?;
         let Some(scene) = self.open.get_mut(&number) else { return Ok(()) };
-        let words = match command {
+        let before = scene.mesh().clone();
+        let mut words = match command {
             EditCommand::Previewed { edit, fingerprint: shown } if shown == fingerprint(scene.mesh()) => {
                 scene.edit(&edit)?
             }
@@ -152,6 +175,11 @@ impl OpenFiles {
             EditCommand::Redo => scene.redo(),
             _ => bail!("The mesh has changed since that was shown; nothing was changed."),
         };
+        if *scene.mesh() != before
+            && let Err(failure) = scene.keep_unsaved()
+        {
+            words += &format!(". The edits are in memory only: {failure}");
+        }
         self.show(workspace, number);
         workspace.note(words);
         Ok(())
@@ -179,7 +207,7 @@ impl OpenFiles {
             if is_copy { OutputKind::CopyOf(scene.document.kind()) } else { ExportFormat::of(path)?.output_kind() };
         let wrote = write_file(workspace, path, kind, &bytes)?;
         for (_, scene) in self.open.iter_mut().filter(|(k, _)| exported.contains(k)) {
-            scene.saved = scene.mesh().clone();
+            scene.mark_saved();
         }
         self.tell_unsaved(workspace);
         Ok(WroteDocument { notes, ..wrote })

@@ -10,8 +10,10 @@ use crate::level::Scene;
 use crate::patch::{Edit, Edited, Entry};
 use crate::session::file_scene::{FileScene, MeshSource};
 use crate::session::subject::scene_as_file;
+use crate::session::unsaved::UnsavedEdits;
 use crate::session::workspace::Workspace;
 use crate::{Result, files, text};
+use std::path::PathBuf;
 use std::rc::Rc;
 
 /// Each keeps a whole mesh.
@@ -25,7 +27,7 @@ pub struct OpenScene {
     /// How many of the steps are applied.
     position: usize,
     /// The mesh that the file has, or that was exported last.
-    pub saved: Mesh,
+    saved: Mesh,
     /// Where the user has asked for it to be walked from.
     pub start: Option<[f32; 3]>,
 }
@@ -71,14 +73,49 @@ impl OpenScene {
         let mut sentences = vec![format!("{edit}: nothing to do")];
         if mesh != *self.mesh() {
             sentences = vec![format!("{edit}: changed {}; E saves a copy", text::triangles(&triangles))];
-            let (before, after) = (fingerprint(self.mesh()), fingerprint(&mesh));
-            self.steps.truncate(self.position);
-            self.steps.push((Entry { label: edit.to_string(), time: files::now(), triangles, before, after }, mesh));
+            self.set_next_step(edit.to_string(), mesh);
             self.position += 1;
         }
         sentences.extend(notes);
         sentences.extend(skipped.first().map(|first| format!("triangle {}: {}", first.triangle, first.reason)));
         Ok(sentences.join(". "))
+    }
+
+    fn set_next_step(&mut self, label: String, mesh: Mesh) {
+        let triangles = changed_triangles(self.mesh(), &mesh);
+        let (before, after) = (fingerprint(self.mesh()), fingerprint(&mesh));
+        self.steps.truncate(self.position);
+        self.steps.push((Entry { label, time: files::now(), triangles, before, after }, mesh));
+    }
+
+    /// Makes what an earlier run left unsaved the step to redo. Returns what the user should know of that.
+    pub fn offer_unsaved(&mut self) -> Option<String> {
+        match UnsavedEdits::of(&self.document.path, &self.choice).ok()?.recover(&self.original.mesh) {
+            Ok(edited) => {
+                self.set_next_step("the unsaved edits of an earlier run".into(), edited?);
+                Some("An earlier run left unsaved edits to this scene; U brings them back.".into())
+            }
+            Err(failure) => Some(failure.to_string()),
+        }
+    }
+
+    /// Brings the state folder's patch of the unsaved edits up to date, and returns where that is.
+    pub fn keep_unsaved(&self) -> Result<PathBuf> {
+        let unsaved = UnsavedEdits::of(&self.document.path, &self.choice)?;
+        if self.has_unsaved_edits() {
+            unsaved.keep(&self.original.mesh, self.mesh())?;
+        } else {
+            unsaved.forget();
+        }
+        Ok(unsaved.path)
+    }
+
+    /// Takes the mesh as it is for saved.
+    pub fn mark_saved(&mut self) {
+        if self.is_edited() {
+            self.saved = self.mesh().clone();
+            let _ = self.keep_unsaved();
+        }
     }
 
     pub fn undo(&mut self) -> String {
