@@ -19,7 +19,7 @@ use ratatui::layout::{Position, Rect};
 use std::cell::RefCell;
 
 #[derive(Default)]
-pub struct Camera {
+pub struct Cameras {
     /// The middle of the map, which lags behind the player so that the picture seldom has to move.
     pub centre: [f32; 2],
     /// The height that he last stood at, or where a file's scene starts. The map shows the storey of this height.
@@ -35,7 +35,7 @@ pub struct Camera {
     /// How the terminal shows pixels, if it does.
     pub graphics: Option<Graphics>,
     pub layers: Layers,
-    pub survey: Survey,
+    pub mesh_cache: MeshCache,
     pub drag: Option<Drag>,
     /// Another click on this cell selects the next triangle there.
     pub last_click: Option<Position>,
@@ -45,14 +45,14 @@ pub struct Camera {
 
 /// What is worked out once for each mesh.
 #[derive(Default)]
-pub struct Survey {
+pub struct MeshCache {
     mesh: Mesh,
     pub outlines: Vec<Outline>,
     pub storeys: Vec<Storey>,
 }
 
-impl Survey {
-    pub fn keep_up_with(&mut self, mesh: &Mesh) {
+impl MeshCache {
+    pub fn update(&mut self, mesh: &Mesh) {
         if self.storeys.is_empty() || self.mesh.triangles != mesh.triangles || self.mesh.vertices != mesh.vertices {
             *self = Self { mesh: mesh.clone(), outlines: outlines::of(mesh), storeys: storeys::of(mesh) };
         }
@@ -94,11 +94,11 @@ impl State {
 
     /// From 0 for the lowest.
     pub(super) fn storey_number(&self) -> usize {
-        self.camera.survey.storeys.iter().position(|storey| self.height() <= storey.top).unwrap_or(0)
+        self.camera.mesh_cache.storeys.iter().position(|storey| self.height() <= storey.top).unwrap_or(0)
     }
 
     pub(super) fn storey(&self) -> Storey {
-        self.camera.survey.storeys.get(self.storey_number()).copied().unwrap_or(Storey::whole(Bounds::default()))
+        self.camera.mesh_cache.storeys.get(self.storey_number()).copied().unwrap_or(Storey::whole(Bounds::default()))
     }
 
     /// While the map follows a player who is under something, that is cut away too.
@@ -117,7 +117,7 @@ impl State {
     }
 
     fn step_storey(&mut self, by: isize) {
-        let (storeys, [x, z]) = (&self.camera.survey.storeys, self.camera.centre);
+        let (storeys, [x, z]) = (&self.camera.mesh_cache.storeys, self.camera.centre);
         let Some(&storey) = self.storey_number().checked_add_signed(by).and_then(|next| storeys.get(next)) else {
             return self.say(match (storeys.len(), by) {
                 (1, _) => "This scene has one storey.",
@@ -132,7 +132,7 @@ impl State {
             self.fit();
         }
         self.camera.orbit.focus = self.floor_near_centre().unwrap_or([x, storey.middle, z]);
-        let ([low, high], count) = (storey.floors, self.camera.survey.storeys.len());
+        let ([low, high], count) = (storey.floors, self.camera.mesh_cache.storeys.len());
         let number = self.storey_number() + 1;
         self.say(format!("Storey {number} of {count}, with floors from y {low:.0} to {high:.0}; z fits it."));
     }
@@ -217,12 +217,12 @@ impl State {
     pub(super) fn enter_scene(&mut self) {
         let position = self.player().map(|player| player.position);
         let Some(shown) = &self.shown else { return };
-        self.camera.survey.keep_up_with(shown.mesh());
+        self.camera.mesh_cache.update(shown.mesh());
         self.camera.layers.live_actors.clear();
         self.camera.is_covered = false;
         let spawn = shown.level().headers.first().and_then(|header| header.spawns.as_ref()?.first());
         let start = position.or(spawn.map(|spawn| spawn.position.map(f32::from)));
-        let widest = self.camera.survey.storeys.iter().max_by_key(|storey| storey.area);
+        let widest = self.camera.mesh_cache.storeys.iter().max_by_key(|storey| storey.area);
         self.camera.ground = start.map_or(widest.map_or(0.0, |storey| storey.middle), |start| start[1]);
         self.fit();
         self.camera.orbit.focus = start.unwrap_or(self.camera.orbit.focus);
@@ -234,7 +234,7 @@ impl State {
     pub(super) fn scene_has_changed(&mut self) {
         self.camera.backdrops = Default::default();
         let Some(shown) = &self.shown else { return };
-        self.camera.survey.keep_up_with(shown.mesh());
+        self.camera.mesh_cache.update(shown.mesh());
         self.ink_layer();
         self.place_pins();
     }

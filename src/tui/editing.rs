@@ -1,7 +1,7 @@
 //! The keys that lead to a write, and the draft that shows an edit, and lets keys adjust it, before it is written.
 
 use super::keys::{self, KeyAction};
-use super::prompt::Asking;
+use super::prompt::Question;
 use super::shown::Shown;
 use super::state::{InputMode, State};
 use crate::Result;
@@ -125,7 +125,7 @@ impl State {
 
     /// Drops an edit in the making, whose triangle may be gone.
     pub(super) fn drop_draft(&mut self) {
-        if matches!(self.mode, InputMode::Draft(_) | InputMode::Prompt(Asking::Normal(_), _)) {
+        if matches!(self.mode, InputMode::Draft(_) | InputMode::Prompt(Question::Normal(_), _)) {
             self.mode = InputMode::Normal;
         }
     }
@@ -180,7 +180,7 @@ impl State {
                         Draft::new(&shown, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
                     }
                     KeyAction::TypeNormal => {
-                        self.mode = InputMode::Prompt(Asking::Normal(i), Input::default());
+                        self.mode = InputMode::Prompt(Question::Normal(i), Input::default());
                         return None;
                     }
                     _ => Draft::new(&shown, Edit::Fix(vec![i]), i, 0),
@@ -194,14 +194,14 @@ impl State {
     /// Asks for a name for where the player stands. He is put a unit above that, so that he is over the floor.
     pub(super) fn save_position(&mut self) {
         let Some([x, y, z]) = self.player().map(|player| player.position) else {
-            return self.complain("The player was not found in this scene.");
+            return self.say_failure("The player was not found in this scene.");
         };
         let at = [x.round(), y.floor() + 1.0, z.round()].map(|coordinate| coordinate as i16);
-        self.mode = InputMode::Prompt(Asking::Position(at), Input::default());
+        self.mode = InputMode::Prompt(Question::Position(at), Input::default());
     }
 
     fn refuse<T>(&mut self, why: &str) -> Option<T> {
-        self.complain(why);
+        self.say_failure(why);
         None
     }
 

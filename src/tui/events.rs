@@ -36,7 +36,7 @@ impl State {
             Event::Note(words) => self.say(words),
             Event::Done(Ok(outcome)) => self.see_outcome(outcome),
             Event::Done(Err(failure)) | Event::Watched { result: Err(failure), .. } => {
-                self.complain(failure.to_string())
+                self.say_failure(failure.to_string())
             }
             Event::Watched { path, result: Ok(edit) } => {
                 let name = path.file_name().unwrap_or_default().display();
@@ -51,7 +51,7 @@ impl State {
             Event::Actors(actors) => self.see_actors(actors),
             Event::Heap(heap) => self.heap = heap,
             Event::Overlay(Ok(overlay)) => self.see_overlay(overlay),
-            Event::Overlay(Err(why)) => self.complain(format!("The overlay cannot be drawn: {why}")),
+            Event::Overlay(Err(why)) => self.say_failure(format!("The overlay cannot be drawn: {why}")),
             Event::OverlayTakenOver => {
                 self.settings.overlay = None;
                 self.say("Another plumb64 has taken the overlay over, or turned it off.");
@@ -63,7 +63,7 @@ impl State {
             }
             Event::RecordingStopped(why) => {
                 self.recording = false;
-                self.complain(format!("The recording has stopped: {why}"));
+                self.say_failure(format!("The recording has stopped: {why}"));
             }
             Event::Scenes(scenes) => {
                 let open = self.shown.as_ref().and_then(Shown::file).map(|scene| scene.number);
@@ -116,7 +116,7 @@ impl State {
             }
             Reload::AnotherProcess => self
                 .say("This is not the process that was chosen, so edits and the watched file stay out; p chooses it."),
-            Reload::Failed(why) => self.complain(format!("The scene's edits could not go back in: {why}")),
+            Reload::Failed(why) => self.say_failure(format!("The scene's edits could not go back in: {why}")),
         }
     }
 
@@ -128,7 +128,7 @@ impl State {
             Some(old) if old.is_same_reading(&shown) => {}
             Some(old) => {
                 self.follow_selection(old.mesh(), shown.mesh());
-                self.study();
+                self.refresh_scene();
             }
             None => {
                 self.select(None);
@@ -136,7 +136,7 @@ impl State {
                 (self.focus, self.chosen_triangle, self.chosen_finding) = (None, None, None);
                 self.ruler = Ruler::default();
                 self.enter_scene();
-                self.study();
+                self.refresh_scene();
             }
         }
         if let Some(p) = position.filter(|p| self.trail.last() != Some(p)) {
@@ -156,7 +156,7 @@ impl State {
         }
         self.walk = status;
         self.status.walk_news = news.filter(|news| !news.is_all_quiet);
-        self.study();
+        self.refresh_scene();
     }
 
     /// Puts the walk's findings among those of `check`. The chosen finding stays chosen if it is still there.
@@ -171,7 +171,7 @@ impl State {
     }
 
     /// Works out all that depends on the scene.
-    pub(super) fn study(&mut self) {
+    pub(super) fn refresh_scene(&mut self) {
         let Some(shown) = self.shown.clone() else { return };
         self.gather_findings(&shown);
         // The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.

@@ -18,7 +18,7 @@ pub struct Graphics {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Wish {
+pub enum GraphicsChoice {
     Cells,
     Forced(Protocol),
     /// The terminal has named itself, and is known to have this.
@@ -37,7 +37,7 @@ pub struct Answers {
     pub typed: String,
 }
 
-impl Wish {
+impl GraphicsChoice {
     pub fn from_environment(has_colours: bool) -> Result<Self> {
         let variable = |name: &str| std::env::var(name).unwrap_or_default();
         let (terminal, program) = (variable("TERM"), variable("TERM_PROGRAM"));
@@ -59,7 +59,7 @@ impl Wish {
     }
 
     /// `window_cell` is the size that the system gives for a cell.
-    pub fn settle(self, answers: &Answers, window_cell: Option<[u16; 2]>) -> Option<Graphics> {
+    pub fn resolve(self, answers: &Answers, window_cell: Option<[u16; 2]>) -> Option<Graphics> {
         let cell = answers.cell.or(window_cell);
         let is_sixel_fit = answers.has_sixel && answers.colours.is_none_or(|colours| colours >= 256);
         let (protocol, cell) = match self {

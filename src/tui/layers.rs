@@ -47,7 +47,7 @@ impl State {
     pub(super) fn next_layer(&mut self) {
         self.camera.layers.shown = self.camera.layers.shown.next();
         self.camera.layers.live_actors.clear();
-        self.study();
+        self.refresh_scene();
         let is_file = self.shown.as_ref().and_then(Shown::file).is_some();
         self.say(match (self.camera.layers.shown, self.exploration()) {
             (Layer::Level, _) => "Layer: spawns, exits, and doors with the room on each side.".into(),
@@ -108,7 +108,7 @@ impl State {
             let is_unreached = || self.exploration().is_some_and(|walk| walk.coverage.reached.get(i) == Some(&false));
             *ink = match self.camera.layers.shown {
                 Layer::Bare => *ink,
-                _ if self.camera.survey.outlines[i].is_upside_down => ink::UPSIDE_DOWN,
+                _ if self.camera.mesh_cache.outlines[i].is_upside_down => ink::UPSIDE_DOWN,
                 Layer::Level if EXIT.get(mesh.surface(i).unwrap_or_default()) != 0 => ink::EXIT,
                 Layer::Reach if is_floor && is_unreached() => ink::UNREACHED,
                 _ => *ink,

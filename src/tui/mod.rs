@@ -1,7 +1,6 @@
 //! The dashboard. A session on a thread of its own sends events; `update` changes the state and returns
 //! commands for the session; `view` only draws.
 
-mod asking;
 mod camera;
 mod editing;
 mod events;
@@ -23,6 +22,7 @@ mod state;
 mod tab;
 mod tables;
 mod terminal;
+mod terminal_query;
 mod theme;
 mod tiles;
 mod update;

@@ -59,7 +59,7 @@ impl State {
                 .map(|walk| &walk.coverage),
             ..Drawing::new(
                 drafted.unwrap_or(shown.mesh()),
-                &self.camera.survey.outlines,
+                &self.camera.mesh_cache.outlines,
                 &self.inks.each,
                 shown.moving(),
             )

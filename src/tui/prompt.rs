@@ -15,7 +15,7 @@ use tui_input::{Input, InputRequest};
 const LONGEST: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Asking {
+pub enum Question {
     Filter,
     Normal(usize),
     Export,
@@ -29,14 +29,14 @@ impl State {
     pub(super) fn paste(&mut self, text: &str) {
         match self.mode {
             InputMode::Prompt(..) | InputMode::Picker(_) => self.edit_line(|line| paste(line, text)),
-            _ => self.complain("Pasted text was ignored: only a prompt takes it."),
+            _ => self.say_failure("Pasted text was ignored: only a prompt takes it."),
         }
     }
 
     /// Changes the text of the open prompt or picker, and what that text filters.
     pub(super) fn edit_line(&mut self, change: impl FnOnce(&mut Input)) {
         match &mut self.mode {
-            InputMode::Prompt(Asking::Filter, typed) => {
+            InputMode::Prompt(Question::Filter, typed) => {
                 change(typed);
                 let filter = typed.value().to_owned();
                 self.set_filter(filter);
@@ -50,17 +50,17 @@ impl State {
         }
     }
 
-    pub(super) fn answer(&mut self, asking: Asking, typed: &str) -> Option<Command> {
-        match asking {
-            Asking::Mark => return Some(Command::Mark(typed.into())),
+    pub(super) fn answer(&mut self, question: Question, typed: &str) -> Option<Command> {
+        match question {
+            Question::Mark => return Some(Command::Mark(typed.into())),
             _ if typed.is_empty() => {}
-            Asking::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
-            Asking::Record => return Some(Command::StartRecording(typed.into())),
-            Asking::Position(at) => return Some(Command::SavePosition(SavedPosition { name: typed.into(), at })),
-            Asking::Filter => self.select_row(self.tab),
-            Asking::Normal(triangle) => match typed_normal(triangle, typed) {
+            Question::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
+            Question::Record => return Some(Command::StartRecording(typed.into())),
+            Question::Position(at) => return Some(Command::SavePosition(SavedPosition { name: typed.into(), at })),
+            Question::Filter => self.select_row(self.tab),
+            Question::Normal(triangle) => match typed_normal(triangle, typed) {
                 Some(edit) => self.mode = InputMode::Draft(Draft::new(self.shown.as_ref()?, edit, triangle, 0).into()),
-                None => self.complain("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
+                None => self.say_failure("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
             },
         }
         None

@@ -11,12 +11,12 @@ pub struct Ruler {
     pub is_on: bool,
     /// None, one or two.
     pub ends: Vec<[f32; 3]>,
-    pub reading: Option<Reading>,
+    pub verdict: Option<RulerVerdict>,
 }
 
 /// Whether he gets from one end to the other. That takes many frames of play, so it is kept with what it was for.
 #[derive(Debug)]
-pub struct Reading {
+pub struct RulerVerdict {
     pub why: Why,
     pub body: Body,
     pub fingerprint: String,
@@ -30,7 +30,7 @@ impl State {
         }
         match self.next_end() {
             Some((point, _)) => self.ruler_click(point),
-            None => self.complain("Select another triangle in a table (3), or click a point on a picture."),
+            None => self.say_failure("Select another triangle in a table (3), or click a point on a picture."),
         }
     }
 
@@ -38,7 +38,7 @@ impl State {
     pub(super) fn ruler_click(&mut self, point: [f32; 3]) {
         self.ruler.ends.truncate(self.ruler.ends.len() % 2);
         self.ruler.ends.push(point);
-        self.ruler.reading = None;
+        self.ruler.verdict = None;
         self.read_ruler();
         self.say("");
     }
@@ -54,9 +54,9 @@ impl State {
     pub(super) fn read_ruler(&mut self) {
         let (Some(shown), &[from, to]) = (&self.shown, &self.ruler.ends[..]) else { return };
         let (body, fingerprint) = (shown.body(), shown.fingerprint());
-        if !self.ruler.reading.as_ref().is_some_and(|old| old.body == body && old.fingerprint == fingerprint) {
+        if !self.ruler.verdict.as_ref().is_some_and(|old| old.body == body && old.fingerprint == fingerprint) {
             let why = why::explainer(shown).way(from, to);
-            self.ruler.reading = Some(Reading { why, body, fingerprint: fingerprint.into() });
+            self.ruler.verdict = Some(RulerVerdict { why, body, fingerprint: fingerprint.into() });
         }
     }
 
@@ -68,7 +68,7 @@ impl State {
             (&[from], None) => Some(format!("from {}", crate::text::point(from.map(f32::round)))),
             _ => None,
         };
-        (span, self.ruler.reading.as_ref().map(|reading| reading.why.clone()))
+        (span, self.ruler.verdict.as_ref().map(|verdict| verdict.why.clone()))
     }
 
     pub(super) fn ruler_hint(&self) -> String {

@@ -57,7 +57,7 @@ impl State {
                 let incident = self.incidents[row].clone();
                 if self.shown.as_ref().and_then(Shown::live_scene_id) != Some(incident.scene_id) {
                     self.select(None);
-                    return self.complain(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
+                    return self.say_failure(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
                 }
                 self.select(incident.blamed().first().copied().filter(|&i| i < count));
                 self.look_at([incident.pin()[0], incident.before[1], incident.pin()[2]]);

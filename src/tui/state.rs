@@ -1,10 +1,10 @@
 //! Everything that the dashboard shows.
 
-use super::camera::Camera;
+use super::camera::Cameras;
 use super::editing::Draft;
 use super::layout::{self, Panes};
 use super::picker::Picker;
-use super::prompt::Asking;
+use super::prompt::Question;
 use super::ruler::Ruler;
 use super::selection::TriangleAnchor;
 use super::shown::Shown;
@@ -30,7 +30,7 @@ pub enum InputMode {
     #[default]
     Normal,
     Help,
-    Prompt(Asking, Input),
+    Prompt(Question, Input),
     Draft(Box<Draft>),
     Picker(Picker),
 }
@@ -84,7 +84,7 @@ pub struct State {
     pub(super) finding: Option<usize>,
     /// What the pictures look at, when that is not the player.
     pub(super) focus: Option<[f32; 3]>,
-    pub(super) camera: Camera,
+    pub(super) camera: Cameras,
     pub(super) ruler: Ruler,
     pub(super) colouring: Colouring,
     pub(super) inks: Inks,
@@ -129,7 +129,7 @@ impl State {
         Self {
             settings,
             screen: Rect::new(0, 0, columns, rows),
-            camera: Camera { scale: 16.0, ..Camera::default() },
+            camera: Cameras { scale: 16.0, ..Cameras::default() },
             ..Self::default()
         }
     }
@@ -192,7 +192,7 @@ impl State {
         self.status = StatusLine { words: words.into(), ..StatusLine::default() };
     }
 
-    pub(super) fn complain(&mut self, words: impl Into<String>) {
+    pub(super) fn say_failure(&mut self, words: impl Into<String>) {
         self.status = StatusLine { words: words.into(), is_failure: true, ..StatusLine::default() };
     }
 }

@@ -1,9 +1,9 @@
 //! The terminal and the loop around `update` and `view`. The terminal is restored however the dashboard ends.
 
-use super::graphics::{Graphics, Wish};
+use super::graphics::{Graphics, GraphicsChoice};
 use super::input::forward_input;
 use super::tiles::{self, SentTiles};
-use super::{Effect, Message, Palette, Settings, State, asking, update, view};
+use super::{Effect, Message, Palette, Settings, State, terminal_query, update, view};
 use crate::demo;
 use crate::error::{Context, Result};
 use crate::session::{Command, Overwrite, Session, SessionSettings, SessionThread};
@@ -33,10 +33,10 @@ pub fn require_terminal() -> Result<()> {
 }
 
 /// Returns how the terminal shows pixels, and the keys that were pressed while it was asked.
-fn enter(wish: Wish) -> std::io::Result<(Option<Graphics>, Vec<Event>)> {
+fn enter(choice: GraphicsChoice) -> std::io::Result<(Option<Graphics>, Vec<Event>)> {
     enable_raw_mode()?;
     crossterm::execute!(stdout(), EnterAlternateScreen)?;
-    let answer = asking::ask(wish)?;
+    let answer = terminal_query::ask(choice)?;
     crossterm::execute!(stdout(), EnableMouseCapture)?;
     Ok(answer)
 }
@@ -50,7 +50,7 @@ fn restore() {
 /// Returns the session's last words, for the terminal as it is afterwards.
 pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
     require_terminal()?;
-    let wish = Wish::from_environment(settings.palette != Palette::None)?;
+    let choice = GraphicsChoice::from_environment(settings.palette != Palette::None)?;
     let Setup { session, first_commands, mut demo } = setup;
     let (to_screen, messages) = mpsc::channel();
     let (on_signal, on_input) = (to_screen.clone(), to_screen.clone());
@@ -68,7 +68,7 @@ pub fn run(setup: Setup, settings: Settings) -> Result<Vec<String>> {
         report(panic);
         std::process::exit(101);
     }));
-    let entered = enter(wish).map(|(graphics, typed)| {
+    let entered = enter(choice).map(|(graphics, typed)| {
         typed.into_iter().for_each(|key| drop(on_input.send(Message::Input(key))));
         graphics
     });
@@ -113,7 +113,7 @@ fn show(
         for message in std::iter::once(first).chain(messages.try_iter()) {
             if let (Message::Input(Event::Resize(..)), Some(graphics)) = (&message, &mut state.camera.graphics) {
                 // The font may have changed, and a terminal may drop its pictures even if the size comes out the same.
-                graphics.cell = asking::window_cell().unwrap_or(graphics.cell);
+                graphics.cell = terminal_query::window_cell().unwrap_or(graphics.cell);
                 drawn_area = Default::default();
             }
             match update(&mut state, message) {
@@ -131,7 +131,7 @@ fn show(
 
 fn next_demo_scene(state: &mut State, demo: Option<&mut demo::Child>) {
     let Some(demo) = demo else {
-        return state.complain("Only `plumb64 demo` can change scene; in a game, use a door.");
+        return state.say_failure("Only `plumb64 demo` can change scene; in a game, use a door.");
     };
     demo.order("next");
     state.say("The demo changes scene.");

@@ -18,14 +18,14 @@ pub const BOLD: Style = Style::new().add_modifier(Modifier::BOLD);
 pub const DIM: Style = Style::new().add_modifier(Modifier::DIM);
 pub const CHOSEN: Style = Style::new().add_modifier(Modifier::REVERSED);
 pub const BAD: Style = BOLD.fg(Color::Red);
-pub const DOUBTFUL: Style = Style::new().fg(Color::Magenta);
+pub const CAUTION: Style = Style::new().fg(Color::Magenta);
 pub const GOOD: Style = Style::new().fg(Color::Green);
 pub const ACCENT: Style = BOLD.fg(Color::Cyan);
 /// Marks the cells that a picture of pixels goes over. No other cell has it, so text that follows is always written.
 pub const UNDER_PIXELS: Modifier = Modifier::HIDDEN;
 
 pub fn of_severity(severity: Severity) -> Style {
-    if severity == Severity::Error { BAD } else { DOUBTFUL }
+    if severity == Severity::Error { BAD } else { CAUTION }
 }
 
 impl Palette {

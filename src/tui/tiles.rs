@@ -17,7 +17,7 @@ use std::io::{self, Write};
 const TILE: Size = Size::new(16, 6);
 
 #[derive(PartialEq)]
-pub struct Tile {
+pub struct ScreenTile {
     cells: Rect,
     width: usize,
     pixels: Vec<Rgb>,
@@ -25,10 +25,10 @@ pub struct Tile {
 
 /// What the terminal now shows.
 #[derive(Default)]
-pub struct SentTiles(Vec<Tile>);
+pub struct SentTiles(Vec<ScreenTile>);
 
 /// The pictures' tiles, for the cells that `view` has left to them.
-pub fn tiles(state: &State, screen: &Buffer) -> Vec<Tile> {
+pub fn tiles(state: &State, screen: &Buffer) -> Vec<ScreenTile> {
     let Some(graphics) = state.graphics() else { return Vec::new() };
     let (panes, mut tiles) = (state.panes(), Vec::new());
     for (tab, canvas) in [(Tab::Map, layout::canvas(panes.map)), (Tab::Orbit, layout::canvas(panes.orbit))] {
@@ -54,23 +54,23 @@ pub fn tiles(state: &State, screen: &Buffer) -> Vec<Tile> {
     tiles
 }
 
-fn cut(picture: &Pixmap, canvas: Rect, cells: Rect, Graphics { cell, .. }: Graphics) -> Tile {
+fn cut(picture: &Pixmap, canvas: Rect, cells: Rect, Graphics { cell, .. }: Graphics) -> ScreenTile {
     let [left, width] = [cells.x - canvas.x, cells.width].map(|columns| usize::from(columns) * usize::from(cell[0]));
     let [top, height] = [cells.y - canvas.y, cells.height].map(|rows| usize::from(rows) * usize::from(cell[1]));
     let rows: Vec<&[Rgb]> =
         picture.pixels.chunks(picture.width).skip(top).take(height).map(|row| &row[left..][..width]).collect();
-    Tile { cells, width, pixels: rows.concat() }
+    ScreenTile { cells, width, pixels: rows.concat() }
 }
 
 impl SentTiles {
     /// To be called after the screen's text has been written.
-    pub fn replace(&mut self, tiles: Vec<Tile>, protocol: Protocol, out: &mut impl Write) -> io::Result<()> {
-        let number = |tile: &Tile| 1 + (u32::from(tile.cells.y) << 16 | u32::from(tile.cells.x));
+    pub fn replace(&mut self, tiles: Vec<ScreenTile>, protocol: Protocol, out: &mut impl Write) -> io::Result<()> {
+        let number = |tile: &ScreenTile| 1 + (u32::from(tile.cells.y) << 16 | u32::from(tile.cells.x));
         for gone in self.0.iter().filter(|old| tiles.iter().all(|new| new.cells != old.cells)) {
             protocol.remove(number(gone), out)?;
         }
         for tile in tiles.iter().filter(|new| !self.0.contains(new)) {
-            let Tile { cells, width, ref pixels } = *tile;
+            let ScreenTile { cells, width, ref pixels } = *tile;
             crossterm::queue!(out, MoveTo(cells.x, cells.y))?;
             let tile = encode::Tile { pixels, width, columns: cells.width, rows: cells.height, number: number(tile) };
             protocol.show(&tile, out)?;

@@ -1,7 +1,7 @@
 //! How a message changes the state. No I/O happens here: what is needed comes back as an [`Effect`].
 
 use super::keys::{self, KeyAction};
-use super::prompt::Asking;
+use super::prompt::Question;
 use super::ruler::Ruler;
 use super::shown::Shown;
 use super::state::{InputMode, Quitting, State};
@@ -71,13 +71,13 @@ impl State {
     fn key_in_mode(&mut self, key: KeyEvent) -> Option<Command> {
         match (std::mem::take(&mut self.mode), key.code) {
             (InputMode::Normal, code) => return self.act(keys::action(code)?, code),
-            (InputMode::Prompt(Asking::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
+            (InputMode::Prompt(Question::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
             (InputMode::Help, _) | (_, KeyCode::Esc) | (InputMode::Draft(_), KeyCode::Char('q')) => {}
             (InputMode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
             (InputMode::Draft(draft), _) => {
                 self.mode = InputMode::Draft(draft.adjusted(self.shown.as_ref()?, key).map_or(draft, Box::new))
             }
-            (InputMode::Prompt(asking, typed), KeyCode::Enter) => return self.answer(asking, typed.value().trim()),
+            (InputMode::Prompt(question, typed), KeyCode::Enter) => return self.answer(question, typed.value().trim()),
             (InputMode::Picker(picker), KeyCode::Enter) => return picker.chosen().map(|row| row.choose.clone()),
             (InputMode::Picker(picker), KeyCode::Delete) if picker.chosen().is_some_and(|row| row.remove.is_some()) => {
                 return picker.chosen()?.remove.clone();
@@ -105,7 +105,9 @@ impl State {
                 self.quitting = Quitting::Warned;
                 self.mode = InputMode::Normal;
                 let scenes = text::count(self.unsaved_scenes, "scene");
-                self.complain(format!("The edits to {scenes} are not saved. E saves a copy; q again quits without."));
+                self.say_failure(format!(
+                    "The edits to {scenes} are not saved. E saves a copy; q again quits without."
+                ));
                 None
             }
             Quitting::Warned => {
@@ -122,11 +124,11 @@ impl State {
             KeyAction::Help => self.mode = InputMode::Help,
             KeyAction::Pick if self.settings.is_on_files => return Some(Command::ListScenes),
             _ if self.settings.is_on_files && action.needs_a_game() => {
-                self.complain("That needs a running game, and this dashboard is on files.")
+                self.say_failure("That needs a running game, and this dashboard is on files.")
             }
             KeyAction::Pick => return Some(Command::ListProcesses),
             KeyAction::Record if self.recording => return Some(Command::StopRecording),
-            KeyAction::Record => self.mode = InputMode::Prompt(Asking::Record, "playtest.plog".into()),
+            KeyAction::Record => self.mode = InputMode::Prompt(Question::Record, "playtest.plog".into()),
             _ if self.shown.is_none() => {}
             KeyAction::NextTab => self.tab = tab.next(),
             KeyAction::PreviousTab => self.tab = tab.previous(),
@@ -159,7 +161,7 @@ impl State {
             }
             KeyAction::Filter => {
                 self.tab = if tables::sorts(tab).is_empty() { Tab::Triangles } else { tab };
-                self.mode = InputMode::Prompt(Asking::Filter, Input::default());
+                self.mode = InputMode::Prompt(Question::Filter, Input::default());
             }
             KeyAction::Sort => {
                 let table = &mut self.tables[tab];
@@ -170,7 +172,7 @@ impl State {
             }
             KeyAction::Colour => {
                 self.colouring = self.colouring.next();
-                self.study();
+                self.refresh_scene();
             }
             KeyAction::Freeze => {
                 self.is_frozen = !self.is_frozen;
@@ -182,12 +184,14 @@ impl State {
             KeyAction::SavePosition => self.save_position(),
             KeyAction::Export => {
                 let file = self.shown.as_ref().and_then(Shown::file);
-                self.mode =
-                    InputMode::Prompt(Asking::Export, file.map_or("collision.patch", |scene| &scene.copy_name).into());
+                self.mode = InputMode::Prompt(
+                    Question::Export,
+                    file.map_or("collision.patch", |scene| &scene.copy_name).into(),
+                );
             }
-            KeyAction::Mark => self.mode = InputMode::Prompt(Asking::Mark, Input::default()),
+            KeyAction::Mark => self.mode = InputMode::Prompt(Question::Mark, Input::default()),
             _ if self.settings.read_only => {
-                self.complain("This dashboard is read-only; start it without --read-only to edit.")
+                self.say_failure("This dashboard is read-only; start it without --read-only to edit.")
             }
             KeyAction::Positions => return Some(Command::ListPositions),
             KeyAction::Overlay => return Some(self.next_overlay()),

@@ -7,7 +7,7 @@ use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
-use crate::tui::prompt::Asking;
+use crate::tui::prompt::Question;
 use crate::tui::shown::Shown;
 use crate::tui::state::{InputMode, State};
 use crate::tui::theme::*;
@@ -36,10 +36,10 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         (state.settings.read_only, "READ-ONLY", ACCENT),
         (state.shown.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
         (overlay.is_some(), overlay.as_deref().unwrap_or_default(), ACCENT),
-        (state.unsaved_scenes > 0, "UNSAVED", DOUBTFUL),
+        (state.unsaved_scenes > 0, "UNSAVED", CAUTION),
         (state.recording, "REC", BAD),
-        (state.is_frozen, "SCREEN HELD", DOUBTFUL),
-        (state.snapshot().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER), "PAUSED", DOUBTFUL),
+        (state.is_frozen, "SCREEN HELD", CAUTION),
+        (state.snapshot().is_some_and(|snapshot| snapshot.frame_status.still > PAUSED_AFTER), "PAUSED", CAUTION),
     ];
     let shown = badges
         .into_iter()
@@ -57,24 +57,24 @@ pub fn tabs(state: &State, row: Rect, screen: &mut Buffer) {
     let errors = state.findings().iter().filter(|finding| finding.severity == Severity::Error).count();
     let (verdict, style) = match (errors, state.findings().len()) {
         (0, 0) => ("0 found".into(), GOOD),
-        (0, warnings) => (format!("{warnings} warn"), DOUBTFUL),
+        (0, warnings) => (format!("{warnings} warn"), CAUTION),
         _ => (text::count(errors, "error"), BAD),
     };
     Line::styled(verdict, style).right_aligned().render(Rect { x: end, width: row.right() - end, ..row }, screen);
 }
 
 pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
-    if let InputMode::Prompt(asking, typed) = &state.mode {
-        let question = match asking {
-            Asking::Filter => "/",
-            Asking::Normal(_) => "Normal, as X Y Z [DIST]: ",
-            Asking::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
-            Asking::Record => "Record to: ",
-            Asking::Mark => "Note: ",
-            Asking::Position(_) => "Save this position as: ",
+    if let InputMode::Prompt(question, typed) = &state.mode {
+        let words = match question {
+            Question::Filter => "/",
+            Question::Normal(_) => "Normal, as X Y Z [DIST]: ",
+            Question::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
+            Question::Record => "Record to: ",
+            Question::Mark => "Note: ",
+            Question::Position(_) => "Save this position as: ",
         };
-        let [label, field] = Layout::horizontal([Length(question.len() as u16), Fill(1)]).areas(row);
-        Span::styled(question, ACCENT).render(label, screen);
+        let [label, field] = Layout::horizontal([Length(words.len() as u16), Fill(1)]).areas(row);
+        Span::styled(words, ACCENT).render(label, screen);
         return typed_line(typed, field, screen);
     }
     const MOST_ROWS: usize = 4;

@@ -77,7 +77,7 @@ pub fn gauges(state: &State, shown: &Shown, width: u16) -> Vec<Line<'static>> {
         let (style, mark) = if used > most {
             (BAD, "OVER")
         } else if used * 10 >= most * 9 {
-            (DOUBTFUL, "!")
+            (CAUTION, "!")
         } else {
             (GOOD, "")
         };

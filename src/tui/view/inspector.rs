@@ -50,7 +50,7 @@ fn of_scene(state: &State, shown: &Shown, i: usize) -> Vec<Line<'static>> {
 
 fn of_platform(shown: &Shown, slot: usize, i: usize) -> Vec<Line<'static>> {
     let moving = shown.moving();
-    let not_editable = Line::styled("Not editable: its actor rebuilds it every frame.", DOUBTFUL);
+    let not_editable = Line::styled("Not editable: its actor rebuilds it every frame.", CAUTION);
     let Some(triangle) = moving.pool.triangles.get(i) else { return vec![not_editable] };
     let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
     let surface = platform.and_then(|platform| platform.surfaces.get(usize::from(triangle.surface)).copied());

@@ -15,7 +15,7 @@ use ratatui::text::{Line, Span};
 
 /// As many of its parts as there is room for.
 fn map_title(state: &State, canvas: Rect) -> String {
-    let (storeys, layer) = (state.camera.survey.storeys.len(), state.camera.layers.shown);
+    let (storeys, layer) = (state.camera.mesh_cache.storeys.len(), state.camera.layers.shown);
     let parts = [
         (storeys > 1).then(|| format!("storey {} of {storeys}", state.storey_number() + 1)),
         (state.focus.is_some() && state.player().is_some()).then(|| "Esc follows".into()),

@@ -47,7 +47,7 @@ fn geometry(shown: &Shown, edited: &Edited, draft: &Draft, height: usize) -> Vec
         lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
     }
     for skipped in edited.skipped.iter().take(2) {
-        lines.push(Line::styled(format!("Skips #{}: {}.", skipped.triangle, skipped.reason), DOUBTFUL));
+        lines.push(Line::styled(format!("Skips #{}: {}.", skipped.triangle, skipped.reason), CAUTION));
     }
     if lines.is_empty() {
         lines.push("This changes nothing.".into());

@@ -60,7 +60,7 @@ pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buf
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
     let inner = framed(&format!(" {tab}{filter}: {}{sort} ", table.rows.len()), state.tab == tab, pane, screen);
     if let Err(why) = Filter::parse(&table.filter, shown.game()) {
-        return wrapped(vec![foreign(&format!("In this filter, {why}. Esc clears it."), DOUBTFUL)], inner, screen);
+        return wrapped(vec![foreign(&format!("In this filter, {why}. Esc clears it."), CAUTION)], inner, screen);
     }
     let keeping =
         if state.settings.keep_edits { "edits go back in after a reload" } else { "edits stay out after a reload" };

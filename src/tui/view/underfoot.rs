@@ -68,7 +68,7 @@ pub fn draw(state: &State, area: Rect, screen: &mut Buffer) {
 }
 
 pub fn style_of(verdict: Verdict) -> Style {
-    if verdict == Verdict::Stops { DOUBTFUL } else { Style::new() }
+    if verdict == Verdict::Stops { CAUTION } else { Style::new() }
 }
 
 fn labelled(label: &'static str, spans: Vec<Span<'static>>) -> Vec<Span<'static>> {

@@ -1,6 +1,6 @@
 //! Asking the terminal about pictures, before the first screen is drawn.
 
-use super::graphics::{self, Answers, Graphics, QUESTIONS, Wish};
+use super::graphics::{self, Answers, Graphics, GraphicsChoice, QUESTIONS};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -11,8 +11,8 @@ const PATIENCE: Duration = Duration::from_millis(200);
 const PATIENCE_IN_AN_ANSWER: Duration = Duration::from_secs(1);
 
 /// Also returns the keys that were pressed meanwhile. The terminal must be raw, and nothing else may be reading it.
-pub fn ask(wish: Wish) -> io::Result<(Option<Graphics>, Vec<Event>)> {
-    if wish == Wish::Cells {
+pub fn ask(choice: GraphicsChoice) -> io::Result<(Option<Graphics>, Vec<Event>)> {
+    if choice == GraphicsChoice::Cells {
         return Ok((None, Vec::new()));
     }
     let mut out = io::stdout();
@@ -24,7 +24,7 @@ pub fn ask(wish: Wish) -> io::Result<(Option<Graphics>, Vec<Event>)> {
         let is_cut_off =
             answers.typed.rsplit_once("\x1b[").is_some_and(|(_, rest)| !rest.contains(is_last_of_sequence));
         if answers.are_complete || start.elapsed() > if is_cut_off { PATIENCE_IN_AN_ANSWER } else { PATIENCE } {
-            return Ok((wish.settle(&answers, window_cell()), keys(&answers.typed)));
+            return Ok((choice.resolve(&answers, window_cell()), keys(&answers.typed)));
         }
         read_a_little(&mut input)?;
     }
