@@ -254,6 +254,7 @@ impl Document {
             Content::Obj { text, .. } => obj::read(text, &path.to_string(), choice.obj_scale(), choice.obj_game())?,
         };
         file.mesh.within_limits().context(path)?;
+        file.source.path = Some(self.path.clone());
         choice.apply_to(&mut file);
         Ok(file)
     }

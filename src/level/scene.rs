@@ -6,6 +6,7 @@ use crate::collision::queries::{Moving, World};
 use crate::collision::{Engine, Finding, Grid, Lists, Mesh};
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -43,6 +44,8 @@ pub struct GameLookup {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SceneSource {
     pub kind: FileKind,
+    /// The file that has its collision.
+    pub path: Option<PathBuf>,
     /// For each triangle of a text file, its OBJ group or C array.
     pub groups: Vec<Arc<str>>,
     /// One for each triangle of a text file.

@@ -9,12 +9,14 @@ use crate::collision::lint::Owner;
 use crate::collision::{Budget, Mesh};
 use crate::formats::records::differing_bytes;
 use crate::level::Scene;
+use std::path::Path;
 
 pub struct FileEdit {
     pub mesh: Mesh,
     pub report: Report,
     /// The mesh as the written file will give it, by which its history is found again.
     stored: Mesh,
+    input: Scene,
     /// At the new mesh's position; `None` if the change is none.
     history: Option<History>,
 }
@@ -27,13 +29,13 @@ impl FileEdit {
         change: Change,
         as_stored: &dyn Fn(&Mesh) -> Result<Mesh>,
     ) -> Result<Self> {
-        let old = &file.mesh;
+        let (old, input) = (&file.mesh, file.clone());
         let mut edit = if let Change::Step(request) = change {
             let proposal = propose(file, request)?;
             let (changed, new) = (proposal.changed(old), proposal.edited.mesh);
             let stored = as_stored(&new)?;
             let history = (new != *old).then(|| {
-                let usable = histories.find(old).ok().flatten().filter(|history| !history.is_full());
+                let usable = histories.find(file).ok().flatten().filter(|history| !history.is_full());
                 let mut history = usable.unwrap_or_else(|| histories.start(old));
                 let is_load = proposal.diff.is_some();
                 let triangles = if is_load { Vec::new() } else { changed.clone() };
@@ -42,21 +44,27 @@ impl FileEdit {
             });
             let mut report = Report::new(old, &new, changed, proposal.diff);
             (report.skipped, report.notes) = (proposal.edited.skipped, proposal.edited.notes);
-            Self { mesh: new, stored, report, history }
-        } else if let Some(history) = histories.find(old)? {
+            Self { mesh: new, stored, report, input, history }
+        } else if let Some(history) = histories.find(file)? {
             let to = change.destination(&history);
             let mesh = history.replay(old, history.position, to)?.map_or_else(|| history.mesh_at(to), Ok)?;
-            Self { report: Report::between(old, &mesh), stored: as_stored(&mesh)?, mesh, history: Some(history.at(to)) }
+            Self {
+                report: Report::between(old, &mesh),
+                stored: as_stored(&mesh)?,
+                mesh,
+                input,
+                history: Some(history.at(to)),
+            }
         } else {
-            Self { mesh: old.clone(), stored: old.clone(), report: Report::default(), history: None }
+            Self { mesh: old.clone(), stored: old.clone(), report: Report::default(), input, history: None }
         };
         edit.report.bytes_written = differing_bytes(old, &edit.mesh);
         Ok(edit)
     }
 
-    /// Enters the edit in the journal, once its file has been written.
-    pub fn remember(&mut self, histories: &FileHistories) -> Result<()> {
-        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.stored))
+    /// Enters the edit in the journal, once `output` has been written.
+    pub fn remember(&mut self, histories: &FileHistories, output: &Path) -> Result<()> {
+        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.stored, &self.input, output))
     }
 }
 

@@ -225,7 +225,7 @@ fn on_meshes(
     if let Some(output) = output {
         write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes)?;
         let is_locked = lock.as_ref().is_some_and(Result::is_ok);
-        if !is_locked || edits.iter_mut().try_for_each(|edit| edit.remember(&histories)).is_err() {
+        if !is_locked || edits.iter_mut().try_for_each(|edit| edit.remember(&histories, output)).is_err() {
             notes.push("no journal is kept: the state folder cannot be written".to_owned());
         }
     }

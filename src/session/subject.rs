@@ -97,7 +97,7 @@ impl Subject {
         let journal = workspace.journal()?;
         match self {
             Self::Game(game, scene) => GameHistories::of(&journal, &game.chain).find(scene),
-            Self::File(file) => FileHistories::of(&journal).find(&file.mesh),
+            Self::File(file) => FileHistories::of(&journal).find(file),
         }
     }
 }

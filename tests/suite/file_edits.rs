@@ -224,3 +224,45 @@ fn cheats_carry_the_lookup_and_touch_no_other_scene() {
     );
     sandbox.refuses("export none.gs --file @oot-courtyard-broken.ram.gz", "no edits");
 }
+
+/// `a.zscene` and `b.zscene` are the courtyard with a zero normal each, in triangles 3 and 5.
+fn two_faulty_twins() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (name, triangle) in [("a.zscene", 3), ("b.zscene", 5)] {
+        let mut mesh = plumb64::read_mesh(golden("scenes/courtyard.zscene"), &Default::default()).unwrap();
+        mesh.triangles[triangle].plane = Default::default();
+        sandbox.save(name, &mesh);
+    }
+    sandbox
+}
+
+#[test]
+fn two_files_that_were_mended_to_one_mesh_keep_their_own_histories() {
+    let sandbox = two_faulty_twins();
+    sandbox.ok("fix --file a.zscene --output a-fixed.zscene");
+    sandbox.ok("fix --file b.zscene --output b-fixed.zscene");
+    assert!(sandbox.read("a-fixed.zscene") == sandbox.read("b-fixed.zscene"));
+    for name in ["a", "b"] {
+        sandbox.ok(&format!("flip 7 --file {name}-fixed.zscene --output {name}-flipped.zscene"));
+    }
+    for (name, edited) in [("a", "a-fixed"), ("b", "b-fixed"), ("a", "a-flipped"), ("b", "b-flipped")] {
+        sandbox.ok(&format!("undo --all --file {edited}.zscene --output back.zscene"));
+        assert!(sandbox.read("back.zscene") == sandbox.read(&format!("{name}.zscene")), "{edited}");
+    }
+    sandbox.write("copy.zscene", sandbox.read("a-fixed.zscene"));
+    sandbox.refuses("undo --file copy.zscene --output back.zscene", "a-fixed.zscene");
+}
+
+#[test]
+fn an_output_that_was_moved_over_its_input_keeps_its_history() {
+    let sandbox = two_faulty_twins();
+    let originals = ["a.zscene", "b.zscene"].map(|name| (name, sandbox.read(name)));
+    for (name, _) in &originals {
+        sandbox.ok(&format!("fix --file {name} --output new.zscene"));
+        std::fs::rename(sandbox.path("new.zscene"), sandbox.path(name)).unwrap();
+    }
+    for (name, original) in originals {
+        sandbox.ok(&format!("undo --file {name} --output back.zscene"));
+        assert!(sandbox.read("back.zscene") == original, "{name}");
+    }
+}

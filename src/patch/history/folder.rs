@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const VERSION: u32 = 2;
+/// Only the listings of files' meshes have changed since version 2.
+pub const LISTING_VERSION: u32 = 3;
 const LIMIT: usize = 128 * files::MIB;
 const LOCK_WAIT: Duration = Duration::from_secs(5);
 
@@ -87,7 +89,7 @@ impl JournalFolder {
         {
             return Ok(Some(file.content));
         }
-        if serde_json::from_slice::<Versioned<IgnoredAny>>(&bytes).is_ok_and(|file| file.version > VERSION) {
+        if serde_json::from_slice::<Versioned<IgnoredAny>>(&bytes).is_ok_and(|file| file.version > LISTING_VERSION) {
             bail!("{} is from a newer plumb64; upgrade", path.display());
         }
         Err(self.damaged(name))
@@ -110,7 +112,11 @@ impl JournalFolder {
     }
 
     pub fn write<T: Serialize>(&self, name: &str, content: &T) -> Result<()> {
-        let bytes = serde_json::to_vec(&Versioned { version: VERSION, content });
+        self.write_version(name, VERSION, content)
+    }
+
+    pub fn write_version<T: Serialize>(&self, name: &str, version: u32, content: &T) -> Result<()> {
+        let bytes = serde_json::to_vec(&Versioned { version, content });
         self.write_bytes(name, &bytes.map_err(|why| error!("{name}: {why}"))?)
     }
 
