@@ -20,7 +20,7 @@ pub use processes::{ProcessInfo, process, processes};
 pub use system::refuse_holds;
 pub use system::{allow_attach, detach, is_gone, open, remedy};
 
-use std::io;
+use std::io::{self, BufRead};
 use std::ops::Range;
 
 /// A stretch of a process's own memory, with no library code or device in it.
@@ -59,13 +59,15 @@ fn extend(ranges: &mut Vec<Range<u64>>, next: Range<u64>) {
 }
 
 /// The lines of standard input, passed on from a thread. A job in the background gets none, instead of being stopped.
+/// Bytes that are not UTF-8 are replaced, as a terminal may use another code page.
 pub fn forward_lines(mut take: impl FnMut(String) -> bool + Send + 'static) {
     // SAFETY: ignoring a signal installs no handler.
     #[cfg(unix)]
     unsafe {
         libc::signal(libc::SIGTTIN, libc::SIG_IGN)
     };
-    std::thread::spawn(move || io::stdin().lines().map_while(Result::ok).all(&mut take));
+    let text_of = |line: Vec<u8>| String::from_utf8_lossy(line.strip_suffix(b"\r").unwrap_or(&line)).into_owned();
+    std::thread::spawn(move || io::stdin().lock().split(b'\n').map_while(Result::ok).map(text_of).all(&mut take));
 }
 
 /// Whether this is Linux inside Windows, from where no Windows process can be seen.

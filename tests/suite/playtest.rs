@@ -236,6 +236,21 @@ fn record_follows_a_restart_counts_missed_frames_and_never_overwrites() {
     sandbox.refuses("report @oot-courtyard.ram.gz --json", "not a playtest log");
 }
 
+#[test]
+fn a_note_that_is_not_utf8_is_kept_and_so_are_those_after_it() {
+    use std::io::Write;
+    use std::process::Stdio;
+    let sandbox = Sandbox::new();
+    let _game = sandbox.stand_in("");
+    let mut command = sandbox.command("record a.plog");
+    let mut recorder =
+        Owned(command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let report = || sandbox.run("report a.plog --json").out;
+    until("a frame", || serde_json::from_str::<serde_json::Value>(&report()).is_ok_and(|log| log["frames"] != 0));
+    recorder.0.stdin.as_mut().unwrap().write_all(b"caf\xE9\r\nthe stairs\n").unwrap();
+    until("both marks", || ["\"caf\u{FFFD}\"", "\"the stairs\""].iter().all(|note| report().contains(note)));
+}
+
 /// Two testers' logs, with falls at one place and a note that is markup.
 pub fn two_logs(sandbox: &Sandbox) {
     for name in ["ann.plog", "bo.plog"] {
