@@ -521,8 +521,8 @@ impl Common {
                 bail!("give --json or --output-format, not both")
             }
             _ if self.actor && self.no_actor => bail!("give --actor or --no-actor, not both"),
-            _ if self.owner().is_some() && !has_files => {
-                bail!("--actor and --no-actor go with --file; in a running game, the mesh is the scene's")
+            _ if self.owner().is_some() && !has_files && !matches!(command, Some(Subcommand::Load { .. })) => {
+                bail!("--actor and --no-actor go with --file or `load`; in a running game, the mesh is the scene's")
             }
             Some(
                 Subcommand::Demo { .. }

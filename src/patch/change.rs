@@ -5,6 +5,7 @@ use super::history::History;
 use super::load;
 use crate::collision::delta::changed_triangles;
 use crate::collision::diff::Diff;
+use crate::collision::lint::Owner;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
 use crate::formats::patch_file::Patch;
@@ -68,15 +69,18 @@ impl StepRequest<'_> {
         }
     }
 
-    /// `cells` is the size of the lookup grid that the mesh will get.
-    pub fn propose(&self, mesh: &Mesh, engine: Engine, cells: [u32; 3]) -> Result<Proposal> {
+    /// `owner` is whose collision `mesh` is, and `cells` is the size of the lookup grid that it will get.
+    pub fn propose(&self, mesh: &Mesh, owner: Owner, engine: Engine, cells: [u32; 3]) -> Result<Proposal> {
         let replacement = |file: &Scene, fix: bool| {
             let edited = load::vet(file, mesh, engine, cells, fix)?;
             Ok(Proposal { diff: Some(Diff::between(mesh, &edited.mesh)), edited })
         };
         match *self {
             Self::Edit(edit) => Ok(Proposal { edited: edit.apply(mesh, engine)?, diff: None }),
-            Self::Load { file, fix, .. } => replacement(file, fix),
+            Self::Load { file, name, fix } => {
+                load::refuse_an_actor_for_a_scene(file, owner).context(name)?;
+                replacement(file, fix)
+            }
             Self::Apply { patch, name } => {
                 let patched = patch.apply(mesh).context(name)?;
                 patched.within_limits().context(name)?;

@@ -69,7 +69,7 @@ impl FileEdit {
 }
 
 fn propose(file: &Scene, request: StepRequest) -> Result<Proposal> {
-    let (mesh, engine) = (&file.mesh, file.engine.unwrap_or_default());
+    let (mesh, engine) = (&file.mesh, file.engine());
     if file.owner == Owner::Actor && matches!(request, StepRequest::Edit(Edit::FixErrors)) {
         // An actor's only errors are bad indices, which are reported as skipped.
         let errors = (0..mesh.triangles.len()).filter(|&i| mesh.corners(i).is_none()).collect();
@@ -79,5 +79,5 @@ fn propose(file: &Scene, request: StepRequest) -> Result<Proposal> {
         edited.notes.push(note.into());
         return Ok(Proposal { edited, diff: None });
     }
-    request.propose(mesh, engine, Budget::of(engine, None, false, mesh.triangles.len()).cells)
+    request.propose(mesh, file.owner, engine, Budget::of(engine, None, false, mesh.triangles.len()).cells)
 }

@@ -5,6 +5,7 @@ use super::plan::FreshLoad;
 use super::report::Skipped;
 use super::untagged::keep_surfaces;
 use crate::collision::diff::Diff;
+use crate::collision::lint::Owner;
 use crate::collision::queries::{Moving, World};
 use crate::collision::{Class, Engine, Grid, Mesh, NoPlane, Surface, lint};
 use crate::game::{AttachedGame, LiveCollision};
@@ -15,6 +16,17 @@ use crate::{Result, level, text};
 pub fn would_crash(mesh: &Mesh, i: usize) -> bool {
     let plane = mesh.triangles[i].plane;
     mesh.corners(i).is_none() || (plane.class() == Class::Wall && plane.normal[0] == 0 && plane.normal[2] == 0)
+}
+
+/// `replaced` is whose collision the file's mesh would take the place of.
+pub fn refuse_an_actor_for_a_scene(file: &Scene, replaced: Owner) -> Result<()> {
+    if file.owner == Owner::Actor && replaced == Owner::Scene {
+        bail!(
+            "this is an actor's collision, and would replace all of the scene's. Nothing was loaded; if it is meant \
+             as the scene's, give --no-actor"
+        );
+    }
+    Ok(())
 }
 
 /// The file's mesh made fit for the game, or why it would crash it. `cells` is the grid that it will get.

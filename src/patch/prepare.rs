@@ -7,6 +7,7 @@ use super::plan::{self, FreshLoad, Plan, SceneFileTarget, Target};
 use super::{Report, game_writes, load};
 use crate::Result;
 use crate::collision::Mesh;
+use crate::collision::lint::Owner;
 use crate::game::{AttachedGame, Forecast, LiveCollision};
 use std::borrow::Cow;
 
@@ -54,7 +55,7 @@ impl Preparer<'_> {
 
     fn new_step(&self, request: StepRequest) -> Result<Prepared> {
         let scene = &self.state.scene;
-        let mut proposal = request.propose(&scene.mesh, scene.engine(), scene.context.grid.cells)?;
+        let mut proposal = request.propose(&scene.mesh, Owner::Scene, scene.engine(), scene.context.grid.cells)?;
         // The history gets a loaded mesh as its file has it, so that the next load can tell what the file has changed.
         let own_water = proposal.edited.mesh.water_boxes.clone();
         if proposal.diff.is_some() {

@@ -120,3 +120,18 @@ fn five_hundred_reloads_leak_nothing_and_never_trip_the_game() {
     assert_eq!(game.count("heap_free"), free);
     game.assert_unharmed();
 }
+
+#[test]
+fn an_actors_mesh_replaces_a_scenes_only_when_it_is_said_to_be_one() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lift.c", format!("{C}void Init() {{ CollisionHeader_GetVirtual(&h, &header); }}"));
+    let game = sandbox.stand_in("");
+    let original = game.scene().mesh;
+    sandbox.refuses("load lift.c", "--no-actor");
+    sandbox.refuses("load lift.c --dry-run --file @scenes/courtyard.zscene", "--no-actor");
+    assert!(game.scene().mesh == original);
+
+    sandbox.ok("load lift.c --dry-run --file lift.c");
+    sandbox.ok("load lift.c --no-actor");
+    assert_eq!(game.scene().mesh.triangles.len(), 1);
+}
