@@ -69,10 +69,7 @@ pub fn of_triangle(old: &Mesh, old_index: usize, new: &Mesh, new_index: usize) -
     for flag in Flag::ALL {
         changes.compare(flag.name, records, |record| Value::Switch(flag.on(&record)));
     }
-    changes.compare("unused-flag-bits", records, |record| {
-        let [_, second, third] = record.flag_bits();
-        Value::Number(u32::from(second >> 1 << 3 | third))
-    });
+    changes.compare("unused-flag-bits", records, |record| Value::Number(record.flag_bits()[2].into()));
     changes.0
 }
 

@@ -71,7 +71,20 @@ impl Flag {
     pub const IGNORE_ACTORS: Self = Self { name: "ignore-actors", word: 0, bit: 0x4000 };
     pub const IGNORE_PROJECTILES: Self = Self { name: "ignore-projectiles", word: 0, bit: 0x8000 };
     pub const CONVEYOR: Self = Self { name: "conveyor", word: 1, bit: 0x2000 };
-    pub const ALL: [Self; 4] = [Self::IGNORE_CAMERA, Self::IGNORE_ACTORS, Self::IGNORE_PROJECTILES, Self::CONVEYOR];
+    /// Majora's Mask: the Deku can dive into this floor.
+    pub const DEKU_FLOWER: Self = Self { name: "deku-flower", word: 1, bit: 0x4000 };
+    /// Majora's Mask: only the player and the camera meet it.
+    pub const PLAYER_ONLY: Self = Self { name: "player-only", word: 1, bit: 0x8000 };
+    pub const IN_BOTH_GAMES: [Self; 4] =
+        [Self::IGNORE_CAMERA, Self::IGNORE_ACTORS, Self::IGNORE_PROJECTILES, Self::CONVEYOR];
+    pub const ALL: [Self; 6] = [
+        Self::IGNORE_CAMERA,
+        Self::IGNORE_ACTORS,
+        Self::IGNORE_PROJECTILES,
+        Self::CONVEYOR,
+        Self::DEKU_FLOWER,
+        Self::PLAYER_ONLY,
+    ];
 
     pub fn on(self, triangle: &Triangle) -> bool {
         triangle.words[self.word] & self.bit != 0

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::plan::cheat;
-use crate::collision::{Flag, Mesh};
+use crate::collision::Mesh;
 use crate::formats::cheats::{self, CheatSyntax};
 use crate::formats::outputs::OutputKind;
 use crate::formats::patch_file::Patch;
@@ -134,7 +134,7 @@ impl ExportSource<'_> {
 }
 
 fn lost_in_obj(mesh: &Mesh) -> Option<String> {
-    let unnamed = |t: &&crate::Triangle| t.flag_bits()[1] != u16::from(Flag::CONVEYOR.on(t)) || t.flag_bits()[2] != 0;
+    let unnamed = |t: &&crate::Triangle| t.flag_bits()[2] != 0;
     let planes = (0..mesh.triangles.len()).filter(|&i| mesh.computed_plane(i) != Ok(mesh.triangles[i].plane)).count();
     let lost = [
         (planes, "stored plane"),

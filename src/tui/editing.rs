@@ -29,7 +29,7 @@ pub struct Draft {
 pub fn surface_rows(mesh: &Mesh, i: usize) -> Vec<Assignment> {
     let triangle = &mesh.triangles[i];
     let surface = mesh.surface(i).unwrap_or_default();
-    let flags = Flag::ALL.map(|flag| Assignment::Flag(flag, flag.on(triangle)));
+    let flags = Flag::IN_BOTH_GAMES.map(|flag| Assignment::Flag(flag, flag.on(triangle)));
     flags.into_iter().chain(FIELDS.map(|field| Assignment::Field(field, field.get(surface)))).collect()
 }
 

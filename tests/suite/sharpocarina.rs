@@ -104,3 +104,17 @@ fn an_exported_conveyor_reads_as_it_was_written() {
     let mesh = sandbox.mesh("tags.obj");
     assert_eq!((mesh.surface(0), mesh.triangles[0].words), (Some(Surface([1, 0x208_0002])), [0x2000, 0x2001, 2]));
 }
+
+#[test]
+fn the_flags_of_majoras_mask_are_listed_set_and_kept_in_an_obj() {
+    let sandbox = Sandbox::new();
+    let mut mesh = mesh_of(&[LEDGE, LEDGE]);
+    mesh.triangles[0].words[1] |= 0x4000;
+    sandbox.save("flower.zscene", &mesh);
+    sandbox.ok("set 1 --surface player-only=1 --file flower.zscene --output both.zscene");
+    assert_eq!(sandbox.mesh("both.zscene").triangles[1].words[1] >> 13, 4);
+    assert!(!sandbox.ok("export both.obj --file both.zscene").err.contains("cannot hold"));
+    for file in ["--file both.zscene", "--file both.obj"] {
+        assert_eq!(column(&sandbox, file, "flags"), json!([["deku-flower"], ["player-only"]]), "{file}");
+    }
+}

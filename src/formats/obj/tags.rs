@@ -13,12 +13,15 @@ const RAW_DIGITS: usize = 16;
 /// The tags that [`TagTable::group`] acts on by name.
 const SPECIAL_TAGS: [&str; 6] = ["nocollision", "blackplane", "door", "polytype", "room", "waterstream"];
 
-pub const FLAG_TAGS: [(&str, Flag); 4] = [
+pub const FLAG_TAGS: [(&str, Flag); 6] = [
     ("IgnoreCamera", Flag::IGNORE_CAMERA),
     ("IgnoreActors", Flag::IGNORE_ACTORS),
     ("IgnoreProjectiles", Flag::IGNORE_PROJECTILES),
     // Adds nothing to the speed that #Raw gives, and sets the flag.
     ("Speed0", Flag::CONVEYOR),
+    // These two are plumb64's own.
+    ("DekuFlower", Flag::DEKU_FLOWER),
+    ("PlayerOnly", Flag::PLAYER_ONLY),
 ];
 
 /// A tag that is followed by a hex number. Its field becomes the number times `factor`, plus `offset`.
