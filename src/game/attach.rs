@@ -156,7 +156,7 @@ impl<'a> Search<'a> {
             pid: Some(process.pid),
             emulator: Some(text::one_line(emulator)),
             // Nothing is known of an emulator without a profile, so its writes are checked as well.
-            may_revert: profile.is_none_or(|profile| profile.data_cache),
+            may_revert: profile.is_none_or(|profile| profile.data_cache || profile.run_ahead),
             slow_state_loads: profile.is_some_and(|profile| profile.slow_state_loads),
             ..Origin::default()
         };

@@ -39,6 +39,9 @@ pub struct Emulator {
     /// It emulates the CPU's data cache, which can undo a write.
     #[serde(default)]
     pub data_cache: bool,
+    /// It can run ahead, by loading a state at every frame, which can undo a write too.
+    #[serde(default)]
+    pub run_ahead: bool,
     /// Loading a state changes RDRAM no sooner than 20 ms after the last frame, so the overlay can do without holds.
     #[serde(default)]
     pub slow_state_loads: bool,

@@ -38,8 +38,23 @@ fn a_second_load_that_is_taken_back_leaves_the_first_allocated() {
     assert_keeps_the_first_load(&sandbox, &mut game, free);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
-fn so_does_an_undo() {
+fn retroarch_as_a_process_is_checked_for_run_ahead() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink(PROGRAM, sandbox.path("retroarch")).unwrap();
+    let mut command = sandbox.tool(sandbox.path("retroarch"));
+    command.args(words("demo --headless --with-parent --fps 50"));
+    let mut game = StandIn::start(command);
+    assert_eq!(sandbox.json(&format!("info {}", game.source))["source"]["emulator"], "retroarch");
+    sandbox.save("30.zscene", &hills(30));
+    game.order("take-back");
+    sandbox.refuses(&format!("load 30.zscene {}", game.source), "Turn off run-ahead");
+    game.assert_unharmed();
+}
+
+#[test]
+fn an_undo_that_is_taken_back_leaves_the_load_allocated() {
     let (sandbox, mut game) = loaded(None);
     let free = game.order("take-back")["heap_free"].as_u64().unwrap();
     sandbox.refuses(&format!("undo {}", game.source), "did not hold");
