@@ -1,6 +1,7 @@
 //! The command lists that open a scene or a room, wherever the bytes lie.
 
 use super::records::Fields;
+use crate::collision::Game;
 
 pub const PLAYER_ENTRIES: u8 = 0x00;
 pub const ACTORS: u8 = 0x01;
@@ -14,7 +15,13 @@ pub const SKYBOX: u8 = 0x11;
 pub const EXITS: u8 = 0x13;
 pub const END: u8 = 0x14;
 const ALTERNATES: u8 = 0x18;
+/// In Majora's Mask it marks the region as visited, and has no arguments.
 const MISC_SETTINGS: u8 = 0x19;
+const CUTSCENE_CAMERAS: u8 = 0x02;
+const ANIMATED_MATERIALS: u8 = 0x1A;
+const ACTOR_CUTSCENES: u8 = 0x1B;
+const MAP: u8 = 0x1C;
+const UNUSED_IN_MM: u8 = 0x1D;
 
 pub const SCENE_SEGMENT: u32 = 2;
 pub const ROOM_SEGMENT: u32 = 3;
@@ -95,6 +102,24 @@ pub fn pointers_of(id: u8, scene: u32, fetch: Fetch) -> Vec<u32> {
 pub fn has_fixed_camera(bytes: &[u8]) -> bool {
     let mut before = parse(bytes).unwrap_or_default().into_iter().take_while(|command| command.id != COLLISION);
     before.any(|command| command.id == MISC_SETTINGS && matches!(command.parameter, 0x10 | 0x20 | 0x30 | 0x40))
+}
+
+/// The game that a scene's main header is for, if its commands tell.
+pub fn game_of(bytes: &[u8]) -> Option<Game> {
+    let commands = parse(bytes)?;
+    let find = |id: u8| commands.iter().find(|command| command.id == id);
+    let has_count = |id: u8| find(id).is_some_and(|command| command.parameter > 0);
+    if find(MISC_SETTINGS).is_some_and(|command| command.parameter != 0 || command.argument != 0) {
+        return Some(Game::Oot);
+    }
+    // HackerOoT numbers its own commands from 0x1A on as well, but mostly has its counts in others.
+    let fits_mm = !has_count(ANIMATED_MATERIALS) && !has_count(MAP) && find(UNUSED_IN_MM).is_none();
+    if fits_mm && (has_count(ACTOR_CUTSCENES) || has_count(CUTSCENE_CAMERAS)) {
+        return Some(Game::Mm);
+    }
+    // z64rom has taken over animated materials, so a scene with those and no more could be of either game.
+    let has_later_commands = commands.iter().any(|command| command.id > MISC_SETTINGS);
+    (find(MISC_SETTINGS).is_some() && !has_later_commands).then_some(Game::Oot)
 }
 
 /// What a file has of `length` bytes at a segmented pointer.

@@ -24,7 +24,8 @@ pub struct Choice {
     pub scene: Option<u16>,
     /// What an OBJ's positions are multiplied by; 1 if not given.
     pub scale: Option<f64>,
-    /// The engine that the file is for, by which an OBJ's tags are read; Ocarina of Time if not given.
+    /// The engine that the file is for, by which an OBJ's tags are read. If not given, it is the one that the file
+    /// shows, or else Ocarina of Time.
     pub engine: Option<Engine>,
     /// What the build defines for C, each as `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
@@ -48,8 +49,9 @@ impl Choice {
         self.scale.unwrap_or(1.0)
     }
 
-    fn obj_game(&self) -> Game {
-        self.engine.unwrap_or_default().game()
+    /// The engine to read a file for, given the game that the file shows.
+    fn engine_for(&self, shown: Option<Game>) -> Engine {
+        self.engine.or(shown.map(Game::engine)).unwrap_or_default()
     }
 }
 
@@ -58,7 +60,7 @@ enum Content {
     Binary(zscene::Binary),
     Rom(Rom),
     C(Box<CFile>),
-    Obj { text: String, bytes: Vec<u8> },
+    Obj { text: String, bytes: Vec<u8>, game: Option<Game> },
 }
 
 pub struct Document {
@@ -167,7 +169,8 @@ impl Document {
         }
         let is_obj = obj::looks_like(&encoding::unmark(bytes).bytes);
         Ok(if is_obj {
-            Content::Obj { text: encoding::clean_within_limit(path, bytes)?, bytes: bytes.to_vec() }
+            let text = encoding::clean_within_limit(path, bytes)?;
+            Content::Obj { game: obj::game_of(&text)?, text, bytes: bytes.to_vec() }
         } else {
             Content::C(Box::new(CFile::parse(path, bytes, defines)?))
         })
@@ -237,21 +240,27 @@ impl Document {
 
     fn read(&self, choice: &Choice) -> Result<Scene> {
         let (path, name) = (self.path.display(), choice.name.as_deref());
-        let engine = choice.engine.unwrap_or_default();
         let mut file = match &self.content {
             Content::Image(image) => {
                 bail!("{path} is a {}; `export` takes its scene's collision out first", image.kind)
             }
             Content::Binary(binary) => {
-                let mut file = binary.read_with_level(name, engine).context(&path)?;
+                let mut file = binary.read_with_level(name, choice.engine).context(&path)?;
                 if choice.with_actors {
                     rooms::add_actors(&mut file.level, |room| rooms::read_binary_beside(&self.path, room));
                 }
                 file
             }
             Content::Rom(rom) => rom.read(choice.scene, name, choice.with_actors).context(&path)?,
-            Content::C(c) => Scene { level: c.level(name, engine, choice.with_actors), ..c.read(name)? },
-            Content::Obj { text, .. } => obj::read(text, &path.to_string(), choice.obj_scale(), choice.obj_game())?,
+            Content::C(c) => {
+                let game = c.game();
+                let level = c.level(name, choice.engine_for(game), choice.with_actors);
+                Scene { level, engine: game.map(Game::engine), ..c.read(name)? }
+            }
+            Content::Obj { text, game, .. } => {
+                let file = obj::read(text, &path.to_string(), choice.obj_scale(), choice.engine_for(*game).game())?;
+                Scene { engine: game.map(Game::engine), ..file }
+            }
         };
         file.mesh.within_limits().context(path)?;
         file.source.path = Some(self.path.clone());
@@ -269,8 +278,8 @@ impl Document {
                 rom.rewrite(&meshes.iter().map(|(choice, mesh)| (choice.scene, mesh)).collect::<Vec<_>>(), name)
             }
             Content::C(c) => c.rewrite(name, mesh),
-            Content::Obj { bytes, .. } => {
-                obj::rewrite(bytes, choice.obj_scale(), choice.obj_game(), mesh).map(|obj| obj.bytes)
+            Content::Obj { bytes, game, .. } => {
+                obj::rewrite(bytes, choice.obj_scale(), choice.engine_for(*game).game(), mesh).map(|obj| obj.bytes)
             }
             Content::Image(image) => Err(error!("a {} is edited as a game is", image.kind)),
         };
@@ -279,8 +288,10 @@ impl Document {
 
     /// The mesh that this file will give once `mesh` is written into it. Only an OBJ numbers and bounds it anew.
     pub fn as_stored(&self, choice: &Choice, mesh: &Mesh) -> Result<Mesh> {
-        let Content::Obj { bytes, .. } = &self.content else { return Ok(mesh.clone()) };
-        Ok(obj::rewrite(bytes, choice.obj_scale(), choice.obj_game(), mesh).context(self.path.display())?.mesh)
+        let Content::Obj { bytes, game, .. } = &self.content else { return Ok(mesh.clone()) };
+        Ok(obj::rewrite(bytes, choice.obj_scale(), choice.engine_for(*game).game(), mesh)
+            .context(self.path.display())?
+            .mesh)
     }
 
     /// `bytes` packed as this file was.

@@ -151,7 +151,7 @@ impl Rom {
 
     pub fn read(&self, id: Option<u16>, name: Option<&str>, with_actors: bool) -> Result<Scene> {
         let (id, _, scene) = self.open(id)?;
-        let mut file = scene.read_with_level(name, self.table.engine).context(format_args!("scene {id:#04X}"))?;
+        let mut file = scene.read_with_level(name, Some(self.table.engine)).context(format_args!("scene {id:#04X}"))?;
         if with_actors {
             rooms::add_actors(&mut file.level, |room| self.file_at(scene.room_start(room)?));
         }

@@ -5,7 +5,7 @@ use super::commands::{self, COLLISION, END, LONGEST_LIST, ROOMS, SCENE_SEGMENT, 
 use super::records::{Fields, HEADER, Header, Record, encode, words};
 use super::scene_level::SceneBytes;
 use crate::collision::lint::Owner;
-use crate::collision::{Engine, Mesh, surface};
+use crate::collision::{Engine, Game, Mesh, surface};
 use crate::level::{FileKind, Scene};
 use crate::{Result, text};
 
@@ -126,10 +126,12 @@ impl Binary {
         Ok(file)
     }
 
-    /// The same, with what a scene's commands say of its level.
-    pub fn read_with_level(&self, name: Option<&str>, engine: Engine) -> Result<Scene> {
+    /// The same, with what a scene's commands say of its game and its level. `known` goes before what they say.
+    pub fn read_with_level(&self, name: Option<&str>, known: Option<Engine>) -> Result<Scene> {
         let mut file = self.read(name)?;
         if let Some(collision) = file.source.header.filter(|_| self.is_scene) {
+            file.engine = commands::game_of(&self.bytes).map(Game::engine);
+            let engine = known.or(file.engine).unwrap_or_default();
             let fetch = |pointer: u32, length: usize| self.in_scene(pointer, length).to_vec();
             file.level = SceneBytes { base: SEGMENT, fetch: &fetch, engine }.level(collision);
             file.level.forget_placeholder_cameras();

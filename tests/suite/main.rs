@@ -19,6 +19,7 @@ mod faults;
 mod file_edits;
 mod flipped;
 mod frames;
+mod game_of_file;
 mod game_writes;
 mod golden;
 mod histories;

@@ -41,7 +41,7 @@ pub fn every_file(read: &[SourceFile]) -> Vec<PathBuf> {
 }
 
 /// The name in each `#include "name"` of a text, whatever conditions it stands under.
-fn included_names(text: &[u8]) -> impl Iterator<Item = String> {
+pub fn included_names(text: &[u8]) -> impl Iterator<Item = String> {
     let name_after = |hash: usize| {
         let directive = text[hash + 1..].trim_ascii_start();
         let quoted = directive.strip_prefix(b"include")?.trim_ascii_start().strip_prefix(b"\"")?;

@@ -2,6 +2,7 @@
 
 mod defines;
 mod expression;
+mod game;
 mod includes;
 mod level;
 mod lexer;

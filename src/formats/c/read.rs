@@ -7,8 +7,8 @@ use super::lexer::Span;
 use super::neighbours::{self, Neighbours};
 use super::preprocess::{self, Options};
 use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
-use super::{includes, table};
-use crate::collision::{Bounds, Engine, Mesh, Plane, Surface, Triangle, WaterBox};
+use super::{game, includes, table};
+use crate::collision::{Bounds, Engine, Game, Mesh, Plane, Surface, Triangle, WaterBox};
 use crate::formats::encoding::{self, ByteOrderMark, TEXT_LIMIT};
 use crate::formats::rooms;
 use crate::formats::scene_folder::{self, COMMAND_ENDINGS};
@@ -108,12 +108,21 @@ impl CFile {
         paths
     }
 
+    fn units(&self) -> Vec<&Unit> {
+        std::iter::once(&self.unit).chain(&self.scene).collect()
+    }
+
+    /// The game whose names this file and its scene's use.
+    pub fn game(&self) -> Option<Game> {
+        game::game_of(&self.units())
+    }
+
     /// What this file and its scene's say of the level around a header. What cannot be understood is unknown.
     pub fn level(&self, name: Option<&str>, engine: Engine, with_actors: bool) -> Level {
         let sources = &self.unit.sources;
         let Ok(header) = self.header(name) else { return Level::default() };
         let Ok(values) = Parser::initialiser(&self.unit, header) else { return Level::default() };
-        let text = LevelText { units: std::iter::once(&self.unit).chain(&self.scene).collect(), engine };
+        let text = LevelText { units: self.units(), engine };
         let headers = text.headers(sources.text(header.name));
         let cameras = match values[CAMERAS].value {
             Value::Name(table) => text.cameras(sources.text(table)),

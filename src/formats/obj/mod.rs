@@ -13,5 +13,5 @@ pub use door::walls as door_walls;
 pub use face::{Face, fits_a_vertex, rounded};
 pub use read::{looks_like, read};
 pub use rewrite::rewrite;
-pub use tags::TagTable;
+pub use tags::{TagTable, game_of};
 pub use write::{tags_of, write};

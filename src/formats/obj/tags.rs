@@ -149,6 +149,19 @@ impl TagTable {
     }
 }
 
+/// Majora's Mask, if a group has a tag that only it has. Ocarina of Time has none of its own.
+pub fn game_of(obj: &str) -> Result<Option<Game>> {
+    let (oot, mm) = (TagTable::of(Game::Oot)?, TagTable::of(Game::Mm)?);
+    let only_in_mm: Vec<String> =
+        mm.surface_tags.keys().filter(|tag| !oot.knows(tag)).map(|tag| format!("#{tag}")).collect();
+    let has_such_tag = |line: &str| {
+        let name = line.replace("TAG_", "#").to_ascii_lowercase();
+        only_in_mm.iter().any(|tag| name.contains(tag))
+    };
+    let mut groups = obj.lines().filter(|line| line.trim_start().starts_with(['g', 'G']));
+    Ok(groups.any(has_such_tag).then_some(Game::Mm))
+}
+
 impl NumberedTag {
     /// `None` if `tag` is another, or has no number that fits the field.
     fn value_in(&self, tag: &str) -> Option<u32> {

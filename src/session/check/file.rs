@@ -89,7 +89,10 @@ fn add_what_the_project_tells(job: &Job, target: &Target, file: &mut Scene) {
     if is_actor && job.choice.owner.is_none() {
         file.owner = Owner::Actor;
     }
-    if goes_by_folders && file.engine.is_none() && project::is_in_z64rom_project(&target.real_path) {
+    if goes_by_folders
+        && matches!(file.engine, None | Some(Engine::Oot))
+        && project::is_in_z64rom_project(&target.real_path)
+    {
         file.engine = Some(Engine::Z64rom);
     }
 }
