@@ -52,6 +52,8 @@ pub struct Offsets {
 /// The fields of the Player that follow his actor.
 #[derive(Debug)]
 pub struct PlayerOffsets {
+    /// `transformation`, in a game that has masks.
+    pub form: Option<usize>,
     pub action_function: usize,
     /// `stateFlags1`, which follows the pointer to his age's properties and is followed by `stateFlags2`.
     pub state_flags: usize,
@@ -75,6 +77,7 @@ const OOT: Offsets = Offsets {
     actor_list_entry: 8,
     player_ids: &[0],
     player: PlayerOffsets {
+        form: None,
         action_function: 0x664,
         state_flags: 0x66C,
         fairy: 0x67C,
@@ -95,6 +98,7 @@ const MM: Offsets = Offsets {
     // Kafei takes Link's place while he is played.
     player_ids: &[0, 0x159],
     player: PlayerOffsets {
+        form: Some(0x14B),
         action_function: 0x748,
         state_flags: 0xA6C,
         fairy: 0xA80,

@@ -50,7 +50,6 @@ pub struct Player {
     pub on_ground: bool,
     /// stateFlags1 and stateFlags2.
     pub state: [u32; 2],
-    /// `None` also if a hack has changed his height.
     pub body: Option<Body>,
 }
 
@@ -120,6 +119,7 @@ impl Player {
         let flags = fields.bg_flags.and_then(|at| bytes.half(at)).unwrap_or(0) as u16;
         let state_word = |k: usize| fields.state_flags.and_then(|at| bytes.word(at + 4 * k)).unwrap_or(0);
         // The pointer before his state flags is to the properties of his age or form, which begin with his height.
+        // The pause menu is loaded over those.
         let properties = fields.state_flags.and_then(|at| bytes.word(at - 4));
         let height = properties.and_then(|pointer| view.word(Addr(pointer)).ok()).map(f32::from_bits);
         let lists = ActorLists {
@@ -141,7 +141,9 @@ impl Player {
             has_floor: !bytes.is_null(FLOOR + shift),
             on_ground: flags & ON_GROUND != 0,
             state: [state_word(0), state_word(1)],
-            body: height.and_then(|height| Body::of_height(height, scene.engine().game())),
+            body: height
+                .and_then(|height| Body::of_height(height, scene.engine().game()))
+                .or_else(|| search.body(&fields)),
         }))
     }
 

@@ -8,6 +8,7 @@
 use super::landmarks::{PlayerBytes, is_ordinary};
 use super::offsets::*;
 use crate::collision::queries::NO_FLOOR;
+use crate::explore::Body;
 use crate::memory::Addr;
 use crate::text;
 use std::ops::Range;
@@ -178,6 +179,22 @@ impl FieldSearch<'_> {
     pub fn next_link(&self) -> Option<usize> {
         let functions = (FUNCTIONS..LONGEST_ACTOR).step_by(4).find(|&at| self.bytes.is_actor_functions(at))?;
         Some(functions - (FUNCTIONS - NEXT))
+    }
+
+    /// His body by what he keeps himself: his form, or in Ocarina of Time the size of his shadow.
+    pub fn body(&self, found: &PlayerFields) -> Option<Body> {
+        /// The lists that draw his hands, sheath and waist lie this far after the form.
+        const MODEL_LISTS: [usize; 4] = [0x0D, 0x11, 0x15, 0x19];
+        let Some(usual) = self.offsets.player.form else {
+            return match self.bytes.float(found.bg_ids? - BG_IDS + SHADOW + 4)? {
+                90.0 => Some(Body::Adult),
+                60.0 => Some(Body::Child),
+                _ => None,
+            };
+        };
+        let has_lists = |at: &usize| MODEL_LISTS.iter().all(|list| self.bytes.is_pointer(at + list));
+        let [form] = self.bytes.array((usual..LONGEST_ACTOR).step_by(4).find(has_lists)?)?;
+        [Body::Deity, Body::Goron, Body::Zora, Body::Deku, Body::Human].get(usize::from(form)).copied()
     }
 
     /// Where a field of his actor may be, if it is at `usual` in Ocarina of Time.

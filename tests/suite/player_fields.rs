@@ -181,31 +181,12 @@ impl Bench {
     fn of_engine(name: &str) -> Self {
         let layout = &engine_index()[name]["player_layout"];
         let own = ["stateFlags1", "speedXZ", "fallStartHeight"].map(|field| hex(&layout[field]));
-        Self::new(&format!("engine/{name}"), 0, hex(&layout["size"]), own)
-    }
-
-    /// No image of the whole of Majora's Mask exists, so the rest of its Player is filled in from its declaration.
-    fn of_majoras_mask() -> Self {
-        let mut bench = Self::new("mm-courtyard", 8, 0xD78, [0xA6C, 0xAD0, 0xB68]);
-        let hand = [0.01, 0.0, 0.0, 0.0, 0.0, 0.01, 0.0, 0.0, 0.0, 0.0, 0.01, 0.0, 6.0, 90.0, 200.0, 1.0];
-        for (at, bytes) in [
-            (0x74, floats(&[-1.0, -20.0])),
-            (0xC8, [words(&[0x800B_3FC0]), floats(&[60.0])].concat()),
-            (0xFC, floats(&[1000.0, 350.0, 700.0])),
-            (0x748, words(&[0x8076_9FE0])),
-            (0xA68, words(&[0x8077_BDA8, 0x2000_0000, 0x20, 0x8000_0000, 0, 0, 0x8040_8000])),
-            (0xAC4, words(&[0x8076_8780])),
-            (0xADF, vec![0xFF; 8]),
-            (0xB68, vec![0, 60]),
-            (0xCC4, floats(&hand)),
-        ] {
-            poke(&mut bench.original.bytes, at, &bytes);
-        }
-        bench
+        let shift = if engine_index()[name]["game"] == "mm" { 8 } else { 0 };
+        Self::new(&format!("engine/{name}"), shift, hex(&layout["size"]), own)
     }
 
     fn all() -> Vec<Self> {
-        engine_index().keys().map(|name| Self::of_engine(name)).chain([Self::of_majoras_mask()]).collect()
+        engine_index().keys().map(|name| Self::of_engine(name)).collect()
     }
 
     /// Puts a build's player in the image. His block grows over its neighbours, which nothing here needs.
@@ -347,7 +328,7 @@ fn fields_added_anywhere_never_lead_to_a_wrong_write() {
     // Giving up would be safe too, so it must be the exception.
     println!("{warped} of {tried} warped; {times_found:?}");
     assert!(warped * 100 > tried * 90, "{warped} of {tried}");
-    for field in Bench::of_majoras_mask().original.truth.keys() {
+    for field in Bench::of_engine("engine-mm-standing").original.truth.keys() {
         assert!(times_found[field] * 100 > tried * 60, "{field}: {times_found:?} of {tried}");
     }
 }

@@ -311,7 +311,11 @@ fn the_engines_own_rooms_pass() {
     for name in crate::engine::engine_index().keys() {
         let image = ram(&format!("engine/{name}"));
         let game = game_of(&image);
-        let offset = if name.contains("hackeroot") { 0x11CE8 } else { 0x11CC4 };
+        let offset = match name.split('-').nth(1) {
+            Some("hackeroot") => 0x11CE8,
+            Some("mm") => 0x186E8,
+            _ => 0x11CC4,
+        };
         assert_eq!(shape_pointer(&game), game.chain.play + offset);
         let drawn = drawn_in_image(&image);
         assert!(!drawn.is_hooked && drawn.has_own_model && drawn.triangles.is_empty(), "{name}");

@@ -11,7 +11,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 /// The incidents of each trace that has any, and their causes.
-const ANSWERS: [(&str, &str, &str); 8] = [
+const ANSWERS: [(&str, &str, &str); 13] = [
+    ("mm-deku-fault-down-normal-run", "fell-through [17]", "flipped-face"),
+    ("mm-goron-fault-low-plane", "fell-through [36]", "bad-triangle"),
+    ("mm-human-fault-down-normal-run", "fell-through [17]", "flipped-face"),
+    ("mm-human-fault-low-plane", "fell-through [36]", "bad-triangle"),
+    ("mm-zora-fault-wall-plane", "wall-clip [72]", "bad-triangle"),
     ("oot-adult-fault-down-normal-run", "fell-through [17]", "flipped-face"),
     ("oot-adult-fault-down-normal-walk", "fell-through [17]", "flipped-face"),
     ("oot-adult-fault-flipped-wall", "wall-clip [262]", "flipped-face"),
@@ -66,15 +71,16 @@ impl Engine {
         };
         let bg_id = |column: &str| if row[column] == "-2" { 0 } else { 50 };
         let position = floats(&["x", "y", "z"].map(number));
+        let shift = player.unwrap().shift;
         let fields = [
             (0x08, position.clone()),
             (0x24, position),
-            (0x5C, floats(&["vx", "vy", "vz", "speed"].map(number))),
-            (0x74, words(&["wall", "floor"].map(pointer))),
-            (0x7C, vec![bg_id("wall"), bg_id("floor"), 0, 0]),
-            (0x80, floats(&[number("floorHeight")])),
-            (0x88, words(&[hex("bgCheckFlags") << 16])),
-            (0x100, floats(&["prev_x", "prev_y", "prev_z"].map(number))),
+            (0x5C + shift, floats(&["vx", "vy", "vz", "speed"].map(number))),
+            (0x74 + shift, words(&["wall", "floor"].map(pointer))),
+            (0x7C + shift, vec![bg_id("wall"), bg_id("floor"), 0, 0]),
+            (0x80 + shift, floats(&[number("floorHeight")])),
+            (0x88 + shift, words(&[hex("bgCheckFlags") << 16])),
+            (0x100 + shift, floats(&["prev_x", "prev_y", "prev_z"].map(number))),
             (self.state_flags, words(&["stateFlags1", "stateFlags2"].map(hex))),
         ];
         self.game.ram.write(fields.iter().map(|(at, bytes)| (player.unwrap().at + *at, &bytes[..]))).unwrap();
@@ -88,8 +94,8 @@ impl Engine {
 /// The recorder sees one frame in `every`, from `first` on.
 fn every_trace_gives_its_answer(image: &str, looks: &[(usize, usize)]) {
     let (sandbox, mut engines, mut wrong) = (Sandbox::new(), HashMap::new(), Vec::new());
-    let traces = trace::all();
-    assert_eq!(traces.len(), 41);
+    let (traces, count) = if image.contains("-mm-") { (trace::of_majoras_mask(), 20) } else { (trace::all(), 41) };
+    assert_eq!(traces.len(), count);
     for (trace, &(first, every)) in traces.iter().flat_map(|trace| looks.iter().map(move |look| (trace, look))) {
         let mut recorder = Recorder::default();
         let (mut incidents, mut causes, mut last_frame) = (Vec::new(), Vec::new(), u32::MAX);
@@ -124,8 +130,15 @@ fn every_trace_gives_its_answer_in_hackeroot() {
     every_trace_gives_its_answer("engine-hackeroot-standing", &[(0, 1)]);
 }
 
+#[test]
+fn every_trace_gives_its_answer_in_majoras_mask() {
+    every_trace_gives_its_answer("engine-mm-standing", &[(0, 1)]);
+}
+
 /// The dashboard sees every second frame, or every third when it is late.
 #[test]
 fn every_trace_gives_its_cause_at_the_dashboards_pace() {
-    every_trace_gives_its_answer("engine-oot-standing", &[(0, 2), (1, 2), (0, 3), (1, 3), (2, 3)]);
+    for image in ["engine-oot-standing", "engine-mm-standing"] {
+        every_trace_gives_its_answer(image, &[(0, 2), (1, 2), (0, 3), (1, 3), (2, 3)]);
+    }
 }

@@ -11,8 +11,17 @@ pub struct Trace {
     text: String,
 }
 
+/// Those of Ocarina of Time.
 pub fn all() -> Vec<Trace> {
-    let files = std::fs::read_dir(golden("engine/traces")).unwrap();
+    all_in("engine/traces")
+}
+
+pub fn of_majoras_mask() -> Vec<Trace> {
+    all_in("engine/traces-mm")
+}
+
+fn all_in(folder: &str) -> Vec<Trace> {
+    let files = std::fs::read_dir(golden(folder)).unwrap();
     let mut names: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names.iter().map(|name| Trace::read(name.trim_end_matches(".tsv.gz"))).collect()
@@ -20,7 +29,8 @@ pub fn all() -> Vec<Trace> {
 
 impl Trace {
     pub fn read(name: &str) -> Self {
-        let packed = std::fs::read(golden(&format!("engine/traces/{name}.tsv.gz"))).unwrap();
+        let folder = if name.starts_with("mm-") { "traces-mm" } else { "traces" };
+        let packed = std::fs::read(golden(&format!("engine/{folder}/{name}.tsv.gz"))).unwrap();
         let text = String::from_utf8(image::gunzip(&packed).unwrap()).unwrap();
         Self { name: name.into(), scene: text[2..].split([';', ' ']).next().unwrap().into(), text }
     }
