@@ -8,19 +8,17 @@ pub struct CollisionModel {
 
 /// `None` for any other XML, and for a scene that has no collision yet.
 pub fn collision_model(xml: &str) -> Option<CollisionModel> {
-    let (_, scene) = xml.split_once("<ZScene")?;
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&apos;", "'"), ("&amp;", "&")];
-    let mut path = first_element(scene, "CollisionFilename")?.replace('\\', "/");
-    for (entity, character) in entities {
-        path = path.replace(entity, character);
+    // Projects hold many large files of other XML, which need not be parsed.
+    if !xml.contains("<ZScene") {
+        return None;
     }
-    let scale = first_element(scene, "Scale").and_then(|text| text.parse::<f64>().ok());
+    let document = roxmltree::Document::parse(xml).ok()?;
+    let scene = document.descendants().find(|node| node.has_tag_name("ZScene"))?;
+    let value = |name: &str| {
+        let element = scene.children().find(|child| child.has_tag_name(name))?;
+        element.text().map(str::trim).filter(|text| !text.is_empty())
+    };
+    let path = value("CollisionFilename")?.replace('\\', "/");
+    let scale = value("Scale").and_then(|text| text.parse::<f64>().ok());
     Some(CollisionModel { path, scale: scale.filter(|scale| scale.is_finite() && *scale > 0.0) })
-}
-
-/// The scene's own elements come before those of the scenes that it holds as alternate headers.
-fn first_element<'a>(xml: &'a str, name: &str) -> Option<&'a str> {
-    let (_, rest) = xml.split_once(&format!("<{name}>"))?;
-    let (content, _) = rest.split_once('<')?;
-    Some(content.trim()).filter(|content| !content.is_empty())
 }

@@ -118,3 +118,12 @@ fn the_flags_of_majoras_mask_are_listed_set_and_kept_in_an_obj() {
         assert_eq!(column(&sandbox, file, "flags"), json!([["deku-flower"], ["player-only"]]), "{file}");
     }
 }
+
+#[test]
+fn a_saved_scene_is_read_as_xml() {
+    let xml = "<?xml version='1.0' encoding='utf-8'?><ZScene><!-- <Scale>9</Scale> -->\
+        <Rooms><Room><Scale>5</Scale></Room></Rooms><Scale >2</Scale>\
+        <CollisionFilename>maps\\caf&#233;.obj</CollisionFilename></ZScene>";
+    let model = plumb64::formats::sharpocarina_scene::collision_model(xml).unwrap();
+    assert_eq!((&model.path[..], model.scale), ("maps/café.obj", Some(2.0)));
+}
