@@ -51,6 +51,9 @@ impl State {
         if is_ctrl_c || (action == Some(KeyAction::Quit) && !keys::has_control(key)) {
             return self.quit();
         }
+        if self.quitting == Quitting::Discarding {
+            return None;
+        }
         // Other control keys only edit a line.
         if keys::has_control(key) && !matches!(self.mode, InputMode::Prompt(..) | InputMode::Picker(_)) {
             return None;
@@ -61,7 +64,6 @@ impl State {
         if self.status.words.len() + 2 > self.screen.width.into() {
             self.say("");
         }
-        let action = keys::action(key.code).filter(|_| matches!(self.mode, InputMode::Normal));
         if action == Some(KeyAction::DemoScene) && !self.settings.is_on_files {
             return Some(Effect::NextDemoScene);
         }

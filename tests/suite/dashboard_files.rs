@@ -142,3 +142,10 @@ fn unsaved_edits_outlast_a_signal_and_are_offered_until_they_are_saved() {
         assert!(sandbox.files_named("state", ".patch").is_empty());
     }
 }
+
+#[test]
+fn a_key_that_comes_while_the_edits_are_given_up_does_not_stop_the_quit() {
+    let sandbox = Sandbox::new();
+    sandbox.save("hills.obj", &hills(3));
+    with_an_unsaved_flip(&sandbox).answer("qq\r").ends_cleanly();
+}
