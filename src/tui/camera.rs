@@ -230,15 +230,6 @@ impl State {
         self.camera.scale = if position.is_some() { self.camera.scale.min(48.0) } else { self.camera.scale };
     }
 
-    /// The mesh, its findings or its colours are new.
-    pub(super) fn scene_has_changed(&mut self) {
-        self.camera.backdrops = Default::default();
-        let Some(shown) = &self.shown else { return };
-        self.camera.mesh_cache.update(shown.mesh());
-        self.ink_layer();
-        self.place_pins();
-    }
-
     pub(super) fn camera_key(&mut self, action: CameraAction, code: KeyCode) {
         let tab = self.tab;
         match action {
@@ -248,7 +239,13 @@ impl State {
                 self.focus = Some(self.camera.orbit.focus).filter(|_| self.focus.is_some() || self.player().is_none());
             }
             CameraAction::Storey => self.step_storey(if code == KeyCode::Char(']') { 1 } else { -1 }),
-            CameraAction::Layers => self.next_layer(),
+            CameraAction::Layers => {
+                self.camera.layers.show_next();
+                self.refresh_scene();
+                if let Some(shown) = &self.shown {
+                    self.say(self.camera.layers.describe(shown, self.exploration()));
+                }
+            }
             CameraAction::Grid => self.camera.show_grid ^= true,
             CameraAction::Water => self.camera.hide_water ^= true,
         }

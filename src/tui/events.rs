@@ -48,12 +48,21 @@ impl State {
                 self.redoable = redoable;
                 self.refresh_table(Tab::History);
             }
-            Event::Actors(actors) => self.see_actors(actors),
+            Event::Actors(actors) => {
+                self.camera.layers.see_actors(actors);
+                if let Some(shown) = self.shown.as_ref().filter(|_| !self.is_frozen) {
+                    self.camera.layers.pins = self.camera.layers.pins_for(shown, self.exploration());
+                }
+            }
             Event::Heap(heap) => self.heap = heap,
-            Event::Overlay(Ok(overlay)) => self.see_overlay(overlay),
+            Event::Overlay(Ok(overlay)) => {
+                if let Some(words) = self.overlay.see(overlay) {
+                    self.say(words);
+                }
+            }
             Event::Overlay(Err(why)) => self.say_failure(format!("The overlay cannot be drawn: {why}")),
             Event::OverlayTakenOver => {
-                self.settings.overlay = None;
+                self.overlay.mode = None;
                 self.say("Another plumb64 has taken the overlay over, or turned it off.");
             }
             Event::Incident(incident) => {
@@ -146,7 +155,7 @@ impl State {
             self.trail.push(p);
         }
         self.follow();
-        self.read_ruler();
+        self.ruler.judge(&shown);
     }
 
     fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
@@ -176,9 +185,12 @@ impl State {
         self.gather_findings(&shown);
         // The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
         let inked = if self.colouring == Colouring::Findings { &self.findings } else { shown.findings() };
-        let each = self.colouring.inks(shown.mesh(), shown.game(), inked);
+        let mut each = self.colouring.inks(shown.mesh(), shown.game(), inked);
+        self.camera.mesh_cache.update(shown.mesh());
+        self.camera.layers.ink(&mut each, shown.mesh(), &self.camera.mesh_cache.outlines, self.exploration());
         self.inks = Inks { legend: ink::legend(&each), each };
-        self.scene_has_changed();
+        self.camera.layers.pins = self.camera.layers.pins_for(&shown, self.exploration());
+        self.camera.backdrops = Default::default();
         let has_errors = shown.findings().iter().any(|finding| finding.severity == Severity::Error);
         let is_stale = shown.findings().iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors

@@ -55,7 +55,11 @@ impl State {
     fn click(&mut self, tab: Tab, canvas: Rect, at: Position) {
         let Clicked { triangles, point } = self.clicked(tab, canvas, at);
         if self.ruler.is_on {
-            return point.into_iter().for_each(|point| self.ruler_click(point));
+            if let (Some(point), Some(shown)) = (point, &self.shown) {
+                self.ruler.set_end(point, shown);
+                self.say("");
+            }
+            return;
         }
         let is_again = self.camera.last_click.replace(at) == Some(at);
         let selected = triangles.iter().position(|&i| is_again && Some(i) == self.selection);

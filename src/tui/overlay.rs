@@ -1,54 +1,66 @@
 //! The overlay in the game's window, as the dashboard steers it.
 
-use super::state::State;
 use crate::game::overlay_block::OverlayMode;
+use crate::render::ink::Colouring;
 use crate::session::documents::OverlayDocument;
 use crate::session::{Command, OverlayCommand, OverlayOptions};
 use crate::text;
 
-impl State {
+#[derive(Default)]
+pub struct OverlayControl {
+    pub mode: Option<OverlayMode>,
+    /// The most triangles that it draws.
+    triangles: usize,
+    /// What the game's window shows.
+    drawn: Option<OverlayDocument>,
+    /// The selection and the colouring that the session knows of.
+    told: Option<(Option<usize>, Colouring)>,
+}
+
+impl OverlayControl {
+    pub fn new(mode: Option<OverlayMode>, triangles: Option<usize>) -> Self {
+        Self { mode, triangles: triangles.unwrap_or(OverlayOptions::USUAL_TRIANGLES), ..Self::default() }
+    }
+
     /// Goes on to the next mode, and after the last turns the overlay off.
-    pub(super) fn next_overlay(&mut self) -> Command {
-        self.settings.overlay = match self.settings.overlay {
+    pub fn next_mode(&mut self, colouring: Colouring) -> Command {
+        self.mode = match self.mode {
             None => Some(OverlayMode::All),
             Some(OverlayMode::All) => Some(OverlayMode::Faults),
             Some(OverlayMode::Faults) => Some(OverlayMode::Changes),
             Some(OverlayMode::Changes) => Some(OverlayMode::Solid),
             Some(OverlayMode::Solid) => None,
         };
-        self.overlay = None;
-        let triangles = self.settings.overlay_triangles.unwrap_or(OverlayOptions::USUAL_TRIANGLES);
-        Command::Overlay(match self.settings.overlay {
-            Some(mode) => OverlayCommand::Keep(OverlayOptions { mode, colouring: self.colouring, triangles }),
+        self.drawn = None;
+        Command::Overlay(match self.mode {
+            Some(mode) => OverlayCommand::Keep(OverlayOptions { mode, colouring, triangles: self.triangles }),
             None => OverlayCommand::Off { output: None },
         })
     }
 
-    /// The first word on a mode goes to the status line. Later ones, as after each edit, would hide what matters more.
-    pub(super) fn see_overlay(&mut self, overlay: OverlayDocument) {
-        let Some(mode) = overlay.mode.filter(|&mode| Some(mode) == self.settings.overlay) else { return };
-        if self.overlay.as_ref().is_none_or(|old| old.notes != overlay.notes) {
-            let drawn =
-                format!("Overlay {}: {} in the game's window", mode.name(), text::count(overlay.triangles, "triangle"));
-            let left_out = (overlay.left_out > 0).then(|| format!("{} further away are left out", overlay.left_out));
-            self.say(text::join([drawn].into_iter().chain(left_out).chain(overlay.notes.clone()), "; ") + ".");
+    /// Returns words for the status line on a mode's first drawing. Later ones would hide what matters more.
+    pub fn see(&mut self, overlay: OverlayDocument) -> Option<String> {
+        let mode = overlay.mode.filter(|&mode| Some(mode) == self.mode)?;
+        let before = self.drawn.replace(overlay.clone());
+        if before.is_some_and(|before| before.notes == overlay.notes) {
+            return None;
         }
-        self.overlay = Some(overlay);
+        let drawn =
+            format!("Overlay {}: {} in the game's window", mode.name(), text::count(overlay.triangles, "triangle"));
+        let left_out = (overlay.left_out > 0).then(|| format!("{} further away are left out", overlay.left_out));
+        Some(text::join([drawn].into_iter().chain(left_out).chain(overlay.notes), "; ") + ".")
     }
 
     /// The command that tells the overlay of a new selection or colouring, once.
-    pub(super) fn command_for_overlay(&mut self) -> Option<Command> {
-        let now = (self.selection, self.colouring);
-        let has_changed = self.settings.overlay.is_some() && self.told_overlay.replace(now) != Some(now);
-        has_changed.then_some(Command::Overlay(OverlayCommand::Follow {
-            selection: self.selection,
-            colouring: self.colouring,
-        }))
+    pub fn follow(&mut self, selection: Option<usize>, colouring: Colouring) -> Option<Command> {
+        let now = (selection, colouring);
+        let has_changed = self.mode.is_some() && self.told.replace(now) != Some(now);
+        has_changed.then_some(Command::Overlay(OverlayCommand::Follow { selection, colouring }))
     }
 
-    pub(super) fn overlay_badge(&self) -> Option<String> {
-        let left_out = self.overlay.as_ref().map(|overlay| overlay.left_out).filter(|&count| count > 0);
+    pub fn badge(&self) -> Option<String> {
+        let left_out = self.drawn.as_ref().map(|overlay| overlay.left_out).filter(|&count| count > 0);
         let left_out = left_out.map(|count| format!(" -{count}")).unwrap_or_default();
-        Some(format!("OVERLAY {}{left_out}", self.settings.overlay?.name()))
+        Some(format!("OVERLAY {}{left_out}", self.mode?.name()))
     }
 }

@@ -1,9 +1,10 @@
-//! The selected triangle and finding, and finding them again after the mesh has changed.
+//! The selection and the tables' cursors, and finding them again after the mesh has changed.
 
 use super::layout;
 use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
+use super::tables;
 use crate::collision::{Finding, Mesh, Vertex};
 use crate::collision::{Rule, centre};
 use glam::Vec3;
@@ -44,6 +45,28 @@ impl State {
             self.focus = None;
         }
         self.selection = selection;
+    }
+
+    /// Works out a table's rows again.
+    pub(super) fn refresh_table(&mut self, tab: Tab) {
+        let rows = self.rows_of(tab);
+        self.tables[tab].set_rows(rows);
+    }
+
+    pub(super) fn rows_of(&self, tab: Tab) -> Vec<usize> {
+        let table = &self.tables[tab];
+        match (tab, &self.shown) {
+            (Tab::Triangles, Some(shown)) => tables::triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
+            (Tab::Findings, Some(shown)) => tables::finding_rows(shown.mesh(), shown.game(), self.findings(), table),
+            (Tab::History, _) => (0..self.history.len()).rev().collect(),
+            (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn set_filter(&mut self, filter: String) {
+        self.tables[self.tab].filter = filter;
+        self.refresh_table(self.tab);
     }
 
     /// Selects what the cursor of a table is on.

@@ -3,6 +3,7 @@
 use super::camera::Cameras;
 use super::editing::Draft;
 use super::layout::{self, Panes};
+use super::overlay::OverlayControl;
 use super::picker::Picker;
 use super::prompt::Question;
 use super::ruler::Ruler;
@@ -20,7 +21,6 @@ use crate::game::{GameSnapshot, Player};
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use crate::render::ink::{Colouring, Ink};
-use crate::session::documents::OverlayDocument;
 use crate::session::{Event, HeapUse, WalkNews, WalkStatus};
 use ratatui::layout::Rect;
 use tui_input::Input;
@@ -41,6 +41,7 @@ pub struct Settings {
     pub read_only: bool,
     /// Edits go back in when their scene loads again.
     pub keep_edits: bool,
+    /// The mode that the overlay starts in.
     pub overlay: Option<OverlayMode>,
     /// The most triangles that it draws, if the user has said.
     pub overlay_triangles: Option<usize>,
@@ -107,10 +108,7 @@ pub struct State {
     pub(super) heap: Option<HeapUse>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
-    /// What the game's window shows.
-    pub(super) overlay: Option<OverlayDocument>,
-    /// The selection and the colouring that the overlay knows of.
-    pub(super) told_overlay: Option<(Option<usize>, Colouring)>,
+    pub(super) overlay: OverlayControl,
     pub(super) status: StatusLine,
 }
 
@@ -128,6 +126,7 @@ impl State {
     pub fn new(settings: Settings, columns: u16, rows: u16) -> Self {
         Self {
             settings,
+            overlay: OverlayControl::new(settings.overlay, settings.overlay_triangles),
             screen: Rect::new(0, 0, columns, rows),
             camera: Cameras { scale: 16.0, ..Cameras::default() },
             ..Self::default()

@@ -1,6 +1,5 @@
 //! Which rows each table has, filtered and sorted. Only the rows on the screen are ever formatted.
 
-use super::state::State;
 use super::tab::Tab;
 use crate::collision::filter::Filter;
 use crate::collision::{Finding, Game, Mesh};
@@ -120,7 +119,7 @@ fn worst(findings: &[Finding], triangles: usize) -> Vec<Option<usize>> {
     worst
 }
 
-fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
     let mut rows = filter.triangles(mesh, findings);
     let worst = worst(findings, mesh.triangles.len());
@@ -137,7 +136,7 @@ fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableVie
     rows
 }
 
-fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+pub fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
     let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
     let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k], mesh)).collect();
     match sorts(Tab::Findings)[table.sort] {
@@ -146,28 +145,4 @@ fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView
         _ => {}
     }
     rows
-}
-
-impl State {
-    /// Works out a table's rows again.
-    pub(super) fn refresh_table(&mut self, tab: Tab) {
-        let rows = self.rows_of(tab);
-        self.tables[tab].set_rows(rows);
-    }
-
-    pub(super) fn rows_of(&self, tab: Tab) -> Vec<usize> {
-        let table = &self.tables[tab];
-        match (tab, &self.shown) {
-            (Tab::Triangles, Some(shown)) => triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
-            (Tab::Findings, Some(shown)) => finding_rows(shown.mesh(), shown.game(), self.findings(), table),
-            (Tab::History, _) => (0..self.history.len()).rev().collect(),
-            (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub(super) fn set_filter(&mut self, filter: String) {
-        self.tables[self.tab].filter = filter;
-        self.refresh_table(self.tab);
-    }
 }

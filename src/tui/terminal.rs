@@ -123,8 +123,10 @@ fn show(
                 None => {}
             }
         }
-        for command in [state.command_for_overlay(), state.command_for_actors()].into_iter().flatten() {
-            session.send(command);
+        if !settings.is_on_files {
+            let commands =
+                [state.overlay.follow(state.selection, state.colouring), state.camera.layers.command_for_actors()];
+            commands.into_iter().flatten().for_each(|command| session.send(command));
         }
     }
 }

@@ -182,7 +182,10 @@ impl State {
                     self.see_event(event);
                 }
             }
-            KeyAction::Ruler => self.ruler_key(),
+            KeyAction::Ruler => match self.ruler.key(self.shown.as_ref()?, self.selection) {
+                Ok(()) => self.say(""),
+                Err(why) => self.say_failure(why.to_string()),
+            },
             KeyAction::SavePosition => self.save_position(),
             KeyAction::Export => {
                 let file = self.shown.as_ref().and_then(Shown::file);
@@ -196,7 +199,7 @@ impl State {
                 self.say_failure("This dashboard is read-only; start it without --read-only to edit.")
             }
             KeyAction::Positions => return Some(Command::ListPositions),
-            KeyAction::Overlay => return Some(self.next_overlay()),
+            KeyAction::Overlay => return Some(self.overlay.next_mode(self.colouring)),
             _ => return self.change(action),
         }
         None

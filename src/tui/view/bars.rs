@@ -30,7 +30,7 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         ]);
     }
     Line::from(left).render(row, screen);
-    let overlay = state.overlay_badge();
+    let overlay = state.overlay.badge();
     let badges = [
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),

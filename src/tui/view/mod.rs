@@ -32,7 +32,7 @@ pub fn view(state: &State, screen: &mut Buffer) {
     let middle = panes.underfoot.union(panes.body);
     bars::title(state, panes.title, screen);
     if let Some(shown) = &state.shown {
-        underfoot::draw(state, panes.underfoot, screen);
+        underfoot::draw(state, shown, panes.underfoot, screen);
         bars::tabs(state, panes.tabs, screen);
         picture::draw(state, Tab::Map, panes.map, screen);
         picture::draw(state, Tab::Orbit, panes.orbit, screen);

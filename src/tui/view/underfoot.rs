@@ -5,6 +5,7 @@ use crate::collision::surface;
 use crate::explore::Verdict;
 use crate::game::{GameSnapshot, Player};
 use crate::text;
+use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use crate::tui::why;
@@ -45,9 +46,10 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
     }
 }
 
-pub fn draw(state: &State, area: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &Shown, area: Rect, screen: &mut Buffer) {
     let [upper, lower] = Layout::vertical([Length(1); 2]).areas(area);
-    let (span, why) = if state.ruler.is_on { state.ruler_rows() } else { (None, why::of_the_moment(state)) };
+    let (span, why) =
+        if state.ruler.is_on { state.ruler.rows(shown, state.selection) } else { (None, why::of_the_moment(state)) };
     match (span, state.snapshot(), state.player()) {
         (Some(span), ..) => Line::from(labelled(" Ruler ", vec![span.into()])).render(upper, screen),
         (_, Some(snapshot), Some(player)) => contacts(snapshot, player, upper, screen),
@@ -58,7 +60,7 @@ pub fn draw(state: &State, area: Rect, screen: &mut Buffer) {
     }
     let words = match why {
         Some(why) => Span::styled(why.words, style_of(why.verdict)),
-        None if state.ruler.is_on => Span::styled(state.ruler_hint(), DIM),
+        None if state.ruler.is_on => Span::styled(state.ruler.hint(shown, state.selection), DIM),
         None if state.player().is_none() => Span::styled("select a wall or a floor to see what it does to him", DIM),
         None => return,
     };
