@@ -42,7 +42,7 @@ fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
     player.map(|player| player.actors(&attached.ram.view())).transpose()?;
     if scene.mesh.triangles.len() < 100 {
-        attached.check(&scene);
+        attached.scene_of(&scene).rule_findings();
     }
     attached.heap(&attached.ram.view()).map(drop)
 }

@@ -1,10 +1,10 @@
 //! The functions that other programs may rely on.
 
-use crate::collision::lint::Setting;
+use crate::check::{FindingFilter, Findings, WalkStatus};
 use crate::collision::{Engine, Finding, Mesh};
 use crate::error::Result;
 use crate::formats::{self, Choice, Document};
-use crate::level::{self, Level};
+use crate::level::Scene;
 use std::path::Path;
 
 /// A way to write a mesh.
@@ -38,5 +38,6 @@ pub fn write_mesh(mesh: &Mesh, format: Format, name: &str) -> Result<Vec<u8>> {
 /// The rules about exits, spawns, rooms and cameras need more than a mesh, and are left out.
 pub fn check_mesh(mesh: &Mesh, engine: Engine, scene: Option<u16>) -> Result<Vec<Finding>> {
     mesh.within_limits()?;
-    Ok(level::check(mesh, &Level::default(), &Setting::for_file(mesh, Some(engine), scene, false)))
+    let scene = Scene { mesh: mesh.clone(), named_engine: Some(engine), named_id: scene, ..Scene::default() };
+    Ok(Findings::of_scene(&scene, WalkStatus::Off, &FindingFilter::default()).listed)
 }

@@ -26,6 +26,8 @@ pub enum Kind {
     Later,
     /// The game's heap has no room for it.
     HeapFull,
+    /// A decompilation's C needs a file that its build extracts from a ROM.
+    NotExtracted,
     Other,
 }
 

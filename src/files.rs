@@ -46,6 +46,11 @@ pub fn out_of_memory(needed: usize) -> crate::Error {
     error!("reading it takes about {} MiB of memory, which the system refuses; allow more", needed.div_ceil(MIB))
 }
 
+/// The one name of a file that exists: absolute, and with no links.
+pub fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
@@ -54,7 +59,7 @@ pub fn folder_of(path: &Path) -> &Path {
 /// Replaces `path` in one step: a reader sees the old file or the new one.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || -> std::io::Result<()> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = real_path(path);
         let old = fs::metadata(&target).ok();
         if old.as_ref().is_some_and(|about| !about.is_file()) {
             return Err(std::io::Error::other("it is not a regular file"));

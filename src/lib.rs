@@ -25,6 +25,8 @@ mod files;
 mod text;
 
 #[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
 pub mod collision;

@@ -344,18 +344,16 @@ fn pixel_pictures(drawing: &Drawing) {
 
 fn table() {
     use crossterm::event::{Event, KeyCode};
-    use plumb64::game::{CheckedScene, FrameStatus, GameSnapshot};
+    use plumb64::game::GameSnapshot;
+
     use plumb64::tui::{Message, State, update, view};
     let [small, large] = [300, 30000].map(|triangles| {
         let memory = EmulatorMemory::new(Default::default()).unwrap();
         let console = Console::new(memory.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
         let attached =
             AttachedGame { ram: memory.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
-        let checked = CheckedScene::of(&attached, attached.collision().unwrap(), &Profiles::default()).into();
-        let frame_status = FrameStatus { frames: 1, entered: true, still: Duration::ZERO };
         let mut state = State::new(Default::default(), 160, 48);
-        let snapshot = GameSnapshot { frame_status, checked, pools: Default::default(), player: None };
-        update(&mut state, Message::Session(plumb64::session::Event::Snapshot(snapshot.into())));
+        update(&mut state, Message::Session(scene_event(GameSnapshot::read(&attached, &Profiles::default()).unwrap())));
         let mut slowest = 0.0f64;
         for code in "3jjsss/grass".chars().map(KeyCode::Char).chain([KeyCode::Enter, KeyCode::End, KeyCode::PageUp]) {
             slowest = slowest.max(milliseconds(1, || {

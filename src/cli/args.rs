@@ -92,7 +92,7 @@ pub struct Dashboard {
     #[arg(long, requires = "watch")]
     pub fix: bool,
     #[command(flatten)]
-    pub following: Following,
+    pub following: SessionArgs,
     #[command(flatten)]
     pub overlay: AlsoOverlay,
 }
@@ -129,7 +129,7 @@ pub struct Overlaying {
 
 /// The options of a session that shows the game.
 #[derive(Args)]
-pub struct Following {
+pub struct SessionArgs {
     /// Do not put edits back when their scene loads again
     #[arg(long)]
     pub no_reapply: bool,
@@ -160,8 +160,8 @@ pub struct Checking {
     #[arg(long)]
     pub strict: bool,
     /// Leave out a rule's findings
-    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::VARIANTS))]
-    pub allow: Vec<String>,
+    #[arg(long, value_name = "RULE", value_delimiter = ',', value_parser = PossibleValuesParser::new(Rule::VARIANTS).try_map(|name| name.parse::<Rule>()))]
+    pub allow: Vec<Rule>,
     /// List every finding, housekeeping included
     #[arg(long)]
     pub full: bool,
@@ -398,7 +398,7 @@ pub enum Subcommand {
         path: PathBuf,
     },
     /// Be a session on standard input and output, one JSON document a line, for an editor
-    Serve(Following),
+    Serve(SessionArgs),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
@@ -461,12 +461,12 @@ fn engine(name: String) -> Engine {
 
 impl Dashboard {
     pub fn is_given(&self) -> bool {
-        let Following { no_reapply, no_explore, tester } = &self.following;
+        let SessionArgs { no_reapply, no_explore, tester } = &self.following;
         self.watch.is_some() || *no_reapply || *no_explore || tester.is_some() || self.overlay.is_given()
     }
 }
 
-impl Following {
+impl SessionArgs {
     pub fn settings(&self, common: &Common) -> SessionSettings {
         let (keep_edits, explores, tester) = (!self.no_reapply, !self.no_explore, self.tester.clone());
         SessionSettings { keep_edits, shows_game: true, explores, tester, ..common.settings() }
@@ -584,8 +584,8 @@ impl Common {
 
     pub fn settings(&self) -> SessionSettings {
         let input = if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) };
-        let (choice, engine, read_only) = (self.choice_or(self), self.game, self.read_only);
+        let (choice, read_only) = (self.choice_or(self), self.read_only);
         let overwrite = if self.force { Overwrite::Anything } else { Overwrite::OwnKind };
-        SessionSettings { choice, engine, read_only, overwrite, ..SessionSettings::of(input) }
+        SessionSettings { choice, read_only, overwrite, ..SessionSettings::of(input) }
     }
 }

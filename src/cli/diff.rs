@@ -1,9 +1,10 @@
 //! The words of `diff`, and of the findings that a load has changed.
 
+use crate::check::{FindingNews, FindingRow};
 use crate::collision::changes::{FieldChange, Value};
 use crate::collision::surface::FIELDS;
 use crate::collision::{Game, Plane};
-use crate::session::differences::{DiffDocument, Difference, FindingNews, NewsRow};
+use crate::session::differences::{DiffDocument, Difference};
 use crate::text;
 
 /// How many differences of each kind are described.
@@ -98,7 +99,7 @@ pub fn finding_news(news: &FindingNews) -> String {
     lines
 }
 
-fn finding_heading(row: &NewsRow) -> String {
+fn finding_heading(row: &FindingRow) -> String {
     let triangles = if row.triangles.is_empty() { String::new() } else { text::triangles(&row.triangles) + " " };
-    format!("{}: {}, {triangles}at {}", row.severity, row.rule, text::point(row.position.map(f32::round)))
+    format!("{}: {}, {triangles}at {}", row.severity.name(), row.rule.name(), text::point(row.position.map(f32::round)))
 }

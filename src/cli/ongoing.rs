@@ -138,11 +138,11 @@ pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool, overlay: O
                 if common.json { output::print_json(&ErrorDocument { error: failure.to_string() }) } else { Ok(()) }
             }
             // Scripts count on one line of JSON for each save.
-            Event::Walk { news: Some(news), .. } if common.json => {
+            Event::WalkNews(news) if common.json => {
                 note(&news.words);
                 Ok(())
             }
-            Event::Walk { news: Some(news), .. } => output::print_text(&news.words),
+            Event::WalkNews(news) => output::print_text(&news.words),
             Event::Overlay(Ok(overlay)) => {
                 overlay.notes.iter().chain([&super::overlay::line(&overlay)]).for_each(|words| note(words));
                 Ok(())
@@ -151,8 +151,8 @@ pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool, overlay: O
                 say_waiting(&mut waiting, &failure);
                 Ok(())
             }
-            Event::ProcessEnded => {
-                note("the process that --pid named has ended, and so has the watch");
+            Event::ChosenGameEnded => {
+                note("the game has ended, and so has the watch; nothing goes into another unasked");
                 break;
             }
             other => {
@@ -186,8 +186,8 @@ pub fn overlay(common: &Common, options: OverlayOptions) -> Result<()> {
             }
             Event::Overlay(Err(failure)) if !has_drawn && failure.kind() == Kind::Other => break Err(failure),
             Event::Waiting(failure) => say_waiting(&mut waiting, &failure),
-            Event::ProcessEnded => {
-                note("the process that --pid named has ended, and so has the overlay");
+            Event::ChosenGameEnded => {
+                note("the game has ended, and so has the overlay; nothing goes into another unasked");
                 break Ok(());
             }
             taken_over @ Event::OverlayTakenOver => {

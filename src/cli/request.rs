@@ -2,9 +2,9 @@
 
 use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
+use crate::check::WalkOptions;
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, ExploreOptions, Interrupt, MapOptions,
-    OverlayCommand, WarpTarget,
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, MapOptions, OverlayCommand, WarpTarget,
 };
 
 /// Gives what stops a command that may take long. It is asked only for such a one.
@@ -18,8 +18,8 @@ fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
     numbers.try_into().map_err(|_| error!("a point is X Y Z"))
 }
 
-fn explore_options(exploring: Exploring) -> ExploreOptions {
-    ExploreOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed }
+fn explore_options(exploring: Exploring) -> WalkOptions {
+    WalkOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed, player: None }
 }
 
 pub fn interrupt_on_ctrl_c() -> Result<Interrupt> {
@@ -29,21 +29,20 @@ pub fn interrupt_on_ctrl_c() -> Result<Interrupt> {
     Ok(interrupt)
 }
 
-fn check_options(checking: Checking, explore: Option<ExploreOptions>, interrupt: NewInterrupt) -> Result<CheckOptions> {
+fn check_options(checking: Checking, explore: Option<WalkOptions>, interrupt: NewInterrupt) -> Result<CheckOptions> {
     let baseline = match (checking.baseline, checking.write_baseline) {
         (Some(path), _) => BaselineUse::Read(path),
         (_, Some(path)) => BaselineUse::Write(path),
         _ if checking.no_baseline => BaselineUse::None,
         _ => BaselineUse::OfProject,
     };
-    let is_long = !checking.paths.is_empty() || explore.is_some();
-    let interrupt = if is_long { interrupt()? } else { Interrupt::default() };
+    let interrupt = interrupt()?;
     Ok(CheckOptions {
         paths: checking.paths,
         strict: checking.strict,
         allowed: checking.allow,
         baseline,
-        explore,
+        walk: explore,
         interrupt,
     })
 }

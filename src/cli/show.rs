@@ -3,11 +3,12 @@
 use super::check;
 use super::level;
 use super::output::{self, note};
-use super::progress::Progress;
+use super::progress::ProgressLine;
+use crate::check::CheckDocument;
 use crate::collision::Bounds;
 use crate::session::documents::{
-    CheckDocument, DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, PlaytestsDocument, RomEditDocument,
-    TriangleRow, WroteDocument,
+    DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, PlaytestsDocument, RomEditDocument, TriangleRow,
+    WroteDocument,
 };
 use crate::session::{Event, Outcome};
 use crate::{Result, files, text};
@@ -43,10 +44,9 @@ pub fn event(event: Event) {
 
 /// Shows the progress of a command as well.
 pub fn listener() -> impl Fn(Event) {
-    let progress = Progress::default();
+    let line = ProgressLine::default();
     move |arrived| match arrived {
-        Event::Progress { done, total, unit } => progress.show(done, total, unit),
-        Event::Walking { places } => progress.show_walk(places),
+        Event::Progress(progress) => line.show(progress),
         other => event(other),
     }
 }

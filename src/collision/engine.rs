@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Game {
     #[serde(alias = "OoT", alias = "OOT")]
@@ -14,7 +14,7 @@ pub enum Game {
 }
 
 /// Whose collision code runs.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Engine {
@@ -305,6 +305,13 @@ impl SpecialAllowance {
         };
         is_for_scene && (fixed_camera || !self.needs_fixed_camera)
     }
+}
+
+/// How full one of the game's pools is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Gauge {
+    pub used: usize,
+    pub capacity: usize,
 }
 
 impl Budget {

@@ -3,10 +3,12 @@
 use super::{Harm, Mesh, Remedy, Rule, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
-use strum::IntoStaticStr;
+use strum::{EnumString, IntoStaticStr};
 
 /// How much a finding matters.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, Serialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, IntoStaticStr, EnumString, Serialize, JsonSchema,
+)]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -82,11 +84,6 @@ impl Finding {
     pub fn is_housekeeping(&self) -> bool {
         self.harm() == Harm::Housekeeping
     }
-}
-
-/// Errors first, then by rule and triangle.
-pub fn sort(findings: &mut [Finding]) {
-    findings.sort_by_key(|f| (std::cmp::Reverse(f.severity), f.rule, f.triangles.first().copied()));
 }
 
 /// A triangle's centre. With a bad index it has none, and a corner that exists stands in.

@@ -50,14 +50,11 @@ impl Setting<'_> {
     }
 }
 
-/// Every finding: errors first, then by rule and triangle.
 pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
-    let mut findings = match setting.owner {
+    match setting.owner {
         Owner::Scene => check_scene(mesh, setting),
         Owner::Actor => check_actor(mesh),
-    };
-    super::finding::sort(&mut findings);
-    findings
+    }
 }
 
 /// Only the corners count. Gaps are not looked for, since their width depends on the actor's scale.

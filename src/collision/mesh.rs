@@ -26,7 +26,7 @@ pub struct Mesh {
 }
 
 /// A box along the axes, faces included.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Bounds {
     /// The least corner.
@@ -133,6 +133,11 @@ impl WaterBox {
 }
 
 impl Bounds {
+    #[doc(hidden)]
+    pub fn middle(self) -> [f32; 3] {
+        [0, 1, 2].map(|k| (f32::from(self.min[k]) + f32::from(self.max[k])) / 2.0)
+    }
+
     /// The least box that holds every point; all zero if there is none.
     pub fn around(points: impl IntoIterator<Item = Vertex>) -> Self {
         let mut points = points.into_iter();

@@ -6,7 +6,6 @@ pub mod diff;
 mod engine;
 pub mod filter;
 pub mod finding;
-pub mod finding_changes;
 mod flipped;
 mod gap;
 pub mod geometry;
@@ -21,9 +20,8 @@ mod remedy;
 mod rule;
 pub mod surface;
 mod touch;
-mod walked_changes;
 
-pub use engine::{Budget, Engine, Game};
+pub use engine::{Budget, Engine, Game, Gauge};
 pub use finding::{Finding, Severity};
 pub use grid::Grid;
 pub use lists::Lists;

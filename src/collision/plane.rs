@@ -1,6 +1,8 @@
 //! The plane rule, and the class that the game gives a plane.
 
 use glam::DVec3;
+use schemars::JsonSchema;
+use serde::Serialize;
 use std::fmt;
 
 const UNIT: f64 = 32767.0;
@@ -18,7 +20,9 @@ pub struct Plane {
 }
 
 /// Which of a cell's three lists the game files a triangle in.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize, JsonSchema)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Class {
     /// The stored ny is above 16383.
     Floor,
@@ -111,12 +115,6 @@ impl Class {
     /// The stored y of the steepest floor's normal.
     pub(crate) const LEAST_FLOOR_NORMAL: i16 = 16384;
     pub(crate) const ALL: [Self; 3] = [Self::Floor, Self::Wall, Self::Ceiling];
-}
-
-impl fmt::Display for Class {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["floor", "wall", "ceiling"][*self as usize])
-    }
 }
 
 impl fmt::Display for Plane {

@@ -37,13 +37,15 @@ pub struct RuleFacts {
     pub stage: Stage,
     /// Of a finding that is a warning. An error's is always [`Harm::Error`].
     pub harm: Harm,
+    /// It may hold in Ocarina of Time and not in Majora's Mask, and its message does not say so.
+    pub depends_on_the_game: bool,
     /// When it is a warning and when an error, in words.
     pub severity: &'static str,
     pub explanation: &'static str,
 }
 
 macro_rules! rules {
-    ($($rule:ident: $name:literal, $stage:ident, $harm:ident, $severity:literal, $explanation:literal;)*) => {
+    ($($rule:ident: $name:literal, $stage:ident, $harm:ident, $by_game:literal, $severity:literal, $explanation:literal;)*) => {
         /// A kind of fault.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(EnumIter, EnumString, IntoStaticStr, VariantNames, Serialize, Deserialize, JsonSchema)]
@@ -64,6 +66,7 @@ macro_rules! rules {
                     $(Self::$rule => RuleFacts {
                         stage: Stage::$stage,
                         harm: Harm::$harm,
+                        depends_on_the_game: $by_game,
                         severity: $severity,
                         explanation: $explanation,
                     },)*
@@ -73,58 +76,59 @@ macro_rules! rules {
     };
 }
 
+// Name, stage, harm as a warning, whether it depends on the game, severity, and explanation.
 rules! {
-    BadIndex: "bad-index", Mesh, Error, "error",
+    BadIndex: "bad-index", Mesh, Error, false, "error",
         "A vertex index is past the array, so a corner comes from unrelated memory.";
-    ZeroNormal: "zero-normal", Mesh, Error, "error",
+    ZeroNormal: "zero-normal", Mesh, Error, false, "error",
         "The normal is 0,0,0. The game files it as a wall and divides by zero, which crashes a console.";
-    NotUnit: "not-unit", Mesh, Error, "error",
+    NotUnit: "not-unit", Mesh, Error, false, "error",
         "The normal's length is off by over 1%, so heights and pushes are wrong.";
-    ZeroArea: "zero-area", Mesh, Housekeeping, "warning",
+    ZeroArea: "zero-area", Mesh, Housekeeping, false, "warning",
         "The corners lie on a line. It only wastes lookup nodes.";
-    DistOverflow: "dist-overflow", Mesh, Error, "error",
+    DistOverflow: "dist-overflow", Mesh, Error, false, "error",
         "The plane is off, and the right `dist` does not fit in 16 bits.";
-    OffPlane: "off-plane", Mesh, Housekeeping, "warning; error past 10 units",
+    OffPlane: "off-plane", Mesh, Housekeeping, false, "warning; error past 10 units",
         "The corners do not lie on the stored plane, so the player floats or falls through.";
-    Opposed: "opposed", Mesh, Housekeeping, "warning",
+    Opposed: "opposed", Mesh, Housekeeping, false, "warning",
         "The plane fits, but faces against the winding. Old exporters did this, and it mostly plays well.";
-    LowestCorner: "lowest-corner", Mesh, Housekeeping, "warning",
+    LowestCorner: "lowest-corner", Mesh, Housekeeping, true, "warning",
         "A level triangle's corner A is not its lowest, so Ocarina of Time sorts it too high and can miss it.";
-    Duplicate: "duplicate", Mesh, Housekeeping, "warning",
+    Duplicate: "duplicate", Mesh, Housekeeping, false, "warning",
         "Two triangles have the same corners, flags and side. Either surface may win.";
-    OutsideBounds: "outside-bounds", Mesh, Rare, "warning; error outside the grid",
+    OutsideBounds: "outside-bounds", Mesh, Rare, false, "warning; error outside the grid",
         "A corner is outside the header's bounds. Outside the grid, the scene's load writes past its cell table.";
-    StaleLookup: "stale-lookup", Mesh, Error, "error",
+    StaleLookup: "stale-lookup", Mesh, Error, false, "error",
         "A running game's lists lack a triangle, or file it under the wrong class, as after a cheat.";
-    NodeBudget: "node-budget", Mesh, Rare, "warning from 90%; error past 100%",
+    NodeBudget: "node-budget", Mesh, Rare, false, "warning from 90%; error past 100%",
         "The lookup needs nearly all of the scene's nodes, or more, and then the scene's load overruns them.";
-    Gap: "gap", Mesh, Rare, "warning",
+    Gap: "gap", Mesh, Rare, false, "warning",
         "Neighbouring floors leave a slit that the player drops through.";
-    Flipped: "flipped", Mesh, LosesThePlayer, "warning",
+    Flipped: "flipped", Mesh, LosesThePlayer, false, "warning",
         "A stored normal faces against the surface that it is part of. A floor drops the player, and a wall lets him through.";
-    BadExit: "bad-exit", Level, Error, "error",
+    BadExit: "bad-exit", Level, Error, true, "error",
         "A surface's exit is past the exit list, or there is no list. The game crashes there.";
-    BadCamera: "bad-camera", Level, Misbehaves, "warning",
+    BadCamera: "bad-camera", Level, Misbehaves, true, "warning",
         "A camera is past the table, or has a setting that the game lacks.";
-    BadSurface: "bad-surface", Level, Misbehaves, "warning",
+    BadSurface: "bad-surface", Level, Misbehaves, false, "warning",
         "A surface index is past an array whose length is known.";
-    BadWater: "bad-water", Level, Misbehaves, "warning",
+    BadWater: "bad-water", Level, Misbehaves, false, "warning",
         "A water box has no extent, or is in a room that the scene lacks.";
-    BadSpawn: "bad-spawn", Level, LosesThePlayer, "warning",
+    BadSpawn: "bad-spawn", Level, LosesThePlayer, false, "warning",
         "There is neither floor nor water below a spawn.";
-    NoGround: "no-ground", Level, LosesThePlayer, "warning",
+    NoGround: "no-ground", Level, LosesThePlayer, true, "warning",
         "The scene has no floor at all, or has ordinary floors below y -4000, where the player voids.";
-    PoolBudget: "pool-budget", Level, Error, "error",
+    PoolBudget: "pool-budget", Level, Error, false, "error",
         "An actor's collision is larger than the game's pools.";
-    Leak: "leak", Walk, Error, "error",
+    Leak: "leak", Walk, Error, true, "error",
         "The player can fall out of the world.";
-    Clip: "clip", Walk, LosesThePlayer, "warning; error if he then falls out",
+    Clip: "clip", Walk, LosesThePlayer, true, "warning; error if he then falls out",
         "The player can pass through a wall.";
-    Trap: "trap", Walk, MayStrandThePlayer, "warning",
+    Trap: "trap", Walk, MayStrandThePlayer, true, "warning",
         "The player can get in and not out.";
-    UnreachableExit: "unreachable-exit", Walk, MayStrandThePlayer, "warning",
+    UnreachableExit: "unreachable-exit", Walk, MayStrandThePlayer, true, "warning",
         "No move of the player's reaches an exit.";
-    NotWalked: "not-walked", Walk, Unknown, "error; warning for a bare mesh",
+    NotWalked: "not-walked", Walk, Unknown, false, "error; warning for a bare mesh",
         "The scene could not be walked, or the walk was cut short, so it may have leaks that are not listed.";
 }
 

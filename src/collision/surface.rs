@@ -50,7 +50,8 @@ pub const MATERIALS: [&str; 15] = [
 ];
 
 /// The behaviours that a playtester looks for on a map.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Special {
     Exit,
     Void,
@@ -139,7 +140,7 @@ impl Special {
     }
 
     pub fn name(self) -> &'static str {
-        ["exit", "void", "lava", "climbable", "hookshot"][self as usize]
+        self.into()
     }
 }
 

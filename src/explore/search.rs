@@ -130,6 +130,10 @@ impl<'a> Search<'a> {
         Mover { terrain: self.terrain, bins: &self.bins, stood_on: &self.stood_on, outcomes: Vec::new(), frames: 0 }
     }
 
+    pub fn has_been_at(&self, runner: &Runner) -> bool {
+        self.in_bin.contains_key(&self.bins.at(runner.position, runner.stance))
+    }
+
     pub fn start_at(&mut self, runner: &Runner) {
         let start = Place::of(runner, self.places.len() as PlaceId, 0.0);
         let id = self.add_place(self.bins.at(runner.position, runner.stance), start);

@@ -32,6 +32,9 @@ pub struct Walk {
     pub world: World,
     pub moving: Moving,
     pub starts: Vec<Start>,
+    /// He starts here only once all else is done, and only if that has not brought him here. So where a running game's
+    /// player happens to stand changes no finding.
+    pub last_start: Option<Start>,
     pub doors: Vec<Door>,
     pub body: Body,
     /// A speed to try besides the body's own.
@@ -70,26 +73,44 @@ impl Walk {
             }
         }
         let moving = Moving::default();
-        Self { world, moving, starts, doors, body, speed: None, most_places: MOST_PLACES, is_plain: false }
+        Self {
+            world,
+            moving,
+            starts,
+            last_start: None,
+            doors,
+            body,
+            speed: None,
+            most_places: MOST_PLACES,
+            is_plain: false,
+        }
     }
 
     /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
     pub fn explore(self, goes_on: &mut dyn FnMut(usize) -> bool) -> Result<Option<WalkResult>> {
-        if self.starts.is_empty() {
-            bail!("it has no spawn to start from; give --from X Y Z");
+        if self.starts.is_empty() && self.last_start.is_none() {
+            bail!("it has no spawn to start from");
         }
         let world = if self.is_plain { self.world } else { self.world.tiled() };
         let terrain = Terrain::new(&world, &self.moving, &self.doors, self.body);
         let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain) };
         let mut search = Search::new(&terrain, bins, self.speed);
         let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&search, start)).collect();
-        if arrivals.is_empty() {
-            bail!("there is no floor or water below any start; give --from X Y Z");
+        let mut last_arrival = self.last_start.and_then(|start| arrive(&search, &start));
+        let starts = arrivals.len() + usize::from(last_arrival.is_some());
+        if starts == 0 {
+            bail!("there is no floor or water below any start");
         }
         arrivals.iter().for_each(|runner| search.start_at(runner));
 
         let mut is_cut_short = false;
-        while !is_cut_short && search.next_wave() {
+        while !is_cut_short {
+            if !search.next_wave() {
+                match last_arrival.take() {
+                    Some(runner) if !search.has_been_at(&runner) => search.start_at(&runner),
+                    _ => break,
+                }
+            }
             if !goes_on(search.places.len()) {
                 return Ok(None);
             }
@@ -106,7 +127,7 @@ impl Walk {
             body: self.body,
             findings,
             coverage: coverage::of_search(&search),
-            starts: arrivals.len(),
+            starts,
             places: search.places.len(),
             frames: search.frames,
             is_cut_short,

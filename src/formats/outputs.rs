@@ -3,7 +3,7 @@
 //! A file is told by its content, in the form that any release has written. One that an author has added to, as
 //! exported C gets a camera table and a cheat file gets more cheats, has become his.
 
-use super::baseline::Baseline;
+use super::baseline;
 use super::cheats::CheatSyntax;
 use super::image::{Image, ImageKind, UNPACKED_LIMIT};
 use super::records::words;
@@ -49,7 +49,7 @@ impl OutputKind {
             Self::Map => is_text_that(&is_map),
             Self::Report => is_text_that(&is_report),
             Self::Dump => is_dump(bytes),
-            Self::Baseline => is_text_that(&|text| Baseline::parse(text).is_ok()),
+            Self::Baseline => is_text_that(&|text| baseline::parse(text).is_ok()),
             Self::Patch => is_text_that(&|text| text.starts_with("# Collision edits; `plumb64 apply`")),
             Self::C => is_text_that(&is_exported_c),
             Self::Obj => is_text_that(&is_exported_obj),

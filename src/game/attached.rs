@@ -1,8 +1,9 @@
 //! A game that plumb64 is attached to.
 
 use super::live_collision::read_header;
-use super::moving::{self, Gauge, Pools};
+use super::moving::{self, Pools};
 use super::{Chain, Heap, LiveCollision, Player, Profiles, SourceKind, locate, player};
+use crate::collision::Gauge;
 use crate::error::{Kind, Result};
 use crate::formats::image::Image;
 use crate::formats::rom::Identity;

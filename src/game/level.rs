@@ -3,10 +3,9 @@
 use super::offsets::POSITION;
 use super::{AttachedGame, LiveCollision, Player};
 use crate::Result;
-use crate::collision::Finding;
 use crate::formats::records::Fields;
 use crate::formats::scene_level::SceneBytes;
-use crate::level::{Actor, Level};
+use crate::level::{Actor, FileKind, GameLookup, Level, Scene};
 use crate::memory::Addr;
 
 /// Where an actor has the number of its room, which is negative if it outlives every room.
@@ -21,9 +20,16 @@ impl AttachedGame {
         SceneBytes { base: self.chain.scene_base.0, fetch: &fetch, engine: scene.engine() }.level(context.header.0)
     }
 
-    /// All that `check` finds in the scene.
-    pub fn check(&self, scene: &LiveCollision) -> Vec<Finding> {
-        scene.check(&self.level(scene))
+    /// With no moving collision, which changes in every frame.
+    pub fn scene_of(&self, collision: &LiveCollision) -> Scene {
+        let (grid, nodes) = (collision.context.grid, collision.context.capacity.into());
+        Scene {
+            level: self.level(collision),
+            engine: Some(collision.engine()),
+            id: Some(self.chain.scene_id),
+            lookup: Some(GameLookup { grid, lists: collision.lists.clone(), nodes }),
+            ..Scene::new(FileKind::Dump, collision.mesh.clone())
+        }
     }
 
     /// The actors that exist now, the player too; `None` if he is not found, as he leads to their lists.

@@ -1,12 +1,10 @@
 //! The scene's collision as it stands in memory.
 
 use super::{Chain, CollisionBlock, CollisionContext, Stamp, Tag};
-use crate::collision::lint::{self, Setting};
 use crate::collision::queries::World;
-use crate::collision::{Engine, Finding, Lists, Lookup, Mesh};
+use crate::collision::{Engine, Lists, Lookup, Mesh};
 use crate::error::{Context as _, Result};
 use crate::formats::records::{self, HEADER, Header, Record, TRIANGLE};
-use crate::level::{self, Level};
 use crate::memory::{Addr, View};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -91,23 +89,6 @@ impl LiveCollision {
 
     pub fn world(&self) -> World {
         World::new(&self.mesh, &self.context.grid, &self.lists, self.engine())
-    }
-
-    pub fn setting(&self) -> Setting<'_> {
-        let (grid, nodes) = (self.context.grid, self.context.capacity.into());
-        Setting {
-            owner: lint::Owner::Scene,
-            engine: self.engine(),
-            grid,
-            nodes,
-            assumed: None,
-            lenient: false,
-            live: Some(&self.lists),
-        }
-    }
-
-    pub fn check(&self, level: &Level) -> Vec<Finding> {
-        level::check(&self.mesh, level, &self.setting())
     }
 
     pub fn triangle_address(&self, index: usize) -> Addr {

@@ -38,7 +38,7 @@ pub use heap::Heap;
 pub use live_collision::LiveCollision;
 pub use player::Player;
 pub use profile::{Emulator, ProfileNames, Profiles};
-pub use snapshot::{CheckedScene, FrameStatus, GameSnapshot};
+pub use snapshot::{FrameStatus, GameDetails, GameSnapshot};
 pub use source_kind::SourceKind;
 pub use stamp::Stamp;
 pub use thread::{GameThread, Halt};

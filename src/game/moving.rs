@@ -3,17 +3,11 @@
 use super::live_collision::read_header;
 use super::{Chain, Layout};
 use crate::Result;
+use crate::collision::Gauge;
 use crate::collision::queries::{Moving, Platform};
 use crate::collision::{END, Node, WaterBox};
 use crate::formats::records::{Fields, Record, TRIANGLE, parse_all};
 use crate::memory::{Addr, View};
-
-/// How full one of the game's pools is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Gauge {
-    pub used: usize,
-    pub capacity: usize,
-}
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Pools {

@@ -20,7 +20,7 @@ const HOOKS: usize = 3;
 pub const CALL_LIST: u32 = 0xDE00_0000;
 pub const END_LIST: u32 = 0xDF00_0000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum OverlayMode {
     /// The findings, through walls

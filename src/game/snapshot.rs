@@ -1,11 +1,9 @@
 //! The game as it was seen at one frame: the scene with its findings, and the actors in it.
 
-use super::moving::{Gauge, Pools};
+use super::moving::Pools;
 use super::{AttachedGame, LiveCollision, Origin, Player, ProfileNames, Profiles};
-use crate::collision::Finding;
-use crate::collision::delta::fingerprint;
-use crate::collision::queries::World;
-use crate::level::{self, Level};
+use crate::Result;
+use crate::check::CheckedScene;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,15 +17,10 @@ pub struct FrameStatus {
     pub still: Duration,
 }
 
+/// Where a scene is: in which emulator, and where in its memory.
 #[derive(Debug, Clone, PartialEq)]
-pub struct CheckedScene {
-    pub scene: LiveCollision,
-    /// With no actors, which come and go.
-    pub level: Level,
-    pub world: World,
-    pub nodes: Gauge,
-    pub fingerprint: String,
-    pub findings: Vec<Finding>,
+pub struct GameDetails {
+    pub collision: LiveCollision,
     pub origin: Origin,
     pub memory: String,
     pub profile: Option<String>,
@@ -37,34 +30,35 @@ pub struct CheckedScene {
 #[derive(Debug, Clone)]
 pub struct GameSnapshot {
     pub frame_status: FrameStatus,
+    /// With no actors, which come and go.
     pub checked: Arc<CheckedScene>,
+    pub details: Arc<GameDetails>,
     pub pools: Arc<Pools>,
     pub player: Option<Player>,
 }
 
-impl CheckedScene {
-    pub fn of(game: &AttachedGame, scene: LiveCollision, profiles: &Profiles) -> Self {
-        let ProfileNames { profile, scene_name } = profiles.identify(&game.ram, &game.chain);
-        let memory = format!("{} MiB, {}", game.ram.size >> 20, game.ram.order.name());
-        let level = game.level(&scene);
-        let (fingerprint, findings, origin) = (fingerprint(&scene.mesh), scene.check(&level), game.origin.clone());
-        let nodes = game.node_gauge(&scene).unwrap_or_default();
-        Self { world: scene.world(), nodes, scene, level, fingerprint, findings, origin, memory, profile, scene_name }
+impl GameSnapshot {
+    /// A single look, with nothing known of the time before it.
+    pub fn read(game: &AttachedGame, profiles: &Profiles) -> Result<Self> {
+        let (checked, details) = game.study(game.collision()?, profiles);
+        let (pools, player) = game.actors(&details.collision)?;
+        let frame_status = FrameStatus { frames: game.frames()?, entered: false, still: Duration::ZERO };
+        Ok(Self { frame_status, checked, details, pools: Arc::new(pools), player })
     }
+}
 
-    /// For a scene that differs only in its water and surfaces, which change in play. The triangles are not checked again.
-    pub fn with_surfaces_of(&self, scene: LiveCollision) -> Self {
-        let findings = level::check_again(&scene.mesh, &self.level, &scene.setting(), self.findings.clone());
-        Self { world: scene.world(), scene, findings, ..self.clone() }
-    }
-
-    /// A triangle's findings, the gravest first.
-    pub fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
-    }
-
-    pub fn title(&self) -> String {
-        let id = self.scene.chain.scene_id;
-        self.scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"))
+impl AttachedGame {
+    /// Works out all that changes only with the scene's collision.
+    pub fn study(&self, collision: LiveCollision, profiles: &Profiles) -> (Arc<CheckedScene>, Arc<GameDetails>) {
+        let ProfileNames { profile, scene_name } = profiles.identify(&self.ram, &self.chain);
+        let id = self.chain.scene_id;
+        let title = scene_name.as_ref().map_or(format!("scene {id:#04X}"), |name| format!("{name} ({id:#04X})"));
+        let nodes = self.node_gauge(&collision).unwrap_or_default();
+        let checked = CheckedScene { nodes, ..CheckedScene::new(self.scene_of(&collision), title) };
+        let memory = format!("{} MiB, {}", self.ram.size >> 20, self.ram.order.name());
+        (
+            Arc::new(checked),
+            Arc::new(GameDetails { collision, origin: self.origin.clone(), memory, profile, scene_name }),
+        )
     }
 }

@@ -54,7 +54,8 @@ pub struct Door {
     pub cameras: [i8; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum DoorKind {
     /// It carries the player through whatever wall is there, as a sliding one does.
     Hinged,
@@ -142,7 +143,7 @@ impl DoorKind {
     }
 
     pub fn name(self) -> &'static str {
-        ["hinged", "sliding", "plane", "other"][self as usize]
+        self.into()
     }
 }
 

@@ -34,9 +34,7 @@ pub(super) fn check(mesh: &Mesh, level: &Level, setting: &Setting, of_triangles:
         "The game's y is up: if the model has z up, export it with y up, and if its faces \
          point down, turn them over.",
     );
-    let Bounds { min, max } = mesh.extent();
-    let middle = [0, 1, 2].map(|k| (f32::from(min[k]) + f32::from(max[k])) / 2.0);
-    vec![Finding::at(middle, Rule::NoGround, effect, remedy)]
+    vec![Finding::at(mesh.extent().middle(), Rule::NoGround, effect, remedy)]
 }
 
 /// A floor that voids him or is an exit is meant to be fallen onto, at any depth.

@@ -9,6 +9,5 @@ mod tables;
 
 pub use actor_names::actor_name;
 pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomActors, SceneHeader, Spawn, yaw_of};
-pub use rules::{check, check_again};
 pub use scene::{FileKind, FileLine, GameLookup, Scene, SceneSource};
 pub use tables::{check_tables, playable};

@@ -3,17 +3,17 @@
 use super::contents::Level;
 use super::{ground, tables};
 use crate::collision::lint::{self, Owner, Setting};
-use crate::collision::{Engine, Finding, Mesh, Remedy, Rule, Severity, finding};
+use crate::collision::{Engine, Finding, Mesh, Remedy, Rule, Severity, Stage};
 use crate::text;
 
-/// Every finding, errors first. What the level does not tell raises nothing.
+/// What the level does not tell raises nothing.
 pub fn check(mesh: &Mesh, level: &Level, setting: &Setting) -> Vec<Finding> {
     check_again(mesh, level, setting, lint::check(mesh, setting))
 }
 
 /// The same, given earlier `findings` that still hold for the triangles.
 pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.retain(|finding| finding.rule.facts().stage == crate::collision::Stage::Mesh);
+    findings.retain(|finding| finding.rule.facts().stage == Stage::Mesh);
     match setting.owner {
         Owner::Scene => {
             findings.extend(ground::check(mesh, level, setting, &findings));
@@ -24,7 +24,6 @@ pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: 
         Owner::Actor => findings.extend(pool_budget(mesh, setting.engine)),
     }
     findings.extend(tables::bad_surfaces(mesh, level));
-    finding::sort(&mut findings);
     findings
 }
 

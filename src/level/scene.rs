@@ -44,7 +44,7 @@ pub struct GameLookup {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SceneSource {
     pub kind: FileKind,
-    /// The file that has its collision.
+    /// The file that has its collision, if it is in one.
     pub path: Option<PathBuf>,
     /// For each triangle of a text file, its OBJ group or C array.
     pub groups: Vec<Arc<str>>,
@@ -132,7 +132,16 @@ impl Scene {
         }
     }
 
-    /// What the rules about its mesh and its level find, errors first.
+    pub fn tells_spawns(&self) -> bool {
+        self.level.headers.iter().any(|header| header.spawns.is_some())
+    }
+
+    /// The same, given `earlier` findings that still hold for its triangles.
+    pub fn rule_findings_again(&self, earlier: &[Finding]) -> Vec<Finding> {
+        rules::check_again(&self.mesh, &self.level, &self.setting(), earlier.to_vec())
+    }
+
+    /// What the rules about its mesh and its level find, in no order.
     pub fn rule_findings(&self) -> Vec<Finding> {
         rules::check(&self.mesh, &self.level, &self.setting())
     }

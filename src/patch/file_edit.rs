@@ -16,9 +16,8 @@ pub struct FileEdit {
     pub report: Report,
     /// The mesh as the written file will give it, by which its history is found again.
     stored: Mesh,
-    input: Scene,
-    /// At the new mesh's position; `None` if the change is none.
-    history: Option<History>,
+    /// At the new mesh's position.
+    pub history: History,
 }
 
 impl FileEdit {
@@ -29,42 +28,45 @@ impl FileEdit {
         change: Change,
         as_stored: &dyn Fn(&Mesh) -> Result<Mesh>,
     ) -> Result<Self> {
-        let (old, input) = (&file.mesh, file.clone());
+        let found = match change {
+            Change::Step(_) => histories.find(file).ok().flatten().filter(|history| !history.is_full()),
+            _ => histories.find(file)?,
+        };
+        Self::in_history(found.unwrap_or_else(|| histories.start(&file.mesh)), file, change, as_stored)
+    }
+
+    /// The same, given the history that has led to the file's mesh.
+    pub fn in_history(
+        mut history: History,
+        file: &Scene,
+        change: Change,
+        as_stored: &dyn Fn(&Mesh) -> Result<Mesh>,
+    ) -> Result<Self> {
+        let old = &file.mesh;
         let mut edit = if let Change::Step(request) = change {
             let proposal = propose(file, request)?;
             let (changed, new) = (proposal.changed(old), proposal.edited.mesh);
             let stored = as_stored(&new)?;
-            let history = (new != *old).then(|| {
-                let usable = histories.find(file).ok().flatten().filter(|history| !history.is_full());
-                let mut history = usable.unwrap_or_else(|| histories.start(old));
+            if new != *old {
                 let is_load = proposal.diff.is_some();
                 let triangles = if is_load { Vec::new() } else { changed.clone() };
                 history.push(NewStep { label: request.label(), triangles, old, new: &stored, is_load });
-                history
-            });
+            }
             let mut report = Report::new(old, &new, changed, proposal.diff);
             (report.skipped, report.notes) = (proposal.edited.skipped, proposal.edited.notes);
-            Self { mesh: new, stored, report, input, history }
-        } else if let Some(history) = histories.find(file)? {
+            Self { mesh: new, stored, report, history }
+        } else {
             let to = change.destination(&history);
             let mesh = history.replay(old, history.position, to)?.map_or_else(|| history.mesh_at(to), Ok)?;
-            Self {
-                report: Report::between(old, &mesh),
-                stored: as_stored(&mesh)?,
-                mesh,
-                input,
-                history: Some(history.at(to)),
-            }
-        } else {
-            Self { mesh: old.clone(), stored: old.clone(), report: Report::default(), input, history: None }
+            Self { report: Report::between(old, &mesh), stored: as_stored(&mesh)?, mesh, history: history.at(to) }
         };
         edit.report.bytes_written = differing_bytes(old, &edit.mesh);
         Ok(edit)
     }
 
-    /// Enters the edit in the journal, once `output` has been written.
-    pub fn remember(&mut self, histories: &FileHistories, output: &Path) -> Result<()> {
-        self.history.as_mut().map_or(Ok(()), |history| histories.save(history, &self.stored, &self.input, output))
+    /// Enters the edit of `input` in the journal, once `output` has been written.
+    pub fn remember(&mut self, histories: &FileHistories, input: &Scene, output: &Path) -> Result<()> {
+        histories.save(&mut self.history, &self.stored, input, output)
     }
 }
 

@@ -22,7 +22,7 @@ pub use commit::Removal;
 pub use edit::{Assignment, Edit, Edited};
 pub use editor::{Editor, PutBack};
 pub use file_edit::FileEdit;
-pub use history::{Entry, FileHistories, GameHistories, History, JournalFolder};
+pub use history::{Entry, FileHistories, GameHistories, History, JournalFolder, NewStep};
 pub use overlay::{Drawn, Overlay, Picture};
 pub use prepare::SceneState;
 pub use report::{Report, Skipped};

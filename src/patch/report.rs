@@ -19,7 +19,7 @@ pub struct Report {
 }
 
 /// A triangle that was left alone, and why.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 pub struct Skipped {
     pub triangle: usize,
     pub reason: String,

@@ -3,12 +3,13 @@
 
 use super::IncidentKind;
 use super::surroundings::CHEST;
+use crate::check::CheckedScene;
 use crate::collision::geometry::{crossing, height_at, widen};
 use crate::collision::lint::is_opposed;
 use crate::collision::queries::{Face, Point};
 use crate::collision::surface::{Special, is_crawlspace};
 use crate::collision::{Vertex, cross, vector};
-use crate::game::{CheckedScene, Player};
+use crate::game::Player;
 use glam::DVec3;
 
 /// The game puts him on any floor that is less than this above where his feet were.

@@ -1,9 +1,10 @@
 //! Telling a game that has crashed or hung from one that is paused or loading.
 
 use super::diagnosis::{Cause, Diagnosis};
+use crate::check::CheckedScene;
 use crate::collision::Rule;
 use crate::collision::queries::Point;
-use crate::game::{AttachedGame, Chain, CheckedScene, GameThread, Halt};
+use crate::game::{AttachedGame, Chain, GameThread, Halt};
 use crate::memory::{Medium, Rdram};
 use std::rc::{Rc, Weak};
 use std::time::{Duration, Instant};

@@ -5,12 +5,13 @@ use super::crash::{self, ExitTouch};
 use super::incident::LEAD_UP;
 use super::stuck::StuckWatch;
 use super::{Incident, IncidentKind};
+use crate::check::CheckedScene;
 use crate::collision::geometry::widen;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
 use crate::collision::{Rule, Severity};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
-use crate::game::{CheckedScene, Halt, Player};
+use crate::game::{Halt, Player};
 use std::collections::{HashSet, VecDeque};
 
 /// stateFlags1 in which the game places the player by itself: leaving, dead, on a ledge, a ladder or a horse.
@@ -90,7 +91,7 @@ impl Detector {
         Some(Incident {
             kind,
             game: checked.scene.engine().game(),
-            scene_id: checked.scene.chain.scene_id,
+            scene_id: checked.scene.id.unwrap_or_default(),
             frame,
             position: rounded(player.position),
             triangles,
@@ -170,7 +171,7 @@ impl Detector {
             Some(Incident { diagnosis: Some(diagnosis), ..self.incident(checked, IncidentKind::Stuck, None)? })
         });
         self.adrift |= incident.as_ref().is_some_and(|incident| incident.kind.is_a_fall());
-        if now.on_ground && incident.is_none() && checked.scene.context.grid.reaches(now.position) {
+        if now.on_ground && incident.is_none() && checked.grid.reaches(now.position) {
             self.adrift = false;
             self.last_ground = Some(now);
             self.fall_start = now.position[1];
@@ -200,7 +201,7 @@ impl Detector {
         if self.adrift || self.suspect.is_some() {
             return None;
         }
-        let (grid, [x, y, z]) = (&checked.scene.context.grid, now.position);
+        let (grid, [x, y, z]) = (&checked.grid, now.position);
         // Above the grid the game still finds floors, and whoever is below it has fallen.
         if self.last_ground.is_some() && !grid.reaches([x, grid.min[1], z]) {
             return self.incident(checked, IncidentKind::OutOfBounds, None);

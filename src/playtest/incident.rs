@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// The frames before an incident that are kept with it: five seconds, if none was missed.
 pub const LEAD_UP: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum IncidentKind {
     FellThrough,

@@ -6,8 +6,9 @@ use super::detector::Detector;
 use super::log::Row;
 use super::transcript::{Recorded, Transcript};
 use super::{Incident, IncidentKind, inquest};
+use crate::check::CheckedScene;
 use crate::collision::queries::Touch;
-use crate::game::{AttachedGame, CheckedScene, GameSnapshot, Player};
+use crate::game::{AttachedGame, GameSnapshot, Player};
 use crate::{Error, Result, files};
 use std::path::Path;
 use std::sync::Arc;
@@ -25,6 +26,7 @@ pub struct Recorder {
     backlog: Backlog,
     entry: Option<Entry>,
     checked: Option<Arc<CheckedScene>>,
+    stamp: crate::game::Stamp,
     last_frame: Option<u32>,
     asked_if_frozen: bool,
 }
@@ -77,11 +79,11 @@ impl Recorder {
         self.has_log()
     }
 
-    fn enter(&mut self, checked: &CheckedScene) {
-        let (game, scene_id) = checked.scene.chain.key();
-        let rom = checked.origin.rom.as_ref().map(|rom| format!("{} {}", rom.name, rom.key).trim().to_owned());
+    fn enter(&mut self, GameSnapshot { checked, details, .. }: &GameSnapshot) {
+        let (game, scene_id) = details.collision.chain.key();
+        let rom = details.origin.rom.as_ref().map(|rom| format!("{} {}", rom.name, rom.key).trim().to_owned());
         let entry =
-            Entry { game, scene_id, name: checked.scene_name.clone(), rom, mesh: checked.scene.mesh.clone().into() };
+            Entry { game, scene_id, name: details.scene_name.clone(), rom, mesh: checked.scene.mesh.clone().into() };
         self.entry = Some(entry.clone());
         if !self.write(|log| log.enter(&entry)) {
             self.backlog.enter(entry);
@@ -96,14 +98,15 @@ impl Recorder {
             (self.detector, self.last_frame) = (Detector::default(), None);
         }
         let old = self.checked.replace(checked.clone());
+        let stamp = snapshot.details.collision.stamp;
+        let has_new_stamp = std::mem::replace(&mut self.stamp, stamp) != stamp;
         // The game rewrites surfaces in play, and only plumb64's edits of them change the stamp.
         let is_edited = old.is_none_or(|old| {
-            old.fingerprint != checked.fingerprint
-                || (old.scene.stamp != checked.scene.stamp && old.scene.mesh != checked.scene.mesh)
+            old.fingerprint != checked.fingerprint || (has_new_stamp && old.scene.mesh != checked.scene.mesh)
         });
         if frame_status.entered || is_edited {
             self.detector.forget_the_mesh();
-            self.enter(checked);
+            self.enter(snapshot);
         }
         if self.last_frame == Some(frame) {
             return self.stands_still(game, frame_status.still);

@@ -1,10 +1,11 @@
 //! Telling a player who cannot get away from one who does not want to.
 
 use super::diagnosis::{Cause, Diagnosis};
+use crate::check::CheckedScene;
 use crate::collision::queries::Point;
 use crate::collision::surface::Special;
 use crate::explore::{Body, Start, Walk, apart};
-use crate::game::{CheckedScene, Player};
+use crate::game::Player;
 use glam::Vec3;
 
 /// He is wedged after so many frames in the air within so small a distance.
@@ -90,7 +91,7 @@ impl StuckWatch {
 /// `None` if `explore`'s player gets back from where he is, or on to anywhere else.
 fn floors_of_the_pit(checked: &CheckedScene, now: &Player, landing: &Landing) -> Option<Vec<usize>> {
     let (mesh, game, faces) = (&checked.scene.mesh, checked.scene.engine().game(), &checked.world.faces);
-    let mut expedition = Walk::new(checked.world.clone(), &checked.level, now.body.unwrap_or(Body::usual(game)));
+    let mut expedition = Walk::new(checked.world.clone(), &checked.scene.level, now.body.unwrap_or(Body::usual(game)));
     expedition.starts = vec![Start { position: now.position, yaw: now.facing, room: None }];
     expedition.most_places = PLACES_OF_A_PIT;
     let walk = expedition.explore(&mut |_| true).ok()??;

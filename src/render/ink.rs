@@ -1,7 +1,7 @@
 //! What things are drawn with. Every ink has a glyph as well as a colour, so that colour alone tells nothing.
 
 use crate::collision::surface::{MATERIAL, Special};
-use crate::collision::{Class, Finding, Game, Mesh, Severity};
+use crate::collision::{Class, Finding, Game, Mesh, Severity, Stage};
 
 pub type Rgb = [u8; 3];
 
@@ -94,9 +94,10 @@ impl Colouring {
             }
         };
         let mut inks: Vec<Ink> = (0..mesh.triangles.len()).map(of).collect();
-        for finding in
-            findings.iter().rev().filter(|finding| finding.severity == Severity::Error || self == Self::Findings)
-        {
+        // The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
+        let is_at_fault =
+            |finding: &Finding| finding.severity == Severity::Error && finding.rule.facts().stage != Stage::Walk;
+        for finding in findings.iter().rev().filter(|finding| self == Self::Findings || is_at_fault(finding)) {
             finding.triangles.iter().for_each(|&i| inks[i] = of_severity(finding.severity));
         }
         inks

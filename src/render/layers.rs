@@ -67,7 +67,7 @@ fn exits(mesh: &Mesh) -> impl Iterator<Item = Pin> {
 }
 
 /// What a walk has found, the gravest last.
-pub fn walked(findings: &[Finding]) -> impl Iterator<Item = Pin> {
+pub fn walked(findings: &[&Finding]) -> impl Iterator<Item = Pin> {
     findings.iter().rev().map(|finding| Pin {
         position: finding.position,
         ink: ink::of_severity(finding.severity),

@@ -4,9 +4,10 @@ use super::ink::{self, Colouring, Ink};
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
 use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
+use crate::check::Findings;
 use crate::collision::queries::Moving;
-use crate::collision::{Class, Finding, Game, Mesh, Severity, finding};
-use crate::explore::{Coverage, WalkResult};
+use crate::collision::{Class, Game, Mesh, Severity};
+use crate::explore::Coverage;
 use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
@@ -74,21 +75,20 @@ pub struct Sheet<'a> {
     pub title: &'a str,
     pub mesh: &'a Mesh,
     pub game: Game,
-    pub findings: &'a [Finding],
+    pub findings: &'a Findings,
     pub moving: &'a Moving,
     /// Position and facing.
     pub player: Option<PlayerMark>,
     pub colouring: Colouring,
-    pub walk: Option<&'a WalkResult>,
 }
 
 impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
-        let inks = self.inks();
-        let coverage = self.walk.map(|walk| &walk.coverage);
+        let inks = self.colouring.inks(self.mesh, self.game, &self.findings.listed);
+        let coverage = self.findings.walk.result().map(|walk| &walk.coverage);
         let view = MapView::fitting(self.mesh.extent(), SIZE);
         let mut body = elements(self.mesh, &view, &inks, coverage, self.moving, self.player);
-        for finding in self.findings.iter().rev() {
+        for finding in self.findings.of_rules().iter().rev() {
             let [x, y, _] = view.project(SIZE, finding.position);
             let ink = ink::of_severity(finding.severity);
             let glyph = label([x, y + 5.0], "#000", &ink.glyph.to_string(), "middle");
@@ -101,8 +101,8 @@ impl Sheet<'_> {
         let title =
             format!("{}: {}; x to the right, z down", self.title, text::count(self.mesh.triangles.len(), "triangle"));
         let (mut heading, mut top) = (label([16.0, 24.0], LIGHT, &title, "start"), 36.0);
-        if let Some(walk) = self.walk {
-            body += &walk::elements(walk, &view, SIZE);
+        if let Some(walk) = self.findings.walk.result() {
+            body += &walk::elements(&self.findings.of_walk(), &view, SIZE);
             heading += walk::STRIPES;
             heading += &label([16.0, 44.0], LIGHT, &walk::caption(walk), "start");
             top += 20.0;
@@ -118,18 +118,8 @@ impl Sheet<'_> {
         )
     }
 
-    /// The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
-    fn inks(&self) -> Vec<Ink> {
-        let mut findings = self.findings.to_vec();
-        if let Some(walk) = self.walk.filter(|_| self.colouring == Colouring::Findings) {
-            findings.extend_from_slice(&walk.findings);
-            finding::sort(&mut findings);
-        }
-        self.colouring.inks(self.mesh, self.game, &findings)
-    }
-
     fn legend(&self, mut used: Vec<Ink>) -> String {
-        let warned = self.findings.iter().any(|finding| finding.severity == Severity::Warning);
+        let warned = self.findings.of_rules().iter().any(|finding| finding.severity == Severity::Warning);
         let extras = [
             (warned, ink::WARNING),
             (!self.mesh.water_boxes.is_empty(), ink::WATER),
@@ -141,7 +131,9 @@ impl Sheet<'_> {
             (format!("<rect x=\"-8\" y=\"-8\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb)), ink.name)
         };
         let mut entries: Vec<(String, &str)> = ink::legend(&used).into_iter().map(swatch).collect();
-        entries.extend(self.walk.into_iter().flat_map(walk::legend));
+        if self.findings.walk.result().is_some() {
+            entries.extend(walk::legend(&self.findings.of_walk()));
+        }
         let mut legend = label([10.0, 20.0], LIGHT, &format!("Legend: {}", self.colouring.name()), "start");
         for ((sample, name), y) in entries.iter().zip((44..).step_by(24)) {
             let name = label([16.0, 5.0], LIGHT, name, "start");

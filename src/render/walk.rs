@@ -28,9 +28,9 @@ pub fn unreached_parts(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
 }
 
 /// The routes, their starts, and over them all the findings.
-pub fn elements(walk: &WalkResult, view: &MapView, size: [f32; 2]) -> String {
+pub fn elements(findings: &[&Finding], view: &MapView, size: [f32; 2]) -> String {
     let (mut routes, mut starts, mut pins) = (String::new(), Vec::new(), String::new());
-    for finding in walk.findings.iter().rev() {
+    for finding in findings.iter().rev() {
         let tip = markup::tip(finding);
         let corners: Vec<[f32; 3]> = finding.route.iter().map(|&point| view.project(size, point)).collect();
         if let Some(&[x, y, _]) = corners.first() {
@@ -44,16 +44,16 @@ pub fn elements(walk: &WalkResult, view: &MapView, size: [f32; 2]) -> String {
 }
 
 /// Each entry is a sample, drawn about the origin, and its name.
-pub fn legend(walk: &WalkResult) -> Vec<(String, &'static str)> {
+pub fn legend(findings: &[&Finding]) -> Vec<(String, &'static str)> {
     let (square, floor) = ("-8,-8 8,-8 8,8 -8,8", colour(ink::FLOOR.rgb));
     let mut entries = vec![
         (format!("<polygon points=\"{square}\" fill=\"{floor}\"/>"), "reached (solid)"),
         (unreached_face(square, &floor, ""), "not reached"),
     ];
-    for finding in &walk.findings {
+    for finding in findings {
         entries.extend(Some((pin([0.0; 2], finding), finding.rule.name())).filter(|entry| !entries.contains(entry)));
     }
-    if walk.findings.iter().any(|finding| !finding.route.is_empty()) {
+    if findings.iter().any(|finding| !finding.route.is_empty()) {
         entries.extend([(route("-8,0 8,0"), "route"), (start([0.0; 2]), "start of a route")]);
     }
     entries

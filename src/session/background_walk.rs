@@ -1,185 +1,215 @@
-//! Walking the scene in play whenever its collision has changed, and dropping a walk that is out of date.
+//! Walking the scene that is shown whenever its collision has changed. Nothing ever waits for a walk, and one that is
+//! out of date is dropped.
 
-use super::event::Event;
-use super::exploring;
-use super::walk::{SceneWalk, WalkStatus, has_same_collision};
-use super::walk_news::{Cause, WalkNews};
-use super::walk_thread::WalkThread;
-use super::workspace::Workspace;
-use crate::collision::WaterBox;
-use crate::explore::Body;
-use crate::game::moving::Pools;
-use crate::game::{CheckedScene, GameSnapshot};
-use std::sync::Arc;
-use std::task::Poll;
+use super::walk_news::{ChangedBy, WalkNews};
+use crate::check::{self, CheckedScene, FindingFilter, Interrupt, PlayerStart, WalkOptions, WalkStatus};
+use crate::collision::queries::Moving;
+use crate::collision::{Rule, WaterBox};
+use crate::explore::WalkResult;
+use crate::game::GameSnapshot;
+use crate::level::Scene;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, OnceLock};
 
-#[derive(Default)]
+/// The walks of one stay in a scene, through its edits and reloads.
 pub struct BackgroundWalk {
-    visit: Option<Visit>,
-    /// The watch has loaded its file since the last poll.
-    was_saved: bool,
-}
-
-/// A stay in one scene, through its edits and reloads.
-struct Visit {
     seen: Arc<CheckedScene>,
-    body: Option<Body>,
+    options: WalkOptions,
     /// Moving collision as the first walk had it, so that a lift's place never passes for the work of an edit.
-    pools: Option<Arc<Pools>>,
+    moving: Option<Moving>,
     /// Likewise the water, as the scene or the last load brought it.
     water: Vec<WaterBox>,
-    /// The last walk that finished, and the water that it had.
-    last: Option<(Arc<SceneWalk>, Vec<WaterBox>)>,
+    last: Option<Arc<FinishedWalk>>,
     /// What has changed the scene since that walk.
-    causes: Vec<Cause>,
-    stage: Stage,
+    changes: Vec<ChangedBy>,
+    phase: WalkPhase,
 }
 
-enum Stage {
+pub struct FinishedWalk {
+    /// The scene whose triangles its findings name.
+    pub checked: Arc<CheckedScene>,
+    pub result: Arc<WalkResult>,
+    /// Where the player stood, if no spawn gave a start.
+    pub player: Option<PlayerStart>,
+    water: Vec<WaterBox>,
+}
+
+enum WalkPhase {
     Due,
-    UnderWay {
-        thread: WalkThread<(Arc<SceneWalk>, WalkNews)>,
-        is_player_on_ground: bool,
-    },
+    UnderWay(WalkThread),
     Finished,
     /// If the player was in the air, it is tried again when he has landed.
     NoStart {
-        is_player_on_ground: bool,
+        why: crate::Error,
+        was_player_on_ground: bool,
     },
 }
 
-impl BackgroundWalk {
-    /// The walk of the scene as it now is; `None` while one is under way. Each walk is a new `Arc`.
-    pub fn finished(&self) -> Option<&Arc<SceneWalk>> {
-        let visit = self.visit.as_ref().filter(|visit| matches!(visit.stage, Stage::Finished))?;
-        visit.last.as_ref().map(|(walk, _)| walk)
-    }
+/// Dropping it tells the walk to stop.
+struct WalkThread {
+    result: Receiver<crate::Result<(Arc<FinishedWalk>, WalkNews)>>,
+    interrupt: Interrupt,
+    was_player_on_ground: bool,
+}
 
-    pub fn file_was_loaded(&mut self) {
-        self.was_saved = true;
-    }
-
-    pub fn step(&mut self, workspace: &Workspace, snapshot: &GameSnapshot) {
-        if !workspace.settings.explores || snapshot.checked.scene.stamp.is_unfinished() {
-            return;
-        }
-        let was_saved = std::mem::take(&mut self.was_saved);
-        let known = self.visit.take().filter(|visit| visit.goes_on_in(snapshot));
-        let is_new = known.is_none();
-        let visit = self.visit.insert(known.unwrap_or_else(|| Visit::new(snapshot)));
-        let mut has_changed = visit.notice(snapshot, was_saved) || is_new;
-        let mut news = None;
-        let is_player_on_ground = snapshot.player.is_some_and(|player| player.on_ground);
-        match &visit.stage {
-            // A scene that has just loaded may be about to get its edits back.
-            Stage::Due if snapshot.frame_status.entered => {}
-            Stage::Due => visit.start(snapshot, is_player_on_ground),
-            Stage::NoStart { is_player_on_ground: false } if is_player_on_ground => {
-                visit.start(snapshot, true);
-                has_changed = true;
-            }
-            Stage::UnderWay { thread, is_player_on_ground } => {
-                if let Poll::Ready(result) = thread.poll() {
-                    news = visit.finish(result, *is_player_on_ground);
-                    has_changed = true;
-                }
-            }
-            Stage::Finished | Stage::NoStart { .. } => {}
-        }
-        if has_changed {
-            workspace.tell(Event::Walk { status: self.status(), news });
-        }
-    }
-
-    fn status(&self) -> WalkStatus {
-        match self.visit.as_ref().map(|visit| &visit.stage) {
-            Some(Stage::Due | Stage::UnderWay { .. }) => WalkStatus::UnderWay,
-            _ => self.finished().cloned().map_or(WalkStatus::NotWalked, WalkStatus::Finished),
-        }
+impl Drop for WalkThread {
+    fn drop(&mut self) {
+        self.interrupt.request();
     }
 }
 
-impl Visit {
-    fn new(snapshot: &GameSnapshot) -> Self {
+impl BackgroundWalk {
+    /// `from` is a start in place of the spawns.
+    pub fn new(checked: &Arc<CheckedScene>, from: Option<[f32; 3]>) -> Self {
         Self {
-            seen: snapshot.checked.clone(),
-            body: None,
-            pools: None,
-            water: snapshot.checked.scene.mesh.water_boxes.clone(),
+            seen: checked.clone(),
+            options: WalkOptions { from, ..WalkOptions::default() },
+            moving: None,
+            water: checked.scene.mesh.water_boxes.clone(),
             last: None,
-            causes: Vec::new(),
-            stage: Stage::Due,
+            changes: Vec::new(),
+            phase: WalkPhase::Due,
         }
     }
 
     /// With other spawns, or as the child, he finds other things in the same mesh.
-    fn goes_on_in(&self, snapshot: &GameSnapshot) -> bool {
-        let GameSnapshot { checked, player, frame_status, .. } = snapshot;
-        let is_as_it_was = || {
-            let body = player.and_then(|player| player.body);
-            self.seen.level.headers == checked.level.headers && self.body.zip(body).is_none_or(|(old, new)| old == new)
+    pub fn goes_on_in(&self, checked: &CheckedScene, game: Option<&GameSnapshot>, from: Option<[f32; 3]>) -> bool {
+        let is_as_it_was = |game: &GameSnapshot| {
+            let bodies = self.options.body.zip(game.player.and_then(|player| player.body));
+            self.seen.scene.level.headers == checked.scene.level.headers && bodies.is_none_or(|(old, new)| old == new)
         };
-        self.seen.scene.chain.key() == checked.scene.chain.key() && (!frame_status.entered || is_as_it_was())
+        self.seen.is_same_scene(checked)
+            && self.options.from == from
+            && game.is_none_or(|game| !game.frame_status.entered || is_as_it_was(game))
     }
 
-    /// Takes in the scene as it now is, and returns whether its collision has changed.
-    fn notice(&mut self, snapshot: &GameSnapshot, was_saved: bool) -> bool {
-        let (old, new) = (std::mem::replace(&mut self.seen, snapshot.checked.clone()), &snapshot.checked);
-        if Arc::ptr_eq(&old, new) {
-            return false;
+    /// That of `checked`, which may be a later state of the scene than this has been told of.
+    pub fn status(&self, checked: &CheckedScene) -> WalkStatus {
+        match (&self.phase, &self.last) {
+            (WalkPhase::Finished, Some(last)) if has_same_collision(&last.checked, checked) => {
+                WalkStatus::Finished(last.result.clone())
+            }
+            (WalkPhase::NoStart { why, .. }, _) => WalkStatus::Failed(why.clone()),
+            _ => WalkStatus::UnderWay,
         }
-        let cause = if snapshot.frame_status.entered {
-            Cause::Reload
-        } else if was_saved {
-            Cause::Save
-        } else if old.scene.stamp != new.scene.stamp {
-            Cause::Edit
-        } else {
-            Cause::Unknown
-        };
+    }
+
+    /// Takes in the scene as it now is.
+    pub fn notice(&mut self, new: &Arc<CheckedScene>, changed_by: ChangedBy) {
+        let old = std::mem::replace(&mut self.seen, new.clone());
+        if Arc::ptr_eq(&old, new) {
+            return;
+        }
         let water = &new.scene.mesh.water_boxes;
-        let has_new_water = cause != Cause::Unknown && *water != old.scene.mesh.water_boxes && *water != self.water;
+        let has_new_water =
+            changed_by != ChangedBy::Unknown && *water != old.scene.mesh.water_boxes && *water != self.water;
+        let has_new_level = changed_by == ChangedBy::Save && old.scene.level.headers != new.scene.level.headers;
         if has_new_water {
             self.water.clone_from(water);
-        } else if has_same_collision(&old, new) {
-            return false;
+        } else if !has_new_level && has_same_collision(&old, new) {
+            return;
         }
         // A reload that was never walked was only a step on the way here.
-        if matches!(self.stage, Stage::Due) {
-            self.causes.pop();
+        if matches!(self.phase, WalkPhase::Due) {
+            self.changes.pop();
         }
-        self.causes.push(cause);
-        self.stage = Stage::Due;
-        if self.last.as_ref().is_some_and(|(walk, water)| walk.is_of(new) && *water == self.water) {
-            self.causes.clear();
-            self.stage = Stage::Finished;
+        self.changes.push(changed_by);
+        self.phase = WalkPhase::Due;
+        if has_new_level {
+            self.last = None;
         }
-        true
+        if self.last.as_ref().is_some_and(|last| has_same_collision(&last.checked, new) && last.water == self.water) {
+            self.changes.clear();
+            self.phase = WalkPhase::Finished;
+        }
     }
 
-    fn start(&mut self, snapshot: &GameSnapshot, is_player_on_ground: bool) {
-        let mut snapshot = snapshot.clone();
-        snapshot.pools = self.pools.get_or_insert(snapshot.pools).clone();
-        if let Some(player) = &mut snapshot.player {
-            self.body = self.body.or(player.body);
-            player.body = self.body;
+    /// Starts a walk that is due. One that has just ended well has news.
+    pub fn step(&mut self, game: Option<&GameSnapshot>, filter: &FindingFilter) -> Option<WalkNews> {
+        let is_player_on_ground = game.and_then(|game| game.player).is_some_and(|player| player.on_ground);
+        match &self.phase {
+            // A scene that has just loaded may be about to get its edits back.
+            WalkPhase::Due if game.is_some_and(|game| game.frame_status.entered) => {}
+            WalkPhase::Due => self.start(game, filter, is_player_on_ground),
+            WalkPhase::NoStart { was_player_on_ground: false, .. } if is_player_on_ground => {
+                self.start(game, filter, true)
+            }
+            WalkPhase::UnderWay(thread) => {
+                let result = match thread.result.try_recv() {
+                    Err(TryRecvError::Empty) => return None,
+                    Err(TryRecvError::Disconnected) => Err(error!("no thread could be started for it")),
+                    Ok(result) => result,
+                };
+                match result {
+                    Ok((walk, news)) => {
+                        (self.last, self.phase) = (Some(walk), WalkPhase::Finished);
+                        self.changes.clear();
+                        return Some(news);
+                    }
+                    Err(why) => {
+                        self.phase = WalkPhase::NoStart { why, was_player_on_ground: thread.was_player_on_ground }
+                    }
+                }
+            }
+            WalkPhase::Finished | WalkPhase::NoStart { .. } => {}
         }
-        let before = self.last.as_ref().map(|(walk, _)| walk.clone());
-        let (water, causes) = (self.water.clone(), self.causes.clone());
-        let thread = WalkThread::start(move |goes_on| {
-            let walk = exploring::walk(&snapshot, &water, before.as_ref().and_then(|walk| walk.player_start), goes_on)?;
-            let news = WalkNews::of(&walk, before.as_deref(), &causes);
-            Some((Arc::new(walk), news))
-        });
-        self.stage = Stage::UnderWay { thread, is_player_on_ground };
+        None
     }
 
-    fn finish(&mut self, result: Option<(Arc<SceneWalk>, WalkNews)>, is_player_on_ground: bool) -> Option<WalkNews> {
-        self.stage = Stage::NoStart { is_player_on_ground };
-        let (walk, news) = result?;
-        self.last = Some((walk, self.water.clone()));
-        self.causes.clear();
-        self.stage = Stage::Finished;
-        Some(news)
+    fn start(&mut self, game: Option<&GameSnapshot>, filter: &FindingFilter, was_player_on_ground: bool) {
+        let player = game.and_then(|game| game.player).map(super::source::start_at);
+        self.options.body = self.options.body.or(player.and_then(|player| player.body));
+        let moving = self.moving.get_or_insert_with(|| game.map(|game| game.pools.moving.clone()).unwrap_or_default());
+        let mut scene = Scene { moving: moving.clone(), ..self.seen.scene.clone() };
+        scene.mesh.water_boxes.clone_from(&self.water);
+
+        let (checked, options, before) = (self.seen.clone(), self.options, self.last.clone());
+        let (changes, filter, interrupt) = (self.changes.clone(), filter.clone(), Interrupt::default());
+        let (is_dropped, (sender, result)) = (interrupt.clone(), mpsc::channel());
+        let walk = move || {
+            let fallbacks = before.as_ref().and_then(|before| before.player).into_iter().chain(player);
+            let (result, player) = from_first_start(&scene, options, fallbacks, &is_dropped)?;
+            let walk = FinishedWalk { checked, result, player, water: scene.mesh.water_boxes };
+            let news = WalkNews::of(&walk, before.as_deref(), &changes, &filter);
+            Ok((Arc::new(walk), news))
+        };
+        // A thread that cannot start drops the sender.
+        let _ = std::thread::Builder::new().name("walk".into()).spawn(move || sender.send(pool()?.install(walk)).ok());
+        self.phase = WalkPhase::UnderWay(WalkThread { result, interrupt, was_player_on_ground });
     }
+}
+
+/// From the spawns, and only failing that from where the player was or is, so that one walk can be compared with the next.
+fn from_first_start(
+    scene: &Scene,
+    options: WalkOptions,
+    mut fallbacks: impl Iterator<Item = PlayerStart>,
+    interrupt: &Interrupt,
+) -> crate::Result<(Arc<WalkResult>, Option<PlayerStart>)> {
+    let mut player = None;
+    loop {
+        match check::walk(scene, WalkOptions { player, ..options }, interrupt, &|_| {})? {
+            WalkStatus::Finished(result) => return Ok((result, player)),
+            WalkStatus::Failed(why) => player = Some(fallbacks.next().ok_or(why)?),
+            WalkStatus::Off | WalkStatus::UnderWay => bail!("an actor's collision is not walked"),
+        }
+    }
+}
+
+/// Water is left out, as its level changes in play.
+fn has_same_collision(a: &CheckedScene, b: &CheckedScene) -> bool {
+    let has_stale_lookup =
+        |checked: &CheckedScene| checked.findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
+    let (one, other) = (&a.scene.mesh, &b.scene.mesh);
+    std::ptr::eq(a, b)
+        || (has_stale_lookup(a) == has_stale_lookup(b)
+            && (&one.triangles, &one.vertices, &one.surfaces) == (&other.triangles, &other.vertices, &other.surfaces))
+}
+
+/// It leaves a core to the emulator, and the global pool to the checks that a reload waits for.
+fn pool() -> Option<&'static ThreadPool> {
+    static POOL: OnceLock<Option<ThreadPool>> = OnceLock::new();
+    let threads = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+    POOL.get_or_init(|| ThreadPoolBuilder::new().num_threads(threads).build().ok()).as_ref()
 }

@@ -1,8 +1,7 @@
 //! What a front end can ask of a session.
 
-use super::check::{CheckOptions, Interrupt};
-use super::exploring::ExploreOptions;
 use super::selection::Selection;
+use crate::check::{CheckOptions, Interrupt, WalkOptions};
 use crate::collision::Vertex;
 use crate::formats::Choice;
 use crate::formats::inline_mesh::InlineMesh;
@@ -89,6 +88,8 @@ pub enum Command {
     DiscardEdits,
     ListProcesses,
     Attach(u32),
+    /// The game that is attached now, or else the next, takes the place of one that has ended.
+    ChooseGame,
 }
 
 /// What is to be done with a mesh that an editor has sent.
@@ -153,7 +154,7 @@ pub struct EditOptions {
 pub struct MapOptions {
     pub colouring: Colouring,
     /// The scene is walked too, if it has a start.
-    pub explore: Option<ExploreOptions>,
+    pub explore: Option<WalkOptions>,
     pub interrupt: Interrupt,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Kind, Result};
 use crate::game::attach::{self, Source};
-use crate::game::{AttachedGame, Chain, FrameStatus, PAUSED_AFTER, Profiles};
+use crate::game::{AttachedGame, Chain, FrameStatus, Origin, PAUSED_AFTER, Profiles};
 use crate::memory::Medium;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -21,8 +21,10 @@ pub struct Connection {
     search_at: Instant,
     /// The emulators that ran beside a chosen one. When that closes, only a newcomer takes its place.
     bystanders: Option<Vec<u32>>,
-    /// The process that was named by its id has ended. Whatever is found after it may be another ROM.
-    pub named_process_has_ended: bool,
+    /// The game that was found first, or that the user has chosen since.
+    chosen: Option<Origin>,
+    /// It has ended, or the process that was named has. Whatever is found after it may be another hack.
+    pub chosen_game_has_ended: bool,
 }
 
 impl Connection {
@@ -38,12 +40,28 @@ impl Connection {
             polled: now,
             search_at: now,
             bystanders: None,
-            named_process_has_ended: false,
+            chosen: None,
+            chosen_game_has_ended: false,
         }
     }
 
     pub fn set_source(&mut self, source: Source) {
         *self = Self::new(source, self.profiles.clone());
+    }
+
+    /// The game that is attached now, or else the next, becomes the chosen one.
+    pub fn choose_this_game(&mut self) {
+        self.chosen = self.game.as_ref().map(|game| game.origin.clone());
+        self.chosen_game_has_ended = false;
+    }
+
+    /// A rebuilt ROM in the same emulator is the same game, and keeps its name.
+    fn compare_with_chosen(&mut self) {
+        let Some(origin) = self.game.as_ref().map(|game| &game.origin) else { return };
+        let chosen = self.chosen.get_or_insert_with(|| origin.clone());
+        let is_another_rom =
+            chosen.rom.as_ref().zip(origin.rom.as_ref()).is_some_and(|(old, new)| old.name != new.name);
+        self.chosen_game_has_ended |= chosen.pid != origin.pid || is_another_rom;
     }
 
     /// The game, while a scene is in play.
@@ -69,6 +87,7 @@ impl Connection {
                 .map(|frames| (frames, true)),
         };
         self.failure = frames.clone().err();
+        self.compare_with_chosen();
         let (frames, found) = frames?;
         // Fast-forward runs at most this fast; a larger step, or one back, is a load.
         let most = 20 + (self.polled.elapsed().as_secs_f32() * 1200.0) as u32;
@@ -134,7 +153,7 @@ impl Connection {
         let found = same.filter(has_game).unwrap_or_else(|| attach::attach(&self.source, &self.profiles, None));
         self.search_at = Instant::now() + SEARCH_EVERY.max(start.elapsed() * 4);
         let is_gone = found.as_ref().is_err_and(|failure| failure.kind() == Kind::NoEmulator);
-        self.named_process_has_ended |= is_gone && matches!(self.source, Source::Pid(_));
+        self.chosen_game_has_ended |= is_gone && matches!(self.source, Source::Pid(_));
         match (&found, &self.source, &self.bystanders) {
             (Ok(_), Source::Pid(_) | Source::Family(_), None) => {
                 self.bystanders = Some(attach::emulators(&self.profiles).iter().map(|process| process.pid).collect());

@@ -1,7 +1,7 @@
 //! `diff`: what a file changes in the source's collision.
 
 use super::differences::{DiffDocument, Difference, TriangleDiff, TriangleDifference, WaterDifference};
-use super::subject::{Subject, read_other};
+use super::source::OpenSource;
 use super::workspace::Workspace;
 use crate::Result;
 use crate::collision::changes::{self, FieldChange, Pair, Value};
@@ -12,18 +12,18 @@ use crate::patch::untagged::keep_surfaces;
 use std::path::Path;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
-    let subject = Subject::open(workspace)?;
-    let mut file = read_other(workspace, &workspace.open_file(path)?, subject.as_counterpart())?;
-    file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, subject.mesh()));
+    let own = OpenSource::open(workspace)?.scene_with_notes(workspace)?;
+    let mut file = OpenSource::of_second_file(workspace, path, own.id, own.engine())?.scene()?;
+    file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, &own.mesh));
     file.source.notes.iter().for_each(|words| workspace.note(words));
-    let (old, new) = (subject.mesh(), &file.mesh);
+    let (old, new) = (&own.mesh, &file.mesh);
     let diff = Diff::between(old, new);
-    let kinds = [if let Subject::File(own) = &subject { own.source.kind } else { FileKind::Dump }, file.source.kind];
+    let kinds = [own.source.kind, file.source.kind];
 
     // An OBJ holds neither bounds nor water.
     let has_obj = kinds.contains(&FileKind::Obj);
     let water_differs = !has_obj && old.water_boxes != new.water_boxes;
-    let cameras = match (&subject.level().cameras, &file.level.cameras) {
+    let cameras = match (&own.level.cameras, &file.level.cameras) {
         // Only C states the length of its table.
         (Some(old), Some(new)) => camera_differences(old, new, kinds == [FileKind::C; 2]),
         _ => Vec::new(),
@@ -38,7 +38,7 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
         added_triangles: diff.added.iter().map(|&in_file| triangle(None, Some(in_file))).collect(),
         water_boxes: if water_differs { water_differences(&old.water_boxes, &new.water_boxes) } else { Vec::new() },
         cameras,
-        game: subject.engine().game(),
+        game: own.engine().game(),
     })
 }
 

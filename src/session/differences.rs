@@ -3,11 +3,11 @@
 use crate::collision::Game;
 use crate::collision::changes::FieldChange;
 use crate::collision::diff::Diff;
-use crate::text;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// `added` and `changed` are the new mesh's indices, and `removed` the old one's.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TriangleDiff {
     pub added: Vec<usize>,
     pub removed: Vec<usize>,
@@ -23,7 +23,7 @@ impl TriangleDiff {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct DiffDocument {
     #[serde(flatten)]
     pub triangles: TriangleDiff,
@@ -53,7 +53,7 @@ impl DiffDocument {
 }
 
 /// One thing that the file changes, adds or removes.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Difference {
     /// `None` if only the file has it.
     pub index: Option<usize>,
@@ -62,7 +62,7 @@ pub struct Difference {
     pub changes: Vec<FieldChange>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TriangleDifference {
     #[serde(flatten)]
     pub difference: Difference,
@@ -70,49 +70,10 @@ pub struct TriangleDifference {
     pub position: Option<[f32; 3]>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct WaterDifference {
     #[serde(flatten)]
     pub difference: Difference,
     /// In the source, if it has the box; `None` for all rooms.
     pub room: Option<u8>,
-}
-
-/// What a load has done to the scene's findings.
-#[derive(Serialize)]
-pub struct FindingNews {
-    pub brought: Vec<NewsRow>,
-    /// Their triangles are those of the mesh that was replaced.
-    pub removed: Vec<NewsRow>,
-    pub housekeeping_brought: usize,
-    pub housekeeping_removed: usize,
-}
-
-#[derive(Serialize)]
-pub struct NewsRow {
-    pub rule: &'static str,
-    pub severity: &'static str,
-    pub triangles: Vec<usize>,
-    pub position: [f32; 3],
-    pub message: String,
-}
-
-impl FindingNews {
-    /// Such as `brought 2 findings (flipped, gap), removed 1 finding (gap)`; `None` if they are as they were.
-    pub fn summary(&self) -> Option<String> {
-        let mut parts = Vec::new();
-        for (verb, rows) in [("brought", &self.brought), ("removed", &self.removed)] {
-            let mut rules: Vec<&str> = rows.iter().map(|row| row.rule).collect();
-            rules.dedup();
-            if !rows.is_empty() {
-                parts.push(format!("{verb} {} ({})", text::count(rows.len(), "finding"), rules.join(", ")));
-            }
-        }
-        for (verb, count) in [("brought", self.housekeeping_brought), ("removed", self.housekeeping_removed)] {
-            if count > 0 {
-                parts.push(format!("{verb} {}", text::count(count, "housekeeping finding")));
-            }
-        }
-        (!parts.is_empty()).then(|| parts.join(", "))
-    }
 }

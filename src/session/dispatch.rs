@@ -1,10 +1,10 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, InlineCommand, OverlayCommand};
-use super::desk::OpenFiles;
 use super::documents::Outcome;
 use super::event::Event;
-use super::follow::Following;
+use super::follow::FollowedGame;
+use super::open_scenes::OpenScenes;
 use super::positions::ScenePositions;
 use super::watch::Watch;
 use super::workspace::{Overwrite, SessionSettings, Workspace};
@@ -18,9 +18,15 @@ const WITH_NO_GAME: Duration = Duration::from_secs(60);
 
 pub struct Session {
     workspace: Workspace,
-    following: Following,
-    /// While it is set, it gets every command.
-    open_files: Option<OpenFiles>,
+    following: FollowedGame,
+    /// Set in a dashboard on files.
+    open_scenes: Option<OpenScenes>,
+}
+
+fn on_files(scenes: &mut Option<OpenScenes>) -> Result<&mut OpenScenes> {
+    scenes
+        .as_mut()
+        .ok_or_else(|| error!("In a running game, use a door. `plumb64 --file PATH` opens a ROM or a project."))
 }
 
 impl Session {
@@ -28,15 +34,12 @@ impl Session {
     pub fn new(settings: SessionSettings, listener: impl Fn(Event) + 'static) -> Result<Self> {
         Ok(Self {
             workspace: Workspace::new(settings, Box::new(listener))?,
-            following: Following::new(),
-            open_files: None,
+            following: FollowedGame::new(),
+            open_scenes: None,
         })
     }
 
     pub fn execute(&mut self, command: Command) -> Result<Outcome> {
-        if let Some(open_files) = &mut self.open_files {
-            return open_files.execute(&self.workspace, command);
-        }
         let (workspace, following) = (&mut self.workspace, &mut self.following);
         Ok(match command {
             Command::Doctor => Outcome::Doctor(doctor::doctor(workspace)),
@@ -48,7 +51,7 @@ impl Session {
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
             Command::ProbeMoves(path) => Outcome::Moves(inspect::probe_moves(workspace, &path)?),
-            Command::Check(options) => Outcome::Check(check::check(workspace, &options)?),
+            Command::Check(options) => Outcome::Check(check::check(workspace, &options, None)?),
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::Inline(command, mesh) => {
                 if matches!(command, InlineCommand::Load { .. }) {
@@ -60,13 +63,15 @@ impl Session {
                 let usual = workspace.settings.clone();
                 let read_only = read_only || usual.read_only;
                 let overwrite = if force { Overwrite::Anything } else { usual.overwrite };
-                workspace.settings =
-                    SessionSettings { engine: choice.engine, choice, read_only, overwrite, ..usual.clone() };
+                workspace.settings = SessionSettings { choice, read_only, overwrite, ..usual.clone() };
                 let outcome = self.execute(*command);
                 self.workspace.settings = usual;
                 return outcome;
             }
             Command::History => Outcome::History(inspect::history(workspace)?),
+            Command::Edit(command, _) if let Some(scenes) = &mut self.open_scenes => {
+                Outcome::Edit(Box::new(edit::on_open_scene(scenes.shown()?, &command)?))
+            }
             Command::Edit(command, options) => {
                 following.expire(workspace);
                 let last_history = |game: &AttachedGame| following.kept_edits.last_seen(game).cloned();
@@ -75,6 +80,9 @@ impl Session {
             Command::Warp { to, scene_id } => {
                 following.expire(workspace);
                 Outcome::Warp(edit::warp(workspace, &to, scene_id)?)
+            }
+            Command::Export { path, .. } if let Some(scenes) = &mut self.open_scenes => {
+                Outcome::Wrote(save::export_open_scene(workspace, scenes, &path)?)
             }
             Command::Export { path, format, rom } => {
                 Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref())?)
@@ -85,8 +93,7 @@ impl Session {
             Command::Overlay(command) => self.overlay(command)?,
             Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),
             Command::Watch { path, fix } => {
-                workspace.may_write()?;
-                workspace.follow()?;
+                workspace.may_keep_writing()?;
                 following.watch = Some(Watch::new(&path, fix)?);
                 Outcome::Nothing
             }
@@ -100,7 +107,7 @@ impl Session {
                 Outcome::KeepsEdits { keep_edits }
             }
             Command::ShowActors(show) => {
-                following.news.show_actors(show);
+                following.updates.show_actors(show);
                 Outcome::Nothing
             }
             Command::SavePosition(position) => {
@@ -119,11 +126,30 @@ impl Session {
                 Outcome::Nothing
             }
             Command::OpenFiles => {
-                self.open_files = Some(OpenFiles::open(workspace)?);
+                self.open_scenes = Some(OpenScenes::find(workspace)?);
                 Outcome::Nothing
             }
-            Command::ListScenes | Command::OpenScene(_) | Command::WalkFrom(_) | Command::DiscardEdits => {
-                bail!("In a running game, use a door. `plumb64 --file PATH` opens a ROM or a project.")
+            Command::ListScenes => {
+                workspace.tell(Event::Scenes(on_files(&mut self.open_scenes)?.listed.clone()));
+                Outcome::Nothing
+            }
+            Command::OpenScene(number) => {
+                on_files(&mut self.open_scenes)?.show(workspace, number)?;
+                Outcome::Nothing
+            }
+            Command::WalkFrom(point) => {
+                on_files(&mut self.open_scenes)?.shown()?.start = Some(point);
+                workspace.note(format!("Walking from {}.", crate::text::point(point.map(f32::round))));
+                Outcome::Nothing
+            }
+            Command::DiscardEdits => {
+                on_files(&mut self.open_scenes)?.discard_edits();
+                Outcome::Nothing
+            }
+            Command::ChooseGame => {
+                following.expire(workspace);
+                workspace.follow()?.connection.choose_this_game();
+                Outcome::Nothing
             }
             Command::ListProcesses => {
                 let mut processes = os::processes();
@@ -142,19 +168,20 @@ impl Session {
         let (workspace, keeper) = (&mut self.workspace, &mut self.following.overlay);
         Ok(match command {
             OverlayCommand::Keep(options) => {
-                workspace.may_write()?;
-                workspace.follow()?;
+                workspace.may_keep_writing()?;
                 keeper.start(options);
                 Outcome::Nothing
             }
             OverlayCommand::Once { options, output } => {
-                let draw =
-                    |workspace: &Workspace, game: &AttachedGame| overlay::draw_and_leave(workspace, game, options);
-                Outcome::Overlay(target::in_game(workspace, output.as_deref(), draw)?)
+                let source = target::open(workspace, output.as_deref(), false)?;
+                let draw = |game: &AttachedGame| overlay::draw_and_leave(workspace, game, options);
+                Outcome::Overlay(target::change_game(workspace, &source, output.as_deref(), draw)?)
             }
             OverlayCommand::Off { .. } if keeper.is_on() => Outcome::Overlay(keeper.stop(workspace)?),
             OverlayCommand::Off { output } => {
-                Outcome::Overlay(target::in_game(workspace, output.as_deref(), overlay::take_back)?)
+                let source = target::open(workspace, output.as_deref(), false)?;
+                let take_back = |game: &AttachedGame| overlay::take_back(workspace, game);
+                Outcome::Overlay(target::change_game(workspace, &source, output.as_deref(), take_back)?)
             }
             OverlayCommand::Follow { selection, colouring } => {
                 keeper.follow_dashboard(selection, colouring);
@@ -165,8 +192,8 @@ impl Session {
 
     /// Takes out of the game what should not outlast the session. Returns what the user should know of that.
     pub fn close(mut self) -> Vec<String> {
-        if let Some(open_files) = &self.open_files {
-            return open_files.close();
+        if let Some(scenes) = &self.open_scenes {
+            return scenes.close();
         }
         match self.following.overlay.stop(&mut self.workspace) {
             Ok(removed) => removed.notes,
@@ -179,15 +206,15 @@ impl Session {
         let connection = &mut self.workspace.follow()?.connection;
         match connection.poll() {
             Err(failure) if matches!(failure.kind(), Kind::Denied | Kind::Other) => Err(failure),
-            Err(failure) if connection.named_process_has_ended => Err(failure),
+            Err(failure) if connection.chosen_game_has_ended => Err(failure),
             _ => Ok(()),
         }
     }
 
     /// Looks at the game once, does whatever is due, and returns how long to wait before the next poll.
     pub fn poll(&mut self) -> Duration {
-        if let Some(open_files) = &mut self.open_files {
-            return open_files.poll(&self.workspace);
+        if let Some(scenes) = &mut self.open_scenes {
+            return scenes.poll(&self.workspace);
         }
         if self.workspace.source().is_err() {
             return WITH_NO_GAME;

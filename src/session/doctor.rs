@@ -1,7 +1,8 @@
 //! `doctor`: each step of attaching, fit to paste into a bug report.
 
 use super::documents::{DoctorDocument, DoctorStep};
-use super::workspace::{Opened, Workspace};
+use super::source::OpenSource;
+use super::workspace::Workspace;
 use crate::game::attach::Search;
 use crate::game::{AttachedGame, ProfileNames, Timing, Window};
 use crate::patch::Editor;
@@ -43,19 +44,20 @@ impl Doctor<'_> {
             self.steps.extend(steps.map(|step| DoctorStep { step: step.name, ok: step.ok, detail: step.detail }));
             return self.examine_game(&game?);
         };
-        match workspace.open_file(path)? {
-            Opened::Live(game) | Opened::Image(_, game) => self.examine_game(&game),
-            Opened::Meshes(document) => {
-                for choice in document.choices(&workspace.settings.choice) {
-                    let file = document.mesh(&choice)?;
-                    self.passed(
-                        "file",
-                        format!("{}: {}", file.source.kind, text::count(file.mesh.triangles.len(), "triangle")),
-                    );
-                }
-                Ok(())
+        let source = OpenSource::of_file(workspace, path, &workspace.settings.choice)?;
+        if let Some(game) = &source.game {
+            return self.examine_game(game);
+        }
+        if let Some(file) = &source.file {
+            for choice in file.document.choices(&file.choice) {
+                let scene = file.scene(&choice)?;
+                self.passed(
+                    "file",
+                    format!("{}: {}", scene.source.kind, text::count(scene.mesh.triangles.len(), "triangle")),
+                );
             }
         }
+        Ok(())
     }
 
     fn examine_game(&mut self, game: &AttachedGame) -> Result<()> {

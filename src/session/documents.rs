@@ -1,9 +1,10 @@
 //! What commands give back. Each is also a JSON document, whose fields may be added to but never renamed or removed.
 //! A field that is skipped there serves only the front ends' words.
 
-use super::differences::{DiffDocument, FindingNews, TriangleDiff};
+use super::differences::{DiffDocument, TriangleDiff};
 use super::level_document::LevelDocument;
 use super::pull::PullDocument;
+use crate::check::{CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::game::SourceKind;
@@ -12,11 +13,11 @@ use crate::level::FileKind;
 use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
 use crate::playtest::{Diagnosis, Incident, IncidentKind};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-pub use super::check::{CheckDocument, CheckedMesh, Explored, LocatedFinding};
-
-#[derive(Serialize)]
+/// What a command of plumb64 prints with `--json`.
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Outcome {
     Doctor(DoctorDocument),
@@ -32,15 +33,21 @@ pub enum Outcome {
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
     Pull(PullDocument),
-    Underfoot { triangle: usize },
+    Underfoot {
+        triangle: usize,
+    },
     Overlay(OverlayDocument),
     Wrote(WroteDocument),
     Playtests(PlaytestsDocument),
     RecordingStarted(WroteDocument),
     Recorded(RecordedDocument),
     Marked(Box<IncidentRow>),
-    KeepsEdits { keep_edits: bool },
-    Processes(#[serde(serialize_with = "as_ids")] Vec<ProcessInfo>),
+    KeepsEdits {
+        keep_edits: bool,
+    },
+    /// Only the dashboard asks for them.
+    #[serde(skip)]
+    Processes(Vec<ProcessInfo>),
     Nothing,
 }
 
@@ -68,44 +75,44 @@ impl Outcome {
     }
 }
 
-fn as_ids<S: Serializer>(processes: &[ProcessInfo], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(processes.iter().map(|process| process.pid))
-}
-
-fn as_text<S: Serializer>(value: &impl std::fmt::Display, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_str(value)
+/// How a triangle that may be a moving one is given.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum TriangleName {
+    Index(usize),
+    Moving(String),
 }
 
 /// A triangle's index, `"dynamic"` or `null`.
 fn as_floor<S: Serializer>(floor: &Option<Touch>, out: S) -> Result<S::Ok, S::Error> {
-    match floor {
-        Some(Touch::Scene(index)) => index.serialize(out),
-        Some(Touch::Moving { .. }) => out.serialize_str("dynamic"),
-        None => out.serialize_none(),
-    }
+    let name = floor.map(|floor| match floor {
+        Touch::Scene(index) => TriangleName::Index(index),
+        Touch::Moving { .. } => TriangleName::Moving("dynamic".into()),
+    });
+    name.serialize(out)
 }
 
 /// A triangle's index, `"dynamic:N"` for triangle N of the moving pool, or `null`.
 fn as_triangle<S: Serializer>(touch: &Option<Touch>, out: S) -> Result<S::Ok, S::Error> {
     match touch {
-        Some(Touch::Moving { triangle, .. }) => out.collect_str(&format_args!("dynamic:{triangle}")),
+        Some(Touch::Moving { triangle, .. }) => TriangleName::Moving(format!("dynamic:{triangle}")).serialize(out),
         _ => as_floor(touch, out),
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct DoctorDocument {
     pub steps: Vec<DoctorStep>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct DoctorStep {
     pub step: &'static str,
     pub ok: bool,
     pub detail: String,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct InfoDocument {
     pub source: SourceInfo,
     pub game: Option<Game>,
@@ -129,10 +136,11 @@ pub struct InfoDocument {
     pub dynamic_actors: Option<usize>,
     pub player_position: Option<[f32; 3]>,
     #[serde(serialize_with = "as_floor")]
+    #[schemars(with = "Option<TriangleName>")]
     pub player_floor: Option<Touch>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct SourceInfo {
     pub kind: SourceKind,
     pub pid: Option<u32>,
@@ -142,7 +150,7 @@ pub struct SourceInfo {
     pub format: Option<FileKind>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TriangleRow {
     pub index: usize,
     pub vertices: [u16; 3],
@@ -150,23 +158,23 @@ pub struct TriangleRow {
     pub corners: [Option<Vertex>; 3],
     pub normal: [i16; 3],
     pub dist: i16,
-    #[serde(serialize_with = "as_text")]
     pub class: Class,
     pub surface: u16,
     pub surface_words: Option<[u32; 2]>,
     pub flags: Vec<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct FloorRow {
     pub point: [f32; 3],
     pub floor_y: Option<f32>,
     #[serde(serialize_with = "as_floor")]
+    #[schemars(with = "Option<TriangleName>")]
     pub triangle: Option<Touch>,
 }
 
 /// What one frame's check leaves in the player, and what a line test hits.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct MoveRow {
     pub x: f32,
     pub y: f32,
@@ -174,26 +182,30 @@ pub struct MoveRow {
     pub new_velocity_y: f32,
     pub flags: u16,
     #[serde(serialize_with = "as_triangle")]
+    #[schemars(with = "Option<TriangleName>")]
     pub wall: Option<Touch>,
     #[serde(serialize_with = "as_triangle")]
+    #[schemars(with = "Option<TriangleName>")]
     pub floor: Option<Touch>,
     pub floor_y: Option<f32>,
     #[serde(serialize_with = "as_triangle")]
+    #[schemars(with = "Option<TriangleName>")]
     pub ceiling: Option<Touch>,
     pub water_y: Option<f32>,
     #[serde(serialize_with = "as_triangle")]
+    #[schemars(with = "Option<TriangleName>")]
     pub hit: Option<Touch>,
     pub hit_x: Option<f32>,
     pub hit_y: Option<f32>,
     pub hit_z: Option<f32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct HistoryDocument {
     pub edits: Vec<HistoryRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct HistoryRow {
     pub step: usize,
     pub command: String,
@@ -203,7 +215,7 @@ pub struct HistoryRow {
     pub after: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct EditDocument {
     pub changed: Vec<usize>,
     pub skipped: Vec<Skipped>,
@@ -240,7 +252,7 @@ impl EditDocument {
 }
 
 /// An edit of all a ROM's scenes. The lists of the scenes are joined at the top.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct RomEditDocument {
     pub changed: Vec<usize>,
     pub skipped: Vec<Skipped>,
@@ -255,28 +267,28 @@ pub struct RomEditDocument {
     pub scenes_in_rom: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct SceneEdit {
     pub scene_id: Option<u16>,
     #[serde(flatten)]
     pub edit: EditDocument,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct WarpDocument {
     pub position: [f32; 3],
     pub bytes_written: usize,
     pub notes: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct WroteDocument {
     pub path: String,
     pub bytes: usize,
     pub notes: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct IncidentRow {
     pub kind: IncidentKind,
     pub scene_id: u16,
@@ -326,14 +338,14 @@ impl IncidentRow {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct RecordedDocument {
     pub incidents: Vec<IncidentRow>,
     pub frames: u64,
     pub missed_frames: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct PlaytestsDocument {
     pub incidents: Vec<IncidentRow>,
     pub causes: Vec<CauseRow>,
@@ -345,7 +357,7 @@ pub struct PlaytestsDocument {
     pub page: Option<WroteDocument>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct PlayedScene {
     pub game: Game,
     pub scene_id: u16,
@@ -361,14 +373,14 @@ pub struct PlayedScene {
     pub unmet_leaks: Option<Vec<UnmetLeak>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct UnmetLeak {
     pub position: [f32; 3],
     pub triangles: Vec<usize>,
     pub message: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct CauseRow {
     #[serde(flatten)]
     pub diagnosis: Diagnosis,
@@ -380,14 +392,14 @@ pub struct CauseRow {
     pub incidents: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct LogRow {
     pub log: String,
     pub tester: Option<String>,
     pub started: u64,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct OverlayDocument {
     /// `None` when it is off.
     pub mode: Option<OverlayMode>,

@@ -2,18 +2,21 @@
 
 use super::command::{EditCommand, EditOptions, WarpTarget};
 use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
+use super::open_scenes::OpenScene;
 use super::save::write_file;
 use super::selection::FindPlayer;
-use super::subject::{Counterpart, read_mesh, read_other};
-use super::workspace::{Opened, Workspace, spare_inputs};
-use super::{load_findings, overlay, target};
+use super::source::OpenSource;
+use super::workspace::{Workspace, spare_inputs};
+use super::{check, overlay, target};
+use crate::check::SceneFile;
+use crate::collision::Engine;
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::outputs::OutputKind;
 use crate::formats::patch_file::Patch;
-use crate::formats::{Document, encoding};
+use crate::formats::{Choice, encoding};
 use crate::game::{AttachedGame, LiveCollision};
 use crate::level::Scene;
 use crate::patch::{Change, Edit, Editor, FileEdit, FileHistories, History, StepRequest, warp};
@@ -33,24 +36,29 @@ enum Resolved {
 impl Resolved {
     /// Reads the command's own file, if it has one. It comes first, so that a bad one stops the command before the
     /// game is touched at all.
-    fn from_file(workspace: &Workspace, command: &EditCommand, counterpart: Counterpart) -> Result<Option<Self>> {
+    fn from_file(
+        workspace: &Workspace,
+        command: &EditCommand,
+        scene_id: Option<u16>,
+        engine: Engine,
+    ) -> Result<Option<Self>> {
         let resolved = match command {
             EditCommand::Apply(path) => {
                 let patch = Patch::parse(&encoding::read(path)?).context(path.display())?;
                 Self::Apply { patch, name: path.display().to_string() }
             }
             EditCommand::Load { path, fix } => {
-                let file = read_other(workspace, &workspace.open_file(path)?, counterpart)?;
+                let file = OpenSource::of_second_file(workspace, path, scene_id, engine)?.scene()?;
                 Self::Load { file, name: path.display().to_string(), fix: *fix }
             }
             EditCommand::LoadInline { mesh, name, fix } => {
                 // An editor that goes on sending while the player walks into another scene must not load into that.
-                if let Some((meant, now)) = workspace.settings.choice.scene.zip(counterpart.scene_id)
+                if let Some((meant, now)) = workspace.settings.choice.scene.zip(scene_id)
                     && meant != now
                 {
                     bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}");
                 }
-                let (file, _) = mesh.read(counterpart.engine.game())?;
+                let (file, _) = mesh.read(engine.game())?;
                 Self::Load { file, name: name.clone(), fix: *fix }
             }
             _ => return Ok(None),
@@ -101,11 +109,13 @@ pub fn edit(
     if let Some(output) = options.output.as_deref().filter(|output| output.exists()) {
         match command {
             EditCommand::Apply(patch) => files::refuse_same(patch, output)?,
-            EditCommand::Load { path, .. } => spare_inputs(&workspace.open_file(path)?.paths(), output)?,
+            EditCommand::Load { path, .. } => {
+                spare_inputs(&OpenSource::of_file(workspace, path, &workspace.settings.choice)?.paths(), output)?
+            }
             _ => {}
         }
     }
-    let opened = target::open(workspace, options.output.as_deref(), options.dry_run)?;
+    let source = target::open(workspace, options.output.as_deref(), options.dry_run)?;
     let output = options.output.as_deref().filter(|_| !options.dry_run);
     let edit_game = |game: &AttachedGame| {
         let edit = || on_game(workspace, game, command, options, last_history(game));
@@ -116,12 +126,10 @@ pub fn edit(
             overlay::redraw_after(workspace, game, edit)
         }
     };
-    let edited = match &opened {
-        Opened::Meshes(document) => return on_meshes(workspace, document, command, output),
-        Opened::Live(game) => edit_game(game)?,
-        Opened::Image(document, game) => target::in_image(workspace, document, game, output, edit_game)?,
-    };
-    Ok(Outcome::Edit(Box::new(edited)))
+    match (&source.file, &source.game) {
+        (Some(file), None) => on_file(workspace, file, command, output),
+        _ => Ok(Outcome::Edit(Box::new(target::change_game(workspace, &source, output, edit_game)?))),
+    }
 }
 
 /// Takes the scene's lock, and first rolls back what an earlier run left unfinished.
@@ -140,8 +148,7 @@ fn on_game(
     options: &EditOptions,
     last_history: Option<History>,
 ) -> Result<EditDocument> {
-    let counterpart = Counterpart { scene_id: Some(game.chain.scene_id), engine: game.chain.layout.engine };
-    let from_file = Resolved::from_file(workspace, command, counterpart)?;
+    let from_file = Resolved::from_file(workspace, command, Some(game.chain.scene_id), game.chain.layout.engine)?;
     let resolve = |game: &AttachedGame, scene: &LiveCollision| match from_file {
         Some(resolved) => Ok(resolved),
         None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
@@ -183,18 +190,13 @@ fn on_game(
     }
     // Other commands need not wait for the check.
     drop(editor);
-    let findings = before_load.and_then(|before| load_findings::since(workspace, game, before));
+    let findings = before_load.and_then(|before| check::news_since(workspace, game, &before));
     Ok(EditDocument { findings, ..EditDocument::new(label, report, false) })
 }
 
 /// With no `output` it is a dry run.
-fn on_meshes(
-    workspace: &Workspace,
-    document: &Document,
-    command: &EditCommand,
-    output: Option<&Path>,
-) -> Result<Outcome> {
-    let (choice, dry_run) = (&workspace.settings.choice, output.is_none());
+fn on_file(workspace: &Workspace, opened: &SceneFile, command: &EditCommand, output: Option<&Path>) -> Result<Outcome> {
+    let (document, choice, dry_run) = (&opened.document, &opened.choice, output.is_none());
     let covers_every_scene = matches!(command, EditCommand::Fix(None) | EditCommand::FixAll);
     let choices = if covers_every_scene { document.choices(choice) } else { vec![choice.clone()] };
     let histories = FileHistories::of(&workspace.journal()?);
@@ -203,9 +205,10 @@ fn on_meshes(
 
     let (mut edits, mut meshes, mut scenes) = (Vec::new(), Vec::new(), Vec::new());
     for choice in &choices {
-        let file = read_mesh(workspace, document, choice)?;
-        let counterpart = Counterpart { scene_id: file.id, engine: file.engine.unwrap_or_default() };
-        let resolved = match Resolved::from_file(workspace, command, counterpart)? {
+        let file = opened.scene(choice)?;
+        file.source.notes.iter().for_each(|words| workspace.note(words));
+        let choice = &Choice { engine: file.known_engine(), ..choice.clone() };
+        let resolved = match Resolved::from_file(workspace, command, file.id, file.engine())? {
             Some(resolved) => resolved,
             None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
         };
@@ -217,7 +220,7 @@ fn on_meshes(
         }
         if is_changed {
             meshes.push((choice.clone(), edit.mesh.clone()));
-            edits.push(edit);
+            edits.push((edit, file));
         }
     }
     let bytes = document.rewrite(&meshes)?;
@@ -225,7 +228,8 @@ fn on_meshes(
     if let Some(output) = output {
         write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes)?;
         let is_locked = lock.as_ref().is_some_and(Result::is_ok);
-        if !is_locked || edits.iter_mut().try_for_each(|edit| edit.remember(&histories, output)).is_err() {
+        if !is_locked || edits.iter_mut().try_for_each(|(edit, file)| edit.remember(&histories, file, output)).is_err()
+        {
             notes.push("no journal is kept: the state folder cannot be written".to_owned());
         }
     }
@@ -248,9 +252,26 @@ fn on_meshes(
     }))
 }
 
+/// In a dashboard on files, where an edit stays in memory.
+pub fn on_open_scene(open: &mut OpenScene, command: &EditCommand) -> Result<EditDocument> {
+    let resolved = Resolved::on_mesh(command, open.mesh(), &|| Ok(None))?;
+    if matches!(resolved, Resolved::Edit(_)) && open.history.is_full() {
+        bail!("The scene has as many edits as a history holds. Export it, and open the copy.");
+    }
+    let mut edit =
+        FileEdit::in_history(open.history.clone(), &open.checked.scene, resolved.change(), &|mesh| Ok(mesh.clone()))?;
+    open.history = edit.history;
+    edit.report.bytes_written = 0;
+    if edit.mesh != *open.mesh() {
+        open.set_mesh(edit.mesh);
+        edit.report.notes.insert(0, "E saves a copy".into());
+        edit.report.notes.extend(open.keep_unsaved().err().map(|why| format!("The edits are in memory only: {why}")));
+    }
+    Ok(EditDocument::new(resolved.change().label(), edit.report, false))
+}
+
 pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -> Result<WarpDocument> {
-    workspace.may_write()?;
-    let game = workspace.live_game()?;
+    let game = workspace.game_to_write()?;
     if scene_id.is_some_and(|shown| shown != game.chain.scene_id) {
         bail!("The scene has changed; the player was not moved.");
     }

@@ -1,39 +1,27 @@
 //! What a session tells its front end unasked, and on the way to a command's outcome.
 
+use super::current::CurrentScene;
 use super::documents::{EditDocument, Outcome, OverlayDocument};
-use super::file_scene::{FileScene, ListedScene};
-use super::walk::WalkStatus;
+use super::open_scenes::ListedScene;
 use super::walk_news::WalkNews;
 use crate::Error;
 use crate::formats::positions::SavedPosition;
-use crate::game::GameSnapshot;
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 pub enum Event {
     /// Something that the user should know, whether or not the command then succeeds.
     Note(String),
-    /// A command has been through this many files, or scenes of a ROM.
-    Progress {
-        done: usize,
-        total: usize,
-        unit: ProgressUnit,
-    },
-    /// A command is walking a scene, and has been to this many places. `None` when it has ended.
-    Walking {
-        places: Option<usize>,
-    },
+    Progress(crate::check::Progress),
     /// A command that was sent to a `SessionThread` has ended.
     Done(Result<Outcome, Error>),
     /// There is no scene, and why.
     Waiting(Error),
-    /// The process that the session was pointed at has ended.
-    ProcessEnded,
-    Snapshot(Box<GameSnapshot>),
-    /// The scene of a file that is open, as it is after each edit.
-    FileScene(Arc<FileScene>),
+    /// The game that the user chose or was first shown has ended. Nothing goes into another until he chooses that.
+    ChosenGameEnded,
+    /// The scene, its findings, or the player and the actors in it have changed.
+    Scene(Box<CurrentScene>),
     /// The scenes of the files, to choose from.
     Scenes(Vec<ListedScene>),
     /// How many of them have edits that no export has.
@@ -55,23 +43,14 @@ pub enum Event {
         path: PathBuf,
         result: Result<Box<EditDocument>, Error>,
     },
-    /// The walk in the background has begun or ended. One that has just ended well has news.
-    Walk {
-        status: WalkStatus,
-        news: Option<WalkNews>,
-    },
+    /// A walk in the background has ended.
+    WalkNews(WalkNews),
     /// What the overlay that the session keeps now shows, or why it cannot be drawn. The session goes on trying.
     Overlay(Result<OverlayDocument, Error>),
     /// Another plumb64 has been asked to draw or remove the overlay, so this session keeps it no longer.
     OverlayTakenOver,
     Incident(Box<Incident>),
     RecordingStopped(Error),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ProgressUnit {
-    Files,
-    Scenes,
 }
 
 /// Bytes of the game's actor heap.
@@ -86,7 +65,7 @@ pub enum Reload {
     AnotherMesh,
     /// The session is not to put them back.
     EditsLeftOut,
-    /// The process that the user chose has ended, and this is another.
+    /// The game that the user chose has ended, and this is another.
     AnotherProcess,
     Failed(Error),
 }

@@ -46,7 +46,12 @@ pub struct FileWatcher {
 impl FileWatcher {
     pub fn new(path: &Path) -> Self {
         let next_read = Some(NextRead { at: Instant::now(), reason: Reason::Saved });
-        let mut watcher = Self { paths: vec![path.to_owned()], seen: Vec::new(), next_read, good_length: 0 };
+        Self { next_read, ..Self::of_files(vec![path.to_owned()]) }
+    }
+
+    /// For files that have just been read.
+    pub fn of_files(paths: Vec<PathBuf>) -> Self {
+        let mut watcher = Self { paths, seen: Vec::new(), next_read: None, good_length: 0 };
         watcher.seen = watcher.look();
         watcher
     }

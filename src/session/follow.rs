@@ -1,9 +1,9 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
-use super::background_walk::BackgroundWalk;
+use super::current::FindingsKeeper;
 use super::event::Event;
 use super::kept_edits::KeptEdits;
-use super::news::{News, WHILE_MOVING};
+use super::news::{ScreenUpdates, WHILE_MOVING};
 use super::overlay::OverlayKeeper;
 use super::playtest::Playtest;
 use super::watch::Watch;
@@ -19,13 +19,13 @@ const WHILE_WATCHING: Duration = Duration::from_millis(15);
 /// little sooner need not wait long for.
 const WHILE_DRAWING: Duration = Duration::from_millis(90);
 
-pub struct Following {
+pub struct FollowedGame {
     pub kept_edits: KeptEdits,
     pub watch: Option<Watch>,
     pub playtest: Playtest,
-    pub walks: BackgroundWalk,
+    findings: FindingsKeeper,
     pub overlay: OverlayKeeper,
-    pub news: News,
+    pub updates: ScreenUpdates,
     /// The scene's stamp and fingerprint when its edits were last reviewed.
     reviewed: Option<(Stamp, String)>,
     /// A scene was entered, and its edits have not been reviewed since.
@@ -33,15 +33,15 @@ pub struct Following {
     said_process_ended: bool,
 }
 
-impl Following {
+impl FollowedGame {
     pub fn new() -> Self {
         Self {
             kept_edits: KeptEdits::default(),
             watch: None,
             playtest: Playtest::default(),
-            walks: BackgroundWalk::default(),
+            findings: FindingsKeeper::default(),
             overlay: OverlayKeeper::default(),
-            news: News::new(),
+            updates: ScreenUpdates::new(),
             reviewed: None,
             entered: false,
             said_process_ended: false,
@@ -56,7 +56,7 @@ impl Following {
             WHILE_WATCHING
         } else if self.overlay.is_on() {
             WHILE_DRAWING
-        } else if self.news.shown_at.elapsed() > 5 * WHILE_STILL {
+        } else if self.updates.shown_at.elapsed() > 5 * WHILE_STILL {
             WHILE_STILL
         } else {
             WHILE_MOVING
@@ -65,9 +65,9 @@ impl Following {
 
     pub fn poll(&mut self, workspace: &mut Workspace) {
         let seen = look(workspace);
-        let has_ended = workspace.named_process_has_ended();
+        let has_ended = workspace.chosen_game_has_ended();
         if has_ended && !self.said_process_ended {
-            workspace.tell(Event::ProcessEnded);
+            workspace.tell(Event::ChosenGameEnded);
         }
         self.said_process_ended = has_ended;
         self.playtest.step(workspace, seen.as_ref().ok());
@@ -75,21 +75,24 @@ impl Following {
         let in_play = seen.as_ref().ok().map(|(game, _)| game.chain.key());
         match seen {
             Ok((game, snapshot)) => {
-                self.review_edits(workspace, &game, &snapshot);
-                self.walks.step(workspace, &snapshot);
+                let history = self.review_edits(workspace, &game, &snapshot);
                 if self.overlay.is_on() || self.may_edit(workspace) {
-                    let walk = self.walks.finished().filter(|walk| walk.is_of(&snapshot.checked));
-                    self.overlay.step(workspace, &game, &snapshot, walk);
+                    let current = self.findings.step(workspace, &snapshot.checked, Some(snapshot.clone()), None);
+                    self.overlay.step(workspace, &game, &snapshot, &current.findings);
+                    self.updates.scene(workspace, &game, current);
+                    self.findings.tell_news(workspace);
+                } else {
+                    self.updates.forget();
                 }
-                self.news.snapshot(workspace, &game, snapshot);
+                history.into_iter().for_each(|history| workspace.tell(history));
             }
-            Err(failure) => self.news.waiting(workspace, failure),
+            Err(failure) => self.updates.waiting(workspace, failure),
         }
         if let Some(watch) = self.watch.as_mut().filter(|_| !has_ended) {
             let in_play = in_play.filter(|_| !self.entered);
             if let (Some(history), Some(scene)) = (watch.step(workspace, in_play), in_play) {
                 self.kept_edits.remember(scene, history);
-                self.walks.file_was_loaded();
+                self.findings.was_saved = true;
                 self.expire(workspace);
             }
         }
@@ -100,33 +103,32 @@ impl Following {
         workspace.settings.shows_game || self.watch.is_some()
     }
 
-    fn review_edits(&mut self, workspace: &mut Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
+    /// Returns the history to tell the front end of, once it has the scene.
+    fn review_edits(
+        &mut self,
+        workspace: &mut Workspace,
+        game: &AttachedGame,
+        snapshot: &GameSnapshot,
+    ) -> Option<Event> {
         if !self.may_edit(workspace) {
-            return;
+            return None;
         }
-        let checked = &snapshot.checked;
+        let (checked, stamp) = (&snapshot.checked, snapshot.details.collision.stamp);
         self.entered |= snapshot.frame_status.entered;
-        let is_as_reviewed = self
-            .reviewed
-            .as_ref()
-            .is_some_and(|(stamp, fingerprint)| *stamp == checked.scene.stamp && *fingerprint == checked.fingerprint);
+        let is_as_reviewed =
+            self.reviewed.as_ref().is_some_and(|(old, print)| *old == stamp && *print == checked.fingerprint);
         // An unfinished stamp is of a commit that is under way, or of one that waits to be rolled back.
-        if !self.entered && (is_as_reviewed || checked.scene.stamp.is_unfinished()) {
-            return;
+        if !self.entered && (is_as_reviewed || stamp.is_unfinished()) {
+            return None;
         }
         // If the scene cannot be read just now, the next poll tries again.
-        if self.kept_edits.review(workspace, game, self.entered, self.watch.as_mut()).is_err() {
-            return;
-        }
+        self.kept_edits.review(workspace, game, self.entered, self.watch.as_mut()).ok()?;
         self.entered = false;
-        self.reviewed = Some((checked.scene.stamp, checked.fingerprint.clone()));
-        if workspace.settings.shows_game {
-            let history = self.kept_edits.last_seen(game);
-            let is_here = |history: &&History| history.fingerprint_at(history.position) == checked.fingerprint;
-            let history = history.filter(is_here);
-            let applied = history.map(|history| history.entries()).unwrap_or_default();
-            workspace.tell(Event::History { applied, redoable: history.and_then(|history| history.redoable()) });
-        }
+        self.reviewed = Some((stamp, checked.fingerprint.clone()));
+        let is_here = |history: &&History| history.fingerprint_at(history.position) == checked.fingerprint;
+        let history = self.kept_edits.last_seen(game).filter(is_here);
+        let applied = history.map(History::entries).unwrap_or_default();
+        workspace.settings.shows_game.then(|| Event::History { applied, redoable: history.and_then(History::redoable) })
     }
 
     /// Has the next poll read the scene and review its edits, as a command may have changed them.

@@ -3,7 +3,7 @@
 use super::command::{EditCommand, EditOptions, InlineCommand};
 use super::documents::Outcome;
 use super::pull::{self, PullDocument};
-use super::subject::Subject;
+use super::source::OpenSource;
 use super::workspace::Workspace;
 use super::{check, edit};
 use crate::Result;
@@ -16,11 +16,7 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
             let load = EditCommand::LoadInline { mesh: Box::new(mesh), name, fix };
             edit::edit(workspace, &load, &EditOptions { dry_run, output: None }, &|_| None)
         }
-        InlineCommand::Check(options) => {
-            let (mut file, _) = mesh.read(workspace.settings.engine.unwrap_or_default().game())?;
-            file.owner = workspace.settings.choice.owner.unwrap_or_default();
-            check::check_mesh(workspace, &options, file).map(Outcome::Check)
-        }
+        InlineCommand::Check(options) => check::check(workspace, &options, Some(&mesh)).map(Outcome::Check),
         InlineCommand::Pull => pull_edits(workspace, &mesh).map(Outcome::Pull),
         InlineCommand::Underfoot => underfoot(workspace, &mesh).map(|triangle| Outcome::Underfoot { triangle }),
     }
@@ -28,21 +24,22 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
 
 /// The edits since the scene's last load.
 fn pull_edits(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<PullDocument> {
-    let subject = Subject::open(workspace)?;
-    let (file, origins) = mesh.read(subject.engine().game())?;
-    let Some(history) = subject.history(workspace)? else { return Ok(PullDocument::default()) };
+    let source = OpenSource::open(workspace)?;
+    let scene = source.scene_with_notes(workspace)?;
+    let (file, origins) = mesh.read(scene.engine().game())?;
+    let Some(history) = source.history(workspace, &scene)? else { return Ok(PullDocument::default()) };
     let loaded = history.edits_since_load().iter().fold(history.clone(), |later, _| later.at(later.parent()));
     let (before, after) = (history.mesh_at(loaded.position)?, history.mesh_at(history.position)?);
     Ok(pull::pull(&before, &after, &file.mesh, &origins))
 }
 
 fn underfoot(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<usize> {
-    let subject = Subject::open(workspace)?;
-    let Some(floor) = subject.player()?.and_then(|player| player.floor?.scene()) else {
+    let (scene, player) = OpenSource::open(workspace)?.scene_with_actors(workspace)?;
+    let Some(floor) = player.and_then(|player| player.floor?.scene()) else {
         bail!("the player has no floor of the scene's below him");
     };
-    let (file, origins) = mesh.read(subject.engine().game())?;
-    match Diff::between(subject.mesh(), &file.mesh).successor.get(floor) {
+    let (file, origins) = mesh.read(scene.engine().game())?;
+    match Diff::between(&scene.mesh, &file.mesh).successor.get(floor) {
         Some(&Some(twin)) => Ok(origins[twin].sent_triangle),
         _ => bail!("the player is above triangle {floor} of the game, and the model has no face in its place"),
     }

@@ -1,12 +1,10 @@
 //! The commands that only look: `info`, `list`, `probe` and `history`.
 
 use super::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, MoveRow, TriangleRow};
-use super::exploring::world_of_file;
 use super::selection::Selection;
-use super::subject::Subject;
+use super::source::OpenSource;
 use super::workspace::Workspace;
 use crate::collision::filter::Filter;
-use crate::collision::queries::{Moving, World};
 use crate::collision::{Flag, MAX_NODES};
 use crate::error::{Context, Result};
 use crate::formats::moves::{self, Move};
@@ -15,10 +13,13 @@ use crate::memory::Addr;
 use std::path::Path;
 
 pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
-    let subject = Subject::open(workspace)?;
-    let mesh = subject.mesh();
+    let source = OpenSource::open(workspace)?;
+    let scene = source.scene_with_notes(workspace)?;
+    let mesh = &scene.mesh;
     let mut info = InfoDocument {
-        scene_id: subject.scene_id(),
+        game: scene.known_engine().map(|engine| engine.game()),
+        engine: scene.known_engine(),
+        scene_id: scene.id,
         vertices: mesh.vertices.len(),
         triangles: mesh.triangles.len(),
         water_boxes: mesh.water_boxes.len(),
@@ -26,13 +27,12 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
         ..InfoDocument::default()
     };
     info.source.path = workspace.files().first().map(|path| path.display().to_string());
-    match &subject {
-        Subject::File(file) => {
-            info.source.format = Some(file.source.kind);
-            info.engine = file.engine;
-            info.header = file.source.header.map(|at| Addr(at).to_string());
+    match source.in_memory()? {
+        None => {
+            info.source.format = Some(scene.source.kind);
+            info.header = scene.source.header.map(|at| Addr(at).to_string());
         }
-        Subject::Game(game, scene) => {
+        Some((game, scene)) => {
             let (chain, context) = (game.chain, scene.context);
             let (pools, player) = game.actors(scene)?;
             let names = workspace.profiles.identify(&game.ram, &chain);
@@ -42,7 +42,6 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
             info.source.pid = game.origin.pid;
             info.source.emulator = game.origin.emulator.clone();
             info.source.byte_order = Some(game.ram.order.name());
-            info.engine = Some(scene.engine());
             info.rdram_size = Some(game.ram.size);
             info.segment_table = Some(chain.segment_table.to_string());
             info.play_state = Some(chain.play.to_string());
@@ -58,7 +57,6 @@ pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {
             info.player_floor = player.and_then(|player| player.floor);
         }
     }
-    info.game = info.engine.map(|engine| engine.game());
     Ok(info)
 }
 
@@ -67,14 +65,15 @@ pub fn list(
     selection: Option<&Selection>,
     filter: Option<&str>,
 ) -> Result<Vec<TriangleRow>> {
-    let subject = Subject::open(workspace)?;
-    let mesh = subject.mesh();
+    let source = OpenSource::open(workspace)?;
+    let scene = source.scene_with_notes(workspace)?;
+    let mesh = &scene.mesh;
     let mut indices = match selection {
-        Some(selection) => selection.resolve(mesh, &|| subject.player())?,
+        Some(selection) => selection.resolve(mesh, &|| source.player())?,
         None => (0..mesh.triangles.len()).collect(),
     };
     if let Some(words) = filter {
-        let fitting = Filter::parse(words, subject.engine().game())?.triangles(mesh, &subject.findings(workspace));
+        let fitting = Filter::parse(words, scene.engine().game())?.triangles(mesh, &scene.rule_findings());
         indices.retain(|index| fitting.binary_search(index).is_ok());
     }
     let row = |index: usize| {
@@ -99,7 +98,8 @@ pub fn probe_table(workspace: &mut Workspace, path: &Path) -> Result<Vec<FloorRo
 }
 
 pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<FloorRow>> {
-    let (world, moving) = collision(workspace)?;
+    let (scene, _) = OpenSource::open(workspace)?.scene_with_actors(workspace)?;
+    let (world, moving) = (scene.world(), scene.moving);
     let row = |&point: &[f32; 3]| {
         let hit = world.floor(point, &moving);
         // Adding 0 turns the game's -0 into 0.
@@ -110,7 +110,8 @@ pub fn probe(workspace: &mut Workspace, points: &[[f32; 3]]) -> Result<Vec<Floor
 
 pub fn probe_moves(workspace: &mut Workspace, path: &Path) -> Result<Vec<MoveRow>> {
     let moves = moves::read(&table::text_of(path)?).context(path.display())?;
-    let (world, moving) = collision(workspace)?;
+    let (scene, _) = OpenSource::open(workspace)?.scene_with_actors(workspace)?;
+    let (world, moving) = (scene.world(), scene.moving);
     let row = |Move { shape, motion, line_end, line_test }| {
         let checked = world.check_frame(shape, motion, &moving);
         let hit = world.line(motion.from, line_end, line_test, &moving);
@@ -136,19 +137,9 @@ pub fn probe_moves(workspace: &mut Workspace, path: &Path) -> Result<Vec<MoveRow
     Ok(moves.into_iter().map(row).collect())
 }
 
-/// The source's collision, still and moving, as the queries take it.
-fn collision(workspace: &mut Workspace) -> Result<(World, Moving)> {
-    let subject = Subject::open(workspace)?;
-    let (pools, _) = subject.actors()?;
-    let world = match &subject {
-        Subject::Game(_, scene) => scene.world(),
-        Subject::File(file) => world_of_file(file, workspace.settings.engine, workspace.settings.choice.scene),
-    };
-    Ok((world, pools.moving))
-}
-
 pub fn history(workspace: &mut Workspace) -> Result<HistoryDocument> {
-    let history = Subject::open(workspace)?.history(workspace).unwrap_or_else(|why| {
+    let source = OpenSource::open(workspace)?;
+    let history = source.history(workspace, &source.scene_with_notes(workspace)?).unwrap_or_else(|why| {
         workspace.note(why.to_string());
         None
     });

@@ -110,7 +110,7 @@ fn put_back(workspace: &mut Workspace, expected: &History, is_watched: bool) -> 
     if !is_wanted || settings.read_only {
         return Some(Reload::EditsLeftOut);
     }
-    if workspace.named_process_has_ended() {
+    if workspace.chosen_game_has_ended() {
         return Some(Reload::AnotherProcess);
     }
     let attempt = |editor: Editor| editor.put_back(&expected.read_again());

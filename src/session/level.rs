@@ -1,22 +1,24 @@
 //! `level`: what a scene holds besides its triangles.
 
 use super::level_document::{ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow};
-use super::subject::Subject;
+use super::source::OpenSource;
 use super::workspace::Workspace;
 use crate::Result;
 use crate::collision::surface::EXIT;
 use crate::collision::{Mesh, WaterBox};
-use crate::formats::Choice;
+use crate::level::Scene;
 use crate::level::{Actor, Camera, Door, Exit, SceneHeader, Spawn};
 
 pub fn level(workspace: &mut Workspace) -> Result<LevelDocument> {
-    let opened = workspace.open()?;
-    let choice = Choice { with_actors: true, ..workspace.settings.choice.clone() };
-    let subject = Subject::of(workspace, &opened, &choice)?;
-    let (mesh, level) = (subject.mesh(), subject.level());
+    let mut source = OpenSource::open(workspace)?;
+    if let Some(file) = &mut source.file {
+        file.choice.with_actors = true;
+    }
+    let Scene { mesh, level, .. } = source.scene_with_notes(workspace)?;
+    let mesh = &mesh;
     let mut headers = level.headers.into_iter();
     let mut first = headers.next().unwrap_or_default();
-    if let Subject::Game(game, scene) = &subject {
+    if let Some((game, scene)) = source.in_memory()? {
         first.actors = game.live_actors(scene)?;
     }
     Ok(LevelDocument {

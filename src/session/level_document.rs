@@ -1,9 +1,10 @@
 //! The JSON document of `level`, in which `null` is what the source cannot tell.
 
 use crate::collision::Vertex;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct LevelDocument {
     /// The first header that has this collision, which is nearly always the main one.
     #[serde(flatten)]
@@ -13,7 +14,7 @@ pub struct LevelDocument {
     pub alternates: Vec<HeaderDocument>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct HeaderDocument {
     pub layer: usize,
     pub spawns: Option<Vec<SpawnRow>>,
@@ -23,7 +24,7 @@ pub struct HeaderDocument {
     pub actors: Option<Vec<ActorRow>>,
 }
 
-#[derive(Serialize, PartialEq)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 pub struct SpawnRow {
     pub position: Vertex,
     pub yaw: i16,
@@ -31,7 +32,7 @@ pub struct SpawnRow {
     pub camera: Option<u8>,
 }
 
-#[derive(Serialize, PartialEq)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 pub struct ExitRow {
     pub exit: usize,
     pub entrance: Option<u16>,
@@ -41,7 +42,7 @@ pub struct ExitRow {
     pub triangles: Vec<usize>,
 }
 
-#[derive(Serialize, PartialEq)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 pub struct DoorRow {
     pub position: Vertex,
     pub rooms: [i8; 2],
@@ -50,14 +51,14 @@ pub struct DoorRow {
     pub cameras: [i8; 2],
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct CameraRow {
     pub camera: usize,
     pub setting: Option<u16>,
     pub name: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct WaterRow {
     pub corner: Vertex,
     pub size: [i16; 2],
@@ -66,7 +67,7 @@ pub struct WaterRow {
     pub camera: u8,
 }
 
-#[derive(Serialize, PartialEq)]
+#[derive(Serialize, JsonSchema, PartialEq)]
 pub struct ActorRow {
     pub id: Option<u16>,
     pub position: Vertex,

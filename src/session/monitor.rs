@@ -2,7 +2,10 @@
 
 use super::connection::Connection;
 use crate::Result;
-use crate::game::{CheckedScene, FrameActors, FrameReader, FrameStatus, GameSnapshot, LiveCollision, Stamp};
+use crate::check::CheckedScene;
+use crate::game::{
+    AttachedGame, FrameActors, FrameReader, FrameStatus, GameDetails, GameSnapshot, LiveCollision, Profiles, Stamp,
+};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -41,38 +44,44 @@ impl SceneMonitor {
         // Every commit changes the stamp, whichever plumb64 makes it.
         let stamp = Stamp::of_context(&game.ram.view(), &game.chain)?;
         let is_due = self.read_at.is_none_or(|at| at.elapsed() >= interval)
-            || last.as_ref().is_some_and(|last| last.checked.scene.stamp != stamp);
+            || last.as_ref().is_some_and(|last| last.details.collision.stamp != stamp);
         if let Some(last) = last.clone().filter(|last| !is_due && last.frame_status.frames == frame_status.frames) {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
-        let old = last.map(|last| last.checked);
-        let checked = match old.clone() {
-            Some(checked) if !is_due => checked,
+        let old = last.as_ref().map(|last| last.checked.clone());
+        let (checked, details) = match last {
+            Some(last) if !is_due => (last.checked, last.details),
             old => {
                 self.read_at = Some(Instant::now());
-                self.study(game.collision()?, old)?
+                study(game, game.collision()?, old, &self.connection.profiles)
             }
         };
         if !old.is_some_and(|old| Arc::ptr_eq(&old, &checked)) {
             self.reader.forget_last_frame();
         }
-        let FrameActors { frame, pools, player } = self.reader.read(game, &checked.scene)?;
+        let FrameActors { frame, pools, player } = self.reader.read(game, &details.collision)?;
         let frame_status = FrameStatus { frames: frame, ..frame_status };
-        Ok(self.last.insert(GameSnapshot { frame_status, checked, pools, player }).clone())
+        Ok(self.last.insert(GameSnapshot { frame_status, checked, details, pools, player }).clone())
     }
+}
 
-    fn study(&self, scene: LiveCollision, old: Option<Arc<CheckedScene>>) -> Result<Arc<CheckedScene>> {
-        match old {
-            Some(old) if old.scene == scene => return Ok(old),
-            Some(old)
-                if (&old.scene.lookup, &old.scene.mesh.triangles, &old.scene.mesh.vertices, old.scene.context)
-                    == (&scene.lookup, &scene.mesh.triangles, &scene.mesh.vertices, scene.context) =>
-            {
-                return Ok(Arc::new(old.with_surfaces_of(scene)));
-            }
-            _ => {}
-        }
-        let game = self.connection.game().ok_or_else(|| error!(NoScene, "no scene is in play"))?;
-        Ok(Arc::new(CheckedScene::of(game, scene, &self.connection.profiles)))
+/// Does only as much as the changes since the `old` snapshot call for.
+fn study(
+    game: &AttachedGame,
+    collision: LiveCollision,
+    old: Option<GameSnapshot>,
+    profiles: &Profiles,
+) -> (Arc<CheckedScene>, Arc<GameDetails>) {
+    let Some(GameSnapshot { checked, details, .. }) = old else { return game.study(collision, profiles) };
+    let (old, new) = (&details.collision, &collision);
+    if old == new {
+        return (checked, details);
     }
+    if (&old.lookup, &old.mesh.triangles, &old.mesh.vertices, old.context)
+        != (&new.lookup, &new.mesh.triangles, &new.mesh.vertices, new.context)
+    {
+        return game.study(collision, profiles);
+    }
+    let checked = checked.with_surfaces_of(collision.mesh.clone());
+    (Arc::new(checked), Arc::new(GameDetails { collision, ..(*details).clone() }))
 }

@@ -1,5 +1,6 @@
 //! Telling a front end what has changed in the game, and only that, so that nothing is drawn while nothing does.
 
+use super::current::CurrentScene;
 use super::event::{Event, HeapUse};
 use super::workspace::Workspace;
 use crate::Error;
@@ -12,8 +13,8 @@ pub const WHILE_MOVING: Duration = Duration::from_millis(100);
 const HEAP_EVERY: Duration = Duration::from_secs(2);
 const ACTORS_EVERY: Duration = Duration::from_secs(1);
 
-pub struct News {
-    shown: Option<Result<GameSnapshot, Error>>,
+pub struct ScreenUpdates {
+    shown: Option<Result<CurrentScene, Error>>,
     pub shown_at: Instant,
     heap: Option<HeapUse>,
     heap_read_at: Option<Instant>,
@@ -21,7 +22,7 @@ pub struct News {
     actors_due: Option<Instant>,
 }
 
-impl News {
+impl ScreenUpdates {
     pub fn new() -> Self {
         Self { shown: None, shown_at: Instant::now(), heap: None, heap_read_at: None, actors_due: None }
     }
@@ -37,22 +38,28 @@ impl News {
         self.shown = Some(Err(failure));
     }
 
-    pub fn snapshot(&mut self, workspace: &Workspace, game: &AttachedGame, snapshot: GameSnapshot) {
-        if !workspace.settings.shows_game {
-            self.shown = None;
-            return;
-        }
+    /// A scene is in play, and the front end does not show it.
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    pub fn scene(&mut self, workspace: &Workspace, game: &AttachedGame, current: CurrentScene) {
+        let Some(snapshot) = current.game.as_ref().filter(|_| workspace.settings.shows_game) else {
+            return self.forget();
+        };
         if self.actors_due.is_some_and(|due| due <= Instant::now()) {
-            let actors = game.live_actors(&snapshot.checked.scene).ok().flatten();
+            let actors = game.live_actors(&snapshot.details.collision).ok().flatten();
             workspace.tell(Event::Actors(actors.unwrap_or_default()));
             self.actors_due = Some(Instant::now() + ACTORS_EVERY);
         }
         let old = self.shown.as_ref().and_then(|shown| shown.as_ref().ok());
         let is_new_scene = old.is_none_or(|old| !Arc::ptr_eq(&old.checked, &snapshot.checked));
         let is_due = self.shown_at.elapsed() >= WHILE_MOVING * 9 / 10;
-        if is_new_scene || (is_due && old.is_some_and(|old| !looks_the_same(old, &snapshot))) {
-            workspace.tell(Event::Snapshot(Box::new(snapshot.clone())));
-            (self.shown, self.shown_at) = (Some(Ok(snapshot)), Instant::now());
+        let has_new_findings = old.is_none_or(|old| !Arc::ptr_eq(&old.findings, &current.findings));
+        let has_moved = || old.and_then(|old| old.game.as_ref()).is_some_and(|old| !looks_the_same(old, snapshot));
+        if has_new_findings || (is_due && has_moved()) {
+            workspace.tell(Event::Scene(Box::new(current.clone())));
+            (self.shown, self.shown_at) = (Some(Ok(current)), Instant::now());
         }
         if is_new_scene || self.heap_read_at.is_none_or(|read_at| read_at.elapsed() >= HEAP_EVERY) {
             let heap = game

@@ -6,11 +6,12 @@ use crate::collision::surface::FIELDS;
 use crate::collision::{Flag, Mesh, Vertex, cross};
 use crate::formats::inline_mesh::Origin;
 use crate::formats::obj;
+use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Triangles and vertices are numbered as they were sent, except in `unmapped`, where they are the game's.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct PullDocument {
     pub flipped: Vec<usize>,
     pub moved: Vec<MovedVertex>,
@@ -19,14 +20,14 @@ pub struct PullDocument {
     pub unmapped: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct MovedVertex {
     /// All that were welded into it.
     pub vertices: BTreeSet<usize>,
     pub to: Vertex,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct ChangedSurface {
     pub triangles: Vec<usize>,
     pub fields: BTreeMap<&'static str, u32>,

@@ -1,15 +1,18 @@
 //! The rule on which files an output may replace, and the commands `export` and `dump`.
 
 use super::documents::WroteDocument;
-use super::subject::Subject;
+use super::open_scenes::OpenScenes;
+use super::source::OpenSource;
 use super::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::Result;
 use crate::files;
-use crate::formats::Document;
 use crate::formats::image::UNPACKED_LIMIT;
 use crate::formats::outputs::OutputKind;
+use crate::formats::patch_file::Patch;
 use crate::formats::rom::Identity;
+use crate::formats::{Choice, Document};
 use crate::game::attach::Search;
+use crate::level::FileKind;
 use crate::memory::{Addr, Rdram};
 use crate::patch::export::{ExportFormat, ExportSource};
 use crate::playtest::log;
@@ -49,13 +52,13 @@ pub fn write_file(workspace: &Workspace, path: &Path, kind: OutputKind, bytes: &
     Ok(WroteDocument { path: path.display().to_string(), bytes: bytes.len(), notes: Vec::new() })
 }
 
-/// The source's scene or mesh, provided that `output` may be written, and is none of the files that it is read from.
-pub fn subject_apart_from(workspace: &mut Workspace, output: &Path, kind: OutputKind) -> Result<Subject> {
+/// The session's source, provided that `output` may be written, and is none of the files that it is read from.
+pub fn source_apart_from(workspace: &mut Workspace, output: &Path, kind: OutputKind) -> Result<OpenSource> {
     spare_inputs(workspace.files(), output)?;
-    let opened = workspace.open()?;
-    spare_inputs(&opened.paths(), output)?;
+    let source = OpenSource::open(workspace)?;
+    spare_inputs(&source.paths(), output)?;
     check_output(workspace, output, kind)?;
-    Subject::of(workspace, &opened, &workspace.settings.choice)
+    Ok(source)
 }
 
 fn read_identity(rom: &Path) -> Result<Identity> {
@@ -71,15 +74,58 @@ pub fn export(
     spare_inputs(workspace.files(), path)?;
     rom.iter().try_for_each(|rom| files::refuse_same(rom, path))?;
     let format = format.map_or_else(|| ExportFormat::of(path), Ok)?;
-    let subject = subject_apart_from(workspace, path, format.output_kind())?;
-    let game = match &subject {
-        Subject::Game(game, scene) => Some((game, &**scene)),
-        Subject::File(_) => None,
-    };
+    let source = source_apart_from(workspace, path, format.output_kind())?;
+    let scene = source.scene_with_notes(workspace)?;
     let rom = rom.map(read_identity).transpose()?;
-    let source = ExportSource { mesh: subject.mesh(), history: subject.history(workspace), game, rom };
+    let source =
+        ExportSource { mesh: &scene.mesh, history: source.history(workspace, &scene), game: source.in_memory()?, rom };
     let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
     Ok(WroteDocument { notes: exported.notes, ..write_file(workspace, path, format.output_kind(), &exported.bytes)? })
+}
+
+/// With the input's extension it is a copy of that file with the edits in it, and otherwise the mesh or a patch.
+pub fn export_open_scene(workspace: &Workspace, scenes: &mut OpenScenes, path: &Path) -> Result<WroteDocument> {
+    let shown = scenes.shown()?;
+    let source = &shown.checked.scene.source;
+    let extension = |path: &Path| path.extension().map(std::ffi::OsStr::to_ascii_lowercase);
+    if source.kind != FileKind::Dump && source.path.as_deref().is_some_and(|input| extension(input) == extension(path))
+    {
+        return export_copy(workspace, scenes, path);
+    }
+    let format = ExportFormat::of(path)?;
+    let (bytes, notes) = if format == ExportFormat::Patch {
+        (Patch::between(&shown.original, shown.mesh()).to_text().into_bytes(), Vec::new())
+    } else {
+        shown.source_now(workspace)?;
+        let source = ExportSource { mesh: shown.mesh(), history: Ok(None), game: None, rom: None };
+        let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
+        (exported.bytes, exported.notes)
+    };
+    let wrote = write_file(workspace, path, format.output_kind(), &bytes)?;
+    shown.mark_saved();
+    Ok(WroteDocument { notes, ..wrote })
+}
+
+/// The edits go into the file as it is now, so that the copy has all else that the author has saved since.
+fn export_copy(workspace: &Workspace, scenes: &mut OpenScenes, path: &Path) -> Result<WroteDocument> {
+    let shown = scenes.shown()?;
+    let (is_rom, Some(file)) = (shown.checked.scene.source.kind == FileKind::Rom, shown.source_now(workspace)?.file)
+    else {
+        bail!("this scene is in no file");
+    };
+    // The edited scenes of one ROM go into one copy of it.
+    let mut exported = if is_rom { scenes.of_shown_file()? } else { vec![scenes.shown()?] };
+    let mut meshes = Vec::new();
+    for scene in exported.iter().filter(|scene| scene.is_edited()) {
+        let choice = scene.source_now(workspace)?.file.map(|own| own.choice).unwrap_or_default();
+        meshes.push((Choice { engine: scene.checked.scene.known_engine(), ..choice }, scene.mesh().clone()));
+    }
+    let wrote =
+        write_file(workspace, path, OutputKind::CopyOf(file.document.kind()), &file.document.rewrite(&meshes)?)?;
+    for scene in &mut exported {
+        scene.mark_saved();
+    }
+    Ok(wrote)
 }
 
 /// A dump is most wanted when no scene can be found, so it needs none.

@@ -7,10 +7,10 @@ use crate::{Result, text};
 use std::ops::RangeInclusive;
 
 #[derive(Debug, Clone)]
-pub struct Selection(Vec<Part>);
+pub struct Selection(Vec<SelectionPart>);
 
 #[derive(Debug, Clone)]
-enum Part {
+enum SelectionPart {
     Indices(RangeInclusive<usize>),
     /// The one under the player.
     Floor,
@@ -25,12 +25,12 @@ impl std::str::FromStr for Selection {
     fn from_str(text: &str) -> std::result::Result<Self, String> {
         let part = |part: &str| {
             if part.trim().eq_ignore_ascii_case("floor") {
-                return Ok(Part::Floor);
+                return Ok(SelectionPart::Floor);
             }
             let (first, last) = part.split_once('-').unwrap_or((part, part));
             let (first, last) = (text::number(first)?, text::number(last)?);
             if first <= last {
-                Ok(Part::Indices(first..=last))
+                Ok(SelectionPart::Indices(first..=last))
             } else {
                 Err(format!("the range {part} runs backwards"))
             }
@@ -57,8 +57,8 @@ impl Selection {
         let mut chosen = vec![false; count];
         for part in &self.0 {
             let indices = match part {
-                Part::Indices(indices) => indices.clone(),
-                Part::Floor => floor_of(player()?).map(|floor| floor..=floor)?,
+                SelectionPart::Indices(indices) => indices.clone(),
+                SelectionPart::Floor => floor_of(player()?).map(|floor| floor..=floor)?,
             };
             let last = *indices.end();
             let Some(marks) = chosen.get_mut(indices) else {

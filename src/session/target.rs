@@ -1,41 +1,44 @@
 //! Where a command that writes puts its result: in the running game, or in a copy of a file.
 
 use super::save::{check_output, write_file};
-use super::workspace::{Opened, Workspace, spare_inputs};
+use super::source::OpenSource;
+use super::workspace::{Workspace, spare_inputs};
 use crate::Result;
-use crate::formats::Document;
+use crate::check::SceneFile;
 use crate::formats::image::ImageKind;
 use crate::formats::outputs::OutputKind;
 use crate::game::AttachedGame;
 use std::path::Path;
 
 /// Opens the source, provided that it may be written, or that `output` may.
-pub fn open(workspace: &mut Workspace, output: Option<&Path>, dry_run: bool) -> Result<Opened> {
+pub fn open(workspace: &mut Workspace, output: Option<&Path>, dry_run: bool) -> Result<OpenSource> {
     let is_file = !workspace.files().is_empty();
     match output {
         Some(_) if !is_file => bail!("--output goes with --file; to save a running game's mesh or edits, use `export`"),
         Some(output) => spare_inputs(workspace.files(), output)?,
         None if dry_run => {}
         None if is_file => bail!("with --file, give --output PATH: plumb64 never changes its input"),
-        None => workspace.may_write()?,
+        None => return workspace.game_to_write().map(OpenSource::of_game),
     }
-    let opened = workspace.open()?;
-    if let (Some(output), Opened::Image(document, _) | Opened::Meshes(document)) = (output, &opened) {
-        spare_inputs(&document.paths(), output)?;
-        check_output(workspace, output, OutputKind::CopyOf(document.kind()))?;
+    let source = OpenSource::open(workspace)?;
+    if let (Some(output), Some(file)) = (output, &source.file) {
+        spare_inputs(&source.paths(), output)?;
+        check_output(workspace, output, OutputKind::CopyOf(file.document.kind()))?;
     }
-    Ok(opened)
+    Ok(source)
 }
 
-/// Changes the game in a dump, and saves that to `output`.
-pub fn in_image<T>(
+/// Changes the source's game. If that is in a dump, it is saved to `output`.
+pub fn change_game<T>(
     workspace: &Workspace,
-    document: &Document,
-    game: &AttachedGame,
+    source: &OpenSource,
     output: Option<&Path>,
     change: impl FnOnce(&AttachedGame) -> Result<T>,
 ) -> Result<T> {
-    let Some(output) = output else { return change(game) };
+    let Some(game) = &source.game else {
+        bail!("this needs a running game or a RAM dump, and that file has only collision");
+    };
+    let (Some(output), Some(SceneFile { document, .. })) = (output, &source.file) else { return change(game) };
     if let Some(state) = document.image().filter(|image| image.kind != ImageKind::Dump) {
         bail!("plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game", state.kind);
     }
@@ -46,17 +49,4 @@ pub fn in_image<T>(
         None => document.rewrite(&[])?,
     };
     write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes).map(|_| changed)
-}
-
-/// For a command that needs a game's memory, live or in a dump.
-pub fn in_game<T>(
-    workspace: &mut Workspace,
-    output: Option<&Path>,
-    change: impl FnOnce(&Workspace, &AttachedGame) -> Result<T>,
-) -> Result<T> {
-    match open(workspace, output, false)? {
-        Opened::Live(game) => change(workspace, &game),
-        Opened::Image(document, game) => in_image(workspace, &document, &game, output, |game| change(workspace, game)),
-        Opened::Meshes(_) => bail!("this needs a running game or a RAM dump, and that file has only collision"),
-    }
 }

@@ -1,7 +1,7 @@
 //! What a walk has found that the one before it had not, in words.
 
-use super::walk::SceneWalk;
-use crate::collision::finding_changes::{Checked, FindingChanges};
+use super::background_walk::FinishedWalk;
+use crate::check::{FindingChanges, FindingFilter, FindingsOn};
 use crate::collision::{Finding, Rule};
 use crate::text;
 
@@ -9,7 +9,7 @@ const MOST_NAMED: usize = 3;
 
 /// Why a scene's collision is not as it was.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
+pub enum ChangedBy {
     Save,
     /// A command of this plumb64 or of another.
     Edit,
@@ -29,32 +29,34 @@ pub struct WalkNews {
 }
 
 impl WalkNews {
-    /// `causes` are all that has happened since the walk `before`.
-    pub(super) fn of(walk: &SceneWalk, before: Option<&SceneWalk>, causes: &[Cause]) -> Self {
+    /// `causes` are all that has happened since the walk `before`. What `filter` leaves out is no news.
+    pub(super) fn of(
+        walk: &FinishedWalk,
+        before: Option<&FinishedWalk>,
+        causes: &[ChangedBy],
+        filter: &FindingFilter,
+    ) -> Self {
+        let listed = filter.listed_among(&walk.checked.scene, walk.result.findings.clone());
         // What an earlier walk did not get to may have been there all along.
-        let before = before.filter(|old| !old.exploration.is_cut_short && old.player_start == walk.player_start);
-        let mut news = before.map_or_else(|| Self::first(walk), |before| Self::since(before, walk, causes));
-        if walk.exploration.is_cut_short {
+        let mut news = match before.filter(|old| !old.result.is_cut_short && old.player == walk.player) {
+            Some(before) => Self::since(changes(before, walk, filter), listed.len(), causes),
+            None => Self::first(&listed),
+        };
+        if walk.result.is_cut_short {
             news.words += "; the walk was cut short, so there may be more, and traps and exits were not judged";
             news.is_all_quiet = false;
         }
         news
     }
 
-    fn first(walk: &SceneWalk) -> Self {
-        let findings = &walk.exploration.findings;
+    fn first(findings: &[Finding]) -> Self {
         let found = if findings.is_empty() { "nothing".into() } else { named(findings, false) };
         let words = format!("walking the scene found {found}");
         Self { words, is_all_quiet: findings.is_empty(), is_bad: !findings.is_empty() }
     }
 
-    fn since(before: &SceneWalk, walk: &SceneWalk, causes: &[Cause]) -> Self {
-        let [old, new] =
-            [before, walk].map(|walk| Checked { mesh: &walk.checked.scene.mesh, findings: &walk.exploration.findings });
-        let FindingChanges { brought, mut removed } = FindingChanges::between_walks(old, new);
-        if walk.exploration.is_cut_short {
-            removed.clear();
-        }
+    /// `left` is how many findings the walk has now.
+    fn since(FindingChanges { brought, removed }: FindingChanges, left: usize, causes: &[ChangedBy]) -> Self {
         let is_exit = |finding: &Finding| finding.rule == Rule::UnreachableExit;
         let (cut_off, opened): (Vec<_>, Vec<_>) = brought.iter().cloned().partition(is_exit);
         let (mended, closed): (Vec<_>, Vec<_>) = removed.into_iter().partition(is_exit);
@@ -65,7 +67,7 @@ impl WalkNews {
             .filter(|(_, findings, _)| !findings.is_empty())
             .map(|(verb, findings, are_known)| format!("{verb} {}", named(findings, *are_known)))
             .collect();
-        let words = match (deeds.is_empty(), new.findings.len()) {
+        let words = match (deeds.is_empty(), left) {
             (false, _) => deeds.join(", and "),
             (true, 0) => "opened no leak".into(),
             (true, left) => format!("opened no leak; the walk still has {}", text::count(left, "finding")),
@@ -75,13 +77,26 @@ impl WalkNews {
     }
 }
 
+fn changes(before: &FinishedWalk, walk: &FinishedWalk, filter: &FindingFilter) -> FindingChanges {
+    let [old, new] =
+        [before, walk].map(|walk| FindingsOn { mesh: &walk.checked.scene.mesh, findings: &walk.result.findings });
+    let FindingChanges { brought, mut removed } = FindingChanges::between_walks(old, new);
+    if walk.result.is_cut_short {
+        removed.clear();
+    }
+    FindingChanges {
+        brought: filter.listed_among(&walk.checked.scene, brought),
+        removed: filter.listed_among(&before.checked.scene, removed),
+    }
+}
+
 /// Where walks were dropped, nothing tells which of the changes did it.
-fn subject(causes: &[Cause]) -> String {
+fn subject(causes: &[ChangedBy]) -> String {
     let noun = match causes.first().filter(|&first| causes.iter().all(|cause| cause == first)) {
-        Some(Cause::Save) => "save",
-        Some(Cause::Edit) => "edit",
-        Some(Cause::Reload) => "reload",
-        Some(Cause::Unknown) | None => "change",
+        Some(ChangedBy::Save) => "save",
+        Some(ChangedBy::Edit) => "edit",
+        Some(ChangedBy::Reload) => "reload",
+        Some(ChangedBy::Unknown) | None => "change",
     };
     if causes.len() > 1 { format!("the last {}", text::count(causes.len(), noun)) } else { format!("this {noun}") }
 }

@@ -1,11 +1,11 @@
 //! Loading a file into the game on every save, and again whenever the scene has lost it.
 
+use super::check;
 use super::documents::EditDocument;
 use super::edit::open_editor;
 use super::event::Event;
 use super::file_watcher::{FileWatcher, Reason};
-use super::load_findings;
-use super::subject::{Counterpart, read_other};
+use super::source::OpenSource;
 use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
@@ -115,8 +115,7 @@ impl Watch {
     pub fn step(&mut self, workspace: &mut Workspace, in_play: Option<(Game, u16)>) -> Option<History> {
         self.scene = self.scene.or(in_play);
         let scene = self.scene?;
-        let (game, scene_id) = scene;
-        if let Err(failure) = self.read(workspace, Counterpart { scene_id: Some(scene_id), engine: game.engine() }) {
+        if let Err(failure) = self.read(workspace, scene) {
             self.tell(workspace, Err(failure));
         }
         if in_play != Some(scene) {
@@ -130,15 +129,15 @@ impl Watch {
         workspace.tell(Event::Watched { path: self.path.clone(), result: result.map(Box::new) });
     }
 
-    fn read(&mut self, workspace: &Workspace, counterpart: Counterpart) -> Result<()> {
+    fn read(&mut self, workspace: &Workspace, (game, scene_id): (Game, u16)) -> Result<()> {
         let Some(reason) = self.files.poll() else { return Ok(()) };
-        let opened = workspace.open_file(&self.path);
+        let opened = OpenSource::of_second_file(workspace, &self.path, Some(scene_id), game.engine());
         if self.files.has_changed() {
             return Ok(());
         }
         let file = opened.and_then(|opened| {
             self.files.also_watch(opened.paths());
-            read_other(workspace, &opened, counterpart)
+            opened.scene()
         });
         if reason == Reason::JustChanged {
             if !file.as_ref().is_ok_and(|file| self.is_surely_whole(file)) {
@@ -211,7 +210,7 @@ impl Watch {
         scene: (Game, u16),
     ) -> Result<(EditDocument, History)> {
         let game = workspace.live_game()?;
-        if game.chain.key() != scene || workspace.named_process_has_ended() {
+        if game.chain.key() != scene || workspace.chosen_game_has_ended() {
             bail!(Changed, "the scene has changed");
         }
         let (editor, name) = (open_editor(workspace, &game)?, self.path.display().to_string());
@@ -221,7 +220,7 @@ impl Watch {
         let made = editor.make(state, change)?;
         // Other commands need not wait for the check.
         drop(editor);
-        let findings = load_findings::since(workspace, &game, before);
+        let findings = check::news_since(workspace, &game, &before);
         Ok((EditDocument { findings, ..EditDocument::new(change.label(), made.report, false) }, made.history))
     }
 }

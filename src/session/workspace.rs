@@ -3,10 +3,10 @@
 use super::connection::Connection;
 use super::event::Event;
 use super::monitor::SceneMonitor;
-use crate::collision::Engine;
-use crate::error::{Context, Result};
+use crate::Result;
+use crate::check::{FindingFilter, Project};
 use crate::files;
-use crate::formats::{Choice, Document};
+use crate::formats::Choice;
 use crate::game::{AttachedGame, Profiles, Source, attach};
 use crate::patch::JournalFolder;
 use std::path::{Path, PathBuf};
@@ -24,14 +24,14 @@ pub struct SessionSettings {
     pub input: Input,
     /// Which of a file's meshes is meant.
     pub choice: Choice,
-    /// The engine that a file is for, if the user has said.
-    pub engine: Option<Engine>,
     pub read_only: bool,
     pub overwrite: Overwrite,
     /// Edits go back in when their scene loads again. A watched file's do either way.
     pub keep_edits: bool,
     /// The front end shows the game, and so wants snapshots, the history and the heap.
     pub shows_game: bool,
+    /// The commands come from a program.
+    pub is_served: bool,
     /// The scene in play is walked in the background whenever it has changed.
     pub explores: bool,
     /// Who is playing, for a playtest's log.
@@ -56,11 +56,11 @@ impl SessionSettings {
         Self {
             input,
             choice,
-            engine: None,
             read_only: false,
             overwrite: Overwrite::OwnKind,
             keep_edits: false,
             shows_game: false,
+            is_served: false,
             explores: false,
             tester: None,
         }
@@ -73,14 +73,6 @@ pub struct Workspace {
     /// Set once the session follows the game over time. Until then, each command attaches for itself.
     pub monitor: Option<SceneMonitor>,
     listener: Box<dyn Fn(Event)>,
-}
-
-/// The source, opened.
-pub enum Opened {
-    Live(AttachedGame),
-    /// A dump or a save state.
-    Image(Box<Document>, AttachedGame),
-    Meshes(Box<Document>),
 }
 
 impl Workspace {
@@ -124,8 +116,8 @@ impl Workspace {
     }
 
     /// If so, nothing is written that the user has not just asked for.
-    pub fn named_process_has_ended(&self) -> bool {
-        self.monitor.as_ref().is_some_and(|monitor| monitor.connection.named_process_has_ended)
+    pub fn chosen_game_has_ended(&self) -> bool {
+        self.monitor.as_ref().is_some_and(|monitor| monitor.connection.chosen_game_has_ended)
     }
 
     pub fn may_write(&self) -> Result<()> {
@@ -135,6 +127,32 @@ impl Workspace {
         Ok(())
     }
 
+    /// For a watch or an overlay, which go on writing unasked.
+    pub fn may_keep_writing(&mut self) -> Result<()> {
+        self.may_write()?;
+        self.follow()?;
+        self.require_chosen_game()
+    }
+
+    fn require_chosen_game(&self) -> Result<()> {
+        if self.chosen_game_has_ended() {
+            let how = if self.settings.is_served { "The request `attach`" } else { "The key p" };
+            bail!("the game that was chosen has ended, and nothing goes into another unasked. {how} chooses one");
+        }
+        Ok(())
+    }
+
+    /// The running game, if this command may write to it. In the dashboard the user sees which that is, but a client of
+    /// `serve` may have sent its request for the one before.
+    pub fn game_to_write(&mut self) -> Result<AttachedGame> {
+        self.may_write()?;
+        let game = self.live_game()?;
+        if self.settings.is_served {
+            self.require_chosen_game()?;
+        }
+        Ok(game)
+    }
+
     pub fn live_game(&mut self) -> Result<AttachedGame> {
         match &mut self.monitor {
             Some(monitor) => monitor.connection.game_for_writing(),
@@ -142,28 +160,16 @@ impl Workspace {
         }
     }
 
-    pub fn open(&mut self) -> Result<Opened> {
-        match self.files().first() {
-            Some(path) => self.open_file(path),
-            None => self.live_game().map(Opened::Live),
-        }
+    /// The settings and the baseline that a running game goes by. If they cannot be read, nothing is left out.
+    pub fn filter(&self) -> FindingFilter {
+        self.filter_or_none(Project::of_current_folder().and_then(FindingFilter::of_project))
     }
 
-    pub fn open_file(&self, path: &Path) -> Result<Opened> {
-        let document = Box::new(Document::open_with(path, &self.settings.choice.defines)?);
-        let Some(image) = document.image() else { return Ok(Opened::Meshes(document)) };
-        let game = AttachedGame::of_image(image, &self.profiles).context(path.display())?;
-        Ok(Opened::Image(document, game))
-    }
-}
-
-impl Opened {
-    /// The files that it was read from, with all that they include.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        match self {
-            Self::Image(document, _) | Self::Meshes(document) => document.paths(),
-            Self::Live(_) => Vec::new(),
-        }
+    pub fn filter_or_none(&self, filter: Result<FindingFilter>) -> FindingFilter {
+        filter.unwrap_or_else(|failure| {
+            self.note(format!("every finding is listed, as the project's settings cannot be read: {failure}"));
+            FindingFilter::default()
+        })
     }
 }
 

@@ -168,7 +168,7 @@ impl State {
         let [x, y, z] = player.position;
         self.camera.ground = if player.on_ground { y } else { self.camera.ground.max(y) };
         let from_above = [x, self.storey().top.min(32767.0), z];
-        let highest = self.shown.as_ref().and_then(|shown| shown.world().floor(from_above, &Default::default()));
+        let highest = self.shown.as_ref().and_then(|shown| shown.checked.world.floor(from_above, &Default::default()));
         self.camera.is_covered = highest.is_some_and(|floor| floor.y > self.camera.ground + 60.0);
         let [width, height] = self.map_size().map(|pixels| pixels * self.camera.scale * 0.38);
         let is_near = |k: usize, at: f32, reach: f32| (at - self.camera.whole.centre[k]).abs() <= reach * 1.3;
@@ -220,7 +220,7 @@ impl State {
         self.camera.mesh_cache.update(shown.mesh());
         self.camera.layers.live_actors.clear();
         self.camera.is_covered = false;
-        let spawn = shown.level().headers.first().and_then(|header| header.spawns.as_ref()?.first());
+        let spawn = shown.checked.scene.level.headers.first().and_then(|header| header.spawns.as_ref()?.first());
         let start = position.or(spawn.map(|spawn| spawn.position.map(f32::from)));
         let widest = self.camera.mesh_cache.storeys.iter().max_by_key(|storey| storey.area);
         self.camera.ground = start.map_or(widest.map_or(0.0, |storey| storey.middle), |start| start[1]);
@@ -243,7 +243,7 @@ impl State {
                 self.camera.layers.show_next();
                 self.refresh_scene();
                 if let Some(shown) = &self.shown {
-                    self.say(self.camera.layers.describe(shown, self.exploration()));
+                    self.say(self.camera.layers.describe(shown));
                 }
             }
             CameraAction::Grid => self.camera.show_grid ^= true,

@@ -2,7 +2,6 @@
 
 use super::keys::{self, KeyAction};
 use super::prompt::Question;
-use super::shown::Shown;
 use super::state::{InputMode, State};
 use crate::Result;
 use crate::collision::delta::changed_triangles;
@@ -10,6 +9,7 @@ use crate::collision::queries::Touch;
 use crate::collision::surface::FIELDS;
 use crate::collision::{Finding, Flag, Mesh, Rule, centre};
 use crate::patch::{Assignment, Edit, Edited, warp};
+use crate::session::CurrentScene;
 use crate::session::{Command, EditCommand, EditOptions, WarpTarget};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use glam::{DQuat, DVec3};
@@ -34,14 +34,14 @@ pub fn surface_rows(mesh: &Mesh, i: usize) -> Vec<Assignment> {
 }
 
 impl Draft {
-    pub fn new(shown: &Shown, edit: Edit, triangle: usize, cursor: usize) -> Self {
+    pub fn new(shown: &CurrentScene, edit: Edit, triangle: usize, cursor: usize) -> Self {
         let mesh = shown.mesh();
-        let outcome = edit.apply(mesh, shown.engine());
+        let outcome = edit.apply(mesh, shown.checked.scene.engine());
         let changed = outcome.as_ref().map_or(Vec::new(), |edited| changed_triangles(mesh, &edited.mesh));
         Self { edit, outcome, changed, triangle, cursor }
     }
 
-    pub fn tilt(shown: &Shown, triangle: usize) -> Self {
+    pub fn tilt(shown: &CurrentScene, triangle: usize) -> Self {
         let mesh = shown.mesh();
         let computed = || mesh.computed_plane(triangle).ok()?.direction().try_normalize();
         let direction =
@@ -49,7 +49,7 @@ impl Draft {
         Self::new(shown, Edit::Normal { triangle, direction, dist: None }, triangle, 0)
     }
 
-    pub fn nudge(shown: &Shown, triangle: usize, corner: usize) -> Self {
+    pub fn nudge(shown: &CurrentScene, triangle: usize, corner: usize) -> Self {
         let mesh = shown.mesh();
         let index = usize::from(mesh.triangles[triangle].indices()[corner]);
         Self::new(
@@ -70,7 +70,7 @@ impl Draft {
         }
     }
 
-    pub fn adjusted(&self, shown: &Shown, key: KeyEvent) -> Option<Self> {
+    pub fn adjusted(&self, shown: &CurrentScene, key: KeyEvent) -> Option<Self> {
         let step = if key.modifiers.contains(KeyModifiers::SHIFT) { 10 } else { 1 };
         let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
         let arrow = keys::direction(code);
@@ -119,7 +119,7 @@ impl Draft {
 
 impl State {
     pub(super) fn write(&self, edit: Edit) -> Option<Command> {
-        let fingerprint = self.shown.as_ref()?.fingerprint().into();
+        let fingerprint = self.shown.as_ref()?.checked.fingerprint.clone();
         Some(Command::Edit(EditCommand::Previewed { edit, fingerprint }, EditOptions::default()))
     }
 
@@ -158,7 +158,7 @@ impl State {
             }
             (KeyAction::Warp, _) => {
                 let to = WarpTarget::Point(self.warp_point()?);
-                return Some(Command::Warp { to, scene_id: Some(shown.live_scene_id()?) });
+                return Some(Command::Warp { to, scene_id: Some(shown.game.as_ref().and(shown.checked.scene.id)?) });
             }
             // The side pane is already showing what this does.
             _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
@@ -219,7 +219,7 @@ impl State {
         let Some(triangle) = self.selection else {
             return self.refuse("Select a triangle, a finding or an incident to warp to.");
         };
-        match warp::spot(&self.snapshot()?.checked.scene, triangle) {
+        match warp::spot(&self.snapshot()?.details.collision, triangle) {
             Ok(point) => Some(point),
             Err(why) => self.refuse(&why.to_string()),
         }

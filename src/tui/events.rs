@@ -3,33 +3,29 @@
 use super::editing::Draft;
 use super::picker::Picker;
 use super::ruler::Ruler;
-use super::selection;
-use super::shown::Shown;
 use super::state::{Inks, InputMode, State};
 use super::tab::Tab;
-use crate::collision::{Rule, Severity, finding};
+use crate::check::{FindingNews, WalkStatus, find_again};
+use crate::collision::{Rule, Severity};
 use crate::patch::Edit;
-use crate::render::ink::{self, Colouring};
-use crate::session::differences::FindingNews;
+use crate::render::ink::{self};
+use crate::session::CurrentScene;
 use crate::session::documents::EditDocument;
-use crate::session::{Event, Outcome, Reload, WalkNews, WalkStatus};
+use crate::session::{Event, Outcome, Reload};
 use crate::text;
+use std::sync::Arc;
 
 const TRAIL: usize = 48;
 
 impl State {
     pub(super) fn see_event(&mut self, event: Event) {
         match event {
-            Event::Snapshot(_) | Event::FileScene(_) | Event::Waiting(_) if self.is_frozen => {
-                self.held_back = Some(event)
-            }
-            Event::Walk { .. } if self.is_frozen => self.held_back_walk = Some(event),
-            Event::Snapshot(snapshot) => self.see(Shown::Game(snapshot)),
-            Event::FileScene(scene) => self.see(Shown::File(scene)),
-            Event::Walk { status, news } => self.see_walk(status, news),
+            Event::Scene(_) | Event::Waiting(_) if self.is_frozen => self.held_back = Some(event),
+            Event::WalkNews(_) if self.is_frozen => self.held_back_news = Some(event),
+            Event::Scene(current) => self.see(*current),
+            Event::WalkNews(news) => self.status.walk_news = Some(news).filter(|news| !news.is_all_quiet),
             Event::Waiting(why) => {
                 self.shown = None;
-                self.findings.clear();
                 self.waiting = Some(why);
                 self.drop_draft();
             }
@@ -51,7 +47,7 @@ impl State {
             Event::Actors(actors) => {
                 self.camera.layers.see_actors(actors);
                 if let Some(shown) = self.shown.as_ref().filter(|_| !self.is_frozen) {
-                    self.camera.layers.pins = self.camera.layers.pins_for(shown, self.exploration());
+                    self.camera.layers.pins = self.camera.layers.pins_for(shown);
                 }
             }
             Event::Heap(heap) => self.heap = heap,
@@ -75,7 +71,10 @@ impl State {
                 self.say_failure(format!("The recording has stopped: {why}"));
             }
             Event::Scenes(scenes) => {
-                let open = self.shown.as_ref().and_then(Shown::file).map(|scene| scene.number);
+                let open = self
+                    .shown
+                    .as_ref()
+                    .and_then(|shown| scenes.iter().position(|scene| scene.title == shown.checked.title));
                 self.mode = InputMode::Picker(Picker::of_scenes(&scenes, open));
             }
             Event::UnsavedScenes(count) => self.unsaved_scenes = count,
@@ -85,7 +84,10 @@ impl State {
             Event::Positions(positions, scene_id) => {
                 self.mode = InputMode::Picker(Picker::of_positions(&positions, scene_id))
             }
-            Event::Progress { .. } | Event::Walking { .. } | Event::ProcessEnded => {}
+            Event::ChosenGameEnded => {
+                self.say("The game that was chosen has ended. Nothing goes into another unasked; p chooses one.")
+            }
+            Event::Progress(_) => {}
         }
     }
 
@@ -129,14 +131,21 @@ impl State {
         }
     }
 
-    fn see(&mut self, shown: Shown) {
+    fn see(&mut self, shown: CurrentScene) {
         let position = shown.player().map(|player| player.position);
         let old = self.shown.replace(shown.clone());
         self.waiting = None;
-        match old.filter(|old| old.is_same_scene(&shown)) {
-            Some(old) if old.is_same_reading(&shown) => {}
+        match old.filter(|old| old.checked.is_same_scene(&shown.checked)) {
+            Some(old) if Arc::ptr_eq(&old.findings, &shown.findings) => {}
             Some(old) => {
-                self.follow_selection(old.mesh(), shown.mesh());
+                if !Arc::ptr_eq(&old.checked, &shown.checked) {
+                    self.follow_selection(old.mesh(), shown.mesh());
+                }
+                self.finding =
+                    self.finding.and_then(|k| find_again(old.findings.listed.get(k)?, &shown.findings.listed));
+                if !old.findings.walk.is_same_as(&shown.findings.walk) {
+                    self.see_walk(&shown.findings.walk);
+                }
                 self.refresh_scene();
             }
             None => {
@@ -158,41 +167,24 @@ impl State {
         self.ruler.judge(&shown);
     }
 
-    fn see_walk(&mut self, status: WalkStatus, news: Option<WalkNews>) {
-        let had_no_start = matches!((&self.walk, &status), (WalkStatus::UnderWay, WalkStatus::NotWalked));
-        if had_no_start && self.settings.is_on_files && self.status.words.is_empty() {
+    fn see_walk(&mut self, status: &WalkStatus) {
+        if matches!(status, WalkStatus::Failed(_)) && self.settings.is_on_files && self.status.words.is_empty() {
             self.say("No spawn is above a floor, so holes were not looked for. Select a floor, and w walks from it.");
         }
-        self.walk = status;
-        self.status.walk_news = news.filter(|news| !news.is_all_quiet);
-        self.refresh_scene();
-    }
-
-    /// Puts the walk's findings among those of `check`. The chosen finding stays chosen if it is still there.
-    fn gather_findings(&mut self, shown: &Shown) {
-        let mut findings = shown.findings().to_vec();
-        if let Some(exploration) = self.exploration() {
-            findings.extend(exploration.findings.iter().cloned());
-            finding::sort(&mut findings);
-        }
-        self.finding = self.finding.and_then(|k| selection::find_finding(self.findings.get(k)?, &findings));
-        self.findings = findings;
+        self.status.walk_news = None;
     }
 
     /// Works out all that depends on the scene.
     pub(super) fn refresh_scene(&mut self) {
         let Some(shown) = self.shown.clone() else { return };
-        self.gather_findings(&shown);
-        // The triangles around a leak are sound, and may be whole floors, so they are coloured only on request.
-        let inked = if self.colouring == Colouring::Findings { &self.findings } else { shown.findings() };
-        let mut each = self.colouring.inks(shown.mesh(), shown.game(), inked);
+        let mut each = self.colouring.inks(shown.mesh(), shown.which_game(), self.findings());
         self.camera.mesh_cache.update(shown.mesh());
-        self.camera.layers.ink(&mut each, shown.mesh(), &self.camera.mesh_cache.outlines, self.exploration());
+        self.camera.layers.ink(&mut each, shown.mesh(), &self.camera.mesh_cache.outlines, shown.walk());
         self.inks = Inks { legend: ink::legend(&each), each };
-        self.camera.layers.pins = self.camera.layers.pins_for(&shown, self.exploration());
+        self.camera.layers.pins = self.camera.layers.pins_for(&shown);
         self.camera.backdrops = Default::default();
-        let has_errors = shown.findings().iter().any(|finding| finding.severity == Severity::Error);
-        let is_stale = shown.findings().iter().any(|finding| finding.rule == Rule::StaleLookup);
+        let has_errors = shown.findings.of_rules().iter().any(|finding| finding.severity == Severity::Error);
+        let is_stale = self.findings().iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
             .then(|| Draft::new(&shown, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
@@ -200,7 +192,7 @@ impl State {
             **draft = Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor);
         }
         let triangle = self.chosen_triangle.and_then(|anchor| anchor.find(shown.mesh()));
-        let finding = self.chosen_finding.as_ref().and_then(|wanted| selection::find_finding(wanted, &self.findings));
+        let finding = self.chosen_finding.as_ref().and_then(|wanted| find_again(wanted, self.findings()));
         for (tab, row) in [(Tab::Triangles, triangle), (Tab::Findings, finding)] {
             let rows = self.rows_of(tab);
             self.tables[tab].keep_cursor_on(row, rows);

@@ -1,6 +1,5 @@
 //! The level's layers on the pictures.
 
-use super::shown::Shown;
 use crate::collision::surface::EXIT;
 use crate::collision::{Class, Mesh};
 use crate::explore::WalkResult;
@@ -9,6 +8,7 @@ use crate::render::ink::{self, Ink};
 use crate::render::layers::{self, Pin};
 use crate::render::outlines::Outline;
 use crate::session::Command;
+use crate::session::CurrentScene;
 use crate::text;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display)]
@@ -51,10 +51,10 @@ impl Layers {
     }
 
     /// What the layer shows, for the status line.
-    pub fn describe(&self, shown: &Shown, walk: Option<&WalkResult>) -> String {
-        match (self.shown, placed_actors(shown), walk) {
+    pub fn describe(&self, shown: &CurrentScene) -> String {
+        match (self.shown, placed_actors(shown), shown.walk()) {
             (Layer::Level, ..) => "Layer: spawns, exits, and doors with the room on each side.".into(),
-            (Layer::Actors, ..) if shown.file().is_none() => "Layer: the actors that exist now.".into(),
+            (Layer::Actors, ..) if shown.game.is_some() => "Layer: the actors that exist now.".into(),
             (Layer::Actors, None, _) => {
                 "Layer: actors. None are known, as they are in the rooms' files, which were not found.".into()
             }
@@ -78,15 +78,13 @@ impl Layers {
         self.live_actors = actors.into_iter().filter(|actor| actor.id != Some(0)).collect();
     }
 
-    pub fn pins_for(&self, shown: &Shown, walk: Option<&WalkResult>) -> Vec<Pin> {
+    pub fn pins_for(&self, shown: &CurrentScene) -> Vec<Pin> {
         let mut pins = match self.shown {
-            Layer::Level | Layer::Reach => layers::ways_in_and_out(shown.mesh(), shown.level()),
-            Layer::Actors => layers::actors(placed_actors(shown).unwrap_or(&self.live_actors), shown.game()),
+            Layer::Level | Layer::Reach => layers::ways_in_and_out(shown.mesh(), &shown.checked.scene.level),
+            Layer::Actors => layers::actors(placed_actors(shown).unwrap_or(&self.live_actors), shown.which_game()),
             Layer::Bare => return Vec::new(),
         };
-        if let Some(walk) = walk {
-            pins.extend(layers::walked(&walk.findings));
-        }
+        pins.extend(layers::walked(&shown.findings.of_walk()));
         pins
     }
 
@@ -106,6 +104,6 @@ impl Layers {
     }
 }
 
-fn placed_actors(shown: &Shown) -> Option<&[Actor]> {
-    shown.level().headers.first()?.actors.as_deref()
+fn placed_actors(shown: &CurrentScene) -> Option<&[Actor]> {
+    shown.checked.scene.level.headers.first()?.actors.as_deref()
 }

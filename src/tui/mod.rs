@@ -17,7 +17,6 @@ mod pictures;
 mod prompt;
 mod ruler;
 mod selection;
-mod shown;
 mod state;
 mod tab;
 mod tables;

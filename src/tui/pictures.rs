@@ -1,7 +1,6 @@
 //! The map and the 3D view, drawn from the state.
 
 use super::layers::Layer;
-use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use crate::render::map::MapView;
@@ -54,7 +53,7 @@ impl State {
             route: self.route(),
             ruler: &self.ruler.ends,
             coverage: self
-                .exploration()
+                .walk_result()
                 .filter(|_| self.camera.layers.shown == Layer::Reach)
                 .map(|walk| &walk.coverage),
             ..Drawing::new(
@@ -68,7 +67,7 @@ impl State {
 
     /// The way to the selected finding.
     pub(super) fn route(&self) -> &[[f32; 3]] {
-        self.finding.and_then(|k| self.findings.get(k)).map_or(&[], |finding| &finding.route)
+        self.finding.and_then(|k| self.findings().get(k)).map_or(&[], |finding| &finding.route)
     }
 
     fn map_view(&self, paper: Paper, canvas: Rect) -> MapView {
@@ -77,7 +76,7 @@ impl State {
             scale: self.camera.scale * f32::from(canvas.width) / paper.size[0].max(1.0),
             storey: self.storey_as_drawn(),
             water: !self.camera.hide_water,
-            grid: self.shown.as_ref().filter(|_| self.camera.show_grid).map(Shown::grid),
+            grid: self.shown.as_ref().filter(|_| self.camera.show_grid).map(|current| current.checked.grid),
         }
     }
 

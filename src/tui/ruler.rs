@@ -1,9 +1,9 @@
 //! Two points that the user measures between, and what lies between them.
 
-use super::shown::Shown;
 use super::why;
 use crate::collision::centre;
 use crate::explore::{Body, Span, Why};
+use crate::session::CurrentScene;
 use crate::{Result, text};
 
 #[derive(Debug, Default)]
@@ -25,7 +25,7 @@ struct RulerVerdict {
 
 impl Ruler {
     /// A third point starts afresh.
-    pub fn set_end(&mut self, point: [f32; 3], shown: &Shown) {
+    pub fn set_end(&mut self, point: [f32; 3], shown: &CurrentScene) {
         self.ends.truncate(self.ends.len() % 2);
         self.ends.push(point);
         self.verdict = None;
@@ -33,7 +33,7 @@ impl Ruler {
     }
 
     /// The first press takes the ruler out, and each later one sets an end.
-    pub fn key(&mut self, shown: &Shown, selection: Option<usize>) -> Result<()> {
+    pub fn key(&mut self, shown: &CurrentScene, selection: Option<usize>) -> Result<()> {
         if self.is_on {
             let Some((point, _)) = self.next_end(shown, selection) else {
                 bail!("Select another triangle in a table (3), or click a point on a picture.");
@@ -45,7 +45,7 @@ impl Ruler {
     }
 
     /// Where the key would set an end, and its name: the selection, unless that is the first end, or else the player.
-    fn next_end(&self, shown: &Shown, selection: Option<usize>) -> Option<([f32; 3], &'static str)> {
+    fn next_end(&self, shown: &CurrentScene, selection: Option<usize>) -> Option<([f32; 3], &'static str)> {
         match selection.and_then(|i| shown.mesh().corners(i)).map(centre) {
             Some(point) if self.ends != [point] => Some((point, "the selection")),
             _ => Some((shown.player()?.position, "the player")),
@@ -53,9 +53,9 @@ impl Ruler {
     }
 
     /// Works the verdict out again if the ends, the mesh or the player's body have changed.
-    pub fn judge(&mut self, shown: &Shown) {
+    pub fn judge(&mut self, shown: &CurrentScene) {
         let [from, to] = self.ends[..] else { return };
-        let (body, fingerprint) = (shown.body(), shown.fingerprint());
+        let (body, fingerprint) = (shown.body(), shown.checked.fingerprint.as_str());
         if !self.verdict.as_ref().is_some_and(|old| old.body == body && old.fingerprint == fingerprint) {
             let why = why::explainer(shown).way(from, to);
             self.verdict = Some(RulerVerdict { why, body, fingerprint: fingerprint.into() });
@@ -63,7 +63,7 @@ impl Ruler {
     }
 
     /// The measurements and the verdict. With one end set, it measures to where the key would set the other.
-    pub fn rows(&self, shown: &Shown, selection: Option<usize>) -> (Option<String>, Option<Why>) {
+    pub fn rows(&self, shown: &CurrentScene, selection: Option<usize>) -> (Option<String>, Option<Why>) {
         let span = match (&self.ends[..], self.next_end(shown, selection)) {
             (&[from, to], _) => Some(Span::between(from, to).to_string()),
             (&[from], Some((to, name))) => Some(format!("to {name}, {}", Span::between(from, to))),
@@ -73,7 +73,7 @@ impl Ruler {
         (span, self.verdict.as_ref().map(|verdict| verdict.why.clone()))
     }
 
-    pub fn hint(&self, shown: &Shown, selection: Option<usize>) -> String {
+    pub fn hint(&self, shown: &CurrentScene, selection: Option<usize>) -> String {
         let end = if self.ends.is_empty() { "start" } else { "end" };
         match self.next_end(shown, selection) {
             Some((_, name)) => format!("click its {end}, or press r to {end} at {name}; Esc puts it away"),

@@ -1,13 +1,11 @@
 //! The selection and the tables' cursors, and finding them again after the mesh has changed.
 
 use super::layout;
-use super::shown::Shown;
 use super::state::State;
 use super::tab::Tab;
 use super::tables;
-use crate::collision::{Finding, Mesh, Vertex};
+use crate::collision::{Mesh, Vertex};
 use crate::collision::{Rule, centre};
-use glam::Vec3;
 
 impl State {
     pub(super) fn select(&mut self, triangle: Option<usize>) {
@@ -56,8 +54,12 @@ impl State {
     pub(super) fn rows_of(&self, tab: Tab) -> Vec<usize> {
         let table = &self.tables[tab];
         match (tab, &self.shown) {
-            (Tab::Triangles, Some(shown)) => tables::triangle_rows(shown.mesh(), shown.game(), &self.findings, table),
-            (Tab::Findings, Some(shown)) => tables::finding_rows(shown.mesh(), shown.game(), self.findings(), table),
+            (Tab::Triangles, Some(shown)) => {
+                tables::triangle_rows(shown.mesh(), shown.which_game(), self.findings(), table)
+            }
+            (Tab::Findings, Some(shown)) => {
+                tables::finding_rows(shown.mesh(), shown.which_game(), self.findings(), table)
+            }
             (Tab::History, _) => (0..self.history.len()).rev().collect(),
             (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),
             _ => Vec::new(),
@@ -78,7 +80,7 @@ impl State {
             Tab::History => self.select(self.history[row].triangles.first().copied().filter(|&i| i < count)),
             Tab::Incidents => {
                 let incident = self.incidents[row].clone();
-                if self.shown.as_ref().and_then(Shown::live_scene_id) != Some(incident.scene_id) {
+                if self.snapshot().and_then(|snapshot| snapshot.checked.scene.id) != Some(incident.scene_id) {
                     self.select(None);
                     return self.say_failure(format!("That was in scene {:#04X}; go there first.", incident.scene_id));
                 }
@@ -108,9 +110,6 @@ impl State {
     }
 }
 
-/// A walk may pin the same leak this far from where the last one did.
-const SAME_PLACE: f32 = 80.0;
-
 #[derive(Debug, Clone, Copy)]
 pub struct TriangleAnchor {
     index: usize,
@@ -130,17 +129,4 @@ impl TriangleAnchor {
         let mut candidates = Some(self.index).filter(|&index| index < count).into_iter().chain(0..count);
         candidates.find(|&i| mesh.place(i) == self.place).or((count == self.among).then_some(self.index))
     }
-}
-
-/// The finding that is `wanted`: of the same rule, and in the same place or on the same triangles.
-pub fn find_finding(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
-    let distance = |finding: &Finding| Vec3::from(finding.position).distance(wanted.position.into());
-    let is_like = |finding: &Finding| {
-        let has_same_triangles = !finding.triangles.is_empty() && finding.triangles == wanted.triangles;
-        // Neighbouring triangles may be nearer than that, and each have a finding of its own.
-        let tolerance = if finding.route.is_empty() { 0.5 } else { SAME_PLACE };
-        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= tolerance)
-    };
-    let alike = findings.iter().enumerate().filter(|(_, finding)| is_like(finding));
-    alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(k, _)| k)
 }

@@ -8,11 +8,11 @@ use super::picker::Picker;
 use super::prompt::Question;
 use super::ruler::Ruler;
 use super::selection::TriangleAnchor;
-use super::shown::Shown;
 use super::tab::Tab;
 use super::tables::Tables;
 use super::theme::Palette;
 use crate::Error;
+use crate::check::WalkStatus;
 use crate::collision::queries::Touch;
 use crate::collision::{Finding, Mesh};
 use crate::explore::WalkResult;
@@ -21,7 +21,8 @@ use crate::game::{GameSnapshot, Player};
 use crate::patch::Entry;
 use crate::playtest::Incident;
 use crate::render::ink::{Colouring, Ink};
-use crate::session::{Event, HeapUse, WalkNews, WalkStatus};
+use crate::session::CurrentScene;
+use crate::session::{Event, HeapUse, WalkNews};
 use ratatui::layout::Rect;
 use tui_input::Input;
 
@@ -69,15 +70,12 @@ pub struct Inks {
 pub struct State {
     pub(super) settings: Settings,
     pub(super) screen: Rect,
-    pub(super) shown: Option<Shown>,
+    pub(super) shown: Option<CurrentScene>,
     pub(super) waiting: Option<Error>,
     pub(super) is_frozen: bool,
     /// The latest word on the game that came while the screen was frozen.
     pub(super) held_back: Option<Event>,
-    pub(super) held_back_walk: Option<Event>,
-    pub(super) walk: WalkStatus,
-    /// Those of `check`, and those of the walk unless it is out of date.
-    pub(super) findings: Vec<Finding>,
+    pub(super) held_back_news: Option<Event>,
     pub(super) tab: Tab,
     pub(super) mode: InputMode,
     pub(super) selection: Option<usize>,
@@ -134,29 +132,29 @@ impl State {
     }
 
     pub(super) fn snapshot(&self) -> Option<&GameSnapshot> {
-        self.shown.as_ref()?.snapshot()
+        self.shown.as_ref()?.game.as_ref()
     }
 
     pub(super) fn mesh(&self) -> Option<&Mesh> {
-        self.shown.as_ref().map(Shown::mesh)
+        self.shown.as_ref().map(CurrentScene::mesh)
     }
 
     /// The finished walk of the scene as it now is.
-    pub(super) fn exploration(&self) -> Option<&WalkResult> {
-        match &self.walk {
-            WalkStatus::Finished(walk) => walk.is_of(&self.snapshot()?.checked).then_some(&walk.exploration),
-            WalkStatus::OfFile(exploration) => Some(exploration),
-            WalkStatus::NotWalked | WalkStatus::UnderWay => None,
-        }
+    pub(super) fn walk_result(&self) -> Option<&WalkResult> {
+        self.shown.as_ref()?.findings.walk.result()
+    }
+
+    pub(super) fn is_walking(&self) -> bool {
+        self.shown.as_ref().is_some_and(|shown| matches!(shown.findings.walk, WalkStatus::UnderWay))
     }
 
     pub(super) fn findings(&self) -> &[Finding] {
-        &self.findings
+        self.shown.as_ref().map_or(&[], |shown| &shown.findings.listed)
     }
 
     /// A triangle's findings, the gravest first.
     pub(super) fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
+        self.findings().iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
     }
 
     pub(super) fn player(&self) -> Option<&Player> {
@@ -164,7 +162,7 @@ impl State {
     }
 
     pub(super) fn is_demo(&self) -> bool {
-        self.snapshot().is_some_and(|snapshot| snapshot.checked.profile.as_deref() == Some("plumb64-demo"))
+        self.snapshot().is_some_and(|snapshot| snapshot.details.profile.as_deref() == Some("plumb64-demo"))
     }
 
     /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.

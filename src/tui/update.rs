@@ -3,10 +3,10 @@
 use super::keys::{self, KeyAction};
 use super::prompt::Question;
 use super::ruler::Ruler;
-use super::shown::Shown;
 use super::state::{InputMode, Quitting, State};
 use super::tab::Tab;
 use super::{prompt, tables};
+use crate::level::FileKind;
 use crate::session::{Command, Event};
 use crate::text;
 use crossterm::event::{Event as TerminalEvent, KeyCode, KeyEvent, KeyEventKind};
@@ -178,7 +178,7 @@ impl State {
             }
             KeyAction::Freeze => {
                 self.is_frozen = !self.is_frozen;
-                for event in [self.held_back.take(), self.held_back_walk.take()].into_iter().flatten() {
+                for event in [self.held_back.take(), self.held_back_news.take()].into_iter().flatten() {
                     self.see_event(event);
                 }
             }
@@ -188,11 +188,15 @@ impl State {
             },
             KeyAction::SavePosition => self.save_position(),
             KeyAction::Export => {
-                let file = self.shown.as_ref().and_then(Shown::file);
-                self.mode = InputMode::Prompt(
-                    Question::Export,
-                    file.map_or("collision.patch", |scene| &scene.copy_name).into(),
-                );
+                let source = &self.shown.as_ref()?.checked.scene.source;
+                let name = match source.path.as_deref().filter(|_| source.kind != FileKind::Dump) {
+                    Some(path) => {
+                        let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
+                        format!("{}-edited.{}", stem.display(), extension.display())
+                    }
+                    None => "collision.patch".into(),
+                };
+                self.mode = InputMode::Prompt(Question::Export, name.into());
             }
             KeyAction::Mark => self.mode = InputMode::Prompt(Question::Mark, Input::default()),
             _ if self.settings.read_only => {

@@ -1,12 +1,12 @@
 //! Which triangle the "Why" line is about. `explore` has the rules and the words.
 
-use super::shown::Shown;
 use super::state::State;
 use crate::collision::queries::Touch;
 use crate::explore::{Explainer, Why};
+use crate::session::CurrentScene;
 
-pub fn explainer(shown: &Shown) -> Explainer<'_> {
-    Explainer::new(shown.world(), shown.moving(), shown.body())
+pub fn explainer(shown: &CurrentScene) -> Explainer<'_> {
+    Explainer::new(&shown.checked.world, shown.moving(), shown.body())
 }
 
 /// The selection, or else the wall ahead of the player, or else his floor.
@@ -17,7 +17,7 @@ pub fn of_the_moment(state: &State) -> Option<Why> {
 }
 
 /// The selection, or else the player's floor.
-pub fn of_target(state: &State, shown: &Shown) -> Option<Why> {
+pub fn of_target(state: &State, shown: &CurrentScene) -> Option<Why> {
     match state.selection {
         Some(triangle) => explainer(shown).triangle(Touch::Scene(triangle)),
         None => explainer(shown).underfoot(shown.player()?.floor?, shown.player()?.position),

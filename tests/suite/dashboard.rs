@@ -43,7 +43,8 @@ fn an_evening_with_the_dashboard() {
     drop(game);
     terminal.shows("The emulator is gone");
     let again = sandbox.stand_in("");
-    terminal.shows(&format!("pid {}", again.pid)).shows("its edits went back in").press("q").ends_cleanly();
+    terminal.shows(&format!("pid {}", again.pid)).shows("not the process that was chosen").press("q").ends_cleanly();
+    assert_eq!(sandbox.json(&format!("history {}", again.source))["edits"], serde_json::json!([]));
 }
 
 #[test]

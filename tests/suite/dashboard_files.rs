@@ -6,15 +6,10 @@ use crate::support::*;
 use plumb64::session::{Command, Event, Input, Session, SessionSettings};
 use plumb64::tui::{Palette, Settings};
 
-const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
-
 fn with_yards() -> Sandbox {
     let sandbox = Sandbox::new();
     for yard in ["yard-faulty", "yard-good"] {
-        for entry in std::fs::read_dir(format!("{CASES}/{yard}")).unwrap().flatten() {
-            let name = format!("hack/{yard}/{}", entry.file_name().display());
-            sandbox.write(&name, std::fs::read(entry.path()).unwrap());
-        }
+        sandbox.copy_case(yard, &format!("hack/{yard}"));
     }
     sandbox
 }
@@ -28,9 +23,10 @@ fn the_screens_of_a_project_at_both_sizes() {
         let mut session = Session::new(settings, move |event| sender.send(event).unwrap()).unwrap();
         let mut after = |screen: Screen, command: Command| {
             session.execute(command).unwrap();
+            session.poll();
             events
                 .try_iter()
-                .filter(|event| matches!(event, Event::Scenes(_) | Event::FileScene(_)))
+                .filter(|event| matches!(event, Event::Scenes(_) | Event::Scene(_)))
                 .fold(screen, Screen::tell)
         };
         let name = |screen: &str| format!("{screen}-{}x{}", size.0, size.1);
@@ -56,7 +52,7 @@ fn a_scene_is_picked_walked_edited_and_saved_as_a_copy() {
     terminal.press("p").shows("Pick a scene").press("good\r").shows("yard-good").shows("0 found");
     terminal.press("q").shows("The edits to 1 scene are not saved");
     terminal.press("p").shows("Pick a scene").press("faulty\r").shows("yard-faulty").press("5").shows("flip triangle");
-    terminal.press("u").shows("Undid flip").press("U").shows("Redid flip");
+    terminal.press("u").shows("undo: changed triangle").press("U").shows("redo: changed triangle");
     terminal.press("E\x15hack/yard-faulty/yard_scene_col.c\r").shows("overwrites nothing");
     terminal.press("E\x15flip.patch\r").shows("Wrote flip.patch").press("E\r").shows("Wrote yard_scene_col-edited.c");
     terminal.press("q").ends_cleanly();
@@ -96,7 +92,7 @@ fn a_dump_opens_and_what_has_no_collision_is_refused() {
     Terminal::open(&sandbox, "--file @oot-courtyard-broken.ram.gz --no-explore", (80, 24), &[]).shows("4 errors");
     sandbox.write("empty/notes.txt", "nothing");
     for (line, cause) in [
-        ("--file empty", "no collision was found"),
+        ("--file empty", "found no collision"),
         ("--file missing.c", "missing.c"),
         ("--file empty --overlay", "need a running game"),
     ] {

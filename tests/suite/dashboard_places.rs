@@ -17,7 +17,7 @@ fn after(commands: &[&str], sandbox: &Sandbox) -> Vec<u8> {
 }
 
 fn shown(screen: Screen, ram: &[u8]) -> Screen {
-    screen.tell(Event::Snapshot(snapshot(ram).into()))
+    screen.tell(scene_event(snapshot(ram)))
 }
 
 fn under_cursor(screen: &Screen) -> String {

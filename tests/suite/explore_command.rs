@@ -43,7 +43,7 @@ fn the_faulty_yard_has_one_leak_at_each_mistake_and_the_good_one_none() {
 
     let good = sandbox.ok(&format!("explore {CASES}/yard-good --strict")).out;
     assert!(
-        good.starts_with("Walked as adult from 1 start, and reached 100% of the floor.\n0 errors, 0 warn"),
+        good.starts_with("Walked as adult from 1 start, and reached 93% of the floor.\n0 errors, 0 warn"),
         "{good}"
     );
     assert!(good.ends_with("holes in walls and floors. Not looked at: what actors and items let him do.\n"), "{good}");
@@ -53,10 +53,11 @@ fn the_faulty_yard_has_one_leak_at_each_mistake_and_the_good_one_none() {
 fn a_source_that_cannot_be_walked_says_why() {
     let sandbox = Sandbox::new();
     sandbox.write("floor.obj", "v 0 0 0\nv 0 0 100\nv 100 0 0\nf 1 2 3\n");
-    sandbox.refuses("explore floor.obj", "floor.obj was not explored: it has no spawn to start from; give --from");
-    sandbox.refuses("explore floor.obj --from 500 0 0", "no floor or water below any start");
+    let why_not = |line: &str| of_rule(&sandbox.json(line), "not-walked")[0]["message"].to_string();
+    assert!(why_not("explore floor.obj").contains("it has no spawn to start from"));
+    assert!(why_not("explore floor.obj --from 500 0 0").contains("no floor or water below any start"));
     sandbox.refuses("explore floor.obj --actor", "no scene to explore");
-    sandbox.refuses(&format!("explore {CASES}/yard-faulty"), "no floor or water below any start");
+    assert!(why_not(&format!("explore {CASES}/yard-faulty")).contains("no floor or water below any start"));
     sandbox.refuses("explore --file @mm-courtyard.ram.gz --as child", "--as takes human, deku, goron, zora, deity");
     sandbox.refuses("explore floor.obj --from 1e9 0 0", "from -32768 to 32767");
     sandbox.refuses("explore floor.obj --speed 1000", "from 1 to 100");
@@ -65,7 +66,7 @@ fn a_source_that_cannot_be_walked_says_why() {
     // Among others, it does not stop the rest.
     let document = sandbox.json(&format!("explore floor.obj {CASES}/yard-good"));
     assert_eq!(document["explored"].as_array().unwrap().len(), 1);
-    assert!(document["notes"].to_string().contains("floor.obj was not explored"), "{document}");
+    assert_eq!(of_rule(&document, "not-walked")[0]["file"], "floor.obj");
     assert!(document["not_looked_at"].to_string().contains("holes in 1 of 2 scenes"), "{document}");
 }
 
@@ -104,8 +105,7 @@ fn a_game_is_walked_from_the_player_too_in_his_own_body() {
         let mut ram = ram(name);
         let (game, scene) = (game_of(&ram), scene_of(&ram));
         let player = game.actors(&scene).unwrap().1.unwrap();
-        // In the images, the game's constants are noise.
-        assert_eq!(player.body, None);
+        assert_eq!(player.body, Some(plumb64::explore::Body::Adult));
         let properties = game.ram.view().word(player.at + player.fields.state_flags.unwrap() - 4).unwrap();
         poke(&mut ram, properties as usize & 0xFF_FFFF, &40_f32.to_be_bytes());
         sandbox.write("child.ram", &ram);

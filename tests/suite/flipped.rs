@@ -11,7 +11,8 @@ pub fn flipped(mesh: &Mesh) -> Vec<Vec<usize>> {
 }
 
 fn flipped_as(owner: Owner, mesh: &Mesh) -> Vec<Vec<usize>> {
-    let findings = lint::check(mesh, &Setting { owner, ..Setting::for_file(mesh, None, None, false) });
+    let mut findings = lint::check(mesh, &Setting { owner, ..Setting::for_file(mesh, None, None, false) });
+    plumb64::check::rank(&mut findings);
     findings.into_iter().filter(|finding| finding.rule == Rule::Flipped).map(|finding| finding.triangles).collect()
 }
 

@@ -79,8 +79,8 @@ fn check_finds_the_planted_faults_and_no_others() {
         "error not-unit [48]",
         "error off-plane [44]",
         "error off-plane [58]",
-        "warning opposed [4]",
         "warning flipped [4]",
+        "warning opposed [4]",
     ];
     assert_eq!(sandbox.findings("--file @oot-courtyard-broken.ram.gz"), expected);
     assert_eq!(sandbox.run("check --file @oot-courtyard-broken.ram.gz").code, 1);

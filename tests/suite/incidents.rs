@@ -6,11 +6,10 @@ use crate::support::*;
 use plumb64::collision::surface::EXIT;
 use plumb64::demo::{Builder, Level, garden, tower};
 use plumb64::formats::image;
-use plumb64::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot, Profiles};
+use plumb64::game::{AttachedGame, GameSnapshot, Profiles};
 use plumb64::playtest::{Recorder, Summary};
 use serde_json::Value;
 use std::process::Stdio;
-use std::sync::Arc;
 use std::time::Duration;
 
 fn kinds(report: &Value) -> Vec<&str> {
@@ -84,10 +83,7 @@ fn a_fault_and_a_hang_are_crashes_once_each() {
 }
 
 fn snapshot_of(game: &AttachedGame) -> GameSnapshot {
-    let checked = Arc::new(CheckedScene::of(game, game.collision().unwrap(), &Profiles::default()));
-    let (pools, player) = game.actors(&checked.scene).unwrap();
-    let frame_status = FrameStatus { frames: game.frames().unwrap(), entered: false, still: Duration::ZERO };
-    GameSnapshot { frame_status, checked, pools: pools.into(), player }
+    GameSnapshot::read(game, &Profiles::default()).unwrap()
 }
 
 #[test]

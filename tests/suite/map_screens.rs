@@ -5,15 +5,17 @@ use crate::support::terminal::Terminal;
 use crate::support::*;
 use crossterm::event::{MouseButton, MouseEventKind};
 use glam::Vec2;
+use plumb64::Engine;
+use plumb64::check::{self, CheckedScene, FindingFilter, Findings, Interrupt, WalkOptions};
 use plumb64::collision::Game;
 use plumb64::collision::surface::EXIT;
-use plumb64::explore::{Body, Walk};
 use plumb64::level::{Actor, Door, DoorKind, SceneHeader, Spawn, actor_name};
+use plumb64::level::{FileKind, Scene};
 use plumb64::render::encode::{Protocol, Tile};
 use plumb64::render::map::MapView;
 use plumb64::render::orbit::Orbit;
 use plumb64::render::{outlines, pick, storeys};
-use plumb64::session::{Command, Event, Input, Session, SessionSettings, WalkStatus};
+use plumb64::session::{CurrentScene, Event};
 use plumb64::tui::{Palette, Settings};
 use plumb64::{Mesh, Surface, Vertex};
 use std::sync::Arc;
@@ -50,18 +52,9 @@ fn house() -> Mesh {
 
 /// The dashboard on a file with this mesh and the house's level, once it has been walked.
 fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
-    let sandbox = Sandbox::new();
-    sandbox.save("house.zscene", mesh);
-    let settings = SessionSettings::of(Input::Files(vec![sandbox.path("house.zscene")]));
-    let (sender, events) = std::sync::mpsc::channel();
-    Session::new(settings, move |event| sender.send(event).unwrap()).unwrap().execute(Command::OpenFiles).unwrap();
-    let scene =
-        events.try_iter().find_map(|event| if let Event::FileScene(scene) = event { Some(scene) } else { None });
-    let mut scene = Arc::into_inner(scene.unwrap()).unwrap();
+    let mut scene = Scene { named_engine: Some(Engine::Oot), ..Scene::new(FileKind::Zscene, mesh.clone()) };
     let actor = |id, name: Option<&str>, position| Actor { id, name: name.map(String::from), position, room: Some(0) };
-    scene.title = "house".into();
-    scene.findings.clear();
-    scene.file.level.headers = vec![SceneHeader {
+    scene.level.headers = vec![SceneHeader {
         spawns: Some(vec![Spawn { position: [200, 0, 600], yaw: 0x4000, room: Some(0), camera: None }]),
         doors: Some(vec![Door {
             kind: DoorKind::Plane,
@@ -78,10 +71,11 @@ fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
         ]),
         ..SceneHeader::default()
     }];
-    let walk = Walk::new(scene.world.clone(), &scene.file.level, Body::usual(Game::Oot)).explore(&mut |_| true);
+    let walk = check::walk(&scene, WalkOptions::default(), &Interrupt::default(), &|_| {}).unwrap();
+    let checked = Arc::new(CheckedScene { findings: Vec::new(), ..CheckedScene::new(scene, "house".into()) });
+    let findings = Arc::new(Findings::of_checked(&checked, walk, &FindingFilter::default()));
     Screen::new(Settings { palette: Palette::None, is_on_files: true, ..Settings::default() }, size)
-        .tell(Event::FileScene(scene.into()))
-        .tell(Event::Walk { status: WalkStatus::OfFile(walk.unwrap().unwrap().into()), news: None })
+        .tell(Event::Scene(Box::new(CurrentScene { checked, findings, game: None })))
 }
 
 /// The first cell of the map that has these words.

@@ -58,7 +58,7 @@ fn a_search_finds_collision_and_passes_over_the_rest_in_silence() {
     let ran = sandbox.run("check .");
     assert!(ran.code == 1 && ran.err.is_empty(), "{ran:?}");
     assert_eq!(found(&sandbox, "build/c.zscene"), ["build/c.zscene zero-normal"]);
-    assert!(sandbox.ok("check src").out.contains("No collision was found"));
+    sandbox.refuses("check src", "nothing was checked");
     sandbox.refuses("check nowhere", "cannot read nowhere");
     sandbox.refuses("check . --pid 1", "give one source");
 }
@@ -128,7 +128,8 @@ fn an_unreadable_file_fails_the_check_but_does_not_stop_it() {
     let ran = sandbox.run("check .");
     assert!(ran.code == 1 && ran.err.contains("a.zscene") && !ran.err.contains("c.c"), "{ran:?}");
     assert!(ran.out.contains("1 duplicate") && ran.out.contains("1 C file whose assets are not extracted"), "{ran:?}");
-    sandbox.refuses("check --file a.zscene --file b.c", "a.zscene");
+    let named = sandbox.run("check --file a.zscene --file b.c");
+    assert!(named.code == 1 && named.err.contains("a.zscene") && named.out.contains("1 duplicate"), "{named:?}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::support::*;
 use crossterm::event::{
     Event as TerminalEvent, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use plumb64::game::{CheckedScene, FrameStatus, GameSnapshot};
+use plumb64::game::{FrameStatus, GameSnapshot, Profiles};
 use plumb64::patch::{Edit, Entry};
 use plumb64::session::documents::WroteDocument;
 use plumb64::session::{Command, EditCommand, Event, Outcome, WarpTarget};
@@ -21,28 +21,10 @@ pub struct Screen {
 }
 
 pub fn snapshot(ram: &[u8]) -> GameSnapshot {
-    let attached = game_of(ram);
-    let scene = attached.collision().unwrap();
-    let (pools, player) = attached.actors(&scene).unwrap();
-    let (fingerprint, findings, memory) = ("print".into(), attached.check(&scene), "4 MiB, big-endian".into());
-    let checked = CheckedScene {
-        level: attached.level(&scene),
-        world: scene.world(),
-        nodes: attached.node_gauge(&scene).unwrap(),
-        scene,
-        fingerprint,
-        findings,
-        origin: attached.origin,
-        memory,
-        profile: None,
-        scene_name: Some("Courtyard".into()),
-    };
-    GameSnapshot {
-        frame_status: FrameStatus { frames: 5, entered: true, still: Default::default() },
-        checked: Arc::new(checked),
-        pools: Arc::new(pools),
-        player,
-    }
+    let mut snapshot = GameSnapshot::read(&game_of(ram), &Profiles::default()).unwrap();
+    let checked = Arc::make_mut(&mut snapshot.checked);
+    (checked.title, checked.fingerprint) = (format!("Courtyard ({:#04X})", checked.scene.id.unwrap()), "print".into());
+    GameSnapshot { frame_status: FrameStatus { frames: 5, entered: true, still: Default::default() }, ..snapshot }
 }
 
 impl Screen {
@@ -52,7 +34,7 @@ impl Screen {
 
     pub fn of_image(ram: &[u8], size: (u16, u16)) -> Self {
         Self::new(Settings { palette: Palette::None, keep_edits: true, ..Settings::default() }, size)
-            .tell(Event::Snapshot(snapshot(ram).into()))
+            .tell(scene_event(snapshot(ram)))
     }
 
     fn take(mut self, message: Message) -> Self {
@@ -196,7 +178,7 @@ fn an_edit_is_requested_only_once_it_has_been_shown() {
 #[test]
 fn read_only_and_moving_collision_say_why_they_refuse() {
     let read_only = Screen::new(Settings { read_only: true, ..Settings::default() }, (80, 24));
-    let read_only = read_only.tell(Event::Snapshot(snapshot(&ram("oot-courtyard-broken")).into())).press("fx\nunw");
+    let read_only = read_only.tell(scene_event(snapshot(&ram("oot-courtyard-broken")))).press("fx\nunw");
     assert!(read_only.commands.is_empty() && read_only.text().contains("read-only"));
     assert!(
         Screen::of_image(&ram("mm-courtyard"), (80, 24))
@@ -234,7 +216,7 @@ fn a_click_selects_the_triangle_under_it_and_a_drag_does_not() {
 
 #[test]
 fn a_held_screen_keeps_its_scene_until_it_is_released() {
-    let held = broken((80, 24)).press(" ").tell(Event::Snapshot(snapshot(&ram("oot-courtyard")).into()));
+    let held = broken((80, 24)).press(" ").tell(scene_event(snapshot(&ram("oot-courtyard"))));
     assert!(held.text().contains("4 errors") && held.press(" ").text().contains("0 found"));
 }
 
@@ -243,7 +225,7 @@ fn each_palette_uses_only_its_own_colours() {
     use ratatui::style::Color;
     for (palette, deepest) in [(Palette::None, 0), (Palette::Sixteen, 1), (Palette::Indexed, 2), (Palette::True, 3)] {
         let screen = Screen::new(Settings { palette, ..Settings::default() }, (160, 48))
-            .tell(Event::Snapshot(snapshot(&ram("oot-courtyard-broken")).into()));
+            .tell(scene_event(snapshot(&ram("oot-courtyard-broken"))));
         let depth = |colour| match colour {
             Color::Reset => 0,
             Color::Indexed(_) => 2,
@@ -275,7 +257,7 @@ fn no_keys_sizes_or_scene_changes_make_it_panic() {
         screen = match random.u8(..60) {
             0 => Screen { area: Rect::new(0, 0, column + 1, row), ..screen }
                 .input(TerminalEvent::Resize(column + 1, row)),
-            1 => screen.tell(Event::Snapshot(random.choice(&sights).unwrap().clone().into())),
+            1 => screen.tell(scene_event(random.choice(&sights).unwrap().clone())),
             2 => screen.tell(incident()),
             3 => screen.tell(Event::Done(Err(Error::new(Kind::Other, "a long message ".repeat(random.usize(..99)))))),
             4..12 => screen.mouse(random.choice(kinds).unwrap(), column, row),

@@ -161,7 +161,7 @@ fn findings_name_the_triangles_as_they_were_sent_and_need_no_game() {
     );
     assert_eq!(found["group"], "east#Exit01");
 
-    served.refuses("explore", &mesh, "no spawn");
+    assert!(served.result("explore", &mesh)["findings"].to_string().contains("not-walked"));
     mesh["spawns"] = json!([{"position": [-400, 0, 0]}]);
     let explored = served.result("explore --as child", &mesh);
     let leak = explored["findings"].as_array().unwrap().iter().find(|finding| finding["rule"] == "leak").unwrap();

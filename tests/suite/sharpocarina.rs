@@ -51,7 +51,7 @@ fn a_load_and_a_diff_take_the_tags_of_the_running_game() {
 fn only_a_tag_that_is_not_known_gets_a_note() {
     let known = "#Room0#_Desk#NoMesh.001_wood#MirrorX#Alpha2B#2DBillboard#IgnoreActors#WaterStream#Speed1";
     let sandbox = with_groups(&[known, "a#Hokshot.001", "b#Hokshot#Exit#Exit7F#Rawhide#Goron"]);
-    let notes = sandbox.ok("list --file tags.obj").err;
+    let notes = sandbox.ok("list --file tags.obj --game oot").err;
     let unknown = ": #Hokshot (line 6), #Exit (line 8), #Exit7F (line 8), #Rawhide (line 8), #Goron (line 8).";
     assert!(notes.contains(unknown), "{notes}");
 }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The folders of `src`. Each may import only those before it.
-const LAYERS: [&str; 14] = [
+const LAYERS: [&str; 15] = [
     "collision",
     "level",
     "explore",
     "formats",
+    "check",
     "os",
     "memory",
     "game",
@@ -39,7 +40,7 @@ const BANS: &[Ban] = &[
     Ban { folders: &["formats"], targets: &["explore"], why: "reading a file needs no search" },
     Ban {
         folders: &["os"],
-        targets: &["collision", "level", "explore", "formats"],
+        targets: &["collision", "level", "explore", "formats", "check"],
         why: "it knows nothing of the games",
     },
     Ban { folders: &["demo"], targets: &["patch"], why: "the stand-in judges the editor" },

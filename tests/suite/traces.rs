@@ -4,11 +4,10 @@
 use crate::support::*;
 use plumb64::formats::image;
 use plumb64::formats::records::{encode, floats, words};
-use plumb64::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot, Profiles};
+use plumb64::game::{AttachedGame, FrameStatus, GameSnapshot, Profiles};
 use plumb64::playtest::Recorder;
 use serde_json::Value;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 /// The incidents of each trace that has any, and their causes.
 const ANSWERS: [(&str, &str, &str); 13] = [
@@ -29,7 +28,7 @@ const ANSWERS: [(&str, &str, &str); 13] = [
 
 struct Engine {
     game: AttachedGame,
-    checked: Arc<CheckedScene>,
+    first: GameSnapshot,
     state_flags: usize,
 }
 
@@ -55,12 +54,12 @@ impl Engine {
         }
         let index: Value = serde_json::from_slice(&std::fs::read(golden("engine/index.json")).unwrap()).unwrap();
         let state_flags = index[image]["player_layout"]["stateFlags1"].as_str().unwrap();
-        let checked = Arc::new(CheckedScene::of(&game, game.collision().unwrap(), &Profiles::default()));
-        Self { game, checked, state_flags: usize::from_str_radix(&state_flags[2..], 16).unwrap() }
+        let first = GameSnapshot::read(&game, &Profiles::default()).unwrap();
+        Self { game, first, state_flags: usize::from_str_radix(&state_flags[2..], 16).unwrap() }
     }
 
     fn show(&self, row: &HashMap<&str, &str>, entered: bool) -> GameSnapshot {
-        let scene = &self.checked.scene;
+        let scene = &self.first.details.collision;
         let (pools, player) = self.game.actors(scene).unwrap();
         let number = |column: &str| row[column].parse::<f32>().unwrap();
         let hex = |column: &str| u32::from_str_radix(&row[column][2..], 16).unwrap();
@@ -87,7 +86,7 @@ impl Engine {
         let frame_status = FrameStatus { frames: row["frames"].parse().unwrap(), entered, still: Default::default() };
         let player = self.game.actors(scene).unwrap().1;
         assert_eq!(player.unwrap().state, ["stateFlags1", "stateFlags2"].map(hex));
-        GameSnapshot { frame_status, checked: self.checked.clone(), pools: pools.into(), player }
+        GameSnapshot { frame_status, pools: pools.into(), player, ..self.first.clone() }
     }
 }
 

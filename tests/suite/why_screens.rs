@@ -4,7 +4,6 @@ use crate::screens::{Screen, snapshot};
 use crate::support::terminal::Terminal;
 use crate::support::*;
 use crossterm::event::{MouseButton, MouseEventKind};
-use plumb64::session::Event;
 
 const YARD: &str = "--file yard_scene_col.c";
 
@@ -25,7 +24,7 @@ fn with_player_at(screen: Screen, position: [f32; 3], facing: i16) -> Screen {
     let player = snapshot.player.as_mut().unwrap();
     let floor = snapshot.checked.world.floor([position[0], position[1] + 1.0, position[2]], &Default::default());
     (player.position, player.facing, player.floor) = (position, facing, floor.map(|floor| floor.touch));
-    screen.tell(Event::Snapshot(snapshot.into()))
+    screen.tell(scene_event(snapshot))
 }
 
 fn row(screen: &Screen, row: usize) -> String {

@@ -1,6 +1,6 @@
 //! What a report says of a walk: the routes to its findings, and how far it got.
 
-use crate::session::documents::{CheckDocument, CheckedMesh, Explored};
+use crate::check::CheckDocument;
 use crate::text;
 
 /// With more scenes than this, a short report sums them up.
@@ -20,26 +20,19 @@ pub fn route_pieces(route: &[[f32; 3]], full: bool) -> Vec<String> {
 }
 
 pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
-    let scenes: Vec<(&CheckedMesh, &Explored)> = document.explored().collect();
-    let mut lines = Vec::new();
-    if full || scenes.len() <= MOST_SCENES {
-        for (mesh, explored) in &scenes {
-            let which = if document.meshes.len() > 1 { format!(" {}", mesh.title()) } else { String::new() };
-            let (body, starts) = (explored.body.name(), text::count(explored.starts, "start"));
-            let floor = text::percent(explored.floor_reached);
-            lines.push(format!("Walked{which} as {body} from {starts}, and reached {floor} of the floor."));
-        }
-    } else {
-        let mean = scenes.iter().map(|(_, explored)| explored.floor_reached).sum::<f64>() / scenes.len() as f64;
-        let (count, floor) = (scenes.len(), text::percent(mean));
-        lines.push(format!("Walked {count} scenes, and reached {floor} of the floor on average; --full lists them."));
+    let walks = &document.explored;
+    if !full && walks.len() > MOST_SCENES {
+        let mean = walks.iter().map(|walk| walk.floor_reached).sum::<f64>() / walks.len() as f64;
+        let (count, floor) = (walks.len(), text::percent(mean));
+        return vec![format!("Walked {count} scenes, and reached {floor} of the floor on average; --full lists them.")];
     }
-    for (mesh, explored) in scenes.iter().filter(|(_, explored)| explored.cut_short) {
-        lines.push(format!(
-            "The walk of {} was cut short at {} places: there may be more leaks, and traps and exits were not judged.",
-            mesh.title(),
-            explored.places
-        ));
+    let mut lines = Vec::new();
+    for walk in walks {
+        let title = document.scenes[walk.scene].title();
+        let which = if document.scenes.len() > 1 { format!(" {title}") } else { String::new() };
+        let (body, starts, floor) =
+            (walk.body.name(), text::count(walk.starts, "start"), text::percent(walk.floor_reached));
+        lines.push(format!("Walked{which} as {body} from {starts}, and reached {floor} of the floor."));
     }
     lines
 }

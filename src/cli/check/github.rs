@@ -1,7 +1,7 @@
 //! The findings as workflow commands, which GitHub shows on the lines of their files.
 
 use super::{groups, summary};
-use crate::session::documents::{CheckDocument, CheckedMesh, LocatedFinding};
+use crate::check::{CheckDocument, FindingRow, SceneRow};
 use crate::text;
 use std::path::Path;
 
@@ -12,24 +12,21 @@ pub fn annotations(document: &CheckDocument, full: bool) -> String {
         lines += &format!("::error title=plumb64::{}\n", message(failure));
     }
     for group in groups::worst_first(document, full) {
-        lines.extend(group.findings.iter().map(|located| annotation(group.mesh, located)));
+        lines.extend(group.iter().map(|finding| annotation(&document.scenes[finding.scene], finding)));
     }
     // The runner also obeys an older form of command, anywhere in a line that is no command itself.
     lines + &summary::lines(document, full).replace("##[", "## [")
 }
 
-fn annotation(mesh: &CheckedMesh, located: &LocatedFinding) -> String {
-    let finding = &located.finding;
+fn annotation(scene: &SceneRow, finding: &FindingRow) -> String {
     let mut properties = Vec::new();
-    if let Some(file) = located.place.as_ref().map(|place| &*place.file).or(mesh.file.as_deref()) {
-        properties.push(format!("file={}", property(&from_workspace(file))));
-    }
-    if let Some(place) = &located.place {
-        properties.push(format!("line={}", place.line));
+    if let Some(in_file) = &finding.in_file {
+        properties.push(format!("file={}", property(&from_workspace(&in_file.file))));
+        properties.extend(in_file.line.map(|line| format!("line={line}")));
     }
     properties.push(format!("title=plumb64 {}", finding.rule.name()));
     // The log shows only the message, so it names the file again.
-    let words = format!("{}: {}. {}", mesh.title(), groups::whereabouts(located).join(" "), finding.message);
+    let words = format!("{}: {}. {}", scene.title(), groups::whereabouts(finding).join(" "), finding.message);
     format!("::{} {}::{}\n", finding.severity.name(), properties.join(","), message(&words))
 }
 

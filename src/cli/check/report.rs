@@ -1,9 +1,10 @@
 //! The findings as a report that people can read.
 
-use super::groups::{self, Group};
+use super::groups;
 use super::{explored, summary};
+use crate::check::{CheckDocument, FindingRow};
 use crate::collision::Harm;
-use crate::session::documents::{CheckDocument, LocatedFinding};
+use crate::level::FileKind;
 use crate::text;
 
 /// Findings of one group that are shown before the rest are folded, in a short report and in a long one.
@@ -21,34 +22,38 @@ pub fn report(document: &CheckDocument, full: bool) -> String {
         ..=MOST_GROUPS => UNFOLDED,
         _ => UNFOLDED_AMONG_MANY,
     };
-    let errors = groups.iter().filter(|group| group.first().harm == Harm::Error).count();
+    let errors = groups.iter().filter(|group| group[0].harm == Harm::Error).count();
     let listed = if full || document.strict { groups.len() } else { errors.max(MOST_GROUPS).min(groups.len()) };
 
     let mut report = String::new();
-    for of_one_mesh in groups[..listed].chunk_by(|a, b| std::ptr::eq(a.mesh, b.mesh)) {
-        report += &format!("{}\n", of_one_mesh[0].mesh.title());
-        for group in of_one_mesh {
+    for of_one_scene in groups[..listed].chunk_by(|a, b| a[0].scene == b[0].scene) {
+        report += &format!("{}\n", document.scenes[of_one_scene[0][0].scene].title());
+        for group in of_one_scene {
             report += &group_lines(group, unfolded, full);
         }
         report += "\n";
     }
     if listed < groups.len() {
-        let rest = summary::count_by_rule(groups[listed..].iter().flat_map(|group| group.findings));
+        let rest = summary::count_by_rule(groups[listed..].iter().copied().flatten());
         report += &format!("More warnings: {rest}; --full lists them.\n");
+    }
+    let is_from_fast64 = |finding: &FindingRow| document.scenes[finding.scene].kind != FileKind::Obj;
+    if groups[..listed].iter().any(|group| is_from_fast64(&group[0])) {
+        report += "Blender's places are from fast64's Scene object, which Add Scene puts at z 12.\n";
     }
     report + &summary::lines(document, full)
 }
 
-fn group_lines(group: &Group, unfolded: usize, full: bool) -> String {
-    let (severity, rule) = (group.first().finding.severity.name(), group.first().finding.rule.name());
-    let mut lines = format!("  {severity}: {rule} ({})\n", group.findings.len());
-    let (shown, folded) = group.findings.split_at(unfolded.min(group.findings.len()));
+fn group_lines(group: &[FindingRow], unfolded: usize, full: bool) -> String {
+    let (severity, rule) = (group[0].severity.name(), group[0].rule.name());
+    let mut lines = format!("  {severity}: {rule} ({})\n", group.len());
+    let (shown, folded) = group.split_at(unfolded.min(group.len()));
     // Findings that say the same share their message.
-    for alike in shown.chunk_by(|a, b| a.finding.message == b.finding.message) {
+    for alike in shown.chunk_by(|a, b| a.message == b.message) {
         lines.extend(alike.iter().map(finding_lines));
-        lines += &wrap(&text::one_line(&alike[0].finding.message));
-        for located in alike.iter().filter(|located| !located.finding.route.is_empty()) {
-            lines += &fill(explored::route_pieces(&located.finding.route, full), INDENT);
+        lines += &wrap(&text::one_line(&alike[0].message));
+        for route in alike.iter().filter_map(|finding| finding.route.as_ref()) {
+            lines += &fill(explored::route_pieces(route, full), INDENT);
         }
     }
     if !folded.is_empty() {
@@ -57,9 +62,10 @@ fn group_lines(group: &Group, unfolded: usize, full: bool) -> String {
     lines
 }
 
-fn finding_lines(located: &LocatedFinding) -> String {
-    let place = located.place.as_ref().map(|place| format!("{}:{}:", text::one_line(&place.file), place.line));
-    fill(place.into_iter().chain(groups::whereabouts(located)).collect(), "    ")
+fn finding_lines(finding: &FindingRow) -> String {
+    let in_file = finding.in_file.as_ref();
+    let line = in_file.and_then(|in_file| Some(format!("{}:{}:", text::one_line(&in_file.file), in_file.line?)));
+    fill(line.into_iter().chain(groups::whereabouts(finding)).collect(), "    ")
 }
 
 /// Lines break only between the pieces, so that each path and position can be copied.

@@ -1,14 +1,14 @@
 //! The last lines of a check: the counts, and what was and was not looked at.
 
 use super::explored;
-use crate::collision::{Harm, Severity};
-use crate::session::documents::{CheckDocument, LocatedFinding};
+use crate::check::{CheckDocument, FindingRow};
+use crate::collision::Severity;
 use crate::text;
 use std::collections::BTreeMap;
 
 pub fn lines(document: &CheckDocument, full: bool) -> String {
     let mut lines = explored::summary(document, full);
-    let housekeeping = count_by_rule(document.findings().filter(|located| located.harm == Harm::Housekeeping));
+    let housekeeping = count_by_rule(document.findings.iter().filter(|finding| finding.housekeeping));
     if !housekeeping.is_empty() && !full && !document.strict {
         lines.push(format!("Housekeeping: {housekeeping}; --full lists them."));
     }
@@ -23,33 +23,36 @@ pub fn lines(document: &CheckDocument, full: bool) -> String {
         }
         None => {}
     }
+    if document.strict && document.has_ignored_own_scenes {
+        lines.push("--strict fails on collision that git ignores: name it, or `exclude` it in plumb64.toml.".into());
+    }
     lines.push(totals(document));
     lines.push(coverage(document));
     lines.join("\n")
 }
 
 /// Such as `3 duplicate, 1 opposed`.
-pub fn count_by_rule<'a>(findings: impl Iterator<Item = &'a LocatedFinding>) -> String {
+pub fn count_by_rule<'a>(findings: impl Iterator<Item = &'a FindingRow>) -> String {
     let mut counts = BTreeMap::new();
-    for located in findings {
-        *counts.entry((located.harm, located.finding.rule)).or_insert(0_usize) += 1;
+    for finding in findings {
+        *counts.entry((finding.harm, finding.rule)).or_insert(0_usize) += 1;
     }
     text::join(counts.iter().map(|((_, rule), count)| format!("{count} {}", rule.name())), ", ")
 }
 
 fn totals(document: &CheckDocument) -> String {
     let count = |severity: Severity| {
-        let findings = document.findings().filter(|located| located.finding.severity == severity);
+        let findings = document.findings.iter().filter(|finding| finding.severity == severity);
         text::count(findings.count(), severity.name())
     };
-    let originals = || document.meshes.iter().filter(|mesh| !mesh.is_copy);
+    let originals = || document.scenes.iter().filter(|mesh| !mesh.is_copy);
     let triangles = text::count(originals().map(|mesh| mesh.triangles).sum(), "triangle");
     let mut line = format!("{}, {} in {triangles}", count(Severity::Error), count(Severity::Warning));
     let meshes = originals().count();
     if meshes > 1 {
         line += &format!(" of {meshes} meshes");
     }
-    match document.meshes.len() - meshes {
+    match document.scenes.len() - meshes {
         0 => {}
         1 => line += " and 1 copy",
         copies => line += &format!(" and {copies} copies"),
@@ -61,10 +64,7 @@ fn totals(document: &CheckDocument) -> String {
 }
 
 fn coverage(document: &CheckDocument) -> String {
-    let mut line = match document.looked_at.join(", ") {
-        none if none.is_empty() => "No collision was found in C, OBJ, .zscene or .zobj files.".to_owned(),
-        parts => format!("Looked at {parts}."),
-    };
+    let mut line = format!("Looked at {}.", document.looked_at.join(", "));
     if !document.not_looked_at.is_empty() {
         line += &format!(" Not looked at: {}.", document.not_looked_at.join(", "));
     }

@@ -1,19 +1,18 @@
 //! A session's events as the protocol's. Each is told only when it differs from the last of its kind.
 
-use crate::collision::{Finding, finding};
-use crate::game::{CheckedScene, GameSnapshot, Origin, PAUSED_AFTER};
+use crate::check::{FindingRow, Findings};
+use crate::game::{Origin, PAUSED_AFTER};
 use crate::session::documents::IncidentRow;
-use crate::session::{Event, Reload, WalkStatus};
+use crate::session::{CurrentScene, Event, Reload};
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Teller {
+pub struct EventWriter {
     origin: Option<Origin>,
-    checked: Option<Arc<CheckedScene>>,
-    walk: WalkStatus,
+    findings: Option<Arc<Findings>>,
     last: HashMap<&'static str, Value>,
 }
 
@@ -30,19 +29,17 @@ fn event(name: &str, fields: Value) -> Value {
     event
 }
 
-impl Teller {
-    pub fn tell(&mut self, arrived: Event) -> Vec<Value> {
+impl EventWriter {
+    pub fn lines(&mut self, arrived: Event) -> Vec<Value> {
         let note = |message: String| vec![event("note", json!({"message": message}))];
         match arrived {
-            Event::Snapshot(snapshot) => self.snapshot(&snapshot),
+            Event::Scene(current) => self.scene(&current),
             Event::Waiting(why) => {
-                *self = Self { walk: std::mem::take(&mut self.walk), ..Self::default() };
+                *self = Self::default();
                 vec![event("waiting", json!({"reason": why.to_string()}))]
             }
-            Event::Walk { status, news } => {
-                self.walk = status;
-                self.findings().into_iter().chain(news.into_iter().flat_map(|news| note(news.words))).collect()
-            }
+            Event::WalkNews(news) => note(news.words),
+            Event::ChosenGameEnded => vec![event("ended", json!({}))],
             Event::Incident(incident) => vec![event("incident", value_of(&IncidentRow::of(&incident)))],
             Event::History { applied, .. } => {
                 let edits: Vec<String> = applied.into_iter().map(|entry| entry.label).collect();
@@ -67,19 +64,25 @@ impl Teller {
         (self.last.insert(name, fields.clone()).as_ref() != Some(&fields)).then(|| event(name, fields))
     }
 
-    fn snapshot(&mut self, snapshot: &GameSnapshot) -> Vec<Value> {
-        let (checked, mut events) = (&snapshot.checked, Vec::new());
-        let (origin, engine) = (&checked.origin, checked.scene.engine());
+    fn scene(&mut self, current: &CurrentScene) -> Vec<Value> {
+        let Some(snapshot) = &current.game else { return Vec::new() };
+        let (scene, details, mut events) = (&current.checked.scene, &snapshot.details, Vec::new());
+        let (origin, game) = (&details.origin, current.which_game());
         if self.origin.replace(origin.clone()).as_ref() != Some(origin) {
             let source = json!({"kind": origin.kind, "pid": origin.pid, "emulator": origin.emulator});
-            events
-                .push(event("attached", json!({"source": source, "game": engine.game(), "profile": checked.profile})));
+            events.push(event("attached", json!({"source": source, "game": game, "profile": details.profile})));
         }
-        if self.checked.replace(checked.clone()).is_none_or(|old| !Arc::ptr_eq(&old, checked)) {
-            let (id, triangles) = (checked.scene.chain.scene_id, checked.scene.mesh.triangles.len());
-            let scene = json!({"game": engine.game(), "scene_id": id, "scene_name": checked.scene_name, "triangles": triangles});
-            events.extend(self.if_new("scene", scene));
-            events.extend(self.findings());
+        if self.findings.replace(current.findings.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &current.findings)) {
+            let triangles = scene.mesh.triangles.len();
+            let fields =
+                json!({"game": game, "scene_id": scene.id, "scene_name": details.scene_name, "triangles": triangles});
+            events.extend(self.if_new("scene", fields));
+            let Findings { listed, accepted, walk } = &*current.findings;
+            let rows: Vec<_> =
+                listed.iter().map(|finding| FindingRow::new(scene, finding, None).with_any_route()).collect();
+            let fields =
+                json!({"findings": value_of(&rows), "walked": walk.result().is_some(), "in_baseline": accepted.len()});
+            events.extend(self.if_new("findings", fields));
         }
         if let Some(player) = snapshot.player {
             let fields = json!({
@@ -93,28 +96,5 @@ impl Teller {
             events.extend(self.if_new("player", fields));
         }
         events
-    }
-
-    fn findings(&mut self) -> Option<Value> {
-        let checked = self.checked.as_ref()?;
-        let walk = match &self.walk {
-            WalkStatus::Finished(walk) if walk.is_of(checked) => Some(&walk.exploration),
-            _ => None,
-        };
-        let mut findings: Vec<Finding> = checked.findings.clone();
-        findings.extend(walk.into_iter().flat_map(|walk| walk.findings.clone()));
-        finding::sort(&mut findings);
-        let row = |finding: &Finding| {
-            json!({
-                "rule": finding.rule.name(),
-                "severity": finding.severity.name(),
-                "triangles": finding.triangles,
-                "position": value_of(&finding.position),
-                "message": finding.message,
-                "route": value_of(&finding.route),
-            })
-        };
-        let fields = json!({"findings": findings.iter().map(row).collect::<Vec<_>>(), "walked": walk.is_some()});
-        self.if_new("findings", fields)
     }
 }

@@ -52,6 +52,7 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
         (["underfoot"], Some(mesh)) => return in_turn(Command::Inline(InlineCommand::Underfoot, mesh.clone())),
         (["pull" | "underfoot", ..], _) => bail!("`{}` takes a mesh, and no other words", words[0]),
         (["mark", note], None) => return in_turn(Command::Mark((*note).into())),
+        (["attach"], None) => return in_turn(Command::ChooseGame),
         (["stop-recording"], None) => return in_turn(Command::StopRecording),
         (["load", rest @ ..], Some(_)) if rest.first().is_none_or(|word| word.starts_with("--")) => {
             words.insert(1, "mesh".into());

@@ -1,10 +1,10 @@
 //! The loop between the two streams and the session.
 
-use super::events::Teller;
+use super::events::EventWriter;
 use super::lines::{self, LineWriter};
 use super::request::{self, Request};
 use crate::Result;
-use crate::cli::args::{Common, Following};
+use crate::cli::args::{Common, SessionArgs};
 use crate::cli::show;
 use crate::session::{Command, Event, Input, Interrupt, Outcome, SessionSettings, SessionThread};
 use serde::Serialize;
@@ -79,10 +79,11 @@ impl Worker {
     }
 }
 
-pub fn serve(common: &Common, options: &Following) -> Result<()> {
+pub fn serve(common: &Common, options: &SessionArgs) -> Result<()> {
     let (sender, incoming) = mpsc::sync_channel(MOST_UNREAD);
+    let served = SessionSettings { is_served: true, ..options.settings(common) };
     let apart = SessionSettings { input: Input::Files(Vec::new()), ..common.settings() };
-    let mut workers = [Worker::start(0, options.settings(common), &sender)?, Worker::start(1, apart, &sender)?];
+    let mut workers = [Worker::start(0, served, &sender)?, Worker::start(1, apart, &sender)?];
     let (client, interrupt) = (LineWriter::start(), Interrupt::default());
     let (on_signal, stop_writing) = (sender.clone(), client.stopper());
     ctrlc::set_handler(move || {
@@ -100,7 +101,7 @@ pub fn serve(common: &Common, options: &Following) -> Result<()> {
         drop(sender.send(Incoming::EndOfInput));
     });
 
-    let (mut teller, mut has_input_ended) = (Teller::default(), false);
+    let (mut writer, mut has_input_ended) = (EventWriter::default(), false);
     let mut is_read =
         client.write(&json!({"event": "hello", "protocol": PROTOCOL, "version": env!("CARGO_PKG_VERSION")}));
     while is_read && !(has_input_ended && workers.iter().all(|worker| worker.waiting.is_empty())) {
@@ -114,7 +115,7 @@ pub fn serve(common: &Common, options: &Following) -> Result<()> {
                 Some((id, Ok(Request { command, is_apart }))) => workers[usize::from(is_apart)].take(id, Ok(command)),
             },
             Incoming::Session(worker, Event::Done(outcome)) => workers[worker].finish(outcome),
-            Incoming::Session(_, event) => is_read = teller.tell(event).iter().all(|event| client.write(event)),
+            Incoming::Session(_, event) => is_read = writer.lines(event).iter().all(|event| client.write(event)),
         }
         while is_read && let Some((id, outcome)) = workers.iter_mut().find_map(Worker::next_answer) {
             let _ = places.try_recv();

@@ -30,7 +30,11 @@ impl LineTest {
     pub const WALLS_AND_FLOORS: Self = Self { floors: true, ..Self::WALLS };
 
     fn takes(self, class: Class) -> bool {
-        [self.floors, self.walls, self.ceilings][class as usize]
+        match class {
+            Class::Floor => self.floors,
+            Class::Wall => self.walls,
+            Class::Ceiling => self.ceilings,
+        }
     }
 }
 

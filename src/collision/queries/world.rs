@@ -50,6 +50,11 @@ impl World {
         self.tiles.near(cell, class, p, radius).unwrap_or_else(|| self.list(cell, class))
     }
 
+    /// The lookup nodes that its lists take.
+    pub fn entries(&self) -> usize {
+        self.entries.len()
+    }
+
     /// One of a cell's lists.
     pub fn list(&self, cell: usize, class: Class) -> &[u16] {
         let number = 3 * cell + class as usize;

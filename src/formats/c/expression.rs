@@ -175,11 +175,12 @@ impl<'a> Parser<'a> {
     fn fail(&self, why: impl std::fmt::Display) -> Error {
         match self.tokens.get(self.at).or(self.tokens.last()) {
             Some(token) if token.kind == TokenKind::Missing => {
-                let why = format!(
-                    "cannot find the file of `{}`, here or in a folder above",
-                    self.unit.sources.quote(token.text())
-                );
-                self.unit.sources.fail(self.unit.sources.site(token), why)
+                let directive = self.unit.sources.quote(token.text());
+                let why = format!("cannot find the file of `{directive}`, here or in a folder above");
+                let failure = self.unit.sources.fail(self.unit.sources.site(token), why);
+                let written = String::from_utf8_lossy(self.unit.sources.text(token.text()));
+                let is_an_asset = written.contains("\"assets/") && written.contains(".inc.c\"");
+                if is_an_asset { error!(NotExtracted, "{failure}") } else { failure }
             }
             Some(token) => self.unit.sources.fail(self.unit.sources.site(token), why),
             None => error!("{why}"),

@@ -153,6 +153,11 @@ impl History {
         Self { folder: folder_for(&mesh.name), stored, unsaved: vec![mesh], meshes_from: None, position: 0 }
     }
 
+    /// One that is never saved.
+    pub fn in_memory(original: &Mesh) -> Self {
+        Self::new(original, 0, false, Stamp::default(), |_| JournalFolder::in_state_folder(std::path::Path::new("")))
+    }
+
     /// `None` if the folder holds no history.
     pub(super) fn open(folder: &JournalFolder) -> Result<Option<Self>> {
         let Some(stored) = folder.read::<Stored>(FILE)? else { return Ok(None) };

@@ -2,14 +2,14 @@
 
 use super::claim::Claim;
 use crate::Result;
-use crate::collision::{Finding, Harm, Mesh, finding};
+use crate::check::Findings;
+use crate::collision::Mesh;
 use crate::game::overlay_block::{OverlayMode, OverlaySettings};
-use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
+use crate::game::{AttachedGame, GameSnapshot, LiveCollision};
 use crate::patch::{GameHistories, JournalFolder, Overlay, Removal};
 use crate::render::in_game::{InGamePicture, Scenery, Sources};
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
-use crate::session::walk::SceneWalk;
 use std::sync::Arc;
 
 /// The overlay of one visit to a scene.
@@ -22,16 +22,15 @@ pub struct OverlayDrawing {
 /// The scenery, and what it was made from.
 struct KeptScenery {
     scenery: Scenery,
-    checked: Arc<CheckedScene>,
-    walk: Option<Arc<SceneWalk>>,
+    findings: Arc<Findings>,
     options: OverlayOptions,
     notes: Vec<String>,
 }
 
 pub struct Moment<'a> {
     pub snapshot: &'a GameSnapshot,
-    /// Of the scene as it now is.
-    pub walk: Option<&'a Arc<SceneWalk>>,
+    /// A new one for each state of the scene.
+    pub findings: &'a Arc<Findings>,
     pub selection: Option<usize>,
 }
 
@@ -43,11 +42,7 @@ impl OverlayDrawing {
     /// With no `claim`, the overlay is left in the game.
     pub fn draw(&mut self, options: OverlayOptions, claim: Option<&Claim>, moment: &Moment) -> Result<OverlayDocument> {
         let GameSnapshot { checked, pools, player, .. } = moment.snapshot;
-        let is_current = |kept: &KeptScenery| {
-            Arc::ptr_eq(&kept.checked, checked)
-                && kept.walk.as_ref().map(Arc::as_ptr) == moment.walk.map(Arc::as_ptr)
-                && kept.options == options
-        };
+        let is_current = |kept: &KeptScenery| Arc::ptr_eq(&kept.findings, moment.findings) && kept.options == options;
         let kept = match self.kept.take().filter(is_current) {
             Some(kept) => kept,
             None => self.scenery(options, moment)?,
@@ -72,14 +67,12 @@ impl OverlayDrawing {
 
     fn scenery(&self, options: OverlayOptions, moment: &Moment) -> Result<KeptScenery> {
         let (checked, mut notes) = (&moment.snapshot.checked, Vec::new());
-        let walked = moment.walk.into_iter().flat_map(|walk| &walk.exploration.findings);
-        let mut findings: Vec<Finding> = checked.findings.iter().chain(walked).cloned().collect();
-        finding::sort(&mut findings);
+        let mut findings = moment.findings.listed.clone();
         if options.mode == OverlayMode::Faults {
-            findings.retain(|finding| finding.harm() != Harm::Housekeeping);
+            findings.retain(|finding| !finding.is_housekeeping());
         }
         let own_mesh = match options.mode {
-            OverlayMode::Changes => Some(self.own_mesh(checked, &mut notes)?),
+            OverlayMode::Changes => Some(self.own_mesh(&moment.snapshot.details.collision, &mut notes)?),
             _ => None,
         };
         let sources = Sources {
@@ -90,12 +83,12 @@ impl OverlayDrawing {
             colouring: options.colouring,
         };
         let scenery = Scenery::new(options.mode, &sources);
-        Ok(KeptScenery { scenery, checked: checked.clone(), walk: moment.walk.cloned(), options, notes })
+        Ok(KeptScenery { scenery, findings: moment.findings.clone(), options, notes })
     }
 
     /// An edit may have changed the scene file's collision where it lies, so the history is asked first.
-    fn own_mesh(&self, checked: &CheckedScene, notes: &mut Vec<String>) -> Result<Mesh> {
-        let (game, scene) = (self.overlay.game(), &checked.scene);
+    fn own_mesh(&self, scene: &LiveCollision, notes: &mut Vec<String>) -> Result<Mesh> {
+        let game = self.overlay.game();
         let history = GameHistories::of(&self.journal, &game.chain).find(scene);
         match history.and_then(|history| history.map(|history| history.mesh_at(0)).transpose()) {
             Ok(Some(first)) => return Ok(first),

@@ -2,14 +2,14 @@
 
 use super::claim::Claim;
 use super::drawing::{self, Moment, OverlayDrawing};
+use crate::check::Findings;
 use crate::error::{Kind, Result};
-use crate::game::{AttachedGame, CheckedScene, GameSnapshot};
+use crate::game::{AttachedGame, GameSnapshot, Stamp};
 use crate::patch::{Overlay, Removal};
 use crate::render::ink::Colouring;
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
 use crate::session::event::Event;
-use crate::session::walk::SceneWalk;
 use crate::session::workspace::Workspace;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -27,8 +27,8 @@ pub struct OverlayKeeper {
     drawing: Option<OverlayDrawing>,
     due_at: Option<Instant>,
     told: Option<Result<OverlayDocument>>,
-    /// While the overlay is off: the scene and walk with which one that `--once` left was last compared.
-    seen: Option<(Arc<CheckedScene>, Option<Arc<SceneWalk>>)>,
+    /// While the overlay is off: the stamp, fingerprint and walk with which one that `--once` left was last compared.
+    seen: Option<(Stamp, String, Arc<Findings>)>,
 }
 
 impl OverlayKeeper {
@@ -67,15 +67,15 @@ impl OverlayKeeper {
         workspace: &Workspace,
         game: &AttachedGame,
         snapshot: &GameSnapshot,
-        walk: Option<&Arc<SceneWalk>>,
+        findings: &Arc<Findings>,
     ) {
         if snapshot.frame_status.entered {
             (self.drawing, self.due_at, self.told) = (None, None, None);
         }
-        if workspace.named_process_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
+        if workspace.chosen_game_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
             return;
         }
-        let moment = Moment { snapshot, walk, selection: self.selection };
+        let moment = Moment { snapshot, findings, selection: self.selection };
         let Some(options) = self.options else { return self.redraw_what_was_left(workspace, game, &moment) };
         self.claim.take_if(|claim| !claim.is_for(&game.origin));
         if self.claim.take_if(|claim| !claim.holds()).is_some() {
@@ -114,16 +114,15 @@ impl OverlayKeeper {
 
     /// A session that edits keeps an overlay that `--once` left true to the collision, though not to the player.
     fn redraw_what_was_left(&mut self, workspace: &Workspace, game: &AttachedGame, moment: &Moment) {
-        let checked = &moment.snapshot.checked;
-        let is_as_seen = self.seen.as_ref().is_some_and(|(seen, walk)| {
-            seen.scene.stamp == checked.scene.stamp
-                && seen.fingerprint == checked.fingerprint
-                && walk.as_ref().map(Arc::as_ptr) == moment.walk.map(Arc::as_ptr)
+        let (stamp, fingerprint) = (moment.snapshot.details.collision.stamp, &moment.snapshot.checked.fingerprint);
+        let is_as_seen = self.seen.as_ref().is_some_and(|(old_stamp, old_fingerprint, findings)| {
+            let has_same_list = Arc::ptr_eq(findings, moment.findings) || findings.listed == moment.findings.listed;
+            *old_stamp == stamp && old_fingerprint == fingerprint && has_same_list
         });
         if is_as_seen || workspace.settings.read_only {
             return;
         }
-        self.seen = Some((checked.clone(), moment.walk.cloned()));
+        self.seen = Some((stamp, fingerprint.clone(), moment.findings.clone()));
         let Some(settings) = Overlay::left_in(game) else { return };
         let drawing = workspace.journal().and_then(|journal| OverlayDrawing::of(game, journal));
         let moment = Moment { selection: None, ..*moment };

@@ -3,29 +3,30 @@
 use super::claim::Claim;
 use super::drawing::{self, Moment, OverlayDrawing};
 use crate::Result;
+use crate::check::{self, Findings, Interrupt, WalkOptions, WalkStatus};
 use crate::game::overlay_block::OverlayMode;
-use crate::game::{AttachedGame, CheckedScene, FrameStatus, GameSnapshot};
+use crate::game::{AttachedGame, GameSnapshot};
+use crate::level::Scene;
 use crate::memory::Medium;
 use crate::patch::Overlay;
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
-use crate::session::exploring;
+use crate::session::source::start_at;
 use crate::session::workspace::Workspace;
 use std::sync::Arc;
-use std::time::Duration;
 
 pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: OverlayOptions) -> Result<OverlayDocument> {
-    let scene = game.collision()?;
-    let (pools, player) = game.actors(&scene)?;
-    let frame_status = FrameStatus { frames: game.frames()?, entered: false, still: Duration::ZERO };
-    let checked = Arc::new(CheckedScene::of(game, scene, &workspace.profiles));
-    let snapshot = GameSnapshot { frame_status, checked, pools: Arc::new(pools), player };
-    let water = &snapshot.checked.scene.mesh.water_boxes;
-    let walk = (options.mode == OverlayMode::Faults).then(|| exploring::walk(&snapshot, water, None, &|| true));
-    let walk = walk.flatten().map(Arc::new);
+    let snapshot = GameSnapshot::read(game, &workspace.profiles)?;
+    let mut status = WalkStatus::Off;
+    if options.mode == OverlayMode::Faults {
+        let scene = Scene { moving: snapshot.pools.moving.clone(), ..snapshot.checked.scene.clone() };
+        let options = WalkOptions { player: snapshot.player.map(start_at), ..WalkOptions::default() };
+        status = check::walk(&scene, options, &Interrupt::default(), &|_| {})?;
+    }
+    let findings = Arc::new(Findings::of_checked(&snapshot.checked, status, &workspace.filter()));
 
     stop_keeper(workspace, game)?;
-    let moment = Moment { snapshot: &snapshot, walk: walk.as_ref(), selection: None };
+    let moment = Moment { snapshot: &snapshot, findings: &findings, selection: None };
     OverlayDrawing::of(game, workspace.journal()?)?.draw(options, None, &moment)
 }
 

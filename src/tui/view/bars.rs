@@ -3,12 +3,10 @@
 use super::parts::{lines, typed_line};
 use crate::collision::Severity;
 use crate::game::{GameSnapshot, PAUSED_AFTER};
-use crate::session::WalkStatus;
 use crate::text;
 use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
 use crate::tui::prompt::Question;
-use crate::tui::shown::Shown;
 use crate::tui::state::{InputMode, State};
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
@@ -19,22 +17,19 @@ use ratatui::widgets::{Clear, Widget};
 
 pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
     let mut left = vec![Span::styled(" plumb64 ", CHOSEN.patch(BOLD))];
-    if let Some(scene) = state.shown.as_ref().and_then(Shown::file) {
-        left.push(Span::styled(format!(" {}", scene.title), BOLD));
+    if let Some(shown) = &state.shown {
+        left.push(Span::styled(format!(" {}", shown.checked.title), BOLD));
     }
-    if let Some(GameSnapshot { checked, .. }) = state.snapshot() {
+    if let Some(GameSnapshot { checked, details, .. }) = state.snapshot() {
         let game = if state.is_demo() { "the stand-in" } else { &format!("{} in", checked.scene.engine().title()) };
-        left.extend([
-            Span::styled(format!(" {}", checked.title()), BOLD),
-            Span::raw(format!("  {game} {}", checked.origin.describe())),
-        ]);
+        left.push(Span::raw(format!("  {game} {}", details.origin.describe())));
     }
     Line::from(left).render(row, screen);
     let overlay = state.overlay.badge();
     let badges = [
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
-        (state.shown.is_some() && matches!(state.walk, WalkStatus::UnderWay), "WALKING", DIM),
+        (state.is_walking(), "WALKING", DIM),
         (overlay.is_some(), overlay.as_deref().unwrap_or_default(), ACCENT),
         (state.unsaved_scenes > 0, "UNSAVED", CAUTION),
         (state.recording, "REC", BAD),

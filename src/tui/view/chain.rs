@@ -1,12 +1,12 @@
 //! The chain from process to collision header, and the gauges.
 
 use super::parts::{framed, lines};
+use crate::check::CheckedScene;
 use crate::collision::{MAX_VERTICES, Mesh};
 use crate::game::GameSnapshot;
-use crate::session::FileScene;
+use crate::session::CurrentScene;
 use crate::session::HeapUse;
 use crate::text;
-use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
 use crate::tui::theme::*;
@@ -17,11 +17,11 @@ use ratatui::text::{Line, Span};
 /// A label and its value.
 type Fact = (&'static str, String);
 
-pub fn draw(state: &State, shown: &Shown, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &CurrentScene, pane: Rect, screen: &mut Buffer) {
     let inner = framed(" Chain ", state.tab == Tab::Chain, pane, screen);
-    let facts = match shown {
-        Shown::Game(snapshot) => of_game(snapshot),
-        Shown::File(scene) => of_file(scene),
+    let facts = match &shown.game {
+        Some(snapshot) => of_game(snapshot),
+        None => of_file(&shown.checked),
     };
     let line =
         |(label, value): Fact| vec![Span::styled(format!("{label:<15}"), DIM), text::one_line(&value).into()].into();
@@ -37,32 +37,32 @@ fn size_of(mesh: &Mesh) -> String {
     text::join(counts.map(|(n, what)| text::count(n, what)), ", ")
 }
 
-fn of_file(scene: &FileScene) -> Vec<Fact> {
-    let assumed = if scene.file.engine.is_none() { ", unless --game says otherwise" } else { "" };
+fn of_file(checked: &CheckedScene) -> Vec<Fact> {
+    let assumed = if checked.scene.known_engine().is_none() { ", unless --game says otherwise" } else { "" };
     vec![
-        ("source", scene.title.clone()),
-        ("game", format!("{}{assumed}", scene.world.engine.title())),
-        ("mesh", size_of(&scene.file.mesh)),
-        ("grid", text::join(scene.grid.cells, "x")),
+        ("source", checked.title.clone()),
+        ("game", format!("{}{assumed}", checked.scene.engine().title())),
+        ("mesh", size_of(&checked.scene.mesh)),
+        ("grid", text::join(checked.grid.cells, "x")),
     ]
 }
 
 fn of_game(snapshot: &GameSnapshot) -> Vec<Fact> {
-    let (checked, scene) = (&snapshot.checked, &snapshot.checked.scene);
+    let (details, scene) = (&snapshot.details, &snapshot.details.collision);
     let (chain, mesh) = (scene.chain, &scene.mesh);
     let home = if scene.block.is_some() { ", in a heap block of plumb64's" } else { "" };
     vec![
-        ("source", format!("{}; {}", checked.origin.describe(), checked.memory)),
+        ("source", format!("{}; {}", details.origin.describe(), details.memory)),
         (
             "game",
             format!(
                 "{}; {}",
                 scene.engine().title(),
-                checked.profile.as_deref().unwrap_or("no profile, found by structure")
+                details.profile.as_deref().unwrap_or("no profile, found by structure")
             ),
         ),
         ("segment table", chain.segment_table.to_string()),
-        ("scene", format!("{}, {}", chain.scene_base, checked.title())),
+        ("scene", format!("{}, {}", chain.scene_base, snapshot.checked.title)),
         ("header", format!("{}{home}", scene.context.header)),
         ("mesh", size_of(mesh)),
         ("PlayState", chain.play.to_string()),
@@ -70,7 +70,7 @@ fn of_game(snapshot: &GameSnapshot) -> Vec<Fact> {
     ]
 }
 
-pub fn gauges(state: &State, shown: &Shown, width: u16) -> Vec<Line<'static>> {
+pub fn gauges(state: &State, shown: &CurrentScene, width: u16) -> Vec<Line<'static>> {
     let room = usize::from(width).saturating_sub(29);
     let gauge = |label: &str, (used, most): (usize, usize), figure: String| {
         let filled = (used * room).div_ceil(most.max(1)).min(room);
@@ -89,20 +89,16 @@ pub fn gauges(state: &State, shown: &Shown, width: u16) -> Vec<Line<'static>> {
                 .chain([format!(" {figure} ").into(), Span::styled(mark, style)]),
         )
     };
-    let vertices = ("vertices", (shown.mesh().vertices.len(), MAX_VERTICES));
-    let counted = match shown {
-        Shown::File(scene) => vec![("lookup nodes", (scene.nodes.used, scene.nodes.capacity)), vertices],
-        Shown::Game(snapshot) => {
-            let (nodes, pools) = (snapshot.checked.nodes, &snapshot.pools);
-            vec![
-                ("lookup nodes", (nodes.used, nodes.capacity)),
-                vertices,
-                ("moving actors", (pools.actors.used, pools.actors.capacity)),
-                ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
-                ("  vertices", (pools.vertices.used, pools.vertices.capacity)),
-            ]
-        }
-    };
+    let nodes = shown.checked.nodes;
+    let mut counted =
+        vec![("lookup nodes", (nodes.used, nodes.capacity)), ("vertices", (shown.mesh().vertices.len(), MAX_VERTICES))];
+    if let Some(GameSnapshot { pools, .. }) = &shown.game {
+        counted.extend([
+            ("moving actors", (pools.actors.used, pools.actors.capacity)),
+            ("  triangles", (pools.triangles.used, pools.triangles.capacity)),
+            ("  vertices", (pools.vertices.used, pools.vertices.capacity)),
+        ]);
+    }
     let heap = state
         .heap
         .map(|HeapUse { free, total }| gauge("actor heap", (total - free, total), format!("{}K free", free >> 10)));

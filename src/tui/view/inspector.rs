@@ -8,8 +8,8 @@ use crate::collision::{Flag, Mesh, Surface, Triangle};
 use crate::formats::records::{TRIANGLE, encode};
 use crate::level::{Exit, Level};
 use crate::memory::Addr;
+use crate::session::CurrentScene;
 use crate::text;
-use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use crate::tui::why;
@@ -17,7 +17,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-pub fn draw(state: &State, shown: &Shown, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &CurrentScene, pane: Rect, screen: &mut Buffer) {
     let (title, lines) = match state.target() {
         None => (" Inspector ".into(), vec![Line::styled("Click a triangle, or press n for the next finding.", DIM)]),
         Some(Touch::Scene(i)) => {
@@ -31,7 +31,7 @@ pub fn draw(state: &State, shown: &Shown, pane: Rect, screen: &mut Buffer) {
     wrapped(lines, framed(&title, false, pane, screen), screen);
 }
 
-fn of_scene(state: &State, shown: &Shown, i: usize) -> Vec<Line<'static>> {
+fn of_scene(state: &State, shown: &CurrentScene, i: usize) -> Vec<Line<'static>> {
     let (mesh, triangle) = (shown.mesh(), &shown.mesh().triangles[i]);
     let mut lines = vec![meaning(shown, triangle, mesh.surface(i))];
     lines.extend(why::of_target(state, shown).map(|why| Line::styled(why.words, style_of(why.verdict))));
@@ -44,11 +44,11 @@ fn of_scene(state: &State, shown: &Shown, i: usize) -> Vec<Line<'static>> {
     let sharing = mesh.triangles.iter().filter(|other| other.surface == triangle.surface).count();
     lines.push(fact("surface", format!("type {}, on {}", triangle.surface, text::count(sharing, "triangle"))));
     lines.extend(mesh.surface(i).and_then(fields));
-    lines.extend(record(triangle, shown.snapshot().map(|snapshot| snapshot.checked.scene.triangle_address(i))));
+    lines.extend(record(triangle, shown.game.as_ref().map(|snapshot| snapshot.details.collision.triangle_address(i))));
     lines
 }
 
-fn of_platform(shown: &Shown, slot: usize, i: usize) -> Vec<Line<'static>> {
+fn of_platform(shown: &CurrentScene, slot: usize, i: usize) -> Vec<Line<'static>> {
     let moving = shown.moving();
     let not_editable = Line::styled("Not editable: its actor rebuilds it every frame.", CAUTION);
     let Some(triangle) = moving.pool.triangles.get(i) else { return vec![not_editable] };
@@ -57,18 +57,18 @@ fn of_platform(shown: &Shown, slot: usize, i: usize) -> Vec<Line<'static>> {
     let mut lines = vec![meaning(shown, triangle, surface), not_editable];
     lines.extend(geometry(&moving.pool, i));
     lines.extend(surface.and_then(fields));
-    lines.extend(record(triangle, shown.snapshot().map(|snapshot| snapshot.pools.triangles_at + TRIANGLE * i)));
+    lines.extend(record(triangle, shown.game.as_ref().map(|snapshot| snapshot.pools.triangles_at + TRIANGLE * i)));
     lines
 }
 
 /// Such as "stone floor, hookshot target".
-fn meaning(shown: &Shown, triangle: &Triangle, surface: Option<Surface>) -> Line<'static> {
-    let (class, game) = (triangle.plane.class(), shown.game());
+fn meaning(shown: &CurrentScene, triangle: &Triangle, surface: Option<Surface>) -> Line<'static> {
+    let (class, game) = (triangle.plane.class(), shown.which_game());
     let material = surface.and_then(|surface| MATERIAL.meaning(MATERIAL.get(surface), game));
     let mut words = vec![material.map_or(class.to_string(), |material| format!("{material} {class}"))];
     match surface {
         Some(surface) => {
-            words.extend(exit(shown.level(), EXIT.get(surface) as usize));
+            words.extend(exit(&shown.checked.scene.level, EXIT.get(surface) as usize));
             words.extend(surface::behaviours(surface, game));
         }
         None => words.push("no surface type".into()),

@@ -3,9 +3,9 @@
 use super::parts::{fact, framed, wrapped};
 use crate::collision::{Mesh, Rule};
 use crate::patch::{Assignment, Edit, Edited};
+use crate::session::CurrentScene;
 use crate::text;
 use crate::tui::editing::{Draft, surface_rows};
-use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
@@ -13,7 +13,7 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
-pub fn draw(state: &State, shown: &Shown, draft: &Draft, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &CurrentScene, draft: &Draft, pane: Rect, screen: &mut Buffer) {
     let title = match (&draft.edit, state.draft()) {
         (_, None) => " Press f to mend these ".into(),
         (Edit::Surface { .. }, _) => format!(" Surface of triangle {} ", draft.triangle),
@@ -29,7 +29,7 @@ pub fn draw(state: &State, shown: &Shown, draft: &Draft, pane: Rect, screen: &mu
     wrapped(lines, inner, screen);
 }
 
-fn geometry(shown: &Shown, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+fn geometry(shown: &CurrentScene, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
     const ROWS_PER_TRIANGLE: usize = 3;
     let old = shown.mesh();
     let mut lines = Vec::new();
@@ -43,7 +43,7 @@ fn geometry(shown: &Shown, edited: &Edited, draft: &Draft, height: usize) -> Vec
     if old.bounds != edited.mesh.bounds {
         lines.push("The bounds and the grid widen.".into());
     }
-    if let Some(stale) = shown.findings().iter().find(|finding| finding.rule == Rule::StaleLookup) {
+    if let Some(stale) = shown.checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
         lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
     }
     for skipped in edited.skipped.iter().take(2) {
@@ -55,7 +55,7 @@ fn geometry(shown: &Shown, edited: &Edited, draft: &Draft, height: usize) -> Vec
     lines
 }
 
-fn planes(shown: &Shown, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
+fn planes(shown: &CurrentScene, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
     let planes = |i: usize| (shown.mesh().triangles[i].plane, new.triangles[i].plane);
     let changes_class = |i: usize| shown.mesh().triangles[i].plane.class() != new.triangles[i].plane.class();
     let (reclassed, others): (Vec<usize>, Vec<usize>) = changed.iter().partition(|&&i| changes_class(i));
@@ -63,7 +63,8 @@ fn planes(shown: &Shown, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
         let rule = shown
-            .findings()
+            .checked
+            .findings
             .iter()
             .find(|finding| finding.triangles.contains(&i))
             .map_or("", |finding| finding.rule.name());
@@ -81,8 +82,8 @@ fn planes(shown: &Shown, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line
     lines
 }
 
-fn surface(shown: &Shown, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
-    let (old, game) = (shown.mesh(), shown.game());
+fn surface(shown: &CurrentScene, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+    let (old, game) = (shown.mesh(), shown.which_game());
     let index = old.triangles[draft.triangle].surface;
     let others = old.triangles.iter().filter(|triangle| triangle.surface == index).count() - 1;
     let name_and_value = |row: Assignment| match row {

@@ -3,9 +3,8 @@
 use super::parts::{foreign, framed, lines, wrapped};
 use crate::collision::Finding;
 use crate::collision::filter::Filter;
-use crate::session::WalkStatus;
+use crate::session::CurrentScene;
 use crate::text;
-use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::tab::Tab;
 use crate::tui::theme::*;
@@ -19,7 +18,7 @@ fn style_of(finding: Option<&Finding>) -> Style {
     finding.map_or(Style::new(), |finding| of_severity(finding.severity))
 }
 
-fn row(state: &State, shown: &Shown, tab: Tab, k: usize) -> (String, Style) {
+fn row(state: &State, shown: &CurrentScene, tab: Tab, k: usize) -> (String, Style) {
     match tab {
         Tab::Triangles => {
             let (mesh, plane) = (shown.mesh(), shown.mesh().triangles[k].plane);
@@ -31,7 +30,7 @@ fn row(state: &State, shown: &Shown, tab: Tab, k: usize) -> (String, Style) {
             (format!("{k:>5} {:<7} {plane:<25} {computed:<24} {rule}", plane.class()), style_of(finding))
         }
         Tab::Findings => {
-            let finding = &state.findings[k];
+            let finding = &state.findings()[k];
             let (severity, rule, at) =
                 (finding.severity.name(), finding.rule.name(), text::point(finding.position.map(f32::round)));
             let triangles = text::join(finding.triangles.iter().take(12), " ");
@@ -46,20 +45,20 @@ fn row(state: &State, shown: &Shown, tab: Tab, k: usize) -> (String, Style) {
 }
 
 fn no_findings(state: &State) -> &'static str {
-    match state.exploration() {
+    match state.walk_result() {
         Some(walk) if walk.is_cut_short => "No findings, but the walk was cut short.",
         Some(_) => "No findings. The walk leaves out what actors and items let him do.",
-        None if matches!(state.walk, WalkStatus::NotWalked) => "No findings. Holes are not looked for.",
+        None if !state.is_walking() => "No findings. Holes are not looked for.",
         None => "No findings so far. The scene is being walked.",
     }
 }
 
-pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &CurrentScene, tab: Tab, pane: Rect, screen: &mut Buffer) {
     let (table, area) = (&state.tables[tab], layout::rows(pane, tab));
     let filter = if table.filter.is_empty() { String::new() } else { format!(" /{}", text::one_line(&table.filter)) };
     let sort = tables::sorts(tab).get(table.sort).map_or(String::new(), |column| format!(", by {column}"));
     let inner = framed(&format!(" {tab}{filter}: {}{sort} ", table.rows.len()), state.tab == tab, pane, screen);
-    if let Err(why) = Filter::parse(&table.filter, shown.game()) {
+    if let Err(why) = Filter::parse(&table.filter, shown.which_game()) {
         return wrapped(vec![foreign(&format!("In this filter, {why}. Esc clears it."), CAUTION)], inner, screen);
     }
     let keeping =
@@ -99,7 +98,7 @@ pub fn draw(state: &State, shown: &Shown, tab: Tab, pane: Rect, screen: &mut Buf
     let rows = if table.rows.is_empty() { vec![Line::raw(format!(" {empty}"))] } else { rows.collect() };
     lines(rows, area, screen);
     let detail = match (tab, table.chosen()) {
-        (Tab::Findings, Some(k)) => state.findings[k].message.clone(),
+        (Tab::Findings, Some(k)) => state.findings()[k].message.clone(),
         (Tab::Incidents, Some(k)) => state.incidents[k].summary(),
         _ => return,
     };

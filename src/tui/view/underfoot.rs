@@ -4,8 +4,8 @@ use crate::collision::queries::Touch;
 use crate::collision::surface;
 use crate::explore::Verdict;
 use crate::game::{GameSnapshot, Player};
+use crate::session::CurrentScene;
 use crate::text;
-use crate::tui::shown::Shown;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use crate::tui::why;
@@ -16,7 +16,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 /// A triangle in a few words, with its gravest finding if it has one.
-fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
+fn touch(state: &State, snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
     let (mesh, game) = (&snapshot.checked.scene.mesh, snapshot.checked.scene.engine().game());
     match touch {
         Touch::Moving { slot, triangle } => {
@@ -32,7 +32,7 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
         }
         Touch::Scene(i) => {
             let mut spans = vec![Span::styled(format!("#{i}"), BOLD)];
-            if let Some(finding) = snapshot.checked.findings_on(i).next() {
+            if let Some(finding) = state.findings_on(i).next() {
                 spans.push(Span::styled(format!(" {}", finding.rule.name()), of_severity(finding.severity)));
             }
             let slope = mesh.triangles[i].plane.slope().map(|degrees| format!("{degrees:.0}°"));
@@ -46,13 +46,13 @@ fn touch(snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'stat
     }
 }
 
-pub fn draw(state: &State, shown: &Shown, area: Rect, screen: &mut Buffer) {
+pub fn draw(state: &State, shown: &CurrentScene, area: Rect, screen: &mut Buffer) {
     let [upper, lower] = Layout::vertical([Length(1); 2]).areas(area);
     let (span, why) =
         if state.ruler.is_on { state.ruler.rows(shown, state.selection) } else { (None, why::of_the_moment(state)) };
     match (span, state.snapshot(), state.player()) {
         (Some(span), ..) => Line::from(labelled(" Ruler ", vec![span.into()])).render(upper, screen),
-        (_, Some(snapshot), Some(player)) => contacts(snapshot, player, upper, screen),
+        (_, Some(snapshot), Some(player)) => contacts(state, snapshot, player, upper, screen),
         (_, Some(_), None) => Line::styled(" The player was not found in this scene.", DIM).render(upper, screen),
         (_, None, _) => {
             Line::styled(" No game is running. Edits stay in memory until E saves a copy.", DIM).render(upper, screen)
@@ -78,10 +78,10 @@ fn labelled(label: &'static str, spans: Vec<Span<'static>>) -> Vec<Span<'static>
 }
 
 /// His floor, wall, ceiling and position. Where the row is too short, the floor's description gives way.
-fn contacts(snapshot: &GameSnapshot, player: &Player, row: Rect, screen: &mut Buffer) {
+fn contacts(state: &State, snapshot: &GameSnapshot, player: &Player, row: Rect, screen: &mut Buffer) {
     const LEAST_FOR_THE_FLOOR: u16 = 20;
     let mut floor = match player.floor {
-        Some(floor) => touch(snapshot, floor, true),
+        Some(floor) => touch(state, snapshot, floor, true),
         None if player.has_floor => vec![Span::raw("unknown")],
         None => vec![Span::styled("NONE: the player is falling", BAD)],
     };
@@ -89,9 +89,9 @@ fn contacts(snapshot: &GameSnapshot, player: &Player, row: Rect, screen: &mut Bu
         floor.push(Span::raw(" (in the air)"));
     }
     let [x, y, z] = player.position;
-    let mut rest = player.wall.map_or(Vec::new(), |wall| labelled("  Wall ", touch(snapshot, wall, false)));
+    let mut rest = player.wall.map_or(Vec::new(), |wall| labelled("  Wall ", touch(state, snapshot, wall, false)));
     if let Some(hit) = snapshot.checked.world.ceiling_above([x, y + 10.0, z]) {
-        rest.extend(labelled("  Ceiling ", touch(snapshot, hit.touch, false)));
+        rest.extend(labelled("  Ceiling ", touch(state, snapshot, hit.touch, false)));
         rest.push(Span::raw(format!(" {:.0} up", hit.y - y)));
     }
     rest.extend(labelled("  at ", vec![Span::raw(format!("{} ", text::point(player.position.map(f32::round))))]));

@@ -28,6 +28,6 @@ pub fn files(sandbox: &Sandbox) -> Vec<(&'static str, &'static str)> {
     files
         .iter()
         .map(|&(name, _, cause)| (name, cause))
-        .chain([("huge", "limit of 128 MiB"), ("folder", "not a regular file")])
+        .chain([("huge", "limit of 128 MiB"), ("folder", "nothing was checked")])
         .collect()
 }

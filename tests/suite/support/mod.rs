@@ -17,13 +17,17 @@ mod waiting;
 
 pub use waiting::*;
 
+use plumb64::check::{FindingFilter, Findings, WalkStatus};
 use plumb64::formats::image::{self, Image};
+use plumb64::game::GameSnapshot;
 use plumb64::game::{AttachedGame, LiveCollision, Profiles};
+use plumb64::session::{CurrentScene, Event};
 use plumb64::{Bounds, Choice, Format, Mesh, Plane, Surface, Triangle, Vertex};
 use serde_json::Value;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_plumb64");
 
@@ -86,6 +90,14 @@ impl Sandbox {
             _ => Format::Zscene,
         };
         self.write(name, plumb64::write_mesh(mesh, format, "test").unwrap());
+    }
+
+    /// Copies a folder of `tests/cases`.
+    pub fn copy_case(&self, case: &str, to: &str) {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(case);
+        for entry in std::fs::read_dir(folder).unwrap().flatten() {
+            self.write(&format!("{to}/{}", entry.file_name().display()), std::fs::read(entry.path()).unwrap());
+        }
     }
 
     pub fn mesh(&self, name: &str) -> Mesh {
@@ -343,4 +355,10 @@ pub fn pile(triangles: usize) -> Mesh {
 /// A stretch of the stand-in's rolling ground.
 pub fn hills(side: i16) -> Mesh {
     plumb64::demo::hills(side, 2400 / side)
+}
+
+/// What a session that does not walk tells of a game.
+pub fn scene_event(game: GameSnapshot) -> Event {
+    let findings = Arc::new(Findings::of_checked(&game.checked, WalkStatus::Off, &FindingFilter::default()));
+    Event::Scene(Box::new(CurrentScene { checked: game.checked.clone(), findings, game: Some(game) }))
 }

@@ -1,17 +1,16 @@
 //! The stand-in's game and a recorder, stepped frame by frame in this process.
 
 use super::Sandbox;
+use plumb64::check::CheckedScene;
 use plumb64::demo::{Console, EmulatorMemory, GameBuild, HostLayout, Level};
-use plumb64::game::{
-    AttachedGame, CheckedScene, FrameActors, FrameReader, FrameStatus, GameSnapshot, Origin, Profiles,
-};
+use plumb64::game::{AttachedGame, FrameActors, FrameReader, FrameStatus, GameDetails, GameSnapshot, Origin, Profiles};
 use plumb64::playtest::{Incident, Recorder};
 use std::sync::Arc;
 
 pub struct Play {
     pub console: Console,
     pub recorder: Recorder,
-    checked: Option<Arc<CheckedScene>>,
+    checked: Option<(Arc<CheckedScene>, Arc<GameDetails>)>,
     reader: FrameReader,
     pub incidents: Vec<Incident>,
     _memory: EmulatorMemory,
@@ -50,11 +49,11 @@ impl Play {
         if entered {
             self.reader = FrameReader::new(&game).unwrap();
         }
-        let check = || CheckedScene::of(&game, game.collision().unwrap(), &Profiles::with_folder(None).unwrap()).into();
-        let checked = self.checked.get_or_insert_with(check).clone();
-        let FrameActors { frame, pools, player } = self.reader.read(&game, &checked.scene).unwrap();
+        let check = || game.study(game.collision().unwrap(), &Profiles::with_folder(None).unwrap());
+        let (checked, details) = self.checked.get_or_insert_with(check).clone();
+        let FrameActors { frame, pools, player } = self.reader.read(&game, &details.collision).unwrap();
         let frame_status = FrameStatus { frames: frame, entered, still: Default::default() };
-        let snapshot = GameSnapshot { frame_status, checked, pools, player };
+        let snapshot = GameSnapshot { frame_status, checked, details, pools, player };
         self.incidents.extend(self.recorder.observe(&snapshot, &game));
         snapshot
     }
@@ -87,7 +86,7 @@ impl Play {
     }
 
     pub fn position(&self) -> [f32; 3] {
-        let scene = &self.checked.as_ref().unwrap().scene;
+        let scene = &self.checked.as_ref().unwrap().1.collision;
         plumb64::game::Player::read(&self.console.ram.view(), scene).unwrap().unwrap().position
     }
 

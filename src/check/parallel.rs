@@ -5,6 +5,24 @@ use crate::Result;
 use rayon::prelude::*;
 use std::sync::mpsc;
 
+/// The same as [`map`], for work that must stay on this thread.
+pub fn in_turn<Item, Output>(
+    items: &[Item],
+    interrupt: &Interrupt,
+    work: impl Fn(&Item) -> Output,
+    progress: impl Fn(usize),
+) -> Result<Vec<Output>> {
+    let mut outputs = Vec::new();
+    for item in items {
+        outputs.push(work(item));
+        interrupt.fail_if_requested()?;
+        if items.len() > 1 {
+            progress(outputs.len());
+        }
+    }
+    Ok(outputs)
+}
+
 /// `progress` is called on this thread, with the number of items that are done.
 pub fn map<Item: Sync, Output: Send>(
     items: &[Item],
@@ -13,7 +31,7 @@ pub fn map<Item: Sync, Output: Send>(
     progress: impl Fn(usize),
 ) -> Result<Vec<Output>> {
     if items.len() <= 1 {
-        return Ok(items.iter().map(work).collect());
+        return in_turn(items, interrupt, work, progress);
     }
     let mut outputs = Ok(Vec::new());
     let (sender, finished) = mpsc::channel();

@@ -1,41 +1,34 @@
 //! What a check has looked at and what it has not, since finding nothing proves little.
 
-use super::document::{CheckDocument, CheckedMesh};
-use crate::level::Level;
+use super::{CheckDocument, SceneRow};
+use crate::level::Scene;
 use std::collections::HashSet;
 
 const HOLES: &str = "holes in walls and floors";
 const PARTS: [&str; 3] = ["spawns", "exits", "cameras"];
 
 /// Those of [`PARTS`] that the source tells.
-pub fn known_parts(level: &Level) -> Vec<&'static str> {
-    let are_known = [
-        level.headers.iter().any(|header| header.spawns.is_some()),
-        level.headers.iter().any(|header| header.exits.is_some()),
-        level.cameras.is_some(),
-    ];
+pub fn known_parts(scene: &Scene) -> Vec<&'static str> {
+    let level = &scene.level;
+    let are_known =
+        [scene.tells_spawns(), level.headers.iter().any(|header| header.exits.is_some()), level.cameras.is_some()];
     PARTS.into_iter().zip(are_known).filter(|&(_, is_known)| is_known).map(|(part, _)| part).collect()
 }
 
-pub fn describe(document: &mut CheckDocument) {
-    if document.meshes.is_empty() {
-        return;
-    }
-    let scenes: Vec<_> = document.meshes.iter().filter(|mesh| !mesh.is_actor).collect();
+pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
+    let scenes: Vec<&SceneRow> = document.scenes.iter().filter(|scene| !scene.is_actor).collect();
     let mut looked_at = vec!["triangles".to_owned()];
     let mut not_looked_at = Vec::new();
     if !scenes.is_empty() {
         looked_at.push("slits".into());
     }
-    let originals = || scenes.iter().filter(|mesh| !mesh.is_copy);
+    let originals = || scenes.iter().filter(|scene| !scene.is_copy);
     // A copy may tell what its original does not, as a scene file does for the OBJ that it was built from.
-    let count_unknown = |tells: &dyn Fn(&CheckedMesh) -> bool| {
-        let shapes: HashSet<u64> = scenes.iter().filter(|mesh| tells(mesh)).map(|mesh| mesh.identity.shape).collect();
-        originals().filter(|mesh| !shapes.contains(&mesh.identity.shape)).count()
-    };
+    let count_all_but = |shapes: HashSet<u64>| originals().filter(|scene| !shapes.contains(&scene.shape)).count();
     let all = originals().count();
     for part in PARTS {
-        let unknown = count_unknown(&|mesh| mesh.known_parts.contains(&part));
+        let telling = scenes.iter().filter(|scene| scene.known_parts.contains(&part));
+        let unknown = count_all_but(telling.map(|scene| scene.shape).collect());
         if unknown < all {
             looked_at.push(part.into());
         }
@@ -45,9 +38,9 @@ pub fn describe(document: &mut CheckDocument) {
             not_looked_at.push(format!("{part} (unknown in {unknown} of {all} scenes)"));
         }
     }
-    let unwalked = count_unknown(&|mesh| mesh.walk().is_some());
+    let unwalked = count_all_but(document.explored.iter().map(|walk| document.scenes[walk.scene].shape).collect());
     if unwalked == all {
-        let remedy = if all > 0 { " (`explore` finds them)" } else { "" };
+        let remedy = if all > 0 && !was_walk_tried { " (`explore` finds them)" } else { "" };
         not_looked_at.insert(0, format!("{HOLES}{remedy}"));
     } else {
         looked_at.push(HOLES.into());

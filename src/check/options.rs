@@ -1,22 +1,23 @@
-//! What a front end may choose about a check.
+//! What a front end may choose about a check, and how it follows and stops one.
 
+use super::WalkOptions;
 use crate::Result;
-use crate::session::exploring::ExploreOptions;
+use crate::collision::Rule;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Debug, Clone, Default)]
 pub struct CheckOptions {
-    /// Files, and folders to search, besides the session's own files.
+    /// Files, and folders to search.
     pub paths: Vec<PathBuf>,
     /// A warning counts as having found something.
     pub strict: bool,
-    /// The names of rules to leave out.
-    pub allowed: Vec<String>,
+    /// The rules to leave out, besides those that `plumb64.toml` does.
+    pub allowed: Vec<Rule>,
     pub baseline: BaselineUse,
     /// Each scene is walked as well.
-    pub explore: Option<ExploreOptions>,
+    pub walk: Option<WalkOptions>,
     pub interrupt: Interrupt,
 }
 
@@ -30,6 +31,23 @@ pub enum BaselineUse {
     None,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Files {
+        done: usize,
+        total: usize,
+    },
+    /// Those of a ROM.
+    Scenes {
+        done: usize,
+        total: usize,
+    },
+    Walking {
+        places: usize,
+    },
+    WalkEnded,
+}
+
 /// Lets another thread stop a check between two meshes, and a walk at once.
 #[derive(Debug, Clone, Default)]
 pub struct Interrupt(Arc<AtomicBool>);
@@ -39,8 +57,12 @@ impl Interrupt {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    pub fn is_requested(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
     pub fn fail_if_requested(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) {
+        if self.is_requested() {
             bail!("stopped before the end; nothing was changed");
         }
         Ok(())

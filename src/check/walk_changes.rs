@@ -1,8 +1,8 @@
 //! The findings of two walks compared. Unlike one of `check`, a walked finding has no exact place: any edit can change
 //! the fall that stands for a hole, and with it the position and the triangles.
 
-use super::finding_changes::{Checked, FindingChanges};
-use super::{Bounds, Finding, Flag, Mesh, Rule};
+use super::identity::{FindingChanges, FindingsOn};
+use crate::collision::{Bounds, Finding, Flag, Mesh, Rule};
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
@@ -16,10 +16,10 @@ struct Placed<'a> {
 }
 
 impl FindingChanges {
-    pub fn between_walks(old: Checked, new: Checked) -> Self {
+    pub fn between_walks(old: FindingsOn, new: FindingsOn) -> Self {
         let edits = edited_boxes(old.mesh, new.mesh);
         if edits.is_empty() && old.mesh.water_boxes == new.mesh.water_boxes {
-            return Self { brought: Vec::new(), removed: Vec::new() };
+            return Self::default();
         }
         let (old, new) = (placed(old, &edits), placed(new, &edits));
         let mut pairs = Vec::new();
@@ -60,7 +60,7 @@ impl Placed<'_> {
     }
 }
 
-fn placed<'a>(checked: Checked<'a>, edits: &[Bounds]) -> Vec<Placed<'a>> {
+fn placed<'a>(checked: FindingsOn<'a>, edits: &[Bounds]) -> Vec<Placed<'a>> {
     let place = |finding: &'a Finding| {
         let position = Vec3::from(finding.position);
         let is_near = |edit: &Bounds| {
@@ -113,8 +113,8 @@ mod tests {
         let leak = |&x: &f32| Finding::at([x, 0.0, 0.0], Rule::Leak, "", Default::default());
         let [old, new] = [old, new].map(|xs| xs.iter().map(leak).collect::<Vec<_>>());
         let changes = FindingChanges::between_walks(
-            Checked { mesh: &before, findings: &old },
-            Checked { mesh: &after, findings: &new },
+            FindingsOn { mesh: &before, findings: &old },
+            FindingsOn { mesh: &after, findings: &new },
         );
         [changes.brought, changes.removed].map(|leaks| leaks.iter().map(|leak| leak.position[0]).collect())
     }

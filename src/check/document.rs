@@ -1,0 +1,349 @@
+//! Findings as JSON, and what `check` and `explore` give back. Fields may be added, but never renamed or removed.
+
+use super::identity::{FindingChanges, FindingIdentity, FindingsOn};
+use super::{FileToRead, Findings, WalkStatus};
+use crate::collision::lint::Owner;
+use crate::collision::{Finding, Harm, Mesh, Remedy, Rule, Severity};
+use crate::explore::Body;
+use crate::level::{FileKind, Scene};
+use crate::text;
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
+
+/// The game's units in one of Blender's, unless the author has changed fast64's "OOT Scene Scale".
+const FAST64_SCALE: f64 = 10.0;
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct CheckDocument {
+    /// File by file, and the worst of each first.
+    pub findings: Vec<FindingRow>,
+    pub explored: Vec<WalkRow>,
+    /// Why each file, scene or header that could not be read was passed over.
+    pub unreadable: Vec<String>,
+    /// The files that were checked.
+    pub files: Vec<String>,
+    /// The files with collision that a search passed over because git ignores them.
+    pub ignored: Vec<String>,
+    /// What the readers assumed about the files that a search found, and which files it passed over.
+    pub notes: Vec<String>,
+    /// How many findings are left out because a baseline has them.
+    pub in_baseline: usize,
+    pub baseline_written: Option<String>,
+    pub looked_at: Vec<String>,
+    pub not_looked_at: Vec<String>,
+    #[serde(skip)]
+    pub scenes: Vec<SceneRow>,
+    /// What the readers assumed about the files that the user named, which he is always told.
+    #[serde(skip)]
+    pub notes_on_named_files: Vec<String>,
+    /// With `--write-baseline`: the text to write.
+    #[serde(skip)]
+    pub new_baseline: String,
+    /// Some of the ignored files are outside the folders that a build fills.
+    #[serde(skip)]
+    pub has_ignored_own_scenes: bool,
+    #[serde(skip)]
+    pub strict: bool,
+    #[serde(skip)]
+    pub fails: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct FindingRow {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub triangles: Vec<usize>,
+    pub position: [f32; 3],
+    /// What the player would experience, and how to mend it.
+    pub message: String,
+    pub remedy: Remedy,
+    #[serde(flatten)]
+    pub in_file: Option<FindingInFile>,
+    /// The OBJ group or C array of its first triangle.
+    pub group: Option<String>,
+    /// With z up. Outside an OBJ it is measured from fast64's Scene object, not from the world's origin.
+    pub blender_position: [f32; 3],
+    /// No player notices it.
+    pub housekeeping: bool,
+    /// For an inline mesh: its triangles as they were sent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_triangles: Option<Vec<usize>>,
+    /// For a walked finding: points from a start to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub route: Option<Vec<[f32; 3]>>,
+    #[serde(skip)]
+    pub harm: Harm,
+    /// Its place among the document's scenes.
+    #[serde(skip)]
+    pub scene: usize,
+    #[serde(skip)]
+    pub(super) identity: FindingIdentity,
+    #[serde(skip)]
+    pub(super) is_accepted: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct FindingInFile {
+    pub file: String,
+    /// Where a text file has its first triangle.
+    pub line: Option<usize>,
+    pub scene_id: Option<u16>,
+    /// The collision header, as `--name` takes it.
+    pub name: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct WalkRow {
+    pub file: Option<String>,
+    pub scene_id: Option<u16>,
+    pub name: Option<String>,
+    pub body: Body,
+    pub starts: usize,
+    pub places: usize,
+    /// A part of the floor's area, from 0 to 1.
+    pub floor_reached: f64,
+    pub cut_short: bool,
+    /// Its place among the document's scenes.
+    #[serde(skip)]
+    pub scene: usize,
+}
+
+/// What is kept of a scene that has been checked.
+pub struct SceneRow {
+    /// `None` for a running game and an inline mesh.
+    pub file: Option<FileToRead>,
+    pub kind: FileKind,
+    pub scene_id: Option<u16>,
+    /// Its header, if its file or scene has several.
+    pub header: Option<String>,
+    pub is_actor: bool,
+    /// Another file has the same triangles. Only the findings that it lacks are kept for this one.
+    pub is_copy: bool,
+    pub triangles: usize,
+    pub(super) real_path: Option<PathBuf>,
+    /// A hash of its triangles' corners, in any order.
+    pub(super) shape: u64,
+    /// The parts of its level that the source tells.
+    pub(super) known_parts: Vec<&'static str>,
+    /// The rules of which it has no finding but those that are listed.
+    pub(super) judged_rules: Vec<Rule>,
+}
+
+impl FindingRow {
+    /// `scale` is what `--scale` or the project gives.
+    pub fn new(scene: &Scene, finding: &Finding, scale: Option<f64>) -> Self {
+        let (source, first) = (&scene.source, finding.triangles.first());
+        // An OBJ has Blender's own numbers, which only a scale that was given multiplies.
+        let scale = scale.unwrap_or(if source.kind == FileKind::Obj { 1.0 } else { FAST64_SCALE });
+        let [x, y, z] = finding.position;
+        let group = first.and_then(|&triangle| source.groups.get(triangle)).filter(|name| !name.is_empty());
+        let sent_triangles = || finding.triangles.iter().map(|&triangle| source.sent_triangles[triangle]).collect();
+        Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            triangles: finding.triangles.clone(),
+            position: finding.position,
+            message: finding.message.clone(),
+            remedy: finding.remedy.clone(),
+            in_file: None,
+            group: group.map(ToString::to_string),
+            // Adding zero turns -0 into 0.
+            blender_position: [x, -z, y].map(|value| (f64::from(value) / scale + 0.0) as f32),
+            housekeeping: finding.is_housekeeping(),
+            sent_triangles: (!source.sent_triangles.is_empty()).then(sent_triangles),
+            route: (!finding.route.is_empty()).then(|| finding.route.clone()),
+            harm: finding.harm(),
+            scene: 0,
+            identity: FindingIdentity::of(&scene.mesh, finding),
+            is_accepted: false,
+        }
+    }
+
+    /// In an event of `serve`, a finding with no route has an empty one.
+    pub fn with_any_route(self) -> Self {
+        Self { route: Some(self.route.unwrap_or_default()), ..self }
+    }
+}
+
+impl SceneRow {
+    pub fn title(&self) -> String {
+        self.title_as(self.file.as_ref().map(FileToRead::name))
+    }
+
+    /// With this name for its file.
+    pub fn title_as(&self, file: Option<String>) -> String {
+        let names = [
+            file.map(|file| text::one_line(&file)),
+            self.scene_id.map(|id| format!("scene {id:#04X}")),
+            self.header.as_ref().map(|name| format!("header {}", text::one_line(name))),
+            self.is_actor.then(|| "an actor's collision".to_owned()),
+        ];
+        text::join(names.into_iter().flatten(), ", ")
+    }
+}
+
+impl CheckDocument {
+    /// With its accepted findings still in it.
+    pub(super) fn of_scene(
+        scene: &Scene,
+        findings: &Findings,
+        file: Option<&FileToRead>,
+        scale: Option<f64>,
+        judged_rules: Vec<Rule>,
+    ) -> Self {
+        let (mut document, name) = (Self::default(), &scene.source.name);
+        let listed = findings.listed.iter().map(|finding| (finding, false));
+        for (finding, is_accepted) in listed.chain(findings.accepted.iter().map(|finding| (finding, true))) {
+            let line = finding.triangles.first().and_then(|&triangle| scene.source.lines.get(triangle));
+            let in_file = file.map(|file| FindingInFile {
+                file: line.map_or_else(|| file.name(), |line| line.file.to_string()),
+                line: line.map(|line| line.line),
+                scene_id: scene.id,
+                name: name.clone(),
+            });
+            document.findings.push(FindingRow { in_file, is_accepted, ..FindingRow::new(scene, finding, scale) });
+        }
+        if let WalkStatus::Finished(result) = &findings.walk {
+            document.explored.push(WalkRow {
+                file: file.map(FileToRead::name),
+                scene_id: scene.id,
+                name: name.clone(),
+                body: result.body,
+                starts: result.starts,
+                places: result.places,
+                floor_reached: result.coverage.share,
+                cut_short: result.is_cut_short,
+                scene: 0,
+            });
+        }
+        document.scenes.push(SceneRow {
+            file: file.cloned(),
+            kind: scene.source.kind,
+            scene_id: scene.id,
+            header: name.clone(),
+            is_actor: scene.owner == Owner::Actor,
+            is_copy: false,
+            triangles: scene.mesh.triangles.len(),
+            real_path: scene.source.path.clone(),
+            shape: shape_of(&scene.mesh),
+            known_parts: super::coverage::known_parts(scene),
+            judged_rules,
+        });
+        document.notes.clone_from(&scene.source.notes);
+        document
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        let first = self.scenes.len();
+        self.findings.extend(other.findings.into_iter().map(|row| FindingRow { scene: first + row.scene, ..row }));
+        self.explored.extend(other.explored.into_iter().map(|row| WalkRow { scene: first + row.scene, ..row }));
+        self.scenes.extend(other.scenes);
+        self.unreadable.extend(other.unreadable);
+        self.notes.extend(other.notes);
+    }
+
+    /// A project often has one mesh in several files: as a source, as what is built from it, and as a backup. This leaves
+    /// each finding only with the first that has it: a named file, else one that has lines to point at.
+    pub(super) fn fold_copies(&mut self) {
+        let was_found = |scene: &SceneRow| scene.file.as_ref().is_some_and(|file| file.was_found_by_search);
+        let has_lines = |scene: &SceneRow| matches!(scene.kind, FileKind::C | FileKind::Obj);
+        let mut in_order: Vec<usize> = (0..self.scenes.len()).collect();
+        in_order.sort_by_key(|&index| (was_found(&self.scenes[index]), !has_lines(&self.scenes[index])));
+
+        let (mut first_files, mut turns) = (HashMap::new(), vec![0; in_order.len()]);
+        for (turn, index) in in_order.into_iter().enumerate() {
+            let scene = &mut self.scenes[index];
+            let first_file = first_files.entry(scene.shape).or_insert_with(|| scene.real_path.clone());
+            scene.is_copy = was_found(scene) && *first_file != scene.real_path;
+            turns[index] = turn;
+        }
+
+        let scenes = &self.scenes;
+        let walked_shapes: HashSet<u64> = self.explored.iter().map(|walk| scenes[walk.scene].shape).collect();
+        self.findings.retain(|row| {
+            let is_bare_mesh = row.rule == Rule::NotWalked && row.severity == Severity::Warning;
+            !(is_bare_mesh && walked_shapes.contains(&scenes[row.scene].shape))
+        });
+        drop_repeats(&mut self.findings, scenes, &turns, |row| (row.scene, row.identity.clone()));
+        drop_repeats(&mut self.explored, scenes, &turns, |walk| (walk.scene, (walk.starts, walk.places)));
+    }
+}
+
+/// Drops each row of a copy that a scene of the same shape has too, if that one's turn comes earlier.
+fn drop_repeats<Row, Key: Hash + Eq>(
+    rows: &mut Vec<Row>,
+    scenes: &[SceneRow],
+    turns: &[usize],
+    scene_and_key: impl Fn(&Row) -> (usize, Key),
+) {
+    let mut first_turns: HashMap<(u64, Key), usize> = HashMap::new();
+    for (scene, key) in rows.iter().map(&scene_and_key) {
+        let first = first_turns.entry((scenes[scene].shape, key)).or_insert(turns[scene]);
+        *first = turns[scene].min(*first);
+    }
+    rows.retain(|row| {
+        let (scene, key) = scene_and_key(row);
+        !scenes[scene].is_copy || first_turns[&(scenes[scene].shape, key)] == turns[scene]
+    });
+}
+
+fn shape_of(mesh: &Mesh) -> u64 {
+    let hash_of = |triangle: usize| {
+        let mut hasher = DefaultHasher::new();
+        mesh.place(triangle).hash(&mut hasher);
+        hasher.finish()
+    };
+    (0..mesh.triangles.len()).map(hash_of).fold(0, u64::wrapping_add)
+}
+
+/// What a load has done to the scene's findings. Housekeeping is only counted.
+#[derive(Serialize, JsonSchema)]
+pub struct FindingNews {
+    pub brought: Vec<FindingRow>,
+    /// Their triangles are those of the mesh that was replaced.
+    pub removed: Vec<FindingRow>,
+    pub housekeeping_brought: usize,
+    pub housekeeping_removed: usize,
+}
+
+impl FindingNews {
+    pub fn between(old: &Scene, new: &Scene, filter: &super::FindingFilter, scale: Option<f64>) -> Self {
+        let [before, after] = [old, new].map(|scene| Findings::of_scene(scene, WalkStatus::Off, filter).listed);
+        let changes = FindingChanges::between(
+            FindingsOn { mesh: &old.mesh, findings: &before },
+            FindingsOn { mesh: &new.mesh, findings: &after },
+        );
+        let rows = |scene: &Scene, findings: &[Finding]| -> Vec<FindingRow> {
+            let noticed = findings.iter().filter(|finding| !finding.is_housekeeping());
+            noticed.map(|finding| FindingRow::new(scene, finding, scale)).collect()
+        };
+        let (brought, removed) = (rows(new, &changes.brought), rows(old, &changes.removed));
+        Self {
+            housekeeping_brought: changes.brought.len() - brought.len(),
+            housekeeping_removed: changes.removed.len() - removed.len(),
+            brought,
+            removed,
+        }
+    }
+
+    /// Such as `brought 2 findings (flipped, gap), removed 1 finding (gap)`; `None` if they are as they were.
+    pub fn summary(&self) -> Option<String> {
+        let mut parts = Vec::new();
+        for (verb, rows) in [("brought", &self.brought), ("removed", &self.removed)] {
+            let mut rules: Vec<&str> = rows.iter().map(|row| row.rule.name()).collect();
+            rules.dedup();
+            if !rows.is_empty() {
+                parts.push(format!("{verb} {} ({})", text::count(rows.len(), "finding"), rules.join(", ")));
+            }
+        }
+        for (verb, count) in [("brought", self.housekeeping_brought), ("removed", self.housekeeping_removed)] {
+            if count > 0 {
+                parts.push(format!("{verb} {}", text::count(count, "housekeeping finding")));
+            }
+        }
+        (!parts.is_empty()).then(|| parts.join(", "))
+    }
+}

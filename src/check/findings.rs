@@ -1,0 +1,138 @@
+//! From what the rules and a walk find in a scene to the one list that every front end shows.
+
+use super::baseline::AcceptedFindings;
+use super::{Project, WalkStatus};
+use crate::Result;
+use crate::collision::delta::fingerprint;
+use crate::collision::queries::World;
+use crate::collision::{Finding, Gauge, Grid, Mesh, Rule, Stage};
+use crate::level::Scene;
+use std::sync::Arc;
+
+const GAME_IS_ASSUMED: &str = " Nothing tells which game this is for, so Ocarina of Time was assumed; for Majora's \
+    Mask, give --game mm or set `game` in plumb64.toml.";
+
+/// The worst for the player comes first, and then the order is by rule and triangle.
+pub fn rank(findings: &mut [Finding]) {
+    findings.sort_by_key(|finding| (finding.harm(), finding.rule, finding.triangles.first().copied()));
+}
+
+/// A scene that is shown over time, with all that is worked out once for each state of its mesh.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CheckedScene {
+    pub scene: Scene,
+    pub title: String,
+    pub world: World,
+    pub grid: Grid,
+    pub nodes: Gauge,
+    pub fingerprint: String,
+    /// All that the rules find, ranked. It is evidence for the recorder; what a user is shown is [`Findings`].
+    pub findings: Vec<Finding>,
+}
+
+impl CheckedScene {
+    pub fn new(scene: Scene, title: String) -> Self {
+        let findings = scene.rule_findings();
+        Self::with_findings(scene, title, findings)
+    }
+
+    /// For a scene that differs only in its water and surfaces, which change in play. Its triangles are not checked again.
+    pub fn with_surfaces_of(&self, mesh: Mesh) -> Self {
+        let scene = Scene { mesh, ..self.scene.clone() };
+        let findings = scene.rule_findings_again(&self.findings);
+        Self { nodes: self.nodes, ..Self::with_findings(scene, self.title.clone(), findings) }
+    }
+
+    fn with_findings(scene: Scene, title: String, mut findings: Vec<Finding>) -> Self {
+        rank(&mut findings);
+        let (world, setting) = (scene.world(), scene.setting());
+        let nodes = Gauge { used: world.entries(), capacity: setting.nodes };
+        Self { title, world, grid: setting.grid, nodes, fingerprint: fingerprint(&scene.mesh), findings, scene }
+    }
+
+    /// Whether both are the same scene, edited or not.
+    pub fn is_same_scene(&self, other: &Self) -> bool {
+        (self.scene.id, &self.title) == (other.scene.id, &other.title)
+    }
+
+    /// A triangle's findings, the gravest first.
+    pub fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
+    }
+}
+
+/// What the user has asked not to be told of.
+#[derive(Clone, Default)]
+pub struct FindingFilter {
+    pub(super) project: Arc<Project>,
+    /// Besides those of the project.
+    pub(super) allowed: Vec<Rule>,
+    pub(super) baseline: Option<Arc<AcceptedFindings>>,
+}
+
+impl FindingFilter {
+    /// Its `allow` and its baseline.
+    pub fn of_project(project: Arc<Project>) -> Result<Self> {
+        Ok(Self { baseline: project.baseline()?, ..Self::without_baseline(project) })
+    }
+
+    pub fn without_baseline(project: Arc<Project>) -> Self {
+        Self { project, ..Self::default() }
+    }
+
+    /// Those of a scene's `findings` that a user is shown.
+    pub fn listed_among(&self, scene: &Scene, findings: Vec<Finding>) -> Vec<Finding> {
+        Findings::join(scene, findings, WalkStatus::Off, self).listed
+    }
+
+    pub(super) fn allows(&self, rule: Rule, scene: &Scene) -> bool {
+        self.allowed.contains(&rule) || self.project.allows(rule, scene)
+    }
+}
+
+/// A scene's findings, of the rules and of its walk.
+#[derive(Debug, Clone, Default)]
+pub struct Findings {
+    /// Ranked.
+    pub listed: Vec<Finding>,
+    /// Those that the baseline has.
+    pub accepted: Vec<Finding>,
+    pub walk: WalkStatus,
+}
+
+impl Findings {
+    pub fn of_scene(scene: &Scene, walk: WalkStatus, filter: &FindingFilter) -> Self {
+        Self::join(scene, scene.rule_findings(), walk, filter)
+    }
+
+    pub fn of_checked(checked: &CheckedScene, walk: WalkStatus, filter: &FindingFilter) -> Self {
+        Self::join(&checked.scene, checked.findings.clone(), walk, filter)
+    }
+
+    /// The listed ones that the rules have found.
+    pub fn of_rules(&self) -> Vec<&Finding> {
+        self.listed.iter().filter(|finding| finding.rule.facts().stage != Stage::Walk).collect()
+    }
+
+    /// The listed ones that the player has met on the walk.
+    pub fn of_walk(&self) -> Vec<&Finding> {
+        let was_met = |finding: &&Finding| finding.rule.facts().stage == Stage::Walk && finding.rule != Rule::NotWalked;
+        self.listed.iter().filter(was_met).collect()
+    }
+
+    fn join(scene: &Scene, mut findings: Vec<Finding>, walk: WalkStatus, filter: &FindingFilter) -> Self {
+        findings.extend(walk.findings(scene));
+        findings.retain(|finding| !filter.allows(finding.rule, scene));
+        rank(&mut findings);
+        if scene.known_engine().is_none() {
+            for finding in findings.iter_mut().filter(|finding| finding.rule.facts().depends_on_the_game) {
+                finding.message += GAME_IS_ASSUMED;
+            }
+        }
+        let (accepted, listed) = match &filter.baseline {
+            Some(baseline) => baseline.partition(scene, findings),
+            None => (Vec::new(), findings),
+        };
+        Self { listed, accepted, walk }
+    }
+}

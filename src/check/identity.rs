@@ -1,0 +1,99 @@
+//! Whether two findings are the same. Exporters renumber triangles, so a finding is known by its rule and its place.
+
+use crate::collision::{Finding, Mesh, Rule, Severity, Stage};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+/// A walk may pin the same leak this far from where the last one did.
+const SAME_PLACE: f32 = 80.0;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct FindingIdentity {
+    pub rule: Rule,
+    pub severity: Severity,
+    /// Of each triangle's corners, or else of its position; sorted. Baselines store these, so they never change.
+    pub hashes: Vec<u32>,
+}
+
+impl FindingIdentity {
+    pub fn of(mesh: &Mesh, finding: &Finding) -> Self {
+        let mut hashes = Vec::new();
+        if is_of_whole_scene(finding.rule) {
+            hashes.push(hash(&[]));
+        } else if finding.triangles.is_empty() {
+            hashes.push(hash(&[finding.position.map(|value| value.round() as i16)]));
+        }
+        for triangle in finding.triangles.iter().filter_map(|&index| mesh.triangles.get(index)) {
+            let corner = |index: u16| mesh.vertices.get(usize::from(index)).copied();
+            let mut corners: Vec<_> = triangle.indices().into_iter().filter_map(corner).collect();
+            corners.sort_unstable();
+            hashes.push(hash(&corners));
+        }
+        hashes.sort_unstable();
+        Self { rule: finding.rule, severity: finding.severity, hashes }
+    }
+}
+
+/// Such a finding's position moves with any edit, and says nothing of which scene it is in.
+pub(super) fn is_of_whole_scene(rule: Rule) -> bool {
+    matches!(rule, Rule::NodeBudget | Rule::PoolBudget | Rule::NotWalked)
+}
+
+fn hash(points: &[[i16; 3]]) -> u32 {
+    let bytes: Vec<u8> = points.as_flattened().iter().flat_map(|value| value.to_be_bytes()).collect();
+    crc32fast::hash(&bytes)
+}
+
+/// Findings, and the mesh whose triangles they name.
+#[derive(Clone, Copy)]
+pub struct FindingsOn<'a> {
+    pub mesh: &'a Mesh,
+    pub findings: &'a [Finding],
+}
+
+#[derive(Default)]
+pub struct FindingChanges {
+    /// With the new mesh's indices.
+    pub brought: Vec<Finding>,
+    /// With the old mesh's indices.
+    pub removed: Vec<Finding>,
+}
+
+impl FindingChanges {
+    /// For the findings of the rules, which have exact places.
+    pub fn between(old: FindingsOn, new: FindingsOn) -> Self {
+        Self { brought: new.without(old), removed: old.without(new) }
+    }
+}
+
+impl FindingsOn<'_> {
+    /// Each of the other's findings cancels one of these.
+    fn without(self, other: FindingsOn) -> Vec<Finding> {
+        let mut unmatched: FxHashMap<FindingIdentity, usize> = FxHashMap::default();
+        for finding in other.findings {
+            *unmatched.entry(FindingIdentity::of(other.mesh, finding)).or_default() += 1;
+        }
+        let mut rest = Vec::new();
+        for finding in self.findings {
+            match unmatched.get_mut(&FindingIdentity::of(self.mesh, finding)) {
+                Some(count) if *count > 0 => *count -= 1,
+                _ => rest.push(finding.clone()),
+            }
+        }
+        rest
+    }
+}
+
+/// Where a finding that the user had chosen is in a newer list: of the same rule, and in the same place or on the same
+/// triangles, since he may be moving its corners.
+pub fn find_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
+    // Neighbouring triangles may be nearer than a walk's tolerance, and each have a finding of its own.
+    let tolerance = if wanted.rule.facts().stage == Stage::Walk { SAME_PLACE } else { 0.5 };
+    let distance = |finding: &Finding| Vec3::from(finding.position).distance(wanted.position.into());
+    let is_like = |finding: &Finding| {
+        let has_same_triangles = !finding.triangles.is_empty() && finding.triangles == wanted.triangles;
+        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= tolerance)
+    };
+    let alike = findings.iter().enumerate().filter(|(_, finding)| is_like(finding));
+    alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(index, _)| index)
+}

@@ -1,0 +1,27 @@
+//! A scene's findings. This is the only code that joins those of the rules and of a walk, ranks them, says whether two
+//! are the same, applies `plumb64.toml` and the baseline, and gives their JSON.
+
+mod baseline;
+mod coverage;
+mod document;
+mod findings;
+mod folder;
+mod identity;
+mod options;
+mod parallel;
+mod project;
+mod run;
+mod scene_file;
+mod search;
+mod sniff;
+mod walk;
+mod walk_changes;
+
+pub use document::{CheckDocument, FindingNews, FindingRow, SceneRow, WalkRow};
+pub use findings::{CheckedScene, FindingFilter, Findings, rank};
+pub use identity::{FindingChanges, FindingsOn, find_again};
+pub use options::{BaselineUse, CheckOptions, Interrupt, Progress};
+pub use project::Project;
+pub use run::{Checker, SavedGame};
+pub use scene_file::{FileToRead, SceneFile};
+pub use walk::{PlayerStart, WalkOptions, WalkStatus, walk};

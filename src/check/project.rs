@@ -1,0 +1,172 @@
+//! The project that a file belongs to: the nearest `plumb64.toml` in its folder or above it, and what the folders
+//! around it tell.
+
+use super::baseline::AcceptedFindings;
+use crate::collision::Engine;
+use crate::files::real_path;
+use crate::formats::Choice;
+use crate::level::Scene;
+
+use crate::collision::Rule;
+use crate::error::{Context, Result};
+use crate::formats::settings::{self, ProjectSettings};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// Files that only one engine's projects have at their root.
+const ENGINE_FILES: [(&str, Engine); 4] = [
+    ("z64project.toml", Engine::Z64rom),
+    ("z64project.cfg", Engine::Z64rom),
+    ("src/code/z_sub_s.c", Engine::Mm),
+    ("src/code/z_onepointdemo.c", Engine::Oot),
+];
+
+/// Its methods take real paths, as [`real_path`] gives them.
+#[derive(Debug, Default)]
+pub struct Project {
+    folder: PathBuf,
+    settings: ProjectSettings,
+    /// Read when it is first needed.
+    baseline: OnceLock<Result<Arc<AcceptedFindings>>>,
+    excluded: Patterns,
+    actors: Patterns,
+    /// One for each scene of the settings.
+    scene_paths: Vec<Patterns>,
+}
+
+#[derive(Debug, Default)]
+struct Patterns(Option<Gitignore>);
+
+impl Patterns {
+    fn new(patterns: &[String]) -> Result<Self> {
+        let mut builder = GitignoreBuilder::new(".");
+        for pattern in patterns {
+            let plain = pattern.replace('\\', "/");
+            let plain = plain.strip_prefix("./").map_or(plain.clone(), |rest| format!("/{rest}"));
+            builder.add_line(None, &plain).map_err(|why| error!("{why}; write patterns as in .gitignore"))?;
+        }
+        builder.build().map(|built| Self(Some(built))).map_err(|why| error!("{why}; give fewer patterns"))
+    }
+
+    fn cover(&self, folder: &Path, path: &Path, is_folder: bool) -> bool {
+        match (&self.0, path.strip_prefix(folder)) {
+            (Some(patterns), Ok(inside)) => patterns.matched_path_or_any_parents(inside, is_folder).is_ignore(),
+            _ => false,
+        }
+    }
+}
+
+impl Project {
+    /// That of a scene which is in no file.
+    pub fn of_current_folder() -> Result<Arc<Self>> {
+        Projects::default().of_folder(&real_path(Path::new(".")))
+    }
+
+    pub fn of_file(path: &Path) -> Result<Arc<Self>> {
+        Projects::default().of_folder(crate::files::folder_of(path))
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(settings::FILE_NAME);
+        let settings = ProjectSettings::read(&path)?;
+        let patterns = |patterns: &[String]| Patterns::new(patterns).context(path.display());
+        Ok(Self {
+            folder: folder.to_owned(),
+            excluded: patterns(&settings.exclude)?,
+            actors: patterns(&settings.actors)?,
+            scene_paths: settings.scenes.iter().map(|scene| patterns(scene.path.as_slice())).collect::<Result<_>>()?,
+            baseline: OnceLock::new(),
+            settings,
+        })
+    }
+
+    /// The user's own options, with these settings where they say nothing.
+    pub fn complete(&self, given: &Choice) -> Choice {
+        let name_of = |define: &str| define.split('=').next().unwrap_or_default().to_owned();
+        let mut defines = self.settings.defines.clone();
+        defines.retain(|define| given.defines.iter().all(|other| name_of(other) != name_of(define)));
+        defines.extend(given.defines.iter().cloned());
+        let (engine, scale) = (given.engine.or(self.settings.engine()), given.scale.or(self.settings.scale));
+        Choice { engine, scale, defines, ..given.clone() }
+    }
+
+    /// The files whose coming, going or change gives other settings to the scene at `path`, or to one with no file.
+    pub fn files_around(path: Option<&Path>, project: Option<&Self>) -> Vec<PathBuf> {
+        let folder = real_path(path.map_or(Path::new("."), crate::files::folder_of));
+        let baseline = project.and_then(|project| Some(project.folder.join(project.settings.baseline()?)));
+        folder.ancestors().map(|above| above.join(settings::FILE_NAME)).chain(baseline).collect()
+    }
+
+    pub(super) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+        self.excluded.cover(&self.folder, path, is_folder)
+    }
+
+    pub(super) fn calls_it_an_actor(&self, file: &Path) -> bool {
+        self.actors.cover(&self.folder, file, false)
+    }
+
+    pub(super) fn allows(&self, rule: Rule, scene: &Scene) -> bool {
+        let (file, scene_id) = (scene.source.path.as_deref(), scene.id.or(scene.named_id));
+        let names_it = |rules: &[String]| rules.iter().any(|name| name == rule.name());
+        let mut scenes = self.settings.scenes.iter().zip(&self.scene_paths);
+        names_it(&self.settings.allow)
+            || scenes.any(|(scene, paths)| {
+                let has_path = scene.path.is_none() || file.is_some_and(|file| paths.cover(&self.folder, file, false));
+                let has_id = scene.id.is_none() || scene.id == scene_id;
+                names_it(&scene.allow) && has_path && has_id
+            })
+    }
+
+    pub(super) fn baseline(&self) -> Result<Option<Arc<AcceptedFindings>>> {
+        let Some(path) = self.settings.baseline() else { return Ok(None) };
+        self.baseline.get_or_init(|| AcceptedFindings::read(&self.folder.join(path)).map(Arc::new)).clone().map(Some)
+    }
+}
+
+/// Reads each folder's settings once.
+#[derive(Default)]
+pub struct Projects {
+    by_folder: HashMap<PathBuf, Arc<Project>>,
+}
+
+impl Projects {
+    pub fn of_folder(&mut self, folder: &Path) -> Result<Arc<Project>> {
+        if let Some(project) = self.by_folder.get(folder) {
+            return Ok(project.clone());
+        }
+        let project = match folder.parent() {
+            _ if folder.join(settings::FILE_NAME).is_file() => Arc::new(Project::read(folder)?),
+            Some(parent) => self.of_folder(parent)?,
+            None => Arc::default(),
+        };
+        self.by_folder.insert(folder.to_owned(), project.clone());
+        Ok(project)
+    }
+}
+
+/// What the folders around a file tell of its project.
+#[derive(Default)]
+pub(super) struct ProjectRoot {
+    /// The nearest that is plainly the top of a project.
+    pub folder: Option<PathBuf>,
+    pub engine: Option<Engine>,
+}
+
+impl ProjectRoot {
+    pub fn around(path: &Path) -> Self {
+        let mut root = Self::default();
+        for folder in path.ancestors().filter(|folder| folder.is_dir()) {
+            root.engine = ENGINE_FILES.iter().find(|(name, _)| folder.join(name).is_file()).map(|&(_, engine)| engine);
+            let is_top = || [settings::FILE_NAME, ".git"].iter().any(|name| folder.join(name).exists());
+            if root.folder.is_none() && (root.engine.is_some() || is_top()) {
+                root.folder = Some(folder.to_owned());
+            }
+            if root.engine.is_some() {
+                break;
+            }
+        }
+        root
+    }
+}

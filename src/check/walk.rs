@@ -1,0 +1,124 @@
+//! The one way in which a scene is walked, for a command, in the background or for a report.
+
+use super::{Interrupt, Progress};
+use crate::collision::lint::Owner;
+use crate::collision::{Finding, Remedy, Rule, Severity};
+use crate::explore::{Body, Start, Walk, WalkResult};
+use crate::level::Scene;
+use crate::{Error, Result, text};
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct WalkOptions {
+    /// By default the running player's, or else the game's usual one.
+    pub body: Option<Body>,
+    /// The only start, in place of the spawns and the player.
+    pub from: Option<[f32; 3]>,
+    /// A speed to try besides the body's own.
+    pub speed: Option<f32>,
+    pub player: Option<PlayerStart>,
+}
+
+impl WalkOptions {
+    /// A file that does not tell its game is of the body's.
+    pub fn tell_game(&self, scene: &mut Scene) {
+        scene.engine = scene.engine.or(self.body.map(|body| body.game().engine()));
+    }
+}
+
+/// The player of a running or saved game.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct PlayerStart {
+    pub start: Start,
+    pub body: Option<Body>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum WalkStatus {
+    /// None was asked for, or this is an actor's collision.
+    #[default]
+    Off,
+    UnderWay,
+    /// It had nowhere to start from.
+    Failed(Error),
+    Finished(Arc<WalkResult>),
+}
+
+/// It fails only if it is interrupted, or if the game has no such body.
+pub fn walk(
+    scene: &Scene,
+    options: WalkOptions,
+    interrupt: &Interrupt,
+    progress: &dyn Fn(Progress),
+) -> Result<WalkStatus> {
+    if scene.owner == Owner::Actor {
+        return Ok(WalkStatus::Off);
+    }
+    let game = scene.engine().game();
+    let body = options.body.or(options.player.and_then(|player| player.body)).unwrap_or(Body::usual(game));
+    if body.game() != game {
+        let own = Body::ALL.into_iter().filter(|other| other.game() == game).map(Body::name);
+        bail!("its game has no {} body; --as takes {}", body.name(), text::join(own, ", "));
+    }
+    let mut walk = Walk::new(scene.world(), &scene.level, body);
+    walk.moving = scene.moving.clone();
+    walk.speed = options.speed;
+    match options.from {
+        Some(position) => walk.starts = vec![Start { position, yaw: 0, room: None }],
+        None => walk.last_start = options.player.map(|player| player.start),
+    }
+    let walked = walk.explore(&mut |places| {
+        progress(Progress::Walking { places });
+        !interrupt.is_requested()
+    });
+    progress(Progress::WalkEnded);
+    interrupt.fail_if_requested()?;
+    Ok(match walked {
+        Ok(Some(result)) => WalkStatus::Finished(Arc::new(result)),
+        Ok(None) => WalkStatus::Off,
+        Err(why) => WalkStatus::Failed(why),
+    })
+}
+
+impl WalkStatus {
+    pub fn result(&self) -> Option<&WalkResult> {
+        match self {
+            Self::Finished(result) => Some(result),
+            _ => None,
+        }
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Finished(one), Self::Finished(other)) => Arc::ptr_eq(one, other),
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
+
+    /// What it has found, and `not-walked` if it did not get to its end.
+    pub(super) fn findings(&self, scene: &Scene) -> Vec<Finding> {
+        match self {
+            Self::Off | Self::UnderWay => Vec::new(),
+            Self::Failed(why) => {
+                let is_bare_mesh = scene.lookup.is_none() && !scene.tells_spawns();
+                let effect = format!("The scene was not walked, so holes in it were not looked for: {why}.");
+                let advice = "Give it a spawn above a floor, or start the walk with --from X Y Z.";
+                vec![not_walked(scene, Severity::error_if(!is_bare_mesh), &effect, advice)]
+            }
+            Self::Finished(result) if result.is_cut_short => {
+                let effect = format!(
+                    "The walk was cut short at {} places, so there may be more leaks, and traps and exits were not judged.",
+                    result.places
+                );
+                let mut findings = result.findings.clone();
+                findings.push(not_walked(scene, Severity::Error, &effect, "Walk the rest with --from X Y Z."));
+                findings
+            }
+            Self::Finished(result) => result.findings.clone(),
+        }
+    }
+}
+
+fn not_walked(scene: &Scene, severity: Severity, effect: &str, advice: &str) -> Finding {
+    Finding { severity, ..Finding::at(scene.mesh.extent().middle(), Rule::NotWalked, effect, Remedy::advice(advice)) }
+}
