@@ -6,7 +6,7 @@ bl_info = {
     "name": "plumb64",
     "description": "Send Zelda 64 collision to a running game, and see its faults in the viewport",
     "author": "The plumb64 maintainers",
-    "version": (0, 1, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > plumb64",
     "category": "3D View",

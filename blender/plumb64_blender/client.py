@@ -33,10 +33,13 @@ class MeshWriter:
 
 
 class Client:
-    def __init__(self, command: list[str], on_event: Listener) -> None:
+    def __init__(self, command: list[str], folder: str | None, on_event: Listener) -> None:
+        """`folder` is the one that it runs in, whose `plumb64.toml` and baseline it goes by."""
+        self.folder = folder
         try:
             self.process = subprocess.Popen(
                 command,
+                cwd=folder,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,

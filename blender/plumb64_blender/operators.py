@@ -79,8 +79,11 @@ class ToggleLive(Button, bpy.types.Operator):
     bl_idname, bl_label = "plumb64.live", "Live"
 
     def press(self, _context: Any) -> None:
-        current.connected()
-        current.live = None if current.live else Live()
+        if current.live:
+            current.live = None
+        else:
+            current.choose_game()
+            current.live = Live()
         current.say()
 
 
@@ -142,7 +145,7 @@ class Warp(Button, bpy.types.Operator):
 
     def press(self, context: Any) -> None:
         place = model.to_game(context.scene) @ context.scene.cursor.location
-        current.say("Link is at the cursor.", *current.connected().ask(["warp", *point_words(place)])["notes"])
+        current.say("Link is at the cursor.", *current.choose_game().ask(["warp", *point_words(place)])["notes"])
 
 
 class SelectUnderfoot(Button, bpy.types.Operator):

@@ -1,5 +1,6 @@
 """All that the add-on knows, which is kept outside Blender's data, and the timer that keeps it current."""
 
+import os
 import traceback
 from dataclasses import dataclass, field
 from typing import Any
@@ -39,7 +40,6 @@ class Session:
     # The outcome of the last thing that was done, and whether it failed.
     lines: list[str] = field(default_factory=list)
     has_failed: bool = False
-    source: Document | None = None
     scene: Document | None = None
     player: Document | None = None
     findings: list[Document] = field(default_factory=list)
@@ -56,10 +56,19 @@ class Session:
         self.has_failed = True
 
     def connected(self) -> Client:
+        folder = os.path.dirname(bpy.data.filepath) or None
+        if self.client and self.client.folder != folder and not self.live:
+            self.disconnect()
         if self.client is None:
-            self.client = Client(settings.serve_command(), self.on_event)
+            self.client = Client(settings.serve_command(), folder, self.on_event)
             self.game_line = "Looking for the game."
         return self.client
+
+    def choose_game(self) -> Client:
+        """For a button that writes: the user means the game that is running now."""
+        client = self.connected()
+        client.send(["attach"], None, lambda _answer: None)
+        return client
 
     def disconnect(self) -> None:
         if self.client:
@@ -78,11 +87,9 @@ class Session:
         if kind == "waiting":
             self.scene = self.player = None
             self.game_line = sentence(event["reason"])
-        elif kind == "attached":
-            # Another emulator has a ROM that may never have had the mesh.
-            if self.live and self.source != event["source"]:
-                self.live.is_due, self.live.sent = True, None
-            self.source = event["source"]
+        elif kind == "ended" and self.live:
+            self.live = None
+            self.complain("The game has ended, so Live is off. Turn it on to send the mesh to the next.")
         elif kind == "scene":
             self.scene = event
             self.game_line = f"In {event['scene_name'] or 'scene'} (0x{event['scene_id']:02X})."
@@ -105,7 +112,8 @@ class Session:
         self.fill_list()
         bpy.context.window_manager.plumb64_row = -1
         left_out = ", ".join(result["not_looked_at"])
-        self.say(f"{len(self.findings)} found. Not looked at: {left_out}.", *result["notes"])
+        accepted = f", and {result['in_baseline']} in the baseline" if result["in_baseline"] else ""
+        self.say(f"{len(self.findings)} found{accepted}. Not looked at: {left_out}.", *result["notes"])
 
     def fill_list(self) -> None:
         rows = bpy.context.window_manager.plumb64_rows
@@ -133,6 +141,8 @@ class Session:
 
     def on_loaded(self, live: Live, answer: Document) -> None:
         live.is_sending = False
+        if live is not self.live:
+            return
         if "error" in answer:
             live.sent = None
             return self.complain(f"The game keeps the mesh that it has: {answer['error']}")

@@ -9,7 +9,7 @@ import bpy
 from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
-from harness import add_ground, add_object, edit, install, new_collection, plumb64, preferences, settle, until
+from harness import add_ground, add_object, edit, install, new_collection, plumb64, preferences, settle, stand_in, until
 
 session = install()
 current = session.current
@@ -140,6 +140,30 @@ class AddOn(unittest.TestCase):
         self.assertTrue(current.has_failed and current.lines[0].startswith("plumb64 has ended"), current.lines)
         self.assertIsNone(current.live)
         self.go_live()
+
+    def test_live_ends_with_its_game_and_sends_nothing_to_the_next(self):
+        source = preferences().source
+        self.addCleanup(setattr, preferences(), "source", source)
+        with stand_in() as first:
+            preferences().source = f"--pid {first}"
+            self.go_live()
+        until(session, "the end of Live", lambda: current.live is None)
+        self.assertIn("Live is off", current.lines[0])
+        with stand_in() as second:
+            own = plumb64("info", pid=second)["triangles"]
+            until(session, "the next game", lambda: current.scene)
+            self.assertEqual(plumb64("info", pid=second)["triangles"], own)
+            self.go_live()
+            self.assertEqual(plumb64("info", pid=second)["triangles"], 32)
+
+    def test_the_settings_beside_the_saved_file_count(self):
+        self.assertIn("leak", self.look(explores=True))
+        folder = Path(bpy.app.tempdir, "project")
+        folder.mkdir()
+        (folder / "plumb64.toml").write_text('version = 1\nallow = ["leak"]')
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "level.blend"))
+        self.addCleanup((folder / "plumb64.toml").unlink)
+        self.assertEqual(self.look(explores=True), [])
 
     def test_a_missing_binary_and_a_missing_game_each_get_a_line(self):
         preferences().binary = "no-such-plumb64"

@@ -1,7 +1,9 @@
 """What the scripts that Blender runs share. Their arguments are plumb64, the add-on's zip, and the stand-in's pid."""
 
+import contextlib
 import importlib
 import json
+import os
 import subprocess
 import sys
 import time
@@ -24,9 +26,21 @@ def preferences():
     return bpy.context.preferences.addons["plumb64_blender"].preferences
 
 
-def plumb64(*words):
+@contextlib.contextmanager
+def stand_in():
+    """The pid of another game, which the automatic search can see."""
+    os.environ["PLUMB64_MATCH"] = label = f"stand-in-of-{os.getpid()}"
+    command = [BINARY, "demo", "--headless", "--with-parent", "--label", label]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as game:
+        try:
+            yield game.stdout.readline().split()[1]
+        finally:
+            game.kill()
+
+
+def plumb64(*words, pid=PID):
     """Another plumb64 on the same game, as the dashboard would be."""
-    ran = subprocess.run([BINARY, *map(str, words), "--pid", PID, "--json"], capture_output=True, check=False)
+    ran = subprocess.run([BINARY, *map(str, words), "--pid", pid, "--json"], capture_output=True, check=False)
     assert ran.returncode != 2, ran.stderr
     return json.loads(ran.stdout)
 
