@@ -32,6 +32,7 @@ mod level;
 mod limits;
 mod live;
 mod loading;
+mod manual;
 mod map_screens;
 mod maps;
 mod moves;
