@@ -4,7 +4,7 @@ use crate::check::{FindingNews, FindingRow};
 use crate::collision::changes::{FieldChange, Value};
 use crate::collision::surface::FIELDS;
 use crate::collision::{Game, Plane};
-use crate::session::differences::{DiffDocument, Difference};
+use crate::session::diff::{DiffDocument, Difference};
 use crate::text;
 
 /// How many differences of each kind are described.

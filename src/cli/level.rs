@@ -1,9 +1,7 @@
 //! The words of `level`.
 
 use crate::collision::Vertex;
-use crate::session::level_document::{
-    ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow,
-};
+use crate::session::level::{ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow};
 use crate::text;
 
 pub fn report(level: &LevelDocument) -> String {

@@ -1,14 +1,15 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, InlineCommand, OverlayCommand};
+use super::commands::{add_on, check, diff, doctor, edit, inline, inspect, level, map, report, save, target};
 use super::documents::Outcome;
 use super::event::Event;
-use super::follow::FollowedGame;
+use super::live::follow::FollowedGame;
+use super::live::overlay;
+use super::live::watch::Watch;
 use super::open_scenes::OpenScenes;
 use super::positions::ScenePositions;
-use super::watch::Watch;
 use super::workspace::{Overwrite, SessionSettings, Workspace};
-use super::{add_on, check, diff, doctor, edit, inline, inspect, level, map, overlay, report, save, target};
 use crate::error::{Kind, Result};
 use crate::game::{AttachedGame, Source};
 use crate::os;

@@ -1,9 +1,9 @@
 //! What commands give back. Each is also a JSON document, whose fields may be added to but never renamed or removed.
 //! A field that is skipped there serves only the front ends' words.
 
-use super::differences::{DiffDocument, TriangleDiff};
-use super::level_document::LevelDocument;
-use super::pull::PullDocument;
+use super::commands::diff::{DiffDocument, TriangleDiff};
+use super::commands::level::LevelDocument;
+use super::commands::pull::PullDocument;
 use crate::check::{CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};

@@ -170,7 +170,8 @@ impl OpenScenes {
     /// Finds them as `check` does. A sole scene is opened; of several, the front end is offered the choice.
     pub fn find(workspace: &Workspace) -> Result<Self> {
         let paths: Vec<PathBuf> = workspace.files().to_vec();
-        let document = super::check::check_paths(workspace, &CheckOptions { paths, ..CheckOptions::default() })?;
+        let document =
+            super::commands::check::check_paths(workspace, &CheckOptions { paths, ..CheckOptions::default() })?;
         if let Some(first) = document.unreadable.first() {
             workspace.note(format!("{} could not be read: {first}", text::count(document.unreadable.len(), "file")));
         }

@@ -1,8 +1,8 @@
 //! What every command has at hand: the settings, the source, the journal, and a way to tell the user.
 
-use super::connection::Connection;
 use super::event::Event;
-use super::monitor::SceneMonitor;
+use super::live::connection::Connection;
+use super::live::monitor::SceneMonitor;
 use crate::Result;
 use crate::check::{FindingFilter, Project};
 use crate::files;

@@ -1,16 +1,16 @@
 //! The Blender add-on's zip. Its source is part of the binary, so that the two always match.
 
-use super::documents::WroteDocument;
 use super::save::write_file;
-use super::workspace::Workspace;
 use crate::error::{Context, Result};
 use crate::formats::outputs::OutputKind;
+use crate::session::documents::WroteDocument;
+use crate::session::workspace::Workspace;
 use std::io::{Cursor, Write};
 use std::path::Path;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 macro_rules! sources {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../blender/plumb64_blender/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../blender/plumb64_blender/", $name)))),*] };
 }
 
 #[rustfmt::skip]

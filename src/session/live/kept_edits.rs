@@ -1,14 +1,14 @@
 //! Remembering each scene's edits, and putting them back when it has loaded again without them.
 
-use super::documents::EditDocument;
-use super::edit::open_editor;
-use super::event::{Event, Reload};
 use super::watch::Watch;
-use super::workspace::Workspace;
 use crate::Result;
 use crate::collision::Game;
 use crate::game::AttachedGame;
 use crate::patch::{Editor, GameHistories, History, PutBack, SceneState};
+use crate::session::commands::edit::open_editor;
+use crate::session::documents::EditDocument;
+use crate::session::event::{Event, Reload};
+use crate::session::workspace::Workspace;
 use std::collections::HashMap;
 
 #[derive(Default)]

@@ -1,13 +1,13 @@
 //! `report`: what some playtests' logs hold, and the page made of them.
 
-use super::documents::{CauseRow, IncidentRow, LogRow, PlayedScene, PlaytestsDocument, UnmetLeak};
 use super::save::{check_output, write_file};
-use super::workspace::{Workspace, spare_inputs};
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::outputs::OutputKind;
 use crate::playtest::{Group, SceneSummary, Summary, UnmetLeaks, log, ranked, unmet};
 use crate::render::page;
+use crate::session::documents::{CauseRow, IncidentRow, LogRow, PlayedScene, PlaytestsDocument, UnmetLeak};
+use crate::session::workspace::{Workspace, spare_inputs};
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 

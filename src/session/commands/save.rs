@@ -1,9 +1,5 @@
 //! The rule on which files an output may replace, and the commands `export` and `dump`.
 
-use super::documents::WroteDocument;
-use super::open_scenes::OpenScenes;
-use super::source::OpenSource;
-use super::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::Result;
 use crate::files;
 use crate::formats::image::UNPACKED_LIMIT;
@@ -16,6 +12,10 @@ use crate::level::FileKind;
 use crate::memory::{Addr, Rdram};
 use crate::patch::export::{ExportFormat, ExportSource};
 use crate::playtest::log;
+use crate::session::documents::WroteDocument;
+use crate::session::open_scenes::OpenScenes;
+use crate::session::source::OpenSource;
+use crate::session::workspace::{Overwrite, Workspace, spare_inputs};
 use std::path::Path;
 use std::rc::Rc;
 

@@ -1,13 +1,15 @@
 //! `level`: what a scene holds besides its triangles.
 
-use super::level_document::{ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow};
-use super::source::OpenSource;
-use super::workspace::Workspace;
 use crate::Result;
+use crate::collision::Vertex;
 use crate::collision::surface::EXIT;
 use crate::collision::{Mesh, WaterBox};
 use crate::level::Scene;
 use crate::level::{Actor, Camera, Door, Exit, SceneHeader, Spawn};
+use crate::session::source::OpenSource;
+use crate::session::workspace::Workspace;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 pub fn level(workspace: &mut Workspace) -> Result<LevelDocument> {
     let mut source = OpenSource::open(workspace)?;
@@ -73,4 +75,75 @@ fn water_row(water: &WaterBox) -> WaterRow {
 
 fn actor_row(actor: &Actor) -> ActorRow {
     ActorRow { id: actor.id, position: actor.position, name: actor.name.clone(), room: actor.room }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct LevelDocument {
+    /// The first header that has this collision, which is nearly always the main one.
+    #[serde(flatten)]
+    pub header: HeaderDocument,
+    pub cameras: Option<Vec<CameraRow>>,
+    pub water: Vec<WaterRow>,
+    pub alternates: Vec<HeaderDocument>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct HeaderDocument {
+    pub layer: usize,
+    pub spawns: Option<Vec<SpawnRow>>,
+    pub exits: Option<Vec<ExitRow>>,
+    pub doors: Option<Vec<DoorRow>>,
+    pub rooms: Option<usize>,
+    pub actors: Option<Vec<ActorRow>>,
+}
+
+#[derive(Serialize, JsonSchema, PartialEq)]
+pub struct SpawnRow {
+    pub position: Vertex,
+    pub yaw: i16,
+    pub room: Option<u8>,
+    pub camera: Option<u8>,
+}
+
+#[derive(Serialize, JsonSchema, PartialEq)]
+pub struct ExitRow {
+    pub exit: usize,
+    pub entrance: Option<u16>,
+    pub name: Option<String>,
+    /// False if surfaces name it, but the list ends before it.
+    pub listed: bool,
+    pub triangles: Vec<usize>,
+}
+
+#[derive(Serialize, JsonSchema, PartialEq)]
+pub struct DoorRow {
+    pub position: Vertex,
+    pub rooms: [i8; 2],
+    pub kind: &'static str,
+    pub yaw: i16,
+    pub cameras: [i8; 2],
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct CameraRow {
+    pub camera: usize,
+    pub setting: Option<u16>,
+    pub name: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct WaterRow {
+    pub corner: Vertex,
+    pub size: [i16; 2],
+    /// `None` if it is in every room.
+    pub room: Option<u8>,
+    pub camera: u8,
+}
+
+#[derive(Serialize, JsonSchema, PartialEq)]
+pub struct ActorRow {
+    pub id: Option<u16>,
+    pub position: Vertex,
+    pub name: Option<String>,
+    pub room: Option<u8>,
 }

@@ -1,13 +1,7 @@
 //! The commands that change a game, or write a changed copy of a file.
 
-use super::command::{EditCommand, EditOptions, WarpTarget};
-use super::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
-use super::open_scenes::OpenScene;
 use super::save::write_file;
-use super::selection::FindPlayer;
-use super::source::OpenSource;
-use super::workspace::{Workspace, spare_inputs};
-use super::{check, overlay, target};
+use super::{check, target};
 use crate::check::SceneFile;
 use crate::collision::Engine;
 use crate::collision::Mesh;
@@ -20,6 +14,13 @@ use crate::formats::{Choice, encoding};
 use crate::game::{AttachedGame, LiveCollision};
 use crate::level::Scene;
 use crate::patch::{Change, Edit, Editor, FileEdit, FileHistories, History, StepRequest, warp};
+use crate::session::command::{EditCommand, EditOptions, WarpTarget};
+use crate::session::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
+use crate::session::live::overlay;
+use crate::session::open_scenes::OpenScene;
+use crate::session::selection::FindPlayer;
+use crate::session::source::OpenSource;
+use crate::session::workspace::{Workspace, spare_inputs};
 use std::path::Path;
 
 const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinished";

@@ -1,10 +1,10 @@
 //! Telling a front end what has changed in the game, and only that, so that nothing is drawn while nothing does.
 
-use super::current::CurrentScene;
-use super::event::{Event, HeapUse};
-use super::workspace::Workspace;
 use crate::Error;
 use crate::game::{AttachedGame, GameSnapshot, PAUSED_AFTER};
+use crate::session::current::CurrentScene;
+use crate::session::event::{Event, HeapUse};
+use crate::session::workspace::Workspace;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -1,18 +1,18 @@
 //! Loading a file into the game on every save, and again whenever the scene has lost it.
 
-use super::check;
-use super::documents::EditDocument;
-use super::edit::open_editor;
-use super::event::Event;
-use super::file_watcher::{FileWatcher, Reason};
-use super::source::OpenSource;
-use super::workspace::Workspace;
 use crate::collision::{Game, Mesh};
 use crate::error::{Context, Error, Kind, Result};
 use crate::files;
 use crate::formats::encoding::TEXT_LIMIT;
 use crate::level::{FileKind, FileLine, Scene};
 use crate::patch::{Change, History, StepRequest};
+use crate::session::commands::check;
+use crate::session::commands::edit::open_editor;
+use crate::session::documents::EditDocument;
+use crate::session::event::Event;
+use crate::session::file_watcher::{FileWatcher, Reason};
+use crate::session::source::OpenSource;
+use crate::session::workspace::Workspace;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

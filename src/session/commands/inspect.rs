@@ -1,15 +1,15 @@
 //! The commands that only look: `info`, `list`, `probe` and `history`.
 
-use super::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, MoveRow, TriangleRow};
-use super::selection::Selection;
-use super::source::OpenSource;
-use super::workspace::Workspace;
 use crate::collision::filter::Filter;
 use crate::collision::{Flag, MAX_NODES};
 use crate::error::{Context, Result};
 use crate::formats::moves::{self, Move};
 use crate::formats::{points, table};
 use crate::memory::Addr;
+use crate::session::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, MoveRow, TriangleRow};
+use crate::session::selection::Selection;
+use crate::session::source::OpenSource;
+use crate::session::workspace::Workspace;
 use std::path::Path;
 
 pub fn info(workspace: &mut Workspace) -> Result<InfoDocument> {

@@ -1,9 +1,6 @@
 //! `check` and `explore`, and the findings that a load has changed.
 
-use super::event::Event;
 use super::save::{check_output, write_file};
-use super::source::{OpenSource, UNFINISHED_EDIT, start_at};
-use super::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::check::BaselineUse;
 use crate::check::{CheckDocument, CheckOptions, Checker, FindingNews, PlayerStart, Project};
 use crate::formats::Document;
@@ -13,6 +10,9 @@ use crate::formats::outputs::OutputKind;
 use crate::game::{AttachedGame, LiveCollision, Profiles};
 use crate::level::Scene;
 use crate::patch::Editor;
+use crate::session::event::Event;
+use crate::session::source::{OpenSource, UNFINISHED_EDIT, start_at};
+use crate::session::workspace::{Overwrite, Workspace, spare_inputs};
 use crate::{Result, text};
 use std::path::PathBuf;
 

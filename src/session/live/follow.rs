@@ -1,16 +1,16 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
-use super::current::FindingsKeeper;
-use super::event::Event;
 use super::kept_edits::KeptEdits;
-use super::news::{ScreenUpdates, WHILE_MOVING};
 use super::overlay::OverlayKeeper;
 use super::playtest::Playtest;
+use super::updates::{ScreenUpdates, WHILE_MOVING};
 use super::watch::Watch;
-use super::workspace::Workspace;
 use crate::Result;
 use crate::game::{AttachedGame, GameSnapshot, Stamp};
 use crate::patch::History;
+use crate::session::current::FindingsKeeper;
+use crate::session::event::Event;
+use crate::session::workspace::Workspace;
 use std::time::Duration;
 
 const WHILE_STILL: Duration = Duration::from_millis(200);

@@ -1,13 +1,13 @@
 //! The incidents of a session that follows a game, and its recording.
 
-use super::documents::{IncidentRow, RecordedDocument, WroteDocument};
-use super::event::Event;
-use super::save::check_output;
-use super::workspace::Workspace;
 use crate::error::{Context, Result};
 use crate::formats::outputs::OutputKind;
 use crate::game::{AttachedGame, GameSnapshot};
 use crate::playtest::{Recorded, Recorder};
+use crate::session::commands::save::check_output;
+use crate::session::documents::{IncidentRow, RecordedDocument, WroteDocument};
+use crate::session::event::Event;
+use crate::session::workspace::Workspace;
 use std::path::Path;
 use std::time::Duration;
 

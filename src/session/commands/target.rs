@@ -1,13 +1,13 @@
 //! Where a command that writes puts its result: in the running game, or in a copy of a file.
 
 use super::save::{check_output, write_file};
-use super::source::OpenSource;
-use super::workspace::{Workspace, spare_inputs};
 use crate::Result;
 use crate::check::SceneFile;
 use crate::formats::image::ImageKind;
 use crate::formats::outputs::OutputKind;
 use crate::game::AttachedGame;
+use crate::session::source::OpenSource;
+use crate::session::workspace::{Workspace, spare_inputs};
 use std::path::Path;
 
 /// Opens the source, provided that it may be written, or that `output` may.

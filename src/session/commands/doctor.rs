@@ -1,11 +1,11 @@
 //! `doctor`: each step of attaching, fit to paste into a bug report.
 
-use super::documents::{DoctorDocument, DoctorStep};
-use super::source::OpenSource;
-use super::workspace::Workspace;
 use crate::game::attach::Search;
 use crate::game::{AttachedGame, ProfileNames, Timing, Window};
 use crate::patch::Editor;
+use crate::session::documents::{DoctorDocument, DoctorStep};
+use crate::session::source::OpenSource;
+use crate::session::workspace::Workspace;
 use crate::{Result, text};
 
 struct Doctor<'a> {

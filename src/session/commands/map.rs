@@ -1,14 +1,14 @@
 //! `map`: the scene from above, with its findings and what a walk of it gives.
 
-use super::command::MapOptions;
-use super::documents::WroteDocument;
-use super::event::Event;
 use super::save::{source_apart_from, write_file};
-use super::source::start_at;
-use super::workspace::Workspace;
 use crate::check::{self, FindingFilter, Findings, Project, WalkOptions, WalkStatus};
 use crate::formats::outputs::OutputKind;
 use crate::render::{PlayerMark, svg};
+use crate::session::command::MapOptions;
+use crate::session::documents::WroteDocument;
+use crate::session::event::Event;
+use crate::session::source::start_at;
+use crate::session::workspace::Workspace;
 use crate::{Result, text};
 use std::path::Path;
 

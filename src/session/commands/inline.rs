@@ -1,14 +1,14 @@
 //! The commands that take a mesh which an editor has sent.
 
-use super::command::{EditCommand, EditOptions, InlineCommand};
-use super::documents::Outcome;
 use super::pull::{self, PullDocument};
-use super::source::OpenSource;
-use super::workspace::Workspace;
 use super::{check, edit};
 use crate::Result;
 use crate::collision::diff::Diff;
 use crate::formats::inline_mesh::InlineMesh;
+use crate::session::command::{EditCommand, EditOptions, InlineCommand};
+use crate::session::documents::Outcome;
+use crate::session::source::OpenSource;
+use crate::session::workspace::Workspace;
 
 pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMesh) -> Result<Outcome> {
     match command {

@@ -1,0 +1,15 @@
+//! A file for each command, or for each family of them.
+
+pub mod add_on;
+pub mod check;
+pub mod diff;
+pub mod doctor;
+pub mod edit;
+pub mod inline;
+pub mod inspect;
+pub mod level;
+pub mod map;
+pub mod pull;
+pub mod report;
+pub mod save;
+pub mod target;

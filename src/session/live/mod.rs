@@ -1,0 +1,10 @@
+//! Following a running game over time.
+
+pub mod connection;
+pub mod follow;
+pub mod kept_edits;
+pub mod monitor;
+pub mod overlay;
+pub mod playtest;
+pub mod updates;
+pub mod watch;
