@@ -3,8 +3,6 @@
 use super::support::*;
 use super::{again, median, row, status};
 use plumb64::Choice;
-use plumb64::collision::Lists;
-use plumb64::collision::queries::World;
 use plumb64::explore::{Body, Start, Walk};
 use plumb64::formats::Document;
 use std::time::Instant;
@@ -22,10 +20,7 @@ struct Measured {
 pub fn walk_once(path: &str, is_plain: bool) {
     let start = Instant::now();
     let file = Document::open(path.as_ref()).and_then(|file| file.mesh(&Choice::default())).unwrap();
-    let setting = file.setting();
-    let lists = Lists::build(&file.mesh, &setting.grid, setting.engine);
-    let world = World::new(&file.mesh, &setting.grid, &lists, setting.engine);
-    let mut expedition = Walk { is_plain, ..Walk::new(world, &file.level, Body::Adult) };
+    let mut expedition = Walk { is_plain, ..Walk::new(file, Body::Adult) };
     if !path.contains("samples") {
         expedition.starts = vec![Start { position: [0.0, 50.0, 0.0], yaw: 0, room: None }];
     }

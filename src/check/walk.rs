@@ -60,8 +60,7 @@ pub fn walk(
         let own = Body::ALL.into_iter().filter(|other| other.game() == game).map(Body::name);
         bail!("its game has no {} body; --as takes {}", body.name(), text::join(own, ", "));
     }
-    let mut walk = Walk::new(scene.world(), &scene.level, body);
-    walk.moving = scene.moving.clone();
+    let mut walk = Walk::new(scene.clone(), body);
     walk.speed = options.speed;
     match options.from {
         Some(position) => walk.starts = vec![Start { position, yaw: 0, room: None }],

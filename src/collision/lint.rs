@@ -136,7 +136,7 @@ fn gaps(mesh: &Mesh, world: &World) -> Vec<Finding> {
     for gap in gaps.found {
         let effect =
             format!("The floors leave a slit {:.1} wide, and a player who steps on it drops through.", gap.width);
-        let remedy = Remedy::advice("Weld the vertices, or split the long edge at the T-junction.");
+        let remedy = Remedy::of_slit();
         findings.push(Finding { triangles: gap.triangles, ..Finding::at(gap.point, Rule::Gap, &effect, remedy) });
     }
     findings

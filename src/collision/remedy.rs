@@ -118,6 +118,10 @@ impl Remedy {
         }
     }
 
+    pub(crate) fn of_slit() -> Self {
+        Self::advice("Weld the vertices, or split the long edge at the T-junction.")
+    }
+
     pub(super) fn of_stale_lookup() -> Self {
         Self { command: Some(Repair::FixErrors), advice: "`fix` re-links them.".into() }
     }

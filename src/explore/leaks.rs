@@ -1,21 +1,21 @@
 //! From thousands of falls to one finding for each hole.
 
 use super::breakout::{self, Breakout};
+use super::falls::{Cause, Explanation, FallClassifier, FallKind};
 use super::groups::middle;
-use super::holes::{Cause, Leak, bad_floors, holes};
+use super::holes::{Leak, holes};
 use super::outcome::Fall;
 use super::search::Search;
 use super::terrain::{apart, moved, rounded};
-use crate::collision::{Finding, Remedy, Rule, Severity};
+use crate::collision::{Finding, Rule, Severity};
 use crate::text;
 
 const MOST_BLAMED: usize = 12;
 /// Routes that pass a wall this close together go through one hole.
 const SAME_BREAKOUT: f32 = 200.0;
 
-pub(super) fn findings(search: &Search) -> Vec<Finding> {
-    let bad_floors = bad_floors(search.terrain);
-    let leaks: Vec<Leak> = search.falls.iter().map(|&fall| Leak::of(search.terrain, fall, &bad_floors)).collect();
+pub(super) fn findings(search: &Search, classifier: &FallClassifier) -> Vec<Finding> {
+    let leaks: Vec<Leak> = search.falls.iter().map(|&fall| Leak::of(search.terrain, classifier, fall)).collect();
     let (mut findings, mut breakouts) = (Vec::new(), Vec::<Breakout>::new());
     for hole in holes(search.terrain, &leaks) {
         let hole: Vec<&Leak> = hole.into_iter().map(|leak| &leaks[leak]).collect();
@@ -23,9 +23,9 @@ pub(super) fn findings(search: &Search) -> Vec<Finding> {
             continue;
         };
         let breakout = breakout::before(search, shown.fall.place)
-            .filter(|_| matches!(shown.cause, Cause::OpenEdge | Cause::BesideWall));
+            .filter(|_| matches!(shown.blame.kind, FallKind::OpenEdge | FallKind::BesideWall));
         if breakout.is_none_or(|new| breakouts.iter().all(|known| apart(known.at, new.at) > SAME_BREAKOUT)) {
-            findings.push(finding(search, &hole, shown, breakout));
+            findings.push(finding(search, classifier, &hole, shown, breakout));
             breakouts.extend(breakout);
         }
     }
@@ -34,24 +34,32 @@ pub(super) fn findings(search: &Search) -> Vec<Finding> {
 
 /// The best fall to show is easy to repeat, and comes early: that one is the nearest to where he got out.
 fn awkwardness(search: &Search, leak: &Leak) -> f32 {
-    let askew = 1.0 - leak.fall.what.approach.heading.dot(leak.outward);
+    let askew = 1.0 - leak.fall.what.approach.heading.dot(leak.blame.outward);
     leak.fall.what.difficulty() + 100.0 * askew + 0.5 * search.places[leak.fall.place as usize].route_length
 }
 
-fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Breakout>) -> Finding {
+fn finding(
+    search: &Search,
+    classifier: &FallClassifier,
+    hole: &[&Leak],
+    shown: &Leak,
+    breakout: Option<Breakout>,
+) -> Finding {
     let Fall { approach, takeoff, lost_at, .. } = shown.fall.what;
-    let pace = if shown.cause == Cause::EndOfWater { "swimming" } else { approach.pace.words() };
-    let (triangles, effect, advice) = match breakout {
+    let pace = if shown.blame.kind == FallKind::EndOfWater { "swimming" } else { approach.pace.words() };
+    let (triangles, effect, remedy) = match breakout {
         Some(Breakout { wall, is_from_behind, .. }) => {
-            let (how, remedy) = match is_from_behind {
-                true => ("through the back of this wall", "`flip` it"),
-                false => ("under this wall", "Bring it down to the ground"),
+            let Explanation { how, remedy, .. } = if is_from_behind {
+                classifier.explain_face(wall, true)
+            } else {
+                Explanation::new(Cause::OpenWall, [wall], "under this wall", "Bring it down to the ground.")
             };
             let falls = format!("falls out of the world at {}, {pace}", text::point(takeoff.map(f32::round)));
             (vec![wall], format!("The player gets {how}, goes on over the ground beyond it, and {falls}."), remedy)
         }
         None => {
-            let ((how, remedy), length) = (explain(shown.cause), length(hole));
+            let Explanation { how, remedy, width, .. } = classifier.explain(&shown.departure, shown.blame);
+            let length = if width.is_some() { String::new() } else { length(hole) };
             (blamed(hole, shown), format!("The player falls out of the world {how}, {pace}.{length}"), remedy)
         }
     };
@@ -61,28 +69,14 @@ fn finding(search: &Search, hole: &[&Leak], shown: &Leak, breakout: Option<Break
         severity: Severity::Error,
         triangles,
         route: search.route(shown.fall.place, &[approach.start, takeoff, beyond]),
-        ..Finding::at(rounded(position), Rule::Leak, &effect, Remedy::advice(format!("{advice}.")))
-    }
-}
-
-/// How he gets out, and the remedy.
-fn explain(cause: Cause) -> (&'static str, &'static str) {
-    match cause {
-        Cause::ThroughFloor => ("through a floor that faces down or has a wrong plane", "`flip` or `fix` it"),
-        Cause::BehindWall => ("through a wall that faces away from him", "`flip` it"),
-        Cause::OverWall => ("over a wall", "Raise it, or put a floor or a void plane beyond it"),
-        Cause::BesideWall => {
-            ("through a gap beside or under a wall", "Close the gap, and weld the wall to its neighbours")
-        }
-        Cause::OpenEdge => ("off an open edge", "Add the missing wall or floor, or a void plane below"),
-        Cause::EndOfWater => ("where the water ends", "Put a wall around the water, or a void plane below"),
+        ..Finding::at(rounded(position), Rule::Leak, &effect, remedy)
     }
 }
 
 /// A sentence on the size of a large hole.
 fn length(hole: &[&Leak]) -> String {
-    let middle = middle(hole.iter().map(|leak| leak.rim));
-    let reach = hole.iter().map(|leak| apart(leak.rim, middle)).fold(0.0, f32::max);
+    let middle = middle(hole.iter().map(|leak| leak.departure.rim));
+    let reach = hole.iter().map(|leak| apart(leak.departure.rim, middle)).fold(0.0, f32::max);
     match (reach / 50.0).round() * 100.0 {
         across if across > 200.0 => format!(" The opening is about {across:.0} across."),
         _ => String::new(),
@@ -91,10 +85,12 @@ fn length(hole: &[&Leak]) -> String {
 
 /// The triangles that are to blame in the same way, from the fall that is shown outwards.
 fn blamed(hole: &[&Leak], shown: &Leak) -> Vec<usize> {
-    let mut alike: Vec<&&Leak> = hole.iter().filter(|leak| leak.cause == shown.cause).collect();
-    alike.sort_by(|a, b| apart(a.rim, shown.rim).total_cmp(&apart(b.rim, shown.rim)));
+    let mut alike: Vec<&&Leak> = hole.iter().filter(|leak| leak.blame.kind == shown.blame.kind).collect();
+    alike.sort_by(|a, b| {
+        apart(a.departure.rim, shown.departure.rim).total_cmp(&apart(b.departure.rim, shown.departure.rim))
+    });
     let mut triangles = Vec::new();
-    for blamed in alike.into_iter().filter_map(|leak| leak.blamed) {
+    for blamed in alike.into_iter().filter_map(|leak| leak.blame.triangle) {
         if triangles.len() < MOST_BLAMED && !triangles.contains(&blamed) {
             triangles.push(blamed);
         }

@@ -7,6 +7,7 @@ mod climbing;
 mod clips;
 mod coverage;
 mod exits;
+mod falls;
 mod groups;
 mod holes;
 mod leaks;
@@ -23,6 +24,7 @@ mod why;
 
 pub use body::Body;
 pub use coverage::Coverage;
+pub use falls::{CHEST, Cause, Diagnosis, FallClassifier};
 pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;
 pub(crate) use terrain::apart;

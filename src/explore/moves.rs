@@ -36,6 +36,7 @@ pub(super) struct Attempt {
     pub runner: Runner,
     pub approach: Approach,
     last_floor: Option<Hit>,
+    was_swimming: bool,
     lost_at: Option<Point>,
     /// The wall that he had been pushed behind when he lost the floor.
     lost_behind: Option<usize>,
@@ -48,7 +49,8 @@ impl Attempt {
         (runner.heading, runner.speed) = (heading, speed);
         let last_floor = runner.floor.filter(|_| runner.stance != Stance::Water);
         let approach = Approach { start: runner.position, heading, pace };
-        Self { runner, approach, last_floor, lost_at: None, lost_behind: None, in_front: runner.position }
+        let was_swimming = runner.stance == Stance::Water;
+        Self { runner, approach, last_floor, was_swimming, lost_at: None, lost_behind: None, in_front: runner.position }
     }
 
     fn from_rest(runner: Runner) -> Self {
@@ -114,6 +116,7 @@ impl Mover<'_> {
         let runner = &attempt.runner;
         if runner.floor.is_some() || runner.stance == Stance::Water {
             attempt.last_floor = runner.floor.filter(|_| runner.stance != Stance::Water);
+            attempt.was_swimming = runner.stance == Stance::Water;
             attempt.lost_at = None;
         } else if attempt.lost_at.is_none() {
             attempt.lost_at = Some(runner.position);
@@ -153,6 +156,7 @@ impl Mover<'_> {
                 approach: attempt.approach,
                 takeoff: runner.takeoff,
                 last_floor: attempt.last_floor,
+                was_swimming: attempt.was_swimming,
                 lost_at: attempt.lost_at.unwrap_or(runner.position),
             })),
             Some(way_on) => self.outcomes.push(Outcome::Left(way_on)),

@@ -38,6 +38,8 @@ pub(super) struct Fall {
     /// The last floor that was below him, and the first place that had none.
     pub last_floor: Option<Hit>,
     pub lost_at: Point,
+    /// It was water that he last had below him, and no floor.
+    pub was_swimming: bool,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -3,6 +3,7 @@
 use super::bins::Bins;
 use super::body::Body;
 use super::coverage::{self, Coverage};
+use super::falls::FallClassifier;
 use super::outcome::Outcome;
 use super::runner::{Ending, Runner, Stance};
 use super::search::Search;
@@ -10,8 +11,8 @@ use super::terrain::{Terrain, direction, moved};
 use super::{clips, exits, leaks, traps};
 use crate::Result;
 use crate::collision::Finding;
-use crate::collision::queries::{Moving, Point, World};
-use crate::level::{Door, Level, playable};
+use crate::collision::queries::Point;
+use crate::level::{Door, Scene, playable};
 
 /// The search is cut short at this many places, which take about 200 MB.
 pub const MOST_PLACES: usize = 1_200_000;
@@ -29,8 +30,7 @@ pub struct Start {
 /// What to explore, and how.
 #[derive(Debug, Clone)]
 pub struct Walk {
-    pub world: World,
-    pub moving: Moving,
+    pub scene: Scene,
     pub starts: Vec<Start>,
     /// He starts here only once all else is done, and only if that has not brought him here. So where a running game's
     /// player happens to stand changes no finding.
@@ -61,9 +61,9 @@ pub struct WalkResult {
 
 impl Walk {
     /// From the spawns of the headers in which the player is free to move, with the doors of those.
-    pub fn new(world: World, level: &Level, body: Body) -> Self {
+    pub fn new(scene: Scene, body: Body) -> Self {
         let (mut starts, mut doors) = (Vec::new(), Vec::new());
-        for header in playable(level, world.engine) {
+        for header in playable(&scene.level, scene.engine()) {
             for spawn in header.spawns.iter().flatten() {
                 let start = Start { position: spawn.position.map(f32::from), yaw: spawn.yaw, room: spawn.room };
                 starts.extend(Some(start).filter(|start| !starts.contains(start)));
@@ -72,18 +72,7 @@ impl Walk {
                 doors.extend(Some(*door).filter(|door| !doors.contains(door)));
             }
         }
-        let moving = Moving::default();
-        Self {
-            world,
-            moving,
-            starts,
-            last_start: None,
-            doors,
-            body,
-            speed: None,
-            most_places: MOST_PLACES,
-            is_plain: false,
-        }
+        Self { scene, starts, last_start: None, doors, body, speed: None, most_places: MOST_PLACES, is_plain: false }
     }
 
     /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
@@ -91,8 +80,8 @@ impl Walk {
         if self.starts.is_empty() && self.last_start.is_none() {
             bail!("it has no spawn to start from");
         }
-        let world = if self.is_plain { self.world } else { self.world.tiled() };
-        let terrain = Terrain::new(&world, &self.moving, &self.doors, self.body);
+        let world = if self.is_plain { self.scene.world() } else { self.scene.world().tiled() };
+        let terrain = Terrain::new(&world, &self.scene.moving, &self.doors, self.body);
         let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain) };
         let mut search = Search::new(&terrain, bins, self.speed);
         let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&search, start)).collect();
@@ -117,7 +106,7 @@ impl Walk {
             is_cut_short = search.places.len() > self.most_places || search.frames > MOST_FRAMES;
         }
 
-        let mut findings = leaks::findings(&search);
+        let mut findings = leaks::findings(&search, &FallClassifier::new(&self.scene, &world));
         findings.extend(clips::findings(&search, &findings));
         if !is_cut_short {
             findings.extend(traps::findings(&search));

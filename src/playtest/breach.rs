@@ -2,13 +2,13 @@
 //! game's lists may be what is wrong.
 
 use super::IncidentKind;
-use super::surroundings::CHEST;
 use crate::check::CheckedScene;
 use crate::collision::geometry::{crossing, height_at, widen};
 use crate::collision::lint::is_opposed;
 use crate::collision::queries::{Face, Point};
 use crate::collision::surface::{Special, is_crawlspace};
 use crate::collision::{Vertex, cross, vector};
+use crate::explore::CHEST;
 use crate::game::Player;
 use glam::DVec3;
 

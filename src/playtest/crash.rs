@@ -1,9 +1,9 @@
 //! Telling a game that has crashed or hung from one that is paused or loading.
 
-use super::diagnosis::{Cause, Diagnosis};
 use crate::check::CheckedScene;
-use crate::collision::Rule;
 use crate::collision::queries::Point;
+use crate::collision::{Remedy, Rule};
+use crate::explore::{Cause, Diagnosis};
 use crate::game::{AttachedGame, Chain, GameThread, Halt};
 use crate::memory::{Medium, Rdram};
 use std::rc::{Rc, Weak};
@@ -105,18 +105,17 @@ pub fn diagnose(
         Halt::Hang => "The game hung".to_owned(),
     };
     let Some(ExitTouch { exit, triangle, at }) = exit else {
-        let remedy = "He had touched no exit, so look at these triangles and at the actors near them.";
+        let remedy = Remedy::advice("He had touched no exit, so look at these triangles and at the actors near them.");
         return Diagnosis::new(Cause::Halt, at, touched.to_vec(), format!("{what}."), remedy);
     };
     let diagnosis = match checked.findings_on(triangle).find(|finding| finding.rule == Rule::BadExit) {
         Some(finding) => {
             let message = format!("{what} after he touched exit {exit}, which is past the scene's exit list.");
-            let remedy = "Add the exit to the scene, or change the surface's exit.";
-            Diagnosis::new(Cause::BadExit, at, finding.triangles.clone(), message, remedy)
+            Diagnosis::new(Cause::BadExit, at, finding.triangles.clone(), message, finding.remedy.clone())
         }
         None => {
             let message = format!("{what} after he touched exit {exit}.");
-            let remedy = "Look at the entrance that it names, and at that scene's spawns and rooms.";
+            let remedy = Remedy::advice("Look at the entrance that it names, and at that scene's spawns and rooms.");
             Diagnosis::new(Cause::BadExit, at, vec![triangle], message, remedy)
         }
     };

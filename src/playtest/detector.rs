@@ -2,14 +2,14 @@
 
 use super::breach::{Breach, Vicinity};
 use super::crash::{self, ExitTouch};
-use super::incident::LEAD_UP;
+use super::incident::{LEAD_UP, fault_underfoot};
 use super::stuck::StuckWatch;
 use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
+use crate::collision::Rule;
 use crate::collision::geometry::widen;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
-use crate::collision::{Rule, Severity};
 use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
 use crate::game::{Halt, Player};
 use std::collections::{HashSet, VecDeque};
@@ -214,8 +214,7 @@ impl Detector {
 
     fn on_finding(&mut self, checked: &CheckedScene, now: &Player) -> Option<Incident> {
         let floor = now.floor?.scene().filter(|&floor| now.on_ground && self.stood_on.insert(floor))?;
-        let mut findings = checked.findings_on(floor);
-        findings.find(|finding| finding.severity == Severity::Error || finding.rule == Rule::OffPlane)?;
+        fault_underfoot(checked, floor)?;
         self.incident(checked, IncidentKind::OnFinding, Some(vec![floor]))
     }
 }

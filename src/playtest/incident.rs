@@ -1,7 +1,9 @@
 //! Something that went wrong in a playtest, with its evidence.
 
-use super::diagnosis::Diagnosis;
-use crate::collision::Game;
+use crate::check::CheckedScene;
+use crate::collision::surface::EXIT;
+use crate::collision::{Finding, Game, Rule, Severity};
+use crate::explore::{Cause, Diagnosis, FallClassifier};
 use crate::text;
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +56,41 @@ pub struct Incident {
     pub diagnosis: Option<Diagnosis>,
 }
 
+/// The finding on a floor for which standing on it is an incident.
+pub(super) fn fault_underfoot(checked: &CheckedScene, floor: usize) -> Option<&Finding> {
+    checked.findings_on(floor).find(|finding| finding.severity == Severity::Error || finding.rule == Rule::OffPlane)
+}
+
 impl Incident {
+    /// `None` for a mark, which has no cause, and for a crash or a trap, which is judged as it happens.
+    pub(super) fn diagnose(&self, checked: &CheckedScene) -> Option<Diagnosis> {
+        let classifier = FallClassifier::with_findings(&checked.scene, &checked.world, &checked.findings);
+        let path = &self.path[self.path.len().saturating_sub(LEAD_UP)..];
+        let triangle = self.triangles.first().copied();
+        match self.kind {
+            IncidentKind::FellThrough => classifier.under_a_floor(triangle?, self.position),
+            IncidentKind::WallClip => {
+                let from = path.iter().rev().nth(1).unwrap_or(&self.before);
+                classifier.through_a_wall(triangle?, *from, self.position)
+            }
+            IncidentKind::NoFloor | IncidentKind::OutOfBounds => Some(classifier.off_the_floor(path, self.position)),
+            IncidentKind::OnFinding => self.on_a_finding(checked, triangle?),
+            IncidentKind::Freeze | IncidentKind::Mark | IncidentKind::Crash | IncidentKind::Stuck => None,
+        }
+    }
+
+    fn on_a_finding(&self, checked: &CheckedScene, floor: usize) -> Option<Diagnosis> {
+        let finding = fault_underfoot(checked, floor)?;
+        let effect = finding.message.strip_suffix(&finding.remedy.advice).unwrap_or(&finding.message).trim_end();
+        let diagnosis =
+            |cause, triangles| Diagnosis::new(cause, self.position, triangles, effect, finding.remedy.clone());
+        if finding.rule != Rule::BadExit {
+            return Some(diagnosis(Cause::BadTriangle, vec![floor]));
+        }
+        let exit = checked.scene.mesh.surface(floor).map(|surface| EXIT.get(surface) as u8);
+        Some(Diagnosis { exit, ..diagnosis(Cause::BadExit, finding.triangles.clone()) })
+    }
+
     /// Where it began, if that is known, and otherwise where it was noticed.
     pub fn pin(&self) -> [f32; 3] {
         self.diagnosis.as_ref().map_or(self.position, |diagnosis| diagnosis.pin)

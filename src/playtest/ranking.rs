@@ -1,7 +1,7 @@
 //! The incidents of a report, gathered under their causes.
 
-use super::diagnosis::{Cause, Diagnosis};
 use super::summary::{Met, Summary};
+use crate::explore::{Cause, Diagnosis};
 use glam::Vec3;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;

@@ -5,7 +5,7 @@ use super::crash::CrashWatch;
 use super::detector::Detector;
 use super::log::Row;
 use super::transcript::{Recorded, Transcript};
-use super::{Incident, IncidentKind, inquest};
+use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
 use crate::collision::queries::Touch;
 use crate::game::{AttachedGame, GameSnapshot, Player};
@@ -122,7 +122,7 @@ impl Recorder {
         // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
         game.collision().ok().filter(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)?;
         if incident.diagnosis.is_none() {
-            incident.diagnosis = inquest::diagnose(&checked.scene.mesh, &checked.findings, &incident);
+            incident.diagnosis = incident.diagnose(checked);
         }
         Some(self.keep(incident))
     }

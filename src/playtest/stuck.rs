@@ -1,10 +1,10 @@
 //! Telling a player who cannot get away from one who does not want to.
 
-use super::diagnosis::{Cause, Diagnosis};
 use crate::check::CheckedScene;
+use crate::collision::Remedy;
 use crate::collision::queries::Point;
 use crate::collision::surface::Special;
-use crate::explore::{Body, Start, Walk, apart};
+use crate::explore::{Body, Cause, Diagnosis, Start, Walk, apart};
 use crate::game::Player;
 use glam::Vec3;
 
@@ -57,7 +57,13 @@ impl StuckWatch {
         // With his state unknown, he may be swimming or climbing.
         (before < WEDGED_FRAMES && hung >= WEDGED_FRAMES && now.fields.state_flags.is_some()).then(|| {
             let message = "He has hung in the air here for five seconds, and can neither land nor fall.";
-            Diagnosis::new(Cause::Trap, at, Vec::from_iter(wall), message, "Fill the wedge, or cover it with a floor.")
+            Diagnosis::new(
+                Cause::Trap,
+                at,
+                Vec::from_iter(wall),
+                message,
+                Remedy::advice("Fill the wedge, or cover it with a floor."),
+            )
         })
     }
 
@@ -83,7 +89,7 @@ impl StuckWatch {
         let floors = floors_of_the_pit(checked, now, &landing)?;
         let depth = landing.from.1[1] - landing.at[1];
         let message = format!("He dropped {depth:.0} into a place that no move of his gets him out of.");
-        let remedy = "Add a way out, or make its floor a void plane.";
+        let remedy = Remedy::advice("Add a way out, or make its floor a void plane.");
         Some(Diagnosis::new(Cause::Trap, landing.from.1, floors, message, remedy))
     }
 }
@@ -91,10 +97,9 @@ impl StuckWatch {
 /// `None` if `explore`'s player gets back from where he is, or on to anywhere else.
 fn floors_of_the_pit(checked: &CheckedScene, now: &Player, landing: &Landing) -> Option<Vec<usize>> {
     let (mesh, game, faces) = (&checked.scene.mesh, checked.scene.engine().game(), &checked.world.faces);
-    let mut expedition = Walk::new(checked.world.clone(), &checked.scene.level, now.body.unwrap_or(Body::usual(game)));
-    expedition.starts = vec![Start { position: now.position, yaw: now.facing, room: None }];
-    expedition.most_places = PLACES_OF_A_PIT;
-    let walk = expedition.explore(&mut |_| true).ok()??;
+    let starts = vec![Start { position: now.position, yaw: now.facing, room: None }];
+    let from_the_spawns = Walk::new(checked.scene.clone(), now.body.unwrap_or(Body::usual(game)));
+    let walk = Walk { starts, most_places: PLACES_OF_A_PIT, ..from_the_spawns }.explore(&mut |_| true).ok()??;
     if walk.is_cut_short || walk.coverage.reached.get(landing.from.0) != Some(&false) {
         return None;
     }

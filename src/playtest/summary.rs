@@ -2,12 +2,13 @@
 
 use super::log::{self, LogRecord, Row};
 use super::log_meshes::{LogMeshes, records};
-use super::{Incident, build, inquest};
+use super::{Incident, IncidentKind, build};
 use crate::Result;
-use crate::collision::lint::{self, Setting};
+use crate::check::CheckedScene;
 use crate::collision::queries::Point;
-use crate::collision::{Class, Finding, Game, Mesh};
-use crate::explore::{Coverage, apart};
+use crate::collision::{Class, Game, Mesh};
+use crate::explore::{Cause, Coverage, apart};
+use crate::level::Scene;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -22,7 +23,7 @@ const BRIEF: u64 = 600;
 /// Nor does any that it leaves get one, once the meshes that are kept have so many records.
 const MOST_KEPT_RECORDS: usize = 4 << 20;
 /// Causes are worked out for so many incidents of a report.
-const MOST_INQUESTS: usize = 5000;
+const MOST_DIAGNOSES: usize = 5000;
 /// So many places where testers stood are kept for each build, at least this far apart.
 const MOST_STARTS: usize = 64;
 const STARTS_APART: f32 = 400.0;
@@ -85,7 +86,8 @@ pub struct SceneSummary {
     last_count: FloorVisited,
     pub frames: u64,
     pub incidents: Vec<Met>,
-    findings: Option<Vec<Finding>>,
+    /// Kept only while a log is in this build.
+    checked: Option<CheckedScene>,
 }
 
 pub struct LogSummary {
@@ -104,7 +106,7 @@ pub struct Summary {
     pub notes: Vec<String>,
     by_build: FxHashMap<(Game, u16, String), usize>,
     kept_records: usize,
-    inquests: usize,
+    diagnoses: usize,
 }
 
 /// Where the reading of one log stands.
@@ -134,7 +136,7 @@ impl SceneSummary {
             last_count: FloorVisited::default(),
             frames: 0,
             incidents: Vec::new(),
-            findings: None,
+            checked: None,
         }
     }
 
@@ -191,13 +193,28 @@ impl SceneSummary {
         }
     }
 
-    /// A cause that the recorder has stored stands only where the mesh cannot tell one.
+    /// As far as the logs tell it. `None` for a build that gets no map.
+    pub fn scene(&self) -> Option<Scene> {
+        let mesh = Mesh::clone(self.mesh.as_ref()?);
+        Some(Scene { mesh, engine: Some(self.game.engine()), id: Some(self.scene_id), ..Scene::default() })
+    }
+
+    /// A fall's cause is worked out afresh. Any other that the recorder has stored stands.
     fn diagnose(&mut self, incident: &mut Incident) {
-        let Some(mesh) = &self.mesh else { return };
-        if incident.kind.is_a_fall() || incident.diagnosis.is_none() {
-            let setting = Setting::for_file(mesh, Some(self.game.engine()), Some(self.scene_id), false);
-            let findings = self.findings.get_or_insert_with(|| lint::check(mesh, &setting));
-            incident.diagnosis = inquest::diagnose(mesh, findings, incident);
+        let stored = incident.diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
+        let lacks_its_cause = incident.kind == IncidentKind::OnFinding && stored.is_none();
+        if !incident.kind.is_a_fall() && !lacks_its_cause {
+            return;
+        }
+        if self.checked.is_none() {
+            self.checked = self.scene().map(|scene| CheckedScene::new(scene, self.title()));
+        }
+        let Some(checked) = &self.checked else { return };
+        let found = incident.diagnose(checked);
+        // Only the running game could show that its lookup lacked a sound triangle.
+        let is_sound = found.as_ref().is_some_and(|found| found.cause == Cause::Clip);
+        if !(is_sound && stored == Some(Cause::BadTriangle)) {
+            incident.diagnosis = found;
         }
     }
 }
@@ -235,6 +252,7 @@ impl Summary {
         })?;
         for &scene in reading.latest.values() {
             self.scenes[scene].is_final = true;
+            self.scenes[scene].checked = None;
         }
         self.notes.extend(
             (cut > 0).then(|| format!("{name} is cut off or damaged: its last {cut} bytes are no whole record")),
@@ -256,11 +274,11 @@ impl Summary {
     }
 
     fn meet(&mut self, scene: usize, mut met: Met) {
-        self.inquests += 1;
-        if self.inquests <= MOST_INQUESTS {
+        self.diagnoses += 1;
+        if self.diagnoses <= MOST_DIAGNOSES {
             self.scenes[scene].diagnose(&mut met.incident);
-        } else if self.inquests == MOST_INQUESTS + 1 {
-            self.notes.push(format!("causes were worked out for only the first {MOST_INQUESTS} incidents"));
+        } else if self.diagnoses == MOST_DIAGNOSES + 1 {
+            self.notes.push(format!("causes were worked out for only the first {MOST_DIAGNOSES} incidents"));
         }
         self.scenes[scene].incidents.push(met);
     }
@@ -296,7 +314,7 @@ impl Summary {
 
     fn leave_build(&mut self, scene: usize) {
         let played = &mut self.scenes[scene];
-        played.findings = None;
+        played.checked = None;
         let is_brief = played.incidents.is_empty() && played.frames < BRIEF;
         if !played.is_final && (is_brief || self.kept_records > MOST_KEPT_RECORDS) {
             played.last_count = played.floor_visited();

@@ -1,14 +1,9 @@
 //! The leaks that `explore` finds in a played scene, and that no tester has fallen through.
 
-use super::diagnosis::Cause;
 use super::incident::Incident;
 use super::summary::SceneSummary;
-use super::surroundings::on_plan;
-use crate::collision::lint::Setting;
-use crate::collision::queries::World;
-use crate::collision::{Finding, Lists, Rule};
-use crate::explore::{Body, Start, Walk};
-use crate::level::Level;
+use crate::collision::{Finding, Rule};
+use crate::explore::{Body, Cause, Start, Walk};
 use glam::Vec3;
 
 /// A quarter of what `explore` allows itself, as a report has many scenes.
@@ -24,10 +19,7 @@ pub struct UnmetLeaks {
 
 /// A log has no spawns, so the walk starts from places where testers stood. `None` if it has none, or no mesh.
 pub fn leaks(scene: &SceneSummary) -> Option<UnmetLeaks> {
-    let (mesh, engine) = (scene.mesh.as_ref()?, scene.game.engine());
-    let grid = Setting::for_file(mesh, Some(engine), Some(scene.scene_id), false).grid;
-    let world = World::new(mesh, &grid, &Lists::build(mesh, &grid, engine), engine);
-    let mut expedition = Walk::new(world, &Level::default(), Body::usual(scene.game));
+    let mut expedition = Walk::new(scene.scene()?, Body::usual(scene.game));
     expedition.starts = scene.stood_at.iter().map(|&position| Start { position, yaw: 0, room: None }).collect();
     expedition.most_places = MOST_PLACES;
     let walk = expedition.explore(&mut |_| true).ok()??;
@@ -43,5 +35,5 @@ fn meets(incident: &Incident, leak: &Finding) -> bool {
     let mut fall = incident.path.iter().filter(|p| p[1] < diagnosis.pin[1].min(leak.position[1]) - 2.0);
     Vec3::from(diagnosis.pin).distance(leak.position.into()) < NEAR_THE_PIN
         || (!is_around_a_hole && leak.triangles.iter().any(|i| diagnosis.triangles.contains(i)))
-        || fall.any(|&p| on_plan(p).distance(on_plan(leak.position)) < NEAR_THE_FALL)
+        || fall.any(|&p| (p[0] - leak.position[0]).hypot(p[2] - leak.position[2]) < NEAR_THE_FALL)
 }

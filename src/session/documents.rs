@@ -7,12 +7,13 @@ use super::commands::pull::PullDocument;
 use crate::check::{CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
+use crate::explore::Diagnosis;
 use crate::game::SourceKind;
 use crate::game::overlay_block::OverlayMode;
 use crate::level::FileKind;
 use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
-use crate::playtest::{Diagnosis, Incident, IncidentKind};
+use crate::playtest::{Incident, IncidentKind};
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 

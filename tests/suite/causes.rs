@@ -114,6 +114,36 @@ fn a_sharp_corner_is_a_clip_and_his_way_back_in_is_no_flipped_face() {
 }
 
 #[test]
+fn nobody_is_told_to_flip_a_sound_wall_that_was_crossed_from_behind() {
+    let log = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/wall-from-behind.plog");
+    let sandbox = Sandbox::new();
+    sandbox.write("a.plog", std::fs::read(log).unwrap());
+    let report = sandbox.json("report a.plog --output page.html");
+    let told = each(&report["causes"], |it| json!([it["cause"], it["triangles"], it["command"]]));
+    assert_eq!(told, json!([["one-sided", [12], null]]));
+    assert!(!report.to_string().contains("flip") && !sandbox.text("page.html").contains("flip"));
+}
+
+#[test]
+fn the_command_that_a_fall_is_given_is_checks_and_ends_the_fall() {
+    let sandbox = Sandbox::new();
+    let falls = |mesh: plumb64::Mesh| {
+        let [x, y, z] = plumb64::collision::centre(mesh.corners(17).unwrap());
+        let mut play = Play::new(&sandbox, "a.plog", Level { mesh, platform: None, ..tower() });
+        play.send([x, y + 30.0, z], [x, z]);
+        play.run(30);
+        drop(play);
+        let causes = sandbox.json("report a.plog")["causes"].clone();
+        std::fs::remove_file(sandbox.path("a.plog")).unwrap();
+        each(&causes, |cause| json!([cause["cause"], cause["command"]]))
+    };
+    let park = plumb64::read_mesh(golden("engine/park-faulty.zscene"), &Default::default()).unwrap();
+    assert_eq!(falls(park), json!([["flipped-face", ["fix", "16-17"]]]));
+    sandbox.ok("fix 16-17 --file @engine/park-faulty.zscene --output mended.zscene");
+    assert_eq!(falls(sandbox.mesh("mended.zscene")), json!([]));
+}
+
+#[test]
 fn a_slit_is_measured_whichever_way_it_runs() {
     let mut random = fastrand::Rng::with_seed(16);
     for _ in 0..40 {

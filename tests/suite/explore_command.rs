@@ -23,10 +23,10 @@ fn the_faulty_yard_has_one_leak_at_each_mistake_and_the_good_one_none() {
         ([-200.0, 0.0], [200.0, 400.0], "a floor that faces down"),
         ([600.0, 600.0], [-600.0, 600.0], "a wall that faces away"),
         ([-100.0, 600.0], [600.0, 600.0], "an open edge"),
-        ([-20.0, 30.0], [-600.0, -600.0], "a gap beside"),
-        ([-400.0, -200.0], [400.0, 600.0], "an open edge"),
-        ([0.0, 6.0], [-200.0, 0.0], "an open edge"),
-        ([-200.0, -175.0], [-200.0, 0.0], "an open edge"),
+        ([-20.0, 30.0], [-600.0, -600.0], "an opening 50 wide between two walls"),
+        ([-400.0, -200.0], [400.0, 600.0], "a hole in the floor that is 200 across"),
+        ([0.0, 6.0], [-200.0, 0.0], "a slit 6 wide"),
+        ([-200.0, -175.0], [-200.0, 0.0], "a slit 25 wide"),
     ];
     let leaks = of_rule(&document, "leak");
     assert_eq!(leaks.len(), mistakes.len(), "{leaks:#?}");

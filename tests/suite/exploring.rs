@@ -7,7 +7,7 @@ use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
 use plumb64::explore::{Body, Runner, Stance, Start, Terrain, Walk, WalkResult};
-use plumb64::level::{Door, DoorKind, Level, SceneHeader, Spawn};
+use plumb64::level::{Door, DoorKind, Level, Scene, SceneHeader, Spawn};
 use plumb64::{Mesh, Rule};
 use serde_json::Value;
 
@@ -16,9 +16,13 @@ fn world(mesh: &Mesh, body: Body) -> World {
     World::new(mesh, &grid, &Lists::build(mesh, &grid, engine), engine)
 }
 
+pub fn scene(mesh: &Mesh, body: Body) -> Scene {
+    Scene { mesh: mesh.clone(), engine: Some(body.game().engine()), ..Scene::default() }
+}
+
 fn expedition(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
     let starts = vec![Start { position: from, yaw: 0, room: None }];
-    Walk { starts, ..Walk::new(world(mesh, body), &Level::default(), body) }
+    Walk { starts, ..Walk::new(scene(mesh, body), body) }
 }
 
 fn explore(expedition: Walk) -> WalkResult {
@@ -250,6 +254,47 @@ pub fn pen(floor: i16, pen: i16) -> Mesh {
 }
 
 #[test]
+fn a_fall_is_blamed_on_water_only_if_he_swam() {
+    // Vines run from the pen's floor out over nothing, and he lets go of them there.
+    let mut b = Builder::default();
+    b.floor([-200, -200], [200, 200], 0);
+    let corners = [[-200, -200], [200, -200], [200, 200], [-200, 200]];
+    for k in 1..4 {
+        b.wall(corners[k], corners[(k + 1) % 4], [0, if k == 1 { 150 } else { 600 }]);
+    }
+    b.surface(&[(WALL_TYPE, 4)]).wall([-200, -200], [900, -200], [0, 600]);
+    let findings = explore(expedition(&b.finish(), Body::Adult, [0.0; 3])).findings;
+    let said: Vec<&str> = findings.iter().map(|finding| finding.message.as_str()).collect();
+    assert!(said.iter().any(|words| words.contains("no floor below")), "{said:?}");
+    assert!(!said.iter().any(|words| words.contains("water")), "{said:?}");
+}
+
+#[test]
+fn a_leak_through_a_face_has_the_remedy_of_its_finding_or_no_command() {
+    let command = |mesh: &Mesh, from: [f32; 3]| {
+        let findings = explore(expedition(mesh, Body::Adult, from)).findings;
+        let leak = findings.into_iter().find(|finding| finding.message.contains(" through ")).unwrap();
+        leak.remedy.command.map(|command| command.words().join(" "))
+    };
+    let mut b = Builder::default();
+    for (x, z) in [-300, -100, 100].into_iter().flat_map(|x| [-300, -100, 100].map(|z| (x, z))) {
+        b.floor([x, z], [x + 200, z + 200], 0);
+    }
+    let corners = [[-300, -300], [300, -300], [300, 300], [-300, 300]];
+    (0..4).for_each(|k| _ = b.wall(corners[k], corners[(k + 1) % 4], [0, 300]));
+    let mut turned = b.finish();
+    turned.triangles[8..10].iter_mut().for_each(|triangle| triangle.plane.normal[1] = -32767);
+    assert_eq!(command(&turned, [200.0, 0.0, 200.0]).as_deref(), Some("fix 8-9"));
+
+    // A wall that stands alone, with its back to him and the end of the floor.
+    let mut b = Builder::default();
+    b.floor([-300, -300], [300, 300], 0);
+    (0..3).for_each(|k| _ = b.wall(corners[k], corners[k + 1], [0, 300]));
+    b.wall([-290, -900], [-290, 900], [-50, 400]);
+    assert_eq!(command(&b.finish(), [0.0; 3]), None);
+}
+
+#[test]
 fn he_does_not_start_at_the_spawns_of_a_cutscene() {
     let header = |layer: usize, x: i16| {
         let spawn = Spawn { position: [x, 0, 0], yaw: 0, room: Some(0), camera: None };
@@ -257,7 +302,7 @@ fn he_does_not_start_at_the_spawns_of_a_cutscene() {
     };
     let with_a_spawn_outside = |layer: usize, body: Body| {
         let level = Level { headers: vec![header(0, 0), header(layer, 300)], ..Level::default() };
-        rules(Walk::new(world(&pen(400, 100), body), &level, body)).contains(&"leak")
+        rules(Walk::new(Scene { level, ..scene(&pen(400, 100), body) }, body)).contains(&"leak")
     };
     assert!(with_a_spawn_outside(3, Body::Adult));
     assert!(!with_a_spawn_outside(4, Body::Adult) && !with_a_spawn_outside(1, Body::Human));

@@ -159,7 +159,7 @@ fn a_walk_that_is_cut_short_fails() {
     builder.surface(&[]).floor([-3000, -3000], [3000, 3000], 0);
     let scene = plumb64::level::Scene { mesh: builder.finish(), ..Default::default() };
     let starts = vec![Start { position: [0.0; 3], yaw: 0, room: None }];
-    let walk = Walk { starts, most_places: 20, ..Walk::new(scene.world(), &scene.level, Body::Adult) };
+    let walk = Walk { starts, most_places: 20, ..Walk::new(scene.clone(), Body::Adult) };
     let status = WalkStatus::Finished(walk.explore(&mut |_| true).unwrap().unwrap().into());
     let [finding] = &Findings::of_scene(&scene, status, &FindingFilter::default()).listed[..] else { panic!() };
     assert_eq!((finding.rule, finding.severity), (plumb64::Rule::NotWalked, plumb64::Severity::Error));

@@ -7,7 +7,6 @@ use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, Field, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
 use plumb64::explore::{Body, Explainer, Start, Verdict, Walk, Why};
-use plumb64::level::Level;
 
 const START: [f32; 3] = [-60.0, 0.0, 7.0];
 const EAST: i16 = 0x4000;
@@ -48,7 +47,7 @@ fn world(mesh: &Mesh, body: Body) -> World {
 
 fn reaches_the_exit(mesh: &Mesh, body: Body) -> bool {
     let starts = vec![Start { position: START, yaw: 0, room: None }];
-    let expedition = Walk { starts, ..Walk::new(world(mesh, body), &Level::default(), body) };
+    let expedition = Walk { starts, ..Walk::new(crate::exploring::scene(mesh, body), body) };
     let found = expedition.explore(&mut |_| true).unwrap().unwrap().findings;
     !found.iter().any(|finding| finding.rule.name() == "unreachable-exit")
 }

@@ -1,12 +1,17 @@
-//! What let the player out, where, and what to mend.
+//! What went wrong for a tester, where, and what to mend. Logs store these.
 
+use crate::collision::Remedy;
 use crate::collision::queries::Point;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Cause {
     FlippedFace,
+    /// He passed through the back of a sound wall or ceiling.
+    OneSided,
     MissingFloor,
     Slit,
     OpenWall,
@@ -20,16 +25,12 @@ pub enum Cause {
 }
 
 impl Cause {
-    #[rustfmt::skip]
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 9] = [
-            "flipped-face", "missing-floor", "slit", "open-wall", "clip", "bad-exit", "bad-triangle", "halt", "trap",
-        ];
-        NAMES[self as usize]
+        self.into()
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Diagnosis {
     pub cause: Cause,
     /// Where he left the floor, crossed the wall or touched the exit.
@@ -40,7 +41,10 @@ pub struct Diagnosis {
     pub width: Option<f32>,
     pub exit: Option<u8>,
     pub message: String,
+    /// What to do, in words.
     pub remedy: String,
+    /// The words of the plumb64 command that mends it, if one is known to.
+    pub command: Option<Vec<String>>,
 }
 
 pub(super) fn to_a_tenth(value: f32) -> f32 {
@@ -48,21 +52,17 @@ pub(super) fn to_a_tenth(value: f32) -> f32 {
 }
 
 impl Diagnosis {
-    pub(super) fn new(
+    pub fn new(
         cause: Cause,
         pin: Point,
         mut triangles: Vec<usize>,
         message: impl Into<String>,
-        remedy: impl Into<String>,
+        remedy: Remedy,
     ) -> Self {
         triangles.sort_unstable();
         triangles.dedup();
-        let (pin, message, remedy) = (pin.map(to_a_tenth), message.into(), remedy.into());
-        Self { cause, pin, triangles, width: None, exit: None, message, remedy }
-    }
-
-    pub(super) fn with_width(self, width: f32) -> Self {
-        Self { width: Some(to_a_tenth(width)), ..self }
+        let (pin, message, command) = (pin.map(to_a_tenth), message.into(), remedy.command.map(Vec::from));
+        Self { cause, pin, triangles, width: None, exit: None, message, remedy: remedy.advice, command }
     }
 
     pub fn words(&self) -> String {

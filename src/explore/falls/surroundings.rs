@@ -1,13 +1,15 @@
-//! The triangles around an incident, measured by their corners, as the stored planes may be what is wrong.
+//! The triangles around a fall, measured by their corners, as the stored planes may be what is wrong.
 
 use crate::collision::geometry::{crossing, height_at};
 use crate::collision::queries::Point;
 use crate::collision::surface::is_crawlspace;
-use crate::collision::{Flag, Game, Mesh, Vertex, cross, lint};
+use crate::collision::{Flag, Vertex, cross, lint};
+use crate::explore::terrain::level;
+use crate::level::Scene;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-/// Nothing further from the incident than this is looked at.
-pub const REACH: f32 = 1200.0;
+/// Nothing further from the fall than this is looked at.
+const REACH: f32 = 1200.0;
 /// Of more triangles than this, only the nearest are.
 const MOST_TRIANGLES: usize = 4000;
 /// Floors this close in height are at one level.
@@ -28,7 +30,7 @@ pub struct Piece {
 
 /// A line on the plan: the side of a floor, or a wall at one height.
 #[derive(Clone, Copy)]
-pub struct Border {
+pub struct PlanLine {
     pub triangle: usize,
     pub ends: [Vec2; 2],
     pub is_wall: bool,
@@ -38,21 +40,27 @@ pub struct Surroundings {
     pieces: Vec<Piece>,
 }
 
-pub fn on_plan(p: Point) -> Vec2 {
-    Vec3::from(p).xz()
-}
-
 impl Piece {
-    fn points(&self) -> [Vec3; 3] {
+    /// `None` for a triangle that the mesh lacks, that has no area, or that is a wall which he is meant to pass.
+    pub fn of(scene: &Scene, triangle: usize) -> Option<Self> {
+        let (mesh, engine) = (&scene.mesh, scene.engine());
+        let (record, corners) = (mesh.triangles.get(triangle)?, mesh.corners(triangle)?);
+        let is_wall = cross(corners).try_normalize()?.y.abs() <= 0.5;
+        let ignores_him = Flag::IGNORE_ACTORS.on(record);
+        if is_wall && (ignores_him || is_crawlspace(mesh.surface(triangle).unwrap_or_default(), engine.game())) {
+            return None;
+        }
+        let is_solid = !ignores_him && lint::plane_fault(mesh, triangle, engine).is_none();
+        let front = Vec3::from(record.plane.normal.map(f32::from)).normalize_or_zero();
+        Some(Self { triangle, corners, front, is_wall, is_solid })
+    }
+
+    pub fn points(&self) -> [Vec3; 3] {
         self.corners.map(|corner| Vec3::from(corner.map(f32::from)))
     }
 
     pub fn holds_him(&self) -> bool {
         self.is_solid && self.front.y > 0.0
-    }
-
-    pub fn top(&self) -> f32 {
-        self.points().into_iter().fold(f32::MIN, |top, corner| top.max(corner.y))
     }
 
     fn sides(&self) -> [[Vec3; 2]; 3] {
@@ -68,7 +76,7 @@ impl Piece {
     }
 }
 
-impl Border {
+impl PlanLine {
     pub fn along(&self) -> Vec2 {
         (self.ends[1] - self.ends[0]).normalize_or_zero()
     }
@@ -88,26 +96,17 @@ impl Border {
 }
 
 impl Surroundings {
-    pub fn of(mesh: &Mesh, game: Game, centre: Point) -> Self {
+    pub fn of(scene: &Scene, centre: Point) -> Self {
         let distance = |corners: [Vertex; 3]| {
-            let [a, b, c] = corners.map(|corner| on_plan(corner.map(f32::from)));
-            on_plan(centre).clamp(a.min(b).min(c), a.max(b).max(c)).distance(on_plan(centre))
+            let [a, b, c] = corners.map(|corner| level(corner.map(f32::from)));
+            level(centre).clamp(a.min(b).min(c), a.max(b).max(c)).distance(level(centre))
         };
-        let mut near: Vec<_> = mesh.whole().filter(|&(_, _, corners)| distance(corners) < REACH).collect();
+        let mut near: Vec<_> = scene.mesh.whole().filter(|&(_, _, corners)| distance(corners) < REACH).collect();
         if near.len() > MOST_TRIANGLES {
             near.select_nth_unstable_by(MOST_TRIANGLES, |a, b| distance(a.2).total_cmp(&distance(b.2)));
             near.truncate(MOST_TRIANGLES);
         }
-        let pieces = near.into_iter().filter_map(|(triangle, record, corners)| {
-            let is_wall = cross(corners).try_normalize()?.y.abs() <= 0.5;
-            let is_solid =
-                !Flag::IGNORE_ACTORS.on(record) && lint::plane_fault(mesh, triangle, game.engine()).is_none();
-            let is_a_way_through = is_wall
-                && (Flag::IGNORE_ACTORS.on(record) || is_crawlspace(mesh.surface(triangle).unwrap_or_default(), game));
-            let front = Vec3::from(record.plane.normal.map(f32::from)).normalize_or_zero();
-            (!is_a_way_through).then_some(Piece { triangle, corners, front, is_wall, is_solid })
-        });
-        Self { pieces: pieces.collect() }
+        Self { pieces: near.into_iter().filter_map(|(triangle, ..)| Piece::of(scene, triangle)).collect() }
     }
 
     pub fn piece(&self, triangle: usize) -> Option<&Piece> {
@@ -125,8 +124,8 @@ impl Surroundings {
 
     /// A triangle that lies as a floor does at about the height of `p`, and either holds him or does not.
     pub fn floor_at(&self, p: Point, holds_him: bool) -> Option<&Piece> {
-        let mut level = self.over(p).filter(|(piece, y)| !piece.is_wall && (y - p[1]).abs() < SAME_LEVEL);
-        level.find(|(piece, _)| piece.holds_him() == holds_him).map(|(piece, _)| piece)
+        let mut near = self.over(p).filter(|(piece, y)| !piece.is_wall && (y - p[1]).abs() < SAME_LEVEL);
+        near.find(|(piece, _)| piece.holds_him() == holds_him).map(|(piece, _)| piece)
     }
 
     pub fn wall_between(&self, from: Point, to: Point) -> Option<&Piece> {
@@ -134,10 +133,10 @@ impl Surroundings {
     }
 
     /// What bounds a hole in the floor at the height of `p`: the sides of floors, and walls. The nearest comes first.
-    pub fn borders(&self, p: Point) -> Vec<Border> {
+    pub fn borders(&self, p: Point) -> Vec<PlanLine> {
         let mut borders = Vec::new();
         for piece in &self.pieces {
-            let border = |ends| Border { triangle: piece.triangle, ends, is_wall: piece.is_wall };
+            let border = |ends| PlanLine { triangle: piece.triangle, ends, is_wall: piece.is_wall };
             if piece.is_wall {
                 borders.extend(piece.cut_at(p[1] + CHEST).map(border));
             } else if piece.holds_him() {
@@ -146,7 +145,7 @@ impl Surroundings {
                 borders.extend(piece.sides().into_iter().filter(is_level).map(|[a, b]| border([a.xz(), b.xz()])));
             }
         }
-        let distance = |border: &Border| border.nearest_to(on_plan(p)).distance(on_plan(p));
+        let distance = |border: &PlanLine| border.nearest_to(level(p)).distance(level(p));
         borders.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         borders
     }
