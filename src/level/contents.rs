@@ -1,6 +1,7 @@
 //! A scene's spawns, exits, doors, rooms, cameras and actors. `None` is what the source cannot tell.
 
 use crate::collision::{Engine, Vertex};
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Level {
@@ -24,7 +25,8 @@ pub struct SceneHeader {
     pub actors: Option<Vec<Actor>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Playtest logs store it, as they do a door.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spawn {
     pub position: Vertex,
     /// A full turn is 65536; 0 faces +z.
@@ -44,7 +46,7 @@ pub struct Exit {
 }
 
 /// A transition actor.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Door {
     pub kind: DoorKind,
     pub position: Vertex,
@@ -54,8 +56,9 @@ pub struct Door {
     pub cameras: [i8; 2],
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum DoorKind {
     /// It carries the player through whatever wall is there, as a sliding one does.
     Hinged,

@@ -1,7 +1,7 @@
 //! What has happened while no log was being written, kept within fixed limits for the next one.
 
 use super::incident::Incident;
-use super::log::Row;
+use super::log::{LoggedLevel, Row};
 use crate::collision::{Game, Mesh};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ pub struct Entry {
     pub name: Option<String>,
     pub rom: Option<String>,
     pub mesh: Arc<Mesh>,
+    pub level: LoggedLevel,
 }
 
 /// A stay on one mesh.

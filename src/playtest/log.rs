@@ -4,8 +4,10 @@ use super::Incident;
 use super::mesh_changes::MeshChanges;
 use crate::collision::Game;
 use crate::error::{Context, Result};
+use crate::explore::Body;
 use crate::files::{self, MIB};
 use crate::formats::image;
+use crate::level::{Door, Scene, Spawn, playable};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{Read, Write};
@@ -19,6 +21,30 @@ const RECORD_LIMIT: usize = 8 * MIB;
 
 /// Position in tenths of a unit, floor, wall, and 1 if on the ground. A triangle is -1 for none and -2 for a moving one.
 pub type Row = [i32; 6];
+
+/// What a walk needs besides the mesh. It is empty in a log from before 0.2.0.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct LoggedLevel {
+    pub spawns: Vec<Spawn>,
+    pub doors: Vec<Door>,
+    pub body: Option<Body>,
+}
+
+impl LoggedLevel {
+    pub fn of(scene: &Scene, body: Option<Body>) -> Self {
+        let headers = || playable(&scene.level, scene.engine());
+        Self {
+            spawns: headers().flat_map(|header| header.spawns.iter().flatten().copied()).collect(),
+            doors: headers().flat_map(|header| header.doors.iter().flatten().copied()).collect(),
+            body,
+        }
+    }
+
+    /// A header counts each in a byte, and no scene has more than four in which the player is free to move.
+    pub fn is_possible(&self) -> bool {
+        self.spawns.len().max(self.doors.len()) <= 4 * 256
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -40,6 +66,8 @@ pub enum LogRecord {
         /// The hash by which a report names the mesh.
         build: Option<String>,
         changes: Option<MeshChanges>,
+        #[serde(default)]
+        level: LoggedLevel,
     },
     /// Version 1: a scene file, in hex.
     Mesh {

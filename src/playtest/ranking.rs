@@ -1,13 +1,11 @@
 //! The incidents of a report, gathered under their causes.
 
 use super::summary::{Met, Summary};
-use crate::explore::{Cause, Diagnosis};
-use glam::Vec3;
+use crate::check::{is_same_cause, is_same_place};
+use crate::explore::Diagnosis;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-/// Incidents this close are at one place.
-const SAME_PLACE: f32 = 120.0;
 /// An incident is compared with so many of the latest groups, and with the first incidents of each.
 const GROUPS_TRIED: usize = 500;
 const MEMBERS_TRIED: usize = 20;
@@ -33,19 +31,9 @@ impl<'a> Group<'a> {
 }
 
 fn belong_together(a: &Met, b: &Met) -> bool {
-    let is_near = Vec3::from(a.incident.pin()).distance(b.incident.pin().into()) <= SAME_PLACE;
     match (&a.incident.diagnosis, &b.incident.diagnosis) {
-        (None, None) => is_near,
-        (Some(a), Some(b)) if (a.cause, a.exit) == (b.cause, b.exit) => {
-            let shared = a.triangles.iter().take(64).filter(|i| b.triangles.binary_search(i).is_ok()).count();
-            match a.cause {
-                Cause::BadExit => true,
-                Cause::FlippedFace | Cause::BadTriangle => shared > 0,
-                // One floor may lie between two holes.
-                Cause::Slit | Cause::MissingFloor => shared > 1 || (is_near && (shared > 0 || a.width == b.width)),
-                _ => shared > 0 || is_near,
-            }
-        }
+        (None, None) => is_same_place(a.incident.position, b.incident.position),
+        (Some(a), Some(b)) => is_same_cause(a, b),
         _ => false,
     }
 }

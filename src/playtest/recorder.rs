@@ -3,7 +3,7 @@
 use super::backlog::{Backlog, Entry};
 use super::crash::CrashWatch;
 use super::detector::Detector;
-use super::log::Row;
+use super::log::{LoggedLevel, Row};
 use super::transcript::{Recorded, Transcript};
 use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
@@ -79,11 +79,18 @@ impl Recorder {
         self.has_log()
     }
 
-    fn enter(&mut self, GameSnapshot { checked, details, .. }: &GameSnapshot) {
+    fn enter(&mut self, GameSnapshot { checked, details, player, .. }: &GameSnapshot) {
         let (game, scene_id) = details.collision.chain.key();
         let rom = details.origin.rom.as_ref().map(|rom| format!("{} {}", rom.name, rom.key).trim().to_owned());
-        let entry =
-            Entry { game, scene_id, name: details.scene_name.clone(), rom, mesh: checked.scene.mesh.clone().into() };
+        let level = LoggedLevel::of(&checked.scene, player.and_then(|player| player.body));
+        let entry = Entry {
+            game,
+            scene_id,
+            name: details.scene_name.clone(),
+            rom,
+            mesh: checked.scene.mesh.clone().into(),
+            level,
+        };
         self.entry = Some(entry.clone());
         if !self.write(|log| log.enter(&entry)) {
             self.backlog.enter(entry);

@@ -1,6 +1,6 @@
 //! Several testers' logs, merged by scene and build.
 
-use super::log::{self, LogRecord, Row};
+use super::log::{self, LogRecord, LoggedLevel, Row};
 use super::log_meshes::{LogMeshes, records};
 use super::{Incident, IncidentKind, build};
 use crate::Result;
@@ -8,7 +8,7 @@ use crate::check::CheckedScene;
 use crate::collision::queries::Point;
 use crate::collision::{Class, Game, Mesh};
 use crate::explore::{Cause, Coverage, apart};
-use crate::level::Scene;
+use crate::level::{Level, Scene, SceneHeader, Spawn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -74,11 +74,13 @@ pub struct SceneSummary {
     pub roms: BTreeSet<String>,
     /// `None` for a build that gets no map.
     pub mesh: Option<Rc<Mesh>>,
+    /// From the first log that tells it.
+    pub(super) level: LoggedLevel,
     /// A log has ended on this build of the scene.
     is_final: bool,
     pub paths: Vec<Walked>,
     points: usize,
-    pub stood_at: Vec<Point>,
+    stood_at: Vec<Point>,
     visited_floors: FxHashSet<usize>,
     /// The boxes that testers stood in, and those around them.
     visited_boxes: FxHashSet<[i32; 3]>,
@@ -127,6 +129,7 @@ impl SceneSummary {
             build,
             roms: BTreeSet::new(),
             mesh: None,
+            level: LoggedLevel::default(),
             is_final: false,
             paths: Vec::new(),
             points: 0,
@@ -196,7 +199,29 @@ impl SceneSummary {
     /// As far as the logs tell it. `None` for a build that gets no map.
     pub fn scene(&self) -> Option<Scene> {
         let mesh = Mesh::clone(self.mesh.as_ref()?);
-        Some(Scene { mesh, engine: Some(self.game.engine()), id: Some(self.scene_id), ..Scene::default() })
+        let header = SceneHeader {
+            spawns: Some(self.spawns()),
+            doors: Some(self.level.doors.clone()),
+            ..SceneHeader::default()
+        };
+        let level = Level { headers: vec![header], ..Level::default() };
+        Some(Scene { mesh, level, engine: Some(self.game.engine()), id: Some(self.scene_id), ..Scene::default() })
+    }
+
+    /// Whether no log has its spawns while some water belongs to one room. A walk that knew no room would swim in every
+    /// room's water, and find leaks that are not there.
+    pub fn lacks_rooms(&self) -> bool {
+        let mut water = self.mesh.iter().flat_map(|mesh| &mesh.water_boxes);
+        self.level.spawns.is_empty() && water.any(|water| water.room().is_some())
+    }
+
+    /// Where no log has any, the places where testers stood take their place.
+    fn spawns(&self) -> Vec<Spawn> {
+        if !self.level.spawns.is_empty() || self.lacks_rooms() {
+            return self.level.spawns.clone();
+        }
+        let spawn = |p: &Point| Spawn { position: p.map(|v| v.round() as i16), yaw: 0, room: None, camera: None };
+        self.stood_at.iter().map(spawn).collect()
     }
 
     /// A fall's cause is worked out afresh. Any other that the recorder has stored stands.
@@ -229,10 +254,14 @@ impl Summary {
                     has_started = true;
                     reading.tester = self.start(LogSummary { name: name.into(), tester, started: time });
                 }
-                (LogRecord::Enter { game, scene_id, name, rom, changes, .. }, _) => {
+                (LogRecord::Enter { game, scene_id, name, rom, changes, level, .. }, _) => {
                     let mesh = meshes.change((game, scene_id), changes.as_ref())?;
                     let scene = self.enter(&mut reading, (game, scene_id), name, mesh);
-                    self.scenes[scene].roms.extend(rom);
+                    let played = &mut self.scenes[scene];
+                    played.roms.extend(rom);
+                    if played.level.spawns.is_empty() && level.is_possible() {
+                        played.level = level;
+                    }
                 }
                 (LogRecord::Mesh { id, .. }, _) => meshes.note_whole(id, member),
                 (LogRecord::Scene { game, scene_id, name, mesh: id }, _) => {
@@ -318,6 +347,7 @@ impl Summary {
         let is_brief = played.incidents.is_empty() && played.frames < BRIEF;
         if !played.is_final && (is_brief || self.kept_records > MOST_KEPT_RECORDS) {
             played.last_count = played.floor_visited();
+            played.level = LoggedLevel::default();
             self.kept_records -= played.mesh.take().map_or(0, |mesh| records(&mesh));
         }
     }

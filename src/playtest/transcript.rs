@@ -62,10 +62,18 @@ impl Transcript {
 
     pub fn enter(&mut self, entry: &Entry) -> Result<()> {
         self.flush()?;
-        let Entry { game, scene_id, name, rom, mesh } = entry.clone();
+        let Entry { game, scene_id, name, rom, mesh, level } = entry.clone();
         let logged = self.meshes.insert((game, scene_id), mesh.clone()).unwrap_or_default();
         let changes = (logged != mesh).then(|| MeshChanges::between(&logged, &mesh));
-        self.log.append(&LogRecord::Enter { game, scene_id, name, rom, build: Some(build::name_of(&mesh)), changes })
+        self.log.append(&LogRecord::Enter {
+            game,
+            scene_id,
+            name,
+            rom,
+            build: Some(build::name_of(&mesh)),
+            changes,
+            level,
+        })
     }
 
     pub fn add_frame(&mut self, frame: u32, missed: u32, row: Row) -> Result<()> {

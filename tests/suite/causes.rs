@@ -2,9 +2,14 @@
 
 use crate::support::play::Play;
 use crate::support::*;
+use plumb64::collision::WaterBox;
 use plumb64::demo::{Builder, Level, tower};
+use plumb64::game::AttachedGame;
+use plumb64::level::{SceneHeader, Spawn};
+use plumb64::playtest::Recorder;
 use serde_json::{Value, json};
 use std::path::Path;
+use std::sync::Arc;
 
 pub fn yard_logs() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -68,6 +73,34 @@ fn the_page_has_the_leaks_that_nobody_met() {
     };
     // The south edge, the slot in the north wall and the east wall.
     assert!(leaks.as_array().unwrap().len() == 3 && has(68) && has(102) && has(106), "{leaks}");
+}
+
+/// The water of room 1 stands over the pen's walls, so only from that room does he swim out.
+#[test]
+fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
+    let report_with_a_spawn_in = |room: Option<u8>| {
+        let (sandbox, mut mesh) = (Sandbox::new(), crate::exploring::pen(400, 100));
+        mesh.water_boxes.push(WaterBox { corner: [-300, 700, -300], size: [600, 600], properties: 1 << 13 });
+        let mut play = Play::with_no_log(Level { mesh, start: [0.0; 3], route: Vec::new(), platform: None, id: 1 });
+        play.run(3);
+        let mut snapshot = play.poll();
+        let spawns = Some(Vec::from_iter(room.map(|_| Spawn { position: [0; 3], yaw: 0, room, camera: None })));
+        Arc::make_mut(&mut snapshot.checked).scene.level.headers = vec![SceneHeader { spawns, ..Default::default() }];
+        let mut recorder = Recorder::default();
+        recorder.start_log(&sandbox.path("a.plog"), None).unwrap();
+        let game = AttachedGame {
+            ram: play.console.ram.clone(),
+            origin: Default::default(),
+            chain: play.console.chain().unwrap(),
+        };
+        recorder.observe(&snapshot, &game);
+        recorder.stop_log().unwrap();
+        let leaks = sandbox.json("report a.plog --output page.html")["scenes"][0]["unmet_leaks"].clone();
+        (leaks.as_array().map(|leaks| !leaks.is_empty()), sandbox.text("page.html").contains("depends on rooms"))
+    };
+    assert_eq!(report_with_a_spawn_in(Some(0)), (Some(false), false));
+    assert_eq!(report_with_a_spawn_in(Some(1)), (Some(true), false));
+    assert_eq!(report_with_a_spawn_in(None), (None, true));
 }
 
 fn yard() -> Level {

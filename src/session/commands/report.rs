@@ -1,6 +1,7 @@
 //! `report`: what some playtests' logs hold, and the page made of them.
 
 use super::save::{check_output, write_file};
+use crate::check::FindingFilter;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::outputs::OutputKind;
@@ -27,7 +28,7 @@ pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>)
     summary.notes.iter().for_each(|words| workspace.note(words));
     let (mut walks, mut page) = (Vec::new(), None);
     if let Some(path) = page_path {
-        walks = explore(&summary.scenes);
+        walks = explore(&summary.scenes, &workspace.filter());
         page = Some(write_file(workspace, path, OutputKind::Report, page::html(&summary, &walks).as_bytes())?);
     }
     let scene = |(number, scene)| played_scene(scene, walks.get(number).and_then(Option::as_ref));
@@ -47,11 +48,13 @@ pub fn report(workspace: &Workspace, logs: &[PathBuf], page_path: Option<&Path>)
     })
 }
 
-fn explore(scenes: &[SceneSummary]) -> Vec<Option<UnmetLeaks>> {
+fn explore(scenes: &[SceneSummary], filter: &FindingFilter) -> Vec<Option<UnmetLeaks>> {
     let mut chosen: Vec<usize> = (0..scenes.len()).filter(|&scene| scenes[scene].mesh.is_some()).collect();
     chosen.sort_by_key(|&scene| Reverse(scenes[scene].frames));
     chosen.truncate(MOST_WALKS);
-    (0..scenes.len()).map(|scene| chosen.contains(&scene).then(|| unmet::leaks(&scenes[scene])).flatten()).collect()
+    (0..scenes.len())
+        .map(|scene| chosen.contains(&scene).then(|| unmet::leaks(&scenes[scene], filter)).flatten())
+        .collect()
 }
 
 fn incident_rows(summary: &Summary) -> Vec<IncidentRow> {
