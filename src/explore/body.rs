@@ -4,7 +4,19 @@ use crate::collision::Game;
 use crate::collision::queries::Shape;
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Body {
     Adult,
@@ -153,10 +165,10 @@ const DEITY: Abilities = Abilities {
 impl Body {
     pub const ALL: [Self; 7] =
         [Self::Adult, Self::Child, Self::Human, Self::Deku, Self::Goron, Self::Zora, Self::Deity];
-    pub const NAMES: [&str; 7] = ["adult", "child", "human", "deku", "goron", "zora", "deity"];
+    pub const NAMES: &[&str] = <Self as strum::VariantNames>::VARIANTS;
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
+        self.into()
     }
 
     pub fn game(self) -> Game {
@@ -178,6 +190,14 @@ impl Body {
     }
 
     pub(super) fn abilities(self) -> &'static Abilities {
-        [&ADULT, &CHILD, &HUMAN, &DEKU, &GORON, &ZORA, &DEITY][self as usize]
+        match self {
+            Self::Adult => &ADULT,
+            Self::Child => &CHILD,
+            Self::Human => &HUMAN,
+            Self::Deku => &DEKU,
+            Self::Goron => &GORON,
+            Self::Zora => &ZORA,
+            Self::Deity => &DEITY,
+        }
     }
 }

@@ -18,7 +18,13 @@ pub(super) enum Pace {
 
 impl Pace {
     pub(super) fn words(self) -> &'static str {
-        ["at a run", "at a walk", "at a jog", "with a roll", "at the speed of --speed"][self as usize]
+        match self {
+            Self::Run => "at a run",
+            Self::Walk => "at a walk",
+            Self::Jog => "at a jog",
+            Self::Roll => "with a roll",
+            Self::Faster => "at the speed of --speed",
+        }
     }
 }
 
@@ -71,6 +77,13 @@ impl Fall {
     /// A fall is easy to repeat if he simply runs off the edge.
     pub(super) fn difficulty(&self) -> f32 {
         let flight = (apart(self.takeoff, self.lost_at) - 20.0).max(0.0);
-        flight * 3.0 + [0.0, 40.0, 80.0, 200.0, 400.0][self.approach.pace as usize]
+        let pace = match self.approach.pace {
+            Pace::Run => 0.0,
+            Pace::Walk => 40.0,
+            Pace::Jog => 80.0,
+            Pace::Roll => 200.0,
+            Pace::Faster => 400.0,
+        };
+        flight * 3.0 + pace
     }
 }

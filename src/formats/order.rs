@@ -1,7 +1,9 @@
 //! The orders in which emulators and dumpers store the console's big-endian bytes.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
 pub enum ByteOrder {
+    #[strum(serialize = "big-endian")]
     Big,
     /// Each aligned group of four is reversed.
     WordSwapped,
@@ -30,6 +32,6 @@ impl ByteOrder {
     }
 
     pub fn name(self) -> &'static str {
-        ["big-endian", "word-swapped", "pair-swapped"][self as usize]
+        self.into()
     }
 }

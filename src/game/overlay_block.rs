@@ -8,6 +8,7 @@ use crate::Result;
 use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, View};
 use serde::Serialize;
+use strum::{FromRepr, IntoStaticStr};
 
 const VERSION: u32 = 1;
 const HEAD: usize = 0x18;
@@ -20,26 +21,37 @@ const HOOKS: usize = 3;
 pub const CALL_LIST: u32 = 0xDE00_0000;
 pub const END_LIST: u32 = 0xDF00_0000;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, clap::ValueEnum, schemars::JsonSchema)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    clap::ValueEnum,
+    schemars::JsonSchema,
+    FromRepr,
+    IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[repr(u8)]
 pub enum OverlayMode {
     /// The findings, through walls
-    Faults,
+    Faults = 0,
     /// What differs from the scene's own collision
-    Changes,
+    Changes = 1,
     /// All collision near the player, translucent
     #[default]
-    All,
+    All = 2,
     /// Collision only, without the room's own model
-    Solid,
+    Solid = 3,
 }
 
 impl OverlayMode {
-    /// In the order of their stored numbers.
-    const ALL: [Self; 4] = [Self::Faults, Self::Changes, Self::All, Self::Solid];
-
     pub fn name(self) -> &'static str {
-        ["faults", "changes", "all", "solid"][self as usize]
+        self.into()
     }
 }
 
@@ -88,7 +100,7 @@ impl OverlayBlock {
             bail!("the game has an overlay of a newer plumb64; {REMEDY}");
         }
         let is_whole = heap.block(tag.at).is_some_and(|node| node.size >= Self::LISTS_AT);
-        let Some(&mode) = OverlayMode::ALL.get(usize::from(head[4])).filter(|_| is_whole) else {
+        let Some(mode) = OverlayMode::from_repr(head[4]).filter(|_| is_whole) else {
             bail!("the overlay's block at {} is damaged; {REMEDY}", tag.at);
         };
         let (budget, capacity) = (head.u16_at(8).into(), head.u16_at(10).into());

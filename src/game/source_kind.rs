@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum SourceKind {
     /// The memory of an emulator's process.
@@ -19,11 +20,6 @@ pub enum SourceKind {
 impl SourceKind {
     /// The name in messages and in JSON.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Process => "process",
-            Self::RetroArch => "retroarch",
-            Self::Gdb => "gdb",
-            Self::File => "file",
-        }
+        self.into()
     }
 }

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 /// The frames before an incident that are kept with it: five seconds, if none was missed.
 pub const LEAD_UP: usize = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum IncidentKind {
     FellThrough,
     WallClip,
@@ -26,8 +27,7 @@ pub enum IncidentKind {
 
 impl IncidentKind {
     pub fn name(self) -> &'static str {
-        ["fell-through", "wall-clip", "no-floor", "out-of-bounds", "on-finding", "freeze", "mark", "crash", "stuck"]
-            [self as usize]
+        self.into()
     }
 
     pub fn is_a_fall(self) -> bool {

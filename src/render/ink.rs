@@ -42,13 +42,15 @@ pub const ACTOR: Ink = ink("actor", 0xFF9ECF, 'a');
 pub const ROUTE: Ink = ink("route", 0xFF8A3D, '◆');
 pub const RULER: Ink = ink("ruler", 0x6FF3FF, '1');
 
-const SPECIALS: [Ink; 5] = [
-    EXIT,
-    ink("void", 0x5A3E8C, 'V'),
-    ink("lava", 0xE8742C, '*'),
-    ink("climbable", 0x8FD14F, 'H'),
-    ink("hookshot", 0xE86FB5, 'o'),
-];
+fn of_special(special: Special) -> Ink {
+    match special {
+        Special::Exit => EXIT,
+        Special::Void => ink("void", 0x5A3E8C, 'V'),
+        Special::Lava => ink("lava", 0xE8742C, '*'),
+        Special::Climbable => ink("climbable", 0x8FD14F, 'H'),
+        Special::Hookshot => ink("hookshot", 0xE86FB5, 'o'),
+    }
+}
 
 #[rustfmt::skip]
 const MATERIALS: [(u32, char); 16] = [
@@ -57,39 +59,43 @@ const MATERIALS: [(u32, char); 16] = [
     (0xC4CFD9, 's'), (0x666666, '?'),
 ];
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, strum::FromRepr, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[repr(u8)]
 pub enum Colouring {
+    // An overlay's block stores these numbers.
     #[default]
-    Material,
-    Class,
-    Special,
-    Findings,
+    Material = 0,
+    Class = 1,
+    Special = 2,
+    Findings = 3,
 }
 
 impl Colouring {
-    /// In the order of the numbers that an overlay's block stores.
-    pub const ALL: [Self; 4] = [Self::Material, Self::Class, Self::Special, Self::Findings];
-
     pub fn next(self) -> Self {
-        [Self::Class, Self::Special, Self::Findings, Self::Material][self as usize]
+        Self::from_repr(self as u8 + 1).unwrap_or(Self::Material)
     }
 
     pub fn name(self) -> &'static str {
-        ["material", "class", "special", "findings"][self as usize]
+        self.into()
     }
 
     /// An ink for each triangle. Errors show whatever the colouring.
     pub fn inks(self, mesh: &Mesh, game: Game, findings: &[Finding]) -> Vec<Ink> {
         let of = |i: usize| {
             let (class, surface) = (mesh.triangles[i].plane.class(), mesh.surface(i).unwrap_or_default());
-            let by_class = [FLOOR, WALL, if self == Self::Class { CEILING } else { WALL }][class as usize];
+            let by_class = match class {
+                Class::Floor => FLOOR,
+                Class::Ceiling if self == Self::Class => CEILING,
+                Class::Wall | Class::Ceiling => WALL,
+            };
             let material = MATERIAL.get(surface);
             let (rgb, glyph) = MATERIALS[material as usize];
             match self {
                 Self::Material if class == Class::Floor => {
                     ink(MATERIAL.meaning(material, game).unwrap_or("unknown"), rgb, glyph)
                 }
-                Self::Special => Special::of(surface, game).map_or(by_class, |special| SPECIALS[special as usize]),
+                Self::Special => Special::of(surface, game).map_or(by_class, of_special),
                 _ => by_class,
             }
         };

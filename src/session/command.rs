@@ -191,7 +191,7 @@ impl OverlayOptions {
     pub const MOST_TRIANGLES: usize = 10_000;
 
     pub(super) fn of(settings: OverlaySettings) -> Self {
-        let colouring = Colouring::ALL.get(usize::from(settings.colouring)).copied().unwrap_or_default();
+        let colouring = Colouring::from_repr(settings.colouring).unwrap_or_default();
         Self { mode: settings.mode, colouring, triangles: settings.budget.clamp(1, Self::MOST_TRIANGLES) }
     }
 }

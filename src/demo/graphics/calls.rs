@@ -41,7 +41,8 @@ pub fn drawn(view: &View, heap: &Heap, shape: Addr, file: Addr) -> Result<Drawn>
 }
 
 fn lists(entries: &[Entry], pass: Pass) -> impl Iterator<Item = u32> {
-    entries.iter().map(move |entry| entry[pass as usize]).filter(|&list| list != 0)
+    let of_pass = move |&[opaque, translucent]: &Entry| if pass == Pass::Opaque { opaque } else { translucent };
+    entries.iter().map(of_pass).filter(|&list| list != 0)
 }
 
 impl Calls {

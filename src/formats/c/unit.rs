@@ -8,12 +8,17 @@ use std::collections::BTreeSet;
 
 pub type Names = BTreeSet<Vec<u8>>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum RecordType {
+    #[strum(serialize = "Vec3s")]
     Vertex,
+    #[strum(serialize = "CollisionPoly")]
     Triangle,
+    #[strum(serialize = "SurfaceType")]
     Surface,
+    #[strum(serialize = "WaterBox")]
     Water,
+    #[strum(serialize = "CollisionHeader")]
     Header,
 }
 
@@ -25,16 +30,27 @@ impl RecordType {
     }
 
     pub fn name(self) -> &'static str {
-        ["Vec3s", "CollisionPoly", "SurfaceType", "WaterBox", "CollisionHeader"][self as usize]
+        self.into()
     }
 
     /// The values in one record, with its braces flattened.
     pub fn width(self) -> usize {
-        [3, 8, 2, 6, 14][self as usize]
+        match self {
+            Self::Vertex => 3,
+            Self::Triangle => 8,
+            Self::Surface => 2,
+            Self::Water => 6,
+            Self::Header => 14,
+        }
     }
 
     pub fn size(self) -> usize {
-        [6, 16, 8, 16, 0x2C][self as usize]
+        match self {
+            Self::Vertex => 6,
+            Self::Triangle | Self::Water => 16,
+            Self::Surface => 8,
+            Self::Header => 0x2C,
+        }
     }
 }
 
