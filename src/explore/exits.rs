@@ -1,6 +1,6 @@
 //! The exits that no move has fired.
 
-use super::groups::middle;
+use super::points::middle;
 use super::search::{PlaceId, Search};
 use super::terrain::{apart, rounded};
 use crate::collision::queries::Touch;

@@ -1,10 +1,11 @@
 //! Which falls are through one hole.
 
 use super::falls::{Blame, Departure, FallClassifier, FallKind};
-use super::groups::{Groups, middle, near_pairs};
 use super::outcome::Fall;
+use super::points::{middle, near_pairs};
 use super::search::FromPlace;
 use super::terrain::{Terrain, apart, moved};
+use crate::collision::Groups;
 use crate::collision::queries::{Moving, Point};
 use glam::Vec2;
 
@@ -48,7 +49,7 @@ impl Leak {
 /// The leaks of each hole. A long rim is a hole of its own, so that a missing wall does not hide a pit beside it.
 pub(super) fn holes(terrain: &Terrain, leaks: &[Leak]) -> Vec<Vec<usize>> {
     let (points, mut groups): (Vec<Point>, _) =
-        (leaks.iter().map(|leak| leak.departure.rim).collect(), Groups::of(leaks.len()));
+        (leaks.iter().map(|leak| leak.departure.rim).collect(), Groups::new(leaks.len()));
     near_pairs(&points, ALONG_A_RIM, |a, b| {
         if leaks[a].is_along_a_rim_with(&leaks[b]) {
             groups.join(a, b);

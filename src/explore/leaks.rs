@@ -2,9 +2,9 @@
 
 use super::breakout::{self, Breakout};
 use super::falls::{Cause, Explanation, FallClassifier, FallKind};
-use super::groups::middle;
 use super::holes::{Leak, holes};
 use super::outcome::Fall;
+use super::points::middle;
 use super::search::Search;
 use super::terrain::{apart, moved, rounded};
 use crate::collision::{Finding, Rule, Severity};

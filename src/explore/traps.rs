@@ -1,10 +1,11 @@
 //! The places from which no chain of moves leads to an exit, a void or a start.
 
-use super::groups::{Groups, middle};
 use super::moves::{Attempt, headings};
 use super::outcome::{Outcome, Pace};
+use super::points::middle;
 use super::search::{PlaceId, Search};
 use super::terrain::{apart, rounded};
+use crate::collision::Groups;
 use crate::collision::{Finding, Remedy, Rule};
 
 /// With no more places than this he is wedged, and is given every chance to get free.
@@ -54,7 +55,7 @@ fn wriggles_free(search: &Search, trap: &[usize], is_free: &[bool]) -> bool {
 /// The largest first.
 pub(super) fn findings(search: &Search) -> Vec<Finding> {
     let is_free = has_way_out(search);
-    let mut groups = Groups::of(is_free.len());
+    let mut groups = Groups::new(is_free.len());
     for [from, to] in
         search.moves.iter().map(|ends| ends.map(|place| place as usize)).filter(|&[from, _]| !is_free[from])
     {

@@ -1,6 +1,6 @@
 //! Which sides of a mesh's triangles are worth a line. It is worked out once for each mesh.
 
-use crate::collision::{Bounds, Mesh, Vertex};
+use crate::collision::{Bounds, Groups, Mesh, Vertex};
 use glam::{Vec3, Vec3Swizzles};
 
 /// The cosine of the least angle between two faces that is a crease.
@@ -53,7 +53,7 @@ pub fn of(mesh: &Mesh) -> Vec<Outline> {
     }
     sides.sort_unstable_by_key(|side| (side.ends, side.triangle));
     let mut outlines = vec![Outline::default(); count];
-    let mut groups = Groups((0..count).collect());
+    let mut groups = Groups::new(count);
     for shared in sides.chunk_by(|a, b| a.ends == b.ends) {
         let [from, to] = shared[0].ends.map(point);
         // From the side to the triangle's third corner, square to the side.
@@ -89,22 +89,4 @@ pub fn of(mesh: &Mesh) -> Vec<Outline> {
         outline.walls = boxes[groups.first(i)].unwrap_or_default();
     }
     outlines
-}
-
-/// Each triangle leads to an earlier one of its group, and the first to itself.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn first(&mut self, mut i: usize) -> usize {
-        while self.0[i] != i {
-            self.0[i] = self.0[self.0[i]];
-            i = self.0[i];
-        }
-        i
-    }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.first(a), self.first(b));
-        self.0[a.max(b)] = a.min(b);
-    }
 }

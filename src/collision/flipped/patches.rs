@@ -2,7 +2,7 @@
 
 use super::faces::Face;
 use super::seams::Seam;
-use crate::collision::vector;
+use crate::collision::{Groups, vector};
 
 /// Two faces whose normals are closer than this cosine and which disagree merely overlap, as a ramp does the floor
 /// that it lies on. Turning either would make a blade of them.
@@ -39,13 +39,13 @@ pub fn in_dispute(faces: &[Face], seams: &[Seam]) -> Vec<Patch> {
     let cosine = |seam: &Seam| faces[seam.faces[0]].normal.dot(faces[seam.faces[1]].normal);
     let mut groups = Groups::new(faces.len());
     for seam in seams.iter().filter(|seam| seam.agrees) {
-        groups.join(seam.faces);
+        groups.join(seam.faces[0], seam.faces[1]);
     }
 
     let mut patches: Vec<Patch> = Vec::new();
     let mut patch_of_group = vec![None; faces.len()];
     for seam in seams.iter().filter(|seam| !seam.agrees && cosine(seam) < OVERLAPPING) {
-        let sides = seam.faces.map(|face| groups.of(face));
+        let sides = seam.faces.map(|face| groups.first(face));
         if sides[0] == sides[1] {
             continue;
         }
@@ -61,40 +61,16 @@ pub fn in_dispute(faces: &[Face], seams: &[Seam]) -> Vec<Patch> {
     }
 
     for (index, face) in faces.iter().enumerate() {
-        let Some(patch) = patch_of_group[groups.of(index)] else { continue };
+        let Some(patch) = patch_of_group[groups.first(index)] else { continue };
         let [a, b, c] = face.corners.map(vector);
         patches[patch].faces.push(index);
         patches[patch].area += face.area;
         patches[patch].outline += a.distance(b) + b.distance(c) + c.distance(a);
     }
     for seam in seams.iter().filter(|seam| seam.agrees) {
-        if let Some(patch) = patch_of_group[groups.of(seam.faces[0])] {
+        if let Some(patch) = patch_of_group[groups.first(seam.faces[0])] {
             patches[patch].outline -= 2.0 * seam.length;
         }
     }
     patches
-}
-
-/// Disjoint sets of faces, each named by its first.
-struct Groups {
-    parents: Vec<usize>,
-}
-
-impl Groups {
-    fn new(faces: usize) -> Self {
-        Self { parents: (0..faces).collect() }
-    }
-
-    fn of(&mut self, mut face: usize) -> usize {
-        while self.parents[face] != face {
-            self.parents[face] = self.parents[self.parents[face]];
-            face = self.parents[face];
-        }
-        face
-    }
-
-    fn join(&mut self, faces: [usize; 2]) {
-        let [a, b] = faces.map(|face| self.of(face));
-        self.parents[a.max(b)] = a.min(b);
-    }
 }

@@ -6,8 +6,8 @@ use super::{floors, ruler};
 use crate::collision::Class;
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
 use crate::explore::body::Body;
-use crate::explore::groups::middle;
 use crate::explore::ledge::{DEPTH, HAND_HEIGHT};
+use crate::explore::points::middle;
 use crate::explore::terrain::{Terrain, apart, direction, level, moved};
 use glam::Vec2;
 
