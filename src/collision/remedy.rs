@@ -95,7 +95,7 @@ impl Remedy {
 
     /// For a patch that `check` calls flipped. `flip` reverses the winding, which is already right in a triangle whose
     /// plane alone is turned. The game never reads an actor's planes.
-    pub(super) fn of_flipped(mesh: &Mesh, triangles: &[usize], owner: Owner) -> Self {
+    pub(crate) fn of_flipped(mesh: &Mesh, triangles: &[usize], owner: Owner) -> Self {
         let is_plane_turned = |i: usize| {
             owner == Owner::Scene
                 && mesh.corners(i).is_some_and(|corners| is_opposed(&mesh.triangles[i].plane, corners))

@@ -158,6 +158,18 @@ fn nobody_is_told_to_flip_a_sound_wall_that_was_crossed_from_behind() {
 }
 
 #[test]
+fn the_side_of_a_thin_wall_that_faces_its_other_side_is_to_be_flipped() {
+    let mut b = Builder::default();
+    b.floor([-300, -300], [300, 300], 0);
+    let [near, _] = [0, 4].map(|z| b.wall([-200, z], [200, z], [0, 200]));
+    let mut play = Play::with_no_log(Level { mesh: b.finish(), platform: None, ..tower() });
+    play.send([0.0, 0.0, -100.0], [0.0, 200.0]);
+    play.run(30);
+    let found = play.incidents[0].diagnosis.clone().unwrap();
+    assert_eq!(found.command.unwrap(), ["flip", &format!("{near}-{}", near + 1)]);
+}
+
+#[test]
 fn the_command_that_a_fall_is_given_is_checks_and_ends_the_fall() {
     let sandbox = Sandbox::new();
     let falls = |mesh: plumb64::Mesh| {

@@ -8,9 +8,12 @@ use crate::collision::queries::{Face, LineTest, Moving, Point, Touch, World};
 use crate::collision::{Finding, Flag, Remedy, Repair, Rule, Severity, Vertex, cross, lint};
 use crate::explore::terrain::{level, moved};
 use crate::level::Scene;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::borrow::Cow;
 use std::cell::OnceCell;
+
+/// He is wider than this, so he was never meant to get between two faces that are no further apart.
+const THICKEST_THIN_WALL: f32 = 30.0;
 
 pub struct FallClassifier<'a> {
     pub(super) scene: &'a Scene,
@@ -113,12 +116,13 @@ impl<'a> FallClassifier<'a> {
         let outward = floor.map_or(departure.heading, |floor| nearest_side(&floor, level(departure.rim)));
         let (kind, triangle) = match (self.bad_floor_at(departure.rim), self.wall_at(departure, outward)) {
             (Some(bad_floor), _) => (FallKind::ThroughFloor, Some(bad_floor)),
+            // Whatever wall is there is one that he has climbed, and it lets nobody out.
+            (None, wall) if floor.is_none() && !departure.was_swimming => {
+                (FallKind::NoFloor, wall.map(|(_, wall)| wall))
+            }
             (None, Some((kind, wall))) => (kind, Some(wall)),
-            (None, None) => match departure.floor {
-                Some(floor) => (FallKind::OpenEdge, floor.scene()),
-                None if departure.was_swimming => (FallKind::EndOfWater, None),
-                None => (FallKind::NoFloor, None),
-            },
+            (None, None) if departure.was_swimming => (FallKind::EndOfWater, None),
+            (None, None) => (FallKind::OpenEdge, departure.floor.and_then(|floor| floor.scene())),
         };
         Blame { kind, triangle, outward }
     }
@@ -143,8 +147,8 @@ impl<'a> FallClassifier<'a> {
         }
     }
 
-    /// Why a triangle that he passed through did not stop him. A command is advised only where the rules find the
-    /// triangle at fault, and it is theirs: turning a sound one round would open its other side.
+    /// Why a triangle that he passed through did not stop him. Where the rules find it at fault, the remedy is
+    /// theirs. A sound one is not to be turned round, as that would open its other side.
     pub(in crate::explore) fn explain_face(&self, triangle: usize, is_from_behind: bool) -> Explanation {
         let (mesh, is_floor) = (&self.scene.mesh, lies_as_a_floor(&self.world.faces[triangle]));
         let what = if is_floor { "floor" } else { "wall" };
@@ -178,10 +182,16 @@ impl<'a> FallClassifier<'a> {
     }
 
     fn explain_back(&self, triangle: usize, is_floor: bool) -> Explanation {
+        let how = if is_floor { "through a floor that faces down" } else { "through a wall that faces away from him" };
         if let Some(finding) = self.finding_on(triangle, &[Rule::Flipped]) {
-            let how =
-                if is_floor { "through a floor that faces down" } else { "through a wall that faces away from him" };
             return Explanation::of_finding(Cause::FlippedFace, how.into(), finding);
+        }
+        if self.is_covered(triangle) {
+            let triangles = &self.scene.mesh.triangles;
+            let in_its_plane = (0..triangles.len()).filter(|&i| triangles[i].plane == triangles[triangle].plane);
+            let side: Vec<usize> = in_its_plane.filter(|&i| self.is_covered(i)).collect();
+            let remedy = Remedy::of_flipped(&self.scene.mesh, &side, self.scene.owner);
+            return Explanation { remedy, ..Explanation::new(Cause::FlippedFace, side, how, "") };
         }
         let (how, advice) = if is_floor {
             ("through the back of a ceiling, which holds only from below", "If it should hold him, add a floor on top.")
@@ -190,6 +200,20 @@ impl<'a> FallClassifier<'a> {
             ("through the back of a wall, which holds only from its front", advice)
         };
         Explanation::new(Cause::OneSided, [triangle], how, advice)
+    }
+
+    /// Whether another face that looks the same way lies just in front of all of this one, as when one side of a thin
+    /// wall is flipped. The rules cannot tell which of the two is wrong, and turning this one round opens nothing.
+    fn is_covered(&self, triangle: usize) -> bool {
+        let face = &self.world.faces[triangle];
+        let (normal, corners) = (Vec3::from(face.normal), face.corners.map(Vec3::from));
+        let middle = corners.iter().sum::<Vec3>() / 3.0;
+        corners.map(|corner| corner.lerp(middle, 0.1)).into_iter().chain([middle]).all(|p| {
+            let test = LineTest { ceilings: true, ..LineTest::WALLS_AND_FLOORS };
+            let [from, to] = [THICKEST_THIN_WALL, 1.0].map(|ahead| (p + normal * ahead).into());
+            let cover = self.world.line(from, to, test, &Moving::default()).and_then(|hit| hit.touch.scene());
+            cover.is_some_and(|cover| cover != triangle && normal.dot(self.world.faces[cover].normal.into()) > 0.99)
+        })
     }
 
     fn measure(&self, departure: &Departure) -> Option<Explanation> {
