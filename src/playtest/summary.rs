@@ -208,8 +208,7 @@ impl SceneSummary {
         Some(Scene { mesh, level, engine: Some(self.game.engine()), id: Some(self.scene_id), ..Scene::default() })
     }
 
-    /// Whether no log has its spawns while some water belongs to one room. A walk that knew no room would swim in every
-    /// room's water, and find leaks that are not there.
+    /// Whether some water belongs to one room, while no log has the spawns that tell which room he is in.
     pub fn lacks_rooms(&self) -> bool {
         let mut water = self.mesh.iter().flat_map(|mesh| &mesh.water_boxes);
         self.level.spawns.is_empty() && water.any(|water| water.room().is_some())
@@ -217,7 +216,7 @@ impl SceneSummary {
 
     /// Where no log has any, the places where testers stood take their place.
     fn spawns(&self) -> Vec<Spawn> {
-        if !self.level.spawns.is_empty() || self.lacks_rooms() {
+        if !self.level.spawns.is_empty() {
             return self.level.spawns.clone();
         }
         let spawn = |p: &Point| Spawn { position: p.map(|v| v.round() as i16), yaw: 0, room: None, camera: None };

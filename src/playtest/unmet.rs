@@ -11,7 +11,12 @@ pub struct UnmetLeaks {
 
 /// `None` if the build has no mesh, or the walk nowhere to start from.
 pub fn leaks(played: &SceneSummary, filter: &FindingFilter) -> Option<UnmetLeaks> {
-    let scene = played.scene()?;
+    let mut scene = played.scene()?;
+    // With no room known, he would swim in every room's water. So he walks without it, and no fall at it is believed.
+    let with_all_water = played.lacks_rooms().then(|| scene.world());
+    if with_all_water.is_some() {
+        scene.mesh.water_boxes.retain(|water| water.room().is_none());
+    }
     let options = WalkOptions { body: played.level.body, ..WalkOptions::default() };
     let walk = check::walk(&scene, options, &Interrupt::default(), &|_| {}).ok()?;
     let is_cut_short = walk.result()?.is_cut_short;
@@ -19,5 +24,9 @@ pub fn leaks(played: &SceneSummary, filter: &FindingFilter) -> Option<UnmetLeaks
     let falls: Vec<RecordedFall> = incidents
         .filter_map(|incident| Some(RecordedFall { diagnosis: incident.diagnosis.as_ref()?, path: &incident.path }))
         .collect();
-    Some(UnmetLeaks { leaks: Findings::of_scene(&scene, walk, filter).unmet_leaks(&falls), is_cut_short })
+    let mut leaks = Findings::of_scene(&scene, walk, filter).unmet_leaks(&falls);
+    if let Some(world) = with_all_water {
+        leaks.retain(|leak| leak.route.last().is_none_or(|&end| world.water(end, None, &scene.moving).is_none()));
+    }
+    Some(UnmetLeaks { leaks, is_cut_short })
 }

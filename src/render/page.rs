@@ -157,9 +157,9 @@ fn section(summary: &Summary, number: usize, groups: Vec<(usize, &Group)>, walk:
     let marks = Marks { number, scene, groups, unmet_leaks: walk.map_or(&[], |walk| &walk.leaks) };
     let remark = match walk {
         _ if scene.mesh.is_none() => " It was replaced by another build, and has no map.",
-        None if scene.lacks_rooms() => " It was not walked for leaks, as its water depends on rooms that no log tells.",
         None => " It was not walked for leaks.",
         Some(walk) if walk.is_cut_short => " The walk for leaks was cut short.",
+        Some(_) if scene.lacks_rooms() => " No log tells its rooms, so leaks at a room's water were not looked for.",
         Some(_) => "",
     };
     let roms: String = scene.roms.iter().map(|rom| format!(" ROM: {}.", markup(rom))).collect();

@@ -96,11 +96,11 @@ fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
         recorder.observe(&snapshot, &game);
         recorder.stop_log().unwrap();
         let leaks = sandbox.json("report a.plog --output page.html")["scenes"][0]["unmet_leaks"].clone();
-        (leaks.as_array().map(|leaks| !leaks.is_empty()), sandbox.text("page.html").contains("depends on rooms"))
+        (leaks.as_array().map(|leaks| !leaks.is_empty()), sandbox.text("page.html").contains("No log tells its rooms"))
     };
     assert_eq!(report_with_a_spawn_in(Some(0)), (Some(false), false));
     assert_eq!(report_with_a_spawn_in(Some(1)), (Some(true), false));
-    assert_eq!(report_with_a_spawn_in(None), (None, true));
+    assert_eq!(report_with_a_spawn_in(None), (Some(false), true));
 }
 
 fn yard() -> Level {
