@@ -214,6 +214,12 @@ impl Console {
         Ok(Update { routines: scene.as_ref().map(StoppedRoutines::in_scene), scene })
     }
 
+    /// Ends a frame and begins the next at once, so that the game's thread never waits.
+    pub fn lag(&mut self, update: Update) -> Result<Update> {
+        self.run_to_end(update)?;
+        self.stop_in_update()
+    }
+
     /// Runs a frame up to where it waits for a file, before the player's update.
     pub fn stop_for_a_file(&mut self) -> Result<Update> {
         let scene = self.begin()?;

@@ -47,7 +47,7 @@ enum RunState {
     PausedInUpdate(Box<Update>),
     /// Frames take twice as long, and spend their first half waiting for a file.
     Busy(Option<Box<Update>>),
-    /// Each frame takes all the time that there is, inside the collision routines, so the thread hardly ever waits.
+    /// Each frame takes all the time that there is, inside the collision routines, so the thread never waits.
     Lagging(Box<Update>),
 }
 
@@ -81,10 +81,7 @@ pub fn serve(options: &Options) -> Result<()> {
                     RunState::Running => console.frame().map(|()| RunState::Running)?,
                     RunState::Busy(None) => RunState::Busy(Some(Box::new(console.stop_for_a_file()?))),
                     RunState::Busy(Some(update)) => console.finish(*update).map(|()| RunState::Busy(None))?,
-                    RunState::Lagging(update) => {
-                        console.finish(*update)?;
-                        RunState::Lagging(Box::new(console.stop_in_update()?))
-                    }
+                    RunState::Lagging(update) => RunState::Lagging(Box::new(console.lag(*update)?)),
                     RunState::Halted => setup::retrace(&console.ram).map(|()| RunState::Halted)?,
                     stopped => stopped,
                 };

@@ -48,6 +48,20 @@ fn assert_all_comes_back(sandbox: &Sandbox, game: &mut StandIn, original: &plumb
     game.assert_unharmed();
 }
 
+/// Repeats `edits` until `wanted` of their writes have landed inside a lagging game's routines. A write follows the
+/// start of a frame at once, so on a busy machine it may land before the stand-in has got into them, and show nothing.
+fn until_writes_interrupt(game: &mut StandIn, wanted: u64, edits: impl Fn(&StandIn)) {
+    let enough = game.count("interrupted_writes") + wanted;
+    for _ in 0..30 {
+        edits(game);
+        game.run_frames(2);
+        if game.count("interrupted_writes") >= enough {
+            return;
+        }
+    }
+    panic!("the writes missed the routines");
+}
+
 #[test]
 fn loads_and_undos_are_safe_under_routines_that_are_paused_half_way() {
     let (sandbox, mut game) = prepared("--fps 100");
@@ -101,12 +115,12 @@ fn a_game_that_lags_and_never_waits_gets_every_load_and_lives() {
     let (sandbox, mut game) = prepared("--fps 30");
     let (original, free) = (game.scene(), game.count("heap_free"));
     game.order("lag");
-    for command in SWITCHES.into_iter().cycle().take(14) {
-        sandbox.ok(&format!("{command} {}", game.source));
-        assert_fresh_lists(&game);
-    }
-    game.run_frames(2);
-    assert!(game.count("interrupted_writes") >= 7, "the writes missed the routines");
+    until_writes_interrupt(&mut game, 14, |game| {
+        for command in SWITCHES {
+            sandbox.ok(&format!("{command} {}", game.source));
+            assert_fresh_lists(game);
+        }
+    });
     assert_all_comes_back(&sandbox, &mut game, &original, free);
 }
 
@@ -120,12 +134,13 @@ fn a_lagging_game_with_room_for_one_mesh_gets_every_load_too() {
     sandbox.ok(&format!("load 29.zscene {}", game.source));
     assert!(game.count("heap_free") < 140_000, "a second mesh must not fit beside the first");
     game.order("lag");
-    for (command, side) in [("load 30.zscene", 30), ("load 29.zscene", 29), ("undo", 30), ("undo", 29)] {
-        sandbox.ok(&format!("{command} {}", game.source));
-        assert!(game.scene().mesh == pillars(side), "{command}");
-        assert_fresh_lists(&game);
-    }
-    assert!(game.count("interrupted_writes") >= 4, "the writes missed the routines");
+    until_writes_interrupt(&mut game, 4, |game| {
+        for (command, side) in [("load 30.zscene", 30), ("load 29.zscene", 29), ("undo", 30), ("undo", 29)] {
+            sandbox.ok(&format!("{command} {}", game.source));
+            assert!(game.scene().mesh == pillars(side), "{command}");
+            assert_fresh_lists(game);
+        }
+    });
     assert_all_comes_back(&sandbox, &mut game, &original, free);
 }
 
@@ -157,10 +172,12 @@ fn meshes_with_no_wall_number_in_common_wait_for_a_frame_to_end() {
     game.order("pause-mid");
     sandbox.refuses(&format!("load floors-first.zscene {}", game.source), "pause it at another moment");
     game.order("lag");
-    sandbox.ok(&format!("load floors-first.zscene {}", game.source));
-    game.run_frames(2);
-    assert!(game.scene().mesh == mesh && game.count("interrupted_writes") > 0);
-    assert_fresh_lists(&game);
+    until_writes_interrupt(&mut game, 1, |game| {
+        sandbox.ok(&format!("load floors-first.zscene {}", game.source));
+        assert!(game.scene().mesh == mesh);
+        assert_fresh_lists(game);
+        sandbox.ok(&format!("undo {}", game.source));
+    });
     game.assert_unharmed();
 }
 
