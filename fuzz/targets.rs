@@ -3,7 +3,7 @@
 
 use plumb64::formats::c::CFile;
 use plumb64::formats::image::{self, Image, ImageKind};
-use plumb64::formats::patch_file::Patch;
+use plumb64::formats::patch_file::PatchFile;
 use plumb64::formats::rom::Rom;
 use plumb64::formats::{ByteOrder, Document, encoding, obj, points, yaz0};
 use plumb64::game::{AttachedGame, Profiles};
@@ -56,7 +56,7 @@ fn run(data: &[u8]) -> plumb64::Result<()> {
         // The other text formats: OBJ, tables of points and patches.
         "text" => {
             let text = encoding::clean(data);
-            let _ = (points::read(&text), Patch::parse(&text).and_then(|patch| patch.apply(&BROKEN)));
+            let _ = (points::read(&text), PatchFile::parse(&text).and_then(|patch| patch.apply(&BROKEN)));
             fixed(&obj::read(&text, "fuzz", 1.0, plumb64::collision::Game::Oot)?.mesh).map(drop)
         }
         // Scenes, objects, the headers of save states, and their wrappings.

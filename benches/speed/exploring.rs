@@ -20,11 +20,11 @@ struct Measured {
 pub fn walk_once(path: &str, is_plain: bool) {
     let start = Instant::now();
     let file = Document::open(path.as_ref()).and_then(|file| file.mesh(&Choice::default())).unwrap();
-    let mut expedition = Walk { is_plain, ..Walk::new(file, Body::Adult) };
+    let mut walk = Walk { is_plain, ..Walk::new(file, Body::Adult) };
     if !path.contains("samples") {
-        expedition.starts = vec![Start { position: [0.0, 50.0, 0.0], yaw: 0, room: None }];
+        walk.starts = vec![Start { position: [0.0, 50.0, 0.0], yaw: 0, room: None }];
     }
-    let exploration = expedition.explore(&mut |_| true).unwrap().unwrap();
+    let exploration = walk.explore(&mut |_| true).unwrap().unwrap();
     assert!(is_plain || !exploration.is_cut_short);
     let (time, memory) = (start.elapsed().as_secs_f64() * 1e3, status(std::process::id(), "VmHWM:"));
     println!("{time} {memory} {}", exploration.findings.len());

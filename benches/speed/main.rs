@@ -8,14 +8,14 @@ mod overlay;
 mod support;
 
 use plumb64::collision::diff::Diff;
-use plumb64::demo::{Console, EmulatorMemory, Level, garden, tower};
+use plumb64::demo::{Console, DemoScene, EmulatorMemory, garden, tower};
 use plumb64::formats::Document;
 use plumb64::game::{AttachedGame, Profiles, Source, attach};
 use plumb64::level::{FileKind, Scene};
 use plumb64::patch::{Change, Edit, Editor, JournalFolder, StepRequest};
 use plumb64::render::encode::{Protocol, Tile};
 use plumb64::render::pixmap::Pixmap;
-use plumb64::render::{Drawing, Paper, Surface, ink::Colouring, map::MapView, orbit::Orbit, outlines, raster::Raster};
+use plumb64::render::{Canvas, Drawing, Paper, ink::Colouring, map::MapView, orbit::Orbit, outlines, raster::Raster};
 use plumb64::{Choice, Engine, Mesh};
 use std::hint::black_box;
 use std::process::{Command, Stdio};
@@ -349,7 +349,7 @@ fn table() {
     use plumb64::tui::{Message, State, update, view};
     let [small, large] = [300, 30000].map(|triangles| {
         let memory = EmulatorMemory::new(Default::default()).unwrap();
-        let console = Console::new(memory.ram.clone(), Level { mesh: two_sided(triangles), ..tower() }).unwrap();
+        let console = Console::new(memory.ram.clone(), DemoScene { mesh: two_sided(triangles), ..tower() }).unwrap();
         let attached =
             AttachedGame { ram: memory.ram.clone(), origin: Default::default(), chain: console.chain().unwrap() };
         let mut state = State::new(Default::default(), 160, 48);
@@ -485,7 +485,7 @@ fn recording(sandbox: &Sandbox) {
     let size = sandbox.read("hour.plog").len() as f64 / 1e6;
     row("that hour's log", (size, "MB"), (72_000.0 * 24.0 / 1e6, "its rows unpacked"), "under 5 MB", size < 5.0);
 
-    let level = Level { mesh: hills(71), ..tower() };
+    let level = DemoScene { mesh: hills(71), ..tower() };
     let whole = plumb64::write_mesh(&level.mesh, plumb64::Format::Zscene, "").unwrap().len() as f64 / 1e6;
     let [once, often] = [1, 500].map(|reloads| {
         play::Play::new(sandbox, &format!("{reloads}.plog"), tower()).reload(level.clone(), reloads);

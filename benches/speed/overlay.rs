@@ -8,7 +8,7 @@ use plumb64::collision::Game;
 use plumb64::game::overlay_block::{OverlayMode, OverlaySettings};
 use plumb64::game::{AttachedGame, LiveCollision, Player, Timing};
 use plumb64::patch::Overlay;
-use plumb64::render::in_game::{InGamePicture, Scenery, Sources};
+use plumb64::render::in_game::{InGamePicture, Scenery, ScenerySources};
 use plumb64::session::OverlayOptions;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
@@ -77,7 +77,8 @@ fn holding(sandbox: &Sandbox) {
     let (pools, standing) = game.actors(&scene).unwrap();
     let (mode, budget, mesh) = (OverlayMode::All, OverlayOptions::USUAL_TRIANGLES, &scene.mesh);
     let colouring = Default::default();
-    let scenery = Scenery::new(mode, &Sources { mesh, own_mesh: mesh, game: Game::Oot, findings: &[], colouring });
+    let scenery =
+        Scenery::new(mode, &ScenerySources { mesh, own_mesh: mesh, game: Game::Oot, findings: &[], colouring });
     let settings = OverlaySettings { mode, colouring: colouring as u8, budget, is_kept: true };
     let overlay = Overlay::of(&game, &journal(sandbox)).unwrap();
 

@@ -209,7 +209,7 @@ pub enum Subcommand {
         #[arg(long)]
         headless: bool,
         #[command(flatten)]
-        options: demo::Options,
+        options: demo::StandInOptions,
         #[command(flatten)]
         dashboard: Dashboard,
     },

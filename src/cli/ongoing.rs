@@ -55,7 +55,7 @@ fn keep_overlay(options: OverlayOptions) -> Command {
     Command::Overlay(OverlayCommand::Keep(options))
 }
 
-pub fn demo(common: &Common, options: &Dashboard, stand_in: &demo::Options) -> Result<()> {
+pub fn demo(common: &Common, options: &Dashboard, stand_in: &demo::StandInOptions) -> Result<()> {
     tui::require_terminal()?;
     let child = demo::Child::start(stand_in)?;
     dashboard(common, options, Source::Pid(child.pid()), Some(child))

@@ -5,7 +5,7 @@ use super::routines::StoppedRoutines;
 use super::screen::{Screen, steadily};
 use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
-use super::{GameBuild, Level, judge};
+use super::{DemoScene, GameBuild, judge};
 use crate::Result;
 use crate::collision::queries::World;
 use crate::formats::records::words;
@@ -16,7 +16,7 @@ use std::time::Duration;
 
 pub struct Console {
     pub ram: Rc<Rdram>,
-    pub level: Level,
+    pub level: DemoScene,
     pub walker: Walker,
     pub rooms: Rooms,
     pub screen: Screen,
@@ -28,7 +28,7 @@ pub struct Console {
     pub switches_taken_back: u64,
     /// Frames that ran on half an edit.
     pub incomplete: u64,
-    walked: Option<Walked>,
+    walked: Option<WalkedScene>,
     /// The block of the actor that comes and goes.
     visitor: Option<Addr>,
     /// The blocks of the actors that stay until they are sent away.
@@ -37,7 +37,7 @@ pub struct Console {
 }
 
 /// The scene that the last frame walked, and what follows from it.
-struct Walked {
+struct WalkedScene {
     scene: LiveCollision,
     world: World,
     is_complete: bool,
@@ -60,7 +60,7 @@ pub struct Update {
 pub struct SaveState {
     /// Emulators keep states in files, so this is inverted, and cannot be taken for a second RDRAM.
     ram: Vec<u8>,
-    level: Level,
+    level: DemoScene,
     walker: Walker,
     rooms: Rooms,
     screen: Screen,
@@ -75,11 +75,11 @@ fn inverted(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 impl Console {
-    pub fn new(ram: Rc<Rdram>, level: Level) -> Result<Self> {
+    pub fn new(ram: Rc<Rdram>, level: DemoScene) -> Result<Self> {
         Self::of_build(ram, level, GameBuild::default())
     }
 
-    pub fn of_build(ram: Rc<Rdram>, level: Level, build: GameBuild) -> Result<Self> {
+    pub fn of_build(ram: Rc<Rdram>, level: DemoScene, build: GameBuild) -> Result<Self> {
         setup::boot(&ram)?;
         let mut console = Self {
             rooms: Rooms::new(build),
@@ -279,7 +279,7 @@ impl Console {
         if let Some(scene) = scene {
             let walked = match self.walked.take() {
                 Some(walked) if walked.scene == scene => walked,
-                _ => Walked { world: scene.world(), is_complete: judge::complete(&scene), scene },
+                _ => WalkedScene { world: scene.world(), is_complete: judge::complete(&scene), scene },
             };
             let pools = moving::read(&self.ram.view(), &walked.scene.chain)?;
             self.walker.step(&self.ram, &walked.scene, &walked.world, &pools)?;

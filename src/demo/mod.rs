@@ -17,9 +17,9 @@ mod walker;
 
 pub use build::GameBuild;
 pub use console::{Console, Update};
-pub use graphics::{Drawn, DrawnTriangle, Pass, drawn};
+pub use graphics::{DrawnRoom, DrawnTriangle, Pass, drawn};
 pub use host::{EmulatorMemory, HostLayout};
-pub use room_files::RoomShape;
-pub use rooms::{Passage, Room};
-pub use scenes::{Builder, Level, garden, hills, tower};
-pub use server::{Child, Options, serve};
+pub use room_files::DemoRoomShape;
+pub use rooms::{DemoRoom, Passage};
+pub use scenes::{Builder, DemoScene, garden, hills, tower};
+pub use server::{Child, StandInOptions, serve};

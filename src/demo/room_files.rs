@@ -4,7 +4,7 @@ use crate::formats::records::{halves, words};
 
 /// What a room's shape is like. Each has two rooms, numbered in this order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum RoomShape {
+pub enum DemoRoomShape {
     /// Type 0.
     Plain,
     /// Type 1, with one picture.
@@ -29,7 +29,7 @@ const ENTRIES: usize = 0x100;
 /// Each list has this much space, and starts at a place in it that only its own room uses.
 const LIST_SPACE: usize = 0x80;
 
-impl RoomShape {
+impl DemoRoomShape {
     pub const ALL: [Self; 7] =
         [Self::Plain, Self::Picture, Self::Pictures, Self::Culled, Self::Empty, Self::FullPlain, Self::FullCulled];
 
@@ -65,7 +65,7 @@ fn place(file: &mut Vec<u8>, at: usize, bytes: &[u8]) {
 
 /// The file of a room, and the offset of its shape.
 pub fn build(room: u8) -> (Vec<u8>, usize) {
-    let (shape, mut file) = (RoomShape::of_room(room), Vec::new());
+    let (shape, mut file) = (DemoRoomShape::of_room(room), Vec::new());
     let commands = [0x1600_0000, 0, 0x0800_0000, 0, 0x0A00_0000, segmented(SHAPE), 0x1400_0000, 0];
     place(&mut file, 0, &words(&commands));
     for (k, [x, z]) in [[0, 0], [0, 100], [100, 0]].into_iter().enumerate() {
@@ -73,7 +73,7 @@ pub fn build(room: u8) -> (Vec<u8>, usize) {
     }
 
     let count = shape.entry_count(room);
-    let is_culled = matches!(shape, RoomShape::Culled | RoomShape::FullCulled);
+    let is_culled = matches!(shape, DemoRoomShape::Culled | DemoRoomShape::FullCulled);
     let first_list = (ENTRIES + 16 * usize::from(count)).next_multiple_of(LIST_SPACE) + 8 * usize::from(room);
     let mut entries = Vec::new();
     for k in 0..usize::from(count) {
@@ -94,17 +94,17 @@ pub fn build(room: u8) -> (Vec<u8>, usize) {
     let (start, end) = (segmented(ENTRIES), segmented(ENTRIES + entries.len()));
     let picture = [segmented(VERTICES), 0, 0, 2 << 16 | u32::from(room), 0x0002_0000, 0];
     let fields = match shape {
-        RoomShape::Plain | RoomShape::FullPlain => vec![u32::from(count) << 16, start, end],
-        RoomShape::Culled | RoomShape::FullCulled => vec![2 << 24 | u32::from(count) << 16, start, end],
-        RoomShape::Picture => [&[0x0101_0000, start][..], &picture].concat(),
-        RoomShape::Pictures => {
+        DemoRoomShape::Plain | DemoRoomShape::FullPlain => vec![u32::from(count) << 16, start, end],
+        DemoRoomShape::Culled | DemoRoomShape::FullCulled => vec![2 << 24 | u32::from(count) << 16, start, end],
+        DemoRoomShape::Picture => [&[0x0101_0000, start][..], &picture].concat(),
+        DemoRoomShape::Pictures => {
             for camera in 0..2 {
                 let record = [&[0x0082_0000 | (camera as u32) << 8][..], &picture].concat();
                 place(&mut file, PICTURES + 0x1C * camera, &words(&record));
             }
             vec![0x0102_0000, start, 2 << 24, segmented(PICTURES)]
         }
-        RoomShape::Empty => vec![3 << 24],
+        DemoRoomShape::Empty => vec![3 << 24],
     };
     place(&mut file, SHAPE, &words(&fields));
     (file, SHAPE)

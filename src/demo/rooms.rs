@@ -1,7 +1,7 @@
 //! The PlayState's two Room records, and the change of rooms, step by step as the games make it.
 
 use super::GameBuild;
-use super::room_files::{self, RoomShape};
+use super::room_files::{self, DemoRoomShape};
 use super::setup::{PLAY, ROOM_BUFFER, SEGMENTS, put};
 use crate::Result;
 use crate::formats::records::{Fields, words};
@@ -24,7 +24,7 @@ impl GameBuild {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Room {
+pub struct DemoRoom {
     pub number: i8,
     pub shape: Addr,
     /// `None` if the room is not drawn.
@@ -35,16 +35,16 @@ pub struct Room {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Passage {
     /// He goes through a door, which closes behind him. `None` leads to a room with the same kind of shape.
-    Door(Option<RoomShape>),
+    Door(Option<DemoRoomShape>),
     /// He stops in a hall, from which both rooms are seen.
-    Hall(Option<RoomShape>),
+    Hall(Option<DemoRoomShape>),
     /// He turns round in the hall, so that the two Rooms change places.
     TurnBack,
     LeaveHall,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Change {
+enum RoomChange {
     Loading { file: Addr, frames_left: u32, is_door: bool },
     Closing { frames_left: u32 },
 }
@@ -54,7 +54,7 @@ pub struct Rooms {
     pub build: GameBuild,
     /// The end of the room buffer that the next file goes to.
     page: u8,
-    change: Option<Change>,
+    change: Option<RoomChange>,
     /// What the next frame begins, unless a file is on its way.
     wanted: Option<Passage>,
 }
@@ -74,12 +74,12 @@ impl Rooms {
     }
 
     /// The current Room and the previous one.
-    pub fn read(&self, ram: &Rdram) -> Result<[Room; 2]> {
+    pub fn read(&self, ram: &Rdram) -> Result<[DemoRoom; 2]> {
         let first = self.build.record(0);
         let bytes = ram.read(first, 2 * self.build.facts().room_size)?;
         Ok([0, 1].map(|index| {
             let shape_at = self.build.shape_at(index).since(first);
-            Room {
+            DemoRoom {
                 number: bytes[index * self.build.facts().room_size] as i8,
                 shape: Addr(bytes.u32_at(shape_at)),
                 file: Some(Addr(bytes.u32_at(shape_at + 4))).filter(|file| file.0 != 0),
@@ -97,22 +97,22 @@ impl Rooms {
 
     /// One frame of the change of rooms.
     pub fn step(&mut self, ram: &Rdram) -> Result<()> {
-        if !matches!(self.change, Some(Change::Loading { .. }))
+        if !matches!(self.change, Some(RoomChange::Loading { .. }))
             && let Some(passage) = self.wanted.take()
         {
             return self.begin(ram, passage);
         }
         self.change = match self.change {
             None => None,
-            Some(Change::Loading { file, frames_left: 1, is_door }) => {
+            Some(RoomChange::Loading { file, frames_left: 1, is_door }) => {
                 self.arrive(ram, file)?;
-                is_door.then_some(Change::Closing { frames_left: DOOR_FRAMES })
+                is_door.then_some(RoomChange::Closing { frames_left: DOOR_FRAMES })
             }
-            Some(Change::Loading { file, frames_left, is_door }) => {
-                Some(Change::Loading { file, frames_left: frames_left - 1, is_door })
+            Some(RoomChange::Loading { file, frames_left, is_door }) => {
+                Some(RoomChange::Loading { file, frames_left: frames_left - 1, is_door })
             }
-            Some(Change::Closing { frames_left: 1 }) => self.drop_previous(ram).map(|()| None)?,
-            Some(Change::Closing { frames_left }) => Some(Change::Closing { frames_left: frames_left - 1 }),
+            Some(RoomChange::Closing { frames_left: 1 }) => self.drop_previous(ram).map(|()| None)?,
+            Some(RoomChange::Closing { frames_left }) => Some(RoomChange::Closing { frames_left: frames_left - 1 }),
         };
         Ok(())
     }
@@ -122,9 +122,9 @@ impl Rooms {
         match passage {
             Passage::Door(shape) | Passage::Hall(shape) => {
                 let current = current.number as u8;
-                let file = self.request(ram, shape.unwrap_or(RoomShape::of_room(current)).room_besides(current))?;
+                let file = self.request(ram, shape.unwrap_or(DemoRoomShape::of_room(current)).room_besides(current))?;
                 let is_door = matches!(passage, Passage::Door(_));
-                self.change = Some(Change::Loading { file, frames_left: LOADING_FRAMES, is_door });
+                self.change = Some(RoomChange::Loading { file, frames_left: LOADING_FRAMES, is_door });
             }
             // As En_Holl does.
             Passage::TurnBack if previous.file.is_some() => {
@@ -134,7 +134,7 @@ impl Rooms {
                 self.turn_page(ram)?;
             }
             Passage::TurnBack => {}
-            Passage::LeaveHall => self.change = Some(Change::Closing { frames_left: 1 }),
+            Passage::LeaveHall => self.change = Some(RoomChange::Closing { frames_left: 1 }),
         }
         Ok(())
     }

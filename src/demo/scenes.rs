@@ -5,7 +5,7 @@ use crate::collision::{Bounds, Mesh, Plane, Triangle, Vertex, WaterBox};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Clone)]
-pub struct Level {
+pub struct DemoScene {
     pub id: u16,
     pub mesh: Mesh,
     pub start: [f32; 3],
@@ -78,7 +78,7 @@ impl Builder {
 }
 
 /// A walled garden with four planted faults, the first of them in the player's path.
-pub fn garden() -> Level {
+pub fn garden() -> DemoScene {
     const TILES: [&str; 6] = ["gggggEgg", "gppppppg", "gpgwwgpl", "gpgwwgpl", "gppppppg", "vgggsssg"];
     let mut b = Builder::default();
     let mut on_path = 0;
@@ -115,11 +115,11 @@ pub fn garden() -> Level {
     mesh.triangles[ramp].plane.dist += 45;
     mesh.triangles[terrace + 4].plane.normal = mesh.triangles[terrace + 4].plane.normal.map(|v| v / 2);
     let route = vec![[500.0, 300.0], [500.0, -300.0], [-500.0, -300.0], [-500.0, 300.0]];
-    Level { id: 0xD0, mesh, start: [-440.0, 0.0, 300.0], route, platform: Some([0, 30, 0]) }
+    DemoScene { id: 0xD0, mesh, start: [-440.0, 0.0, 300.0], route, platform: Some([0, 30, 0]) }
 }
 
 /// A sound scene, for changing to.
-pub fn tower() -> Level {
+pub fn tower() -> DemoScene {
     let mut b = Builder::default();
     b.surface(&[(MATERIAL, 1)]).floor([-500, -500], [500, 500], 0);
     b.surface(&[(MATERIAL, 2)]).pen([-500, -500], [500, 500], [0, 120]);
@@ -127,7 +127,7 @@ pub fn tower() -> Level {
         b.block([-half, -half], [half, half], [0, top]);
     }
     let route = vec![[350.0, 350.0], [350.0, -350.0], [-350.0, -350.0], [-350.0, 350.0]];
-    Level { id: 0xD1, mesh: b.finish(), start: [-350.0, 0.0, 350.0], route, platform: None }
+    DemoScene { id: 0xD1, mesh: b.finish(), start: [-350.0, 0.0, 350.0], route, platform: None }
 }
 
 /// Rolling ground of `2 * side * side` triangles, for benchmarks and for loading.

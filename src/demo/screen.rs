@@ -1,7 +1,7 @@
 //! The frames on their way to the screen. The game walks its Rooms, and the graphics processor runs the lists one
 //! frame later, and may still be reading them while the game's thread waits after that frame.
 
-use super::graphics::{Calls, Drawn, TaggedBlocks};
+use super::graphics::{Calls, DrawnRoom, TaggedBlocks};
 use super::rooms::{self, Rooms};
 use super::setup::{PLAYER, ROOM_BUFFER};
 use crate::Result;
@@ -14,7 +14,7 @@ pub struct Screen {
     /// What the last frame gave the graphics processor, for each Room.
     queued: Vec<Calls>,
     /// What it drew for the frame before.
-    pub shown: Vec<Drawn>,
+    pub shown: Vec<DrawnRoom>,
 }
 
 /// A writer that does not hold this process can tear a reading; each state that it leaves is what counts.

@@ -1,6 +1,6 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, EmulatorMemory, GameBuild, HostLayout, Passage, RoomShape, Update, garden, setup, tower};
+use super::{Console, DemoRoomShape, EmulatorMemory, GameBuild, HostLayout, Passage, Update, garden, setup, tower};
 use crate::error::{Context, Result};
 use crate::formats::Document;
 use crate::{os, text};
@@ -16,7 +16,7 @@ const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, 
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
-pub struct Options {
+pub struct StandInOptions {
     #[arg(long, hide = true, value_enum, default_value_t)]
     layout: HostLayout,
     #[arg(long, hide = true, value_enum, default_value_t)]
@@ -51,7 +51,7 @@ enum RunState {
     Lagging(Box<Update>),
 }
 
-pub fn serve(options: &Options) -> Result<()> {
+pub fn serve(options: &StandInOptions) -> Result<()> {
     os::allow_attach();
     #[cfg(target_os = "linux")]
     if options.no_hold {
@@ -101,8 +101,9 @@ pub fn serve(options: &Options) -> Result<()> {
         let (order, argument) = order.split_once(' ').unwrap_or((order, ""));
         let given = Some(argument).filter(|argument| !argument.is_empty());
         let number = || given.map_or(Ok(0), text::number::<u32>).map_err(|why| error!("{order}: {why}"));
-        let shape =
-            || given.map(|name| RoomShape::from_str(name, true)).transpose().map_err(|why| error!("{order}: {why}"));
+        let shape = || {
+            given.map(|name| DemoRoomShape::from_str(name, true)).transpose().map_err(|why| error!("{order}: {why}"))
+        };
         match order {
             "status" | "resume" => {}
             "pause" => mode = RunState::Stopped,
@@ -178,7 +179,7 @@ fn status(console: &Console) -> Result<serde_json::Value> {
 pub struct Child(std::process::Child);
 
 impl Child {
-    pub fn start(options: &Options) -> Result<Self> {
+    pub fn start(options: &StandInOptions) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe().context("the stand-in's program")?);
         command.args(["demo", "--headless", "--with-parent", "--fps", &options.fps.to_string()]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());

@@ -1,6 +1,6 @@
 //! What the game's scene load leaves in RDRAM, at addresses of the stand-in's own.
 
-use super::{Builder, GameBuild, Level};
+use super::{Builder, DemoScene, GameBuild};
 use crate::Result;
 use crate::collision::{END, Engine, Grid, Lists, Lookup, Node, Vertex};
 use crate::formats::image::{JUMP, VECTORS};
@@ -94,7 +94,7 @@ pub fn boot(ram: &Rdram) -> Result<()> {
 }
 
 /// Loads a scene. As in the game, the frame counter stays 0 until its first frame has run.
-pub fn load(ram: &Rdram, build: GameBuild, level: &Level) -> Result<()> {
+pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene) -> Result<()> {
     let facts = build.facts();
     put(ram, PLAY, &[0; PLAY_SIZE])?;
     let mut file = zscene::write(&level.mesh);

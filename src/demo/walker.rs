@@ -2,7 +2,7 @@
 
 use super::build::BuildFacts;
 use super::setup::{PLAYER, put};
-use super::{GameBuild, Level};
+use super::{DemoScene, GameBuild};
 use crate::Result;
 use crate::collision::queries::{Checked, Motion, NO_FLOOR, Shape, Touch, World, flags};
 use crate::collision::surface::Special;
@@ -41,7 +41,7 @@ pub struct Walker {
 }
 
 impl Walker {
-    pub fn enter(&mut self, ram: &Rdram, build: GameBuild, level: &Level) -> Result<()> {
+    pub fn enter(&mut self, ram: &Rdram, build: GameBuild, level: &DemoScene) -> Result<()> {
         self.build = build;
         self.start = level.start;
         self.route = level.route.clone();

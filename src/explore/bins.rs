@@ -1,4 +1,4 @@
-//! The boxes of which the search keeps one position each. They are small near anything that can change a move, and
+//! The boxes of which the walk keeps one position each. They are small near anything that can change a move, and
 //! grow on open ground.
 
 use super::runner::Stance;
@@ -111,7 +111,7 @@ impl Bins {
         if self.marked > MOST_MARKED {
             return;
         }
-        let outline = Outline::of(corners.map(level), margin + SQUARE * 0.71);
+        let outline = Footprint::of(corners.map(level), margin + SQUARE * 0.71);
         for z in first[1]..=last[1] {
             for x in first[0]..=last[0] {
                 let middle = level(self.origin) + (Vec2::new(x as f32, z as f32) + 0.5) * SQUARE;
@@ -154,12 +154,12 @@ fn is_plain_floor(face: &Face) -> bool {
 }
 
 /// A triangle seen from above, grown by a margin. It may have no area.
-struct Outline {
+struct Footprint {
     /// For each side, its unit normal and the range that the triangle covers along it.
     sides: [(Vec2, std::ops::RangeInclusive<f32>); 3],
 }
 
-impl Outline {
+impl Footprint {
     fn of(corners: [Vec2; 3], margin: f32) -> Self {
         let side = |k: usize| {
             let normal = (corners[(k + 1) % 3] - corners[k]).perp().normalize_or_zero();

@@ -1,8 +1,8 @@
 //! Where a route leaves the level proper. Ground often goes on outside the walls, so he may fall well past the hole.
 
 use super::runner::Stance;
-use super::search::{PlaceId, Search};
 use super::terrain::{apart, moved};
+use super::walk_state::{PlaceId, WalkState};
 use crate::collision::queries::{LineTest, Moving, Point};
 use glam::Vec2;
 
@@ -20,12 +20,12 @@ pub(super) struct Breakout {
 }
 
 /// The last wall that his head passes through on the way to a place, while he walks.
-pub(super) fn before(search: &Search, place: PlaceId) -> Option<Breakout> {
-    let (terrain, end) = (search.terrain, &search.places[place as usize]);
+pub(super) fn before(walk: &WalkState, place: PlaceId) -> Option<Breakout> {
+    let (terrain, end) = (walk.terrain, &walk.places[place as usize]);
     let head = terrain.body.shape.ceiling_height - 8.0;
     let mut later = end;
     while later.route_length > 0.0 && end.route_length - later.route_length < FURTHEST_BACK {
-        let earlier = &search.places[later.parent as usize];
+        let earlier = &walk.places[later.parent as usize];
         let is_a_walk = [earlier.stance, later.stance] == [Stance::Ground; 2]
             && (earlier.position[1] - later.position[1]).abs() < 18.0
             && apart(earlier.position, later.position) < 40.0;

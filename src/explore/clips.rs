@@ -1,18 +1,18 @@
 //! One finding for each place where walls push the player through one of them.
 
 use super::breakout;
-use super::search::Search;
 use super::terrain::{apart, moved, rounded};
+use super::walk_state::WalkState;
 use crate::collision::{Finding, Remedy, Rule, Severity};
 
 const SAME_PLACE: f32 = 200.0;
 
 /// A clip at a leak is most likely the same fault, such as a flipped wall that pulls him through its neighbour.
-pub(super) fn findings(search: &Search, leaks: &[Finding]) -> Vec<Finding> {
+pub(super) fn findings(walk: &WalkState, leaks: &[Finding]) -> Vec<Finding> {
     // Cutting the tip of a corner leads nowhere new, and harms nobody.
-    let mut clips: Vec<_> = search.clips.iter().filter(|clip| !search.has_reached(clip.what.beyond)).collect();
+    let mut clips: Vec<_> = walk.clips.iter().filter(|clip| !walk.has_reached(clip.what.beyond)).collect();
     let is_at_a_leak = |p| leaks.iter().any(|leak| apart(leak.position, p) < SAME_PLACE);
-    let is_outside_already = |place| breakout::before(search, place).is_some_and(|breakout| is_at_a_leak(breakout.at));
+    let is_outside_already = |place| breakout::before(walk, place).is_some_and(|breakout| is_at_a_leak(breakout.at));
     clips.retain(|clip| !is_at_a_leak(clip.what.before) && !is_outside_already(clip.place));
     clips.sort_by_key(|clip| (!clip.what.falls_out, clip.what.approach.pace));
     let mut findings: Vec<Finding> = Vec::new();
@@ -35,7 +35,7 @@ pub(super) fn findings(search: &Search, leaks: &[Finding]) -> Vec<Finding> {
         findings.push(Finding {
             severity: Severity::error_if(clip.falls_out),
             triangles: vec![clip.wall],
-            route: search.route(from.place, &[start, end]),
+            route: walk.route(from.place, &[start, end]),
             ..Finding::at(rounded(clip.before), Rule::Clip, &effect, remedy)
         });
     }

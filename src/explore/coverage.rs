@@ -4,8 +4,8 @@
 use super::body::InDeepWater;
 use super::moves::headings;
 use super::runner::Stance;
-use super::search::Search;
 use super::terrain::moved;
+use super::walk_state::WalkState;
 use crate::collision::queries::{LineTest, Point};
 use crate::collision::surface::Special;
 use crate::collision::{Class, Flag, Game, Mesh, centre};
@@ -30,7 +30,7 @@ pub struct Coverage {
     pub missed_parts: BTreeMap<usize, Vec<[Point; 3]>>,
 }
 
-type Part = [Vec3; 3];
+type FloorPart = [Vec3; 3];
 
 impl Coverage {
     /// `has_been_at` is asked about points on the floors that are `reached`.
@@ -54,12 +54,12 @@ impl Coverage {
         let touched_length: f32 = touched.iter().map(|&(_, floor)| side(longest_side_first(floor))).sum();
         let by_area = (8.0 * touched_area as f32 / MOST_PARTS).sqrt();
         let longest_side = LONGEST_SIDE.max(by_area).max(4.0 * touched_length / MOST_PARTS);
-        let missed_of = |&(index, floor): &(usize, Part)| {
+        let missed_of = |&(index, floor): &(usize, FloorPart)| {
             let mut missed = Vec::new();
             find_missed(floor, longest_side, &has_been_at, &mut missed);
             (index, missed)
         };
-        let missed: Vec<(usize, Vec<Part>)> = touched.par_iter().map(missed_of).collect();
+        let missed: Vec<(usize, Vec<FloorPart>)> = touched.par_iter().map(missed_of).collect();
 
         let (mut reached_area, mut missed_parts) = (touched_area, BTreeMap::new());
         for (index, parts) in missed.into_iter().filter(|(_, parts)| !parts.is_empty()) {
@@ -72,31 +72,31 @@ impl Coverage {
 }
 
 /// The floor that a walk has stood on, or swum over.
-pub(super) fn of_search(search: &Search) -> Coverage {
-    let (terrain, world) = (search.terrain, search.terrain.world);
-    let swimmers = search.places.iter().filter(|place| place.stance == Stance::Water);
+pub(super) fn of_walk(walk: &WalkState) -> Coverage {
+    let (terrain, world) = (walk.terrain, walk.terrain.world);
+    let swimmers = walk.places.iter().filter(|place| place.stance == Stance::Water);
     let rooms_swum_in: BTreeSet<Option<u8>> = swimmers.map(|place| place.room).collect();
     let has_swum_over = |p: Point| {
         let InDeepWater::Swims(swimming) = terrain.body.in_deep_water else { return false };
         let surfaces = rooms_swum_in.iter().filter_map(|&room| world.water(p, room, terrain.moving));
         let mut afloat = surfaces.filter(|&surface| surface > p[1]).map(|y| [p[0], y - swimming.floats_at, p[2]]);
-        afloat.any(|feet| has_been_beside(search, feet, Stance::Water))
+        afloat.any(|feet| has_been_beside(walk, feet, Stance::Water))
     };
     // On open ground his steps are far apart, and may all pass over a small floor.
     let is_reached = |triangle: usize| {
         let floor = world.mesh.corners(triangle).filter(|_| world.faces[triangle].normal[1] > 0.5);
-        search.stood_on[triangle].load(Ordering::Relaxed)
-            || floor.is_some_and(|corners| has_been_beside(search, centre(corners), Stance::Ground))
+        walk.stood_on[triangle].load(Ordering::Relaxed)
+            || floor.is_some_and(|corners| has_been_beside(walk, centre(corners), Stance::Ground))
     };
     let reached = (0..world.faces.len()).into_par_iter().map(is_reached).collect();
-    let has_been_at = |p: Point| has_been_beside(search, p, Stance::Ground) || has_swum_over(p);
+    let has_been_at = |p: Point| has_been_beside(walk, p, Stance::Ground) || has_swum_over(p);
     Coverage::measure(&world.mesh, world.engine.game(), reached, has_been_at)
 }
 
 /// Walls keep him at a distance, so he has also been where he could put out a hand.
-fn has_been_beside(search: &Search, p: Point, stance: Stance) -> bool {
-    let (terrain, shape) = (search.terrain, search.terrain.body.shape);
-    let place_at = |p: Point| search.in_bin.get(&search.bins.at(p, stance)).map(|&id| &search.places[id as usize]);
+fn has_been_beside(walk: &WalkState, p: Point, stance: Stance) -> bool {
+    let (terrain, shape) = (walk.terrain, walk.terrain.body.shape);
+    let place_at = |p: Point| walk.in_bin.get(&walk.bins.at(p, stance)).map(|&id| &walk.places[id as usize]);
     let is_within_reach = |feet: Point| {
         let [from, to] = [feet, p].map(|end| moved(end, Vec2::ZERO, shape.check_height));
         (feet[1] - p[1]).abs() < HIGHEST_STEP
@@ -110,7 +110,12 @@ fn has_been_beside(search: &Search, p: Point, stance: Stance) -> bool {
 }
 
 /// Adds what he has missed of `part` to `missed`, in as few parts as may be. Returns whether that is all of it.
-fn find_missed(part: Part, longest_side: f32, has_been_at: &impl Fn(Point) -> bool, missed: &mut Vec<Part>) -> bool {
+fn find_missed(
+    part: FloorPart,
+    longest_side: f32,
+    has_been_at: &impl Fn(Point) -> bool,
+    missed: &mut Vec<FloorPart>,
+) -> bool {
     let [a, b, c] = longest_side_first(part);
     let known = missed.len();
     let is_all_missed = if side([a, b, c]) <= longest_side {
@@ -126,17 +131,17 @@ fn find_missed(part: Part, longest_side: f32, has_been_at: &impl Fn(Point) -> bo
     is_all_missed
 }
 
-fn longest_side_first([a, b, c]: Part) -> Part {
-    let longer = |one: Part, other: Part| if side(one) >= side(other) { one } else { other };
+fn longest_side_first([a, b, c]: FloorPart) -> FloorPart {
+    let longer = |one: FloorPart, other: FloorPart| if side(one) >= side(other) { one } else { other };
     longer(longer([a, b, c], [b, c, a]), [c, a, b])
 }
 
 /// The length of the first.
-fn side([a, b, _]: Part) -> f32 {
+fn side([a, b, _]: FloorPart) -> f32 {
     a.distance(b)
 }
 
-fn area(part: Part) -> f64 {
+fn area(part: FloorPart) -> f64 {
     let [a, b, c] = part.map(|corner| corner.as_dvec3());
     (b - a).cross(c - a).length() / 2.0
 }

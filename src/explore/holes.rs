@@ -3,8 +3,8 @@
 use super::falls::{Blame, Departure, FallClassifier, FallKind};
 use super::outcome::Fall;
 use super::points::{middle, near_pairs};
-use super::search::FromPlace;
 use super::terrain::{Terrain, apart, moved};
+use super::walk_state::FromPlace;
 use crate::collision::Groups;
 use crate::collision::queries::{Moving, Point};
 use glam::Vec2;

@@ -5,8 +5,8 @@ use super::falls::{Cause, Explanation, FallClassifier, FallKind};
 use super::holes::{Leak, holes};
 use super::outcome::Fall;
 use super::points::middle;
-use super::search::Search;
 use super::terrain::{apart, moved, rounded};
+use super::walk_state::WalkState;
 use crate::collision::{Finding, Rule, Severity};
 use crate::text;
 
@@ -14,18 +14,18 @@ const MOST_BLAMED: usize = 12;
 /// Routes that pass a wall this close together go through one hole.
 const SAME_BREAKOUT: f32 = 200.0;
 
-pub(super) fn findings(search: &Search, classifier: &FallClassifier) -> Vec<Finding> {
-    let leaks: Vec<Leak> = search.falls.iter().map(|&fall| Leak::of(search.terrain, classifier, fall)).collect();
+pub(super) fn findings(walk: &WalkState, classifier: &FallClassifier) -> Vec<Finding> {
+    let leaks: Vec<Leak> = walk.falls.iter().map(|&fall| Leak::of(walk.terrain, classifier, fall)).collect();
     let (mut findings, mut breakouts) = (Vec::new(), Vec::<Breakout>::new());
-    for hole in holes(search.terrain, &leaks) {
+    for hole in holes(walk.terrain, &leaks) {
         let hole: Vec<&Leak> = hole.into_iter().map(|leak| &leaks[leak]).collect();
-        let Some(shown) = hole.iter().min_by(|a, b| awkwardness(search, a).total_cmp(&awkwardness(search, b))) else {
+        let Some(shown) = hole.iter().min_by(|a, b| awkwardness(walk, a).total_cmp(&awkwardness(walk, b))) else {
             continue;
         };
-        let breakout = breakout::before(search, shown.fall.place)
+        let breakout = breakout::before(walk, shown.fall.place)
             .filter(|_| matches!(shown.blame.kind, FallKind::OpenEdge | FallKind::BesideWall));
         if breakout.is_none_or(|new| breakouts.iter().all(|known| apart(known.at, new.at) > SAME_BREAKOUT)) {
-            findings.push(finding(search, classifier, &hole, shown, breakout));
+            findings.push(finding(walk, classifier, &hole, shown, breakout));
             breakouts.extend(breakout);
         }
     }
@@ -33,13 +33,13 @@ pub(super) fn findings(search: &Search, classifier: &FallClassifier) -> Vec<Find
 }
 
 /// The best fall to show is easy to repeat, and comes early: that one is the nearest to where he got out.
-fn awkwardness(search: &Search, leak: &Leak) -> f32 {
+fn awkwardness(walk: &WalkState, leak: &Leak) -> f32 {
     let askew = 1.0 - leak.fall.what.approach.heading.dot(leak.blame.outward);
-    leak.fall.what.difficulty() + 100.0 * askew + 0.5 * search.places[leak.fall.place as usize].route_length
+    leak.fall.what.difficulty() + 100.0 * askew + 0.5 * walk.places[leak.fall.place as usize].route_length
 }
 
 fn finding(
-    search: &Search,
+    walk: &WalkState,
     classifier: &FallClassifier,
     hole: &[&Leak],
     shown: &Leak,
@@ -68,7 +68,7 @@ fn finding(
     Finding {
         severity: Severity::Error,
         triangles,
-        route: search.route(shown.fall.place, &[approach.start, takeoff, beyond]),
+        route: walk.route(shown.fall.place, &[approach.start, takeoff, beyond]),
         ..Finding::at(rounded(position), Rule::Leak, &effect, remedy)
     }
 }

@@ -16,10 +16,10 @@ mod outcome;
 mod points;
 mod probes;
 mod runner;
-mod search;
 mod terrain;
 mod traps;
 mod walk;
+mod walk_state;
 mod why;
 
 pub use body::Body;
@@ -29,4 +29,4 @@ pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;
 pub(crate) use terrain::apart;
 pub use walk::{MOST_PLACES, Start, Walk, WalkResult};
-pub use why::{Explainer, Span, Verdict, Why};
+pub use why::{Explainer, Span, Why, WhyVerdict};

@@ -2,7 +2,7 @@
 
 use super::bins::{Bin, Bins};
 use super::climbing;
-use super::outcome::{Approach, Clip, Fall, Outcome, Pace};
+use super::outcome::{Approach, Clip, Fall, MoveOutcome, Pace};
 use super::runner::{Ending, Runner, Stance};
 use super::terrain::{Terrain, direction, moved};
 use crate::collision::queries::{Hit, Point};
@@ -26,7 +26,7 @@ pub(super) struct Mover<'a> {
     pub bins: &'a Bins,
     /// For each triangle, whether he has stood on it.
     pub stood_on: &'a [AtomicBool],
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<MoveOutcome>,
     pub frames: u64,
 }
 
@@ -84,7 +84,7 @@ impl Mover<'_> {
         self.terrain.body.run_speed * if stance == Stance::Water { 0.8 } else { 1.0 }
     }
 
-    /// Every move of the flood.
+    /// Every move that he tries from a place.
     pub fn all_from(&mut self, runner: Runner) {
         if runner.stance == Stance::Climbing {
             return self.climb_about(runner);
@@ -107,7 +107,7 @@ impl Mover<'_> {
 
     fn reach(&mut self, mut runner: Runner) {
         runner.room = climbing::room(self.terrain, &runner);
-        self.outcomes.push(Outcome::Reached(runner));
+        self.outcomes.push(MoveOutcome::Reached(runner));
     }
 
     fn frame(&mut self, attempt: &mut Attempt) -> Option<Ending> {
@@ -152,19 +152,19 @@ impl Mover<'_> {
         }
         match ending {
             None => return true,
-            Some(Ending::FellOut) => self.outcomes.push(Outcome::Fell(Fall {
+            Some(Ending::FellOut) => self.outcomes.push(MoveOutcome::Fell(Fall {
                 approach: attempt.approach,
                 takeoff: runner.takeoff,
                 last_floor: attempt.last_floor,
                 was_swimming: attempt.was_swimming,
                 lost_at: attempt.lost_at.unwrap_or(runner.position),
             })),
-            Some(way_on) => self.outcomes.push(Outcome::Left(way_on)),
+            Some(way_on) => self.outcomes.push(MoveOutcome::Left(way_on)),
         }
         false
     }
 
-    /// The flood does not go on from behind a wall. This only finds out whether he falls out from there.
+    /// The walk does not go on from behind a wall. This only finds out whether he falls out from there.
     fn follow_through(&mut self, mut attempt: Attempt, wall: usize, mut ending: Option<Ending>) {
         let (before, beyond) = (attempt.in_front, attempt.runner.position);
         for frame in 0..LONGEST_FLIGHT {
@@ -174,7 +174,7 @@ impl Mover<'_> {
             ending = self.frame(&mut attempt);
         }
         let falls_out = ending == Some(Ending::FellOut);
-        self.outcomes.push(Outcome::Clipped(Clip { approach: attempt.approach, wall, before, beyond, falls_out }));
+        self.outcomes.push(MoveOutcome::Clipped(Clip { approach: attempt.approach, wall, before, beyond, falls_out }));
     }
 
     /// Runs or swims straight on for `at_least` so many frames, and then until he is in another bin or can get no further.
@@ -229,7 +229,7 @@ impl Mover<'_> {
         if runner.behind.is_some() {
             return;
         }
-        self.outcomes.push(Outcome::Touched(runner));
+        self.outcomes.push(MoveOutcome::Touched(runner));
         if let Some(way) = climbing::way_on(self.terrain, &runner) {
             return self.settle(way);
         }

@@ -58,7 +58,7 @@ pub(super) struct Clip {
     pub falls_out: bool,
 }
 
-pub(super) enum Outcome {
+pub(super) enum MoveOutcome {
     Reached(Runner),
     /// By an exit or a void plane, which is a way on.
     Left(Ending),

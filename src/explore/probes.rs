@@ -1,4 +1,4 @@
-//! The weak spots of walls, which a flood in eight directions would miss: their ends, and sharp corners.
+//! The weak spots of walls, which moves in eight directions would miss: their ends, and sharp corners.
 
 use super::moves::{Attempt, Mover};
 use super::outcome::Pace;

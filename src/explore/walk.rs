@@ -4,17 +4,17 @@ use super::bins::Bins;
 use super::body::Body;
 use super::coverage::{self, Coverage};
 use super::falls::FallClassifier;
-use super::outcome::Outcome;
+use super::outcome::MoveOutcome;
 use super::runner::{Ending, Runner, Stance};
-use super::search::Search;
 use super::terrain::{Terrain, direction, moved};
+use super::walk_state::WalkState;
 use super::{clips, exits, leaks, traps};
 use crate::Result;
 use crate::collision::Finding;
 use crate::collision::queries::Point;
 use crate::level::{Door, Scene, playable};
 
-/// The search is cut short at this many places, which take about 200 MB.
+/// The walk is cut short at this many places, which take about 200 MB.
 pub const MOST_PLACES: usize = 1_200_000;
 /// Or after this many frames of play, which is what bounds its time.
 const MOST_FRAMES: u64 = 150_000_000;
@@ -83,60 +83,60 @@ impl Walk {
         let world = if self.is_plain { self.scene.world() } else { self.scene.world().tiled() };
         let terrain = Terrain::new(&world, &self.scene.moving, &self.doors, self.body);
         let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain) };
-        let mut search = Search::new(&terrain, bins, self.speed);
-        let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&search, start)).collect();
-        let mut last_arrival = self.last_start.and_then(|start| arrive(&search, &start));
+        let mut walk = WalkState::new(&terrain, bins, self.speed);
+        let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&walk, start)).collect();
+        let mut last_arrival = self.last_start.and_then(|start| arrive(&walk, &start));
         let starts = arrivals.len() + usize::from(last_arrival.is_some());
         if starts == 0 {
             bail!("there is no floor or water below any start");
         }
-        arrivals.iter().for_each(|runner| search.start_at(runner));
+        arrivals.iter().for_each(|runner| walk.start_at(runner));
 
         let mut is_cut_short = false;
         while !is_cut_short {
-            if !search.next_wave() {
+            if !walk.next_wave() {
                 match last_arrival.take() {
-                    Some(runner) if !search.has_been_at(&runner) => search.start_at(&runner),
+                    Some(runner) if !walk.has_been_at(&runner) => walk.start_at(&runner),
                     _ => break,
                 }
             }
-            if !goes_on(search.places.len()) {
+            if !goes_on(walk.places.len()) {
                 return Ok(None);
             }
-            is_cut_short = search.places.len() > self.most_places || search.frames > MOST_FRAMES;
+            is_cut_short = walk.places.len() > self.most_places || walk.frames > MOST_FRAMES;
         }
 
-        let mut findings = leaks::findings(&search, &FallClassifier::new(&self.scene, &world));
-        findings.extend(clips::findings(&search, &findings));
+        let mut findings = leaks::findings(&walk, &FallClassifier::new(&self.scene, &world));
+        findings.extend(clips::findings(&walk, &findings));
         if !is_cut_short {
-            findings.extend(traps::findings(&search));
-            findings.extend(exits::findings(&search));
+            findings.extend(traps::findings(&walk));
+            findings.extend(exits::findings(&walk));
         }
         Ok(Some(WalkResult {
             body: self.body,
             findings,
-            coverage: coverage::of_search(&search),
+            coverage: coverage::of_walk(&walk),
             starts,
-            places: search.places.len(),
-            frames: search.frames,
+            places: walk.places.len(),
+            frames: walk.frames,
             is_cut_short,
         }))
     }
 }
 
 /// Him at rest below a start. A spawn often lies on the exit that leads back, and the game walks him off that.
-fn arrive(search: &Search, start: &Start) -> Option<Runner> {
-    let terrain = search.terrain;
+fn arrive(walk: &WalkState, start: &Start) -> Option<Runner> {
+    let terrain = walk.terrain;
     (0..20).find_map(|steps| {
         let position = moved(start.position, direction(start.yaw) * (steps as f32 * 15.0), 0.0);
         let mut runner = Runner::new(terrain, position, Stance::Air, start.room);
         let is_on_an_exit = matches!(runner.frame(terrain), Some(Ending::Exit(_)));
-        let mut mover = search.mover();
+        let mut mover = walk.mover();
         mover.settle(runner);
         match mover.outcomes.pop() {
             _ if is_on_an_exit => None,
-            Some(Outcome::Reached(runner)) => Some(Some(runner)),
-            Some(Outcome::Left(Ending::Exit(_))) => None,
+            Some(MoveOutcome::Reached(runner)) => Some(Some(runner)),
+            Some(MoveOutcome::Left(Ending::Exit(_))) => None,
             _ => Some(None),
         }
     })?

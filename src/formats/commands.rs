@@ -33,7 +33,7 @@ pub const MOST_ALTERNATES: usize = 32;
 pub type Fetch<'a> = &'a dyn Fn(u32, usize) -> Vec<u8>;
 
 #[derive(Clone, Copy)]
-pub struct Command {
+pub struct SceneCommand {
     pub id: u8,
     /// Its second byte, which for most is a count.
     pub parameter: u8,
@@ -46,17 +46,17 @@ pub struct CommandList {
     pub layer: usize,
     pub address: u32,
     /// Those before the end marker.
-    pub commands: Vec<Command>,
+    pub commands: Vec<SceneCommand>,
 }
 
 /// The commands before the end marker, if `bytes` open with a command list.
-pub fn parse(bytes: &[u8]) -> Option<Vec<Command>> {
+pub fn parse(bytes: &[u8]) -> Option<Vec<SceneCommand>> {
     let mut list = Vec::new();
     for command in bytes.chunks_exact(8).take(LONGEST_LIST / 8) {
         match command[0] {
             END => return Some(list),
             // Hacks add commands of their own, with small ids.
-            id @ ..0x40 => list.push(Command { id, parameter: command[1], argument: command.u32_at(4) }),
+            id @ ..0x40 => list.push(SceneCommand { id, parameter: command[1], argument: command.u32_at(4) }),
             _ => return None,
         }
     }
@@ -68,7 +68,7 @@ impl CommandList {
         Some(Self { layer, address, commands: parse(&fetch(address, LONGEST_LIST))? })
     }
 
-    pub fn find(&self, id: u8) -> Option<Command> {
+    pub fn find(&self, id: u8) -> Option<SceneCommand> {
         self.commands.iter().copied().find(|command| command.id == id)
     }
 }

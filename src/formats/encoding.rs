@@ -100,10 +100,10 @@ pub fn make_sure_toml_fits(text: &str) -> Result<()> {
 /// Fails unless a TOML file states this version of its format.
 pub fn require_version(text: &str, version: i64) -> Result<()> {
     #[derive(serde::Deserialize)]
-    struct Versioned {
+    struct VersionOnly {
         version: Option<i64>,
     }
-    match from_toml::<Versioned>(text)?.version {
+    match from_toml::<VersionOnly>(text)?.version {
         Some(found) if found == version => Ok(()),
         Some(other) => bail!("it has version {other}, and this plumb64 reads version {version}; update plumb64"),
         None => bail!("it must start with `version = {version}`"),

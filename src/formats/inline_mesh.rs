@@ -1,7 +1,7 @@
 //! A mesh that an editor sends inside a request of `serve`, as its modeller has it: not welded, and with no planes.
 
 use super::c;
-use super::obj::{Face, TagTable, door_walls, fits_a_vertex, rounded};
+use super::obj::{ObjFace, TagTable, door_walls, fits_a_vertex, rounded};
 use crate::collision::surface::{FIELDS, MATERIAL, MATERIALS};
 use crate::collision::{Bounds, Flag, Game, MAX_TRIANGLES, Mesh, Surface, Triangle, Vertex, WaterBox, cross};
 use crate::error::{Context, Result};
@@ -83,20 +83,20 @@ struct Treatment {
 
 /// Where a triangle of the mesh came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Origin {
+pub struct SentTriangle {
     pub sent_triangle: usize,
     /// The sent vertices at its corners; `None` for a wall of a `#Door`, which lies elsewhere.
     pub sent_vertices: Option<[usize; 3]>,
 }
 
 impl InlineMesh {
-    /// The mesh, with an [`Origin`] for each triangle. Those that have no area are left out, as exporters do.
-    pub fn read(&self, game: Game) -> Result<(Scene, Vec<Origin>)> {
+    /// The mesh, with an [`SentTriangle`] for each triangle. Those that have no area are left out, as exporters do.
+    pub fn read(&self, game: Game) -> Result<(Scene, Vec<SentTriangle>)> {
         let mut notes = Vec::new();
         let treatments = self.treatments(game, &mut notes)?;
         let mut positions = self.positions()?;
         let sent_vertices = positions.len();
-        let (mut faces, mut doors): (Vec<Face>, BTreeMap<usize, Vec<Face>>) = Default::default();
+        let (mut faces, mut doors): (Vec<ObjFace>, BTreeMap<usize, Vec<ObjFace>>) = Default::default();
         let mut surfaces: Vec<Surface> = Vec::new();
         let mut numbers: FxHashMap<Surface, u16> = FxHashMap::default();
         for (triangle, corners) in self.corners(sent_vertices)?.iter().enumerate() {
@@ -113,7 +113,7 @@ impl InlineMesh {
             });
             let (record, is_tagged) = (Triangle { surface, ..treatment.flags }, treatment.surface.is_some());
             let group = treatment.name.clone();
-            let face = Face { corners: *corners, slots: [0, 1, 2], record, is_tagged, group, line: triangle };
+            let face = ObjFace { corners: *corners, slots: [0, 1, 2], record, is_tagged, group, line: triangle };
             if treatment.is_door { doors.entry(number).or_default() } else { &mut faces }.push(face);
         }
         for door in doors.values() {
@@ -135,7 +135,7 @@ impl InlineMesh {
         let water_boxes = self.water.iter().flatten().map(InlineWater::water_box).collect();
         let mesh = Mesh { surfaces, water_boxes, ..welded(&faces, &positions)? };
         mesh.within_limits()?;
-        let origin = |face: &Face| Origin {
+        let origin = |face: &ObjFace| SentTriangle {
             sent_triangle: face.line,
             sent_vertices: Some(face.corners).filter(|corners| corners[0] < sent_vertices),
         };
@@ -219,7 +219,7 @@ impl InlineMesh {
 }
 
 /// Corners in the same place become one vertex, in the order of their first use.
-fn welded(faces: &[Face], positions: &[DVec3]) -> Result<Mesh> {
+fn welded(faces: &[ObjFace], positions: &[DVec3]) -> Result<Mesh> {
     let (mut mesh, mut numbers) = (Mesh::default(), FxHashMap::<Vertex, usize>::default());
     for face in faces {
         let indices = face.corners.map(|corner| {

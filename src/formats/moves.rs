@@ -52,7 +52,7 @@ impl Table for MoveTable {
         match &self.headings {
             // Tables that were joined end to end have headings more than once.
             _ if is_heading(cells) => self.headings = Some(headings(cells)?),
-            Some(headings) => self.moves.push(Row { headings, cells }.to_move()?),
+            Some(headings) => self.moves.push(MoveCells { headings, cells }.to_move()?),
             None if Self::looks_like_data(cells) => {
                 bail!("this row has no headings above it; a table of moves has the columns {}", COLUMNS.join(", "))
             }
@@ -80,12 +80,12 @@ fn headings(cells: &[&str]) -> Result<Vec<String>> {
     Ok(headings)
 }
 
-struct Row<'a> {
+struct MoveCells<'a> {
     headings: &'a [String],
     cells: &'a [&'a str],
 }
 
-impl Row<'_> {
+impl MoveCells<'_> {
     fn to_move(&self) -> Result<Move> {
         if self.cells.iter().skip(self.headings.len()).any(|cell| !cell.is_empty()) {
             bail!("it has more cells than there are headings; {NUMBER_ADVICE}");

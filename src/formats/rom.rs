@@ -1,7 +1,7 @@
 //! ROM images: their scenes, and putting a changed scene back.
 
 use super::records::{Fields, words};
-use super::rom_tables::{self, File, SceneRow, SceneTable};
+use super::rom_tables::{self, File, SceneTable, SceneTableRow};
 use super::zscene::Binary;
 use super::{ByteOrder, commands, image, rooms, yaz0};
 use crate::collision::Mesh;
@@ -137,7 +137,7 @@ impl Rom {
 
     fn open(&self, id: Option<u16>) -> Result<(u16, File, Binary)> {
         let ids = || crate::text::join(self.scene_ids().iter().map(|id| format!("{id:#04X}")), " ");
-        let SceneRow { id, file } = match (id, &self.table.scenes[..]) {
+        let SceneTableRow { id, file } = match (id, &self.table.scenes[..]) {
             (None, [only]) => *only,
             (None, all) => bail!("the ROM has {} scenes; choose one with --scene: {}", all.len(), ids()),
             (Some(id), all) => match all.iter().find(|scene| scene.id == id) {

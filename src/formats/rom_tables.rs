@@ -63,18 +63,18 @@ pub fn files(rom: &[u8]) -> Result<Vec<File>> {
 
 pub struct SceneTable {
     pub engine: Engine,
-    pub scenes: Vec<SceneRow>,
+    pub scenes: Vec<SceneTableRow>,
 }
 
 #[derive(Clone, Copy)]
-pub struct SceneRow {
+pub struct SceneTableRow {
     pub id: u16,
     pub file: File,
 }
 
 /// What eight bytes would be as the start of a row of the scene table.
 #[derive(Clone, Copy, PartialEq)]
-enum Row {
+enum RowStart {
     Scene(File),
     Blank,
     /// The range of a file that is gone, empty or no scene, as a hack leaves where it has removed one.
@@ -91,10 +91,10 @@ struct TableSearch<'a> {
 }
 
 /// The scenes at one stride from a first one, with ids that count from it.
-struct Run {
+struct SceneRun {
     first: usize,
     stride: usize,
-    scenes: Vec<SceneRow>,
+    scenes: Vec<SceneTableRow>,
     last_id: u16,
     /// How many lie between its scenes.
     strays: usize,
@@ -126,57 +126,57 @@ impl TableSearch<'_> {
         (file.end == range.u32_at(4) && !is_file_row).then_some(*file)
     }
 
-    fn row(&self, at: usize) -> Row {
+    fn row(&self, at: usize) -> RowStart {
         if let Some(file) = self.scene_at(at) {
-            return Row::Scene(file);
+            return RowStart::Scene(file);
         }
-        let Some(range) = self.bytes.get(at..at + 8) else { return Row::Stray };
+        let Some(range) = self.bytes.get(at..at + 8) else { return RowStart::Stray };
         match (range.u32_at(0), range.u32_at(4)) {
-            (0, 0) => Row::Blank,
+            (0, 0) => RowStart::Blank,
             (start, end)
                 if start % 16 == 0 && FILE_ADDRESSES.contains(&start) && (start..FILE_ADDRESSES.end).contains(&end) =>
             {
-                Row::Stub
+                RowStart::Stub
             }
-            _ => Row::Stray,
+            _ => RowStart::Stray,
         }
     }
 
-    fn run(&self, first: usize, stride: usize) -> Run {
+    fn run(&self, first: usize, stride: usize) -> SceneRun {
         let most_rows = if self.file_table.is_some() { Z64ROM_ROWS } else { MOST_SCENES };
-        let mut run = Run { first, stride, scenes: Vec::new(), last_id: 0, strays: 0 };
+        let mut run = SceneRun { first, stride, scenes: Vec::new(), last_id: 0, strays: 0 };
         let mut named = FxHashSet::default();
         let mut strays_since_scene = 0;
         for (at, id) in (first..self.bytes.len()).step_by(stride).take(most_rows).zip(0..) {
             match self.row(at) {
-                Row::Scene(file) => {
+                RowStart::Scene(file) => {
                     // Past the table's likely end, a scene that it has named already is in some other table.
                     let is_new = named.insert(file.start);
                     if is_new || strays_since_scene <= MOST_STRAYS {
-                        run.scenes.push(SceneRow { id, file });
+                        run.scenes.push(SceneTableRow { id, file });
                         run.last_id = id;
                         run.strays += std::mem::take(&mut strays_since_scene);
                     }
                 }
-                Row::Stray => strays_since_scene += 1,
-                Row::Blank | Row::Stub => {}
+                RowStart::Stray => strays_since_scene += 1,
+                RowStart::Blank | RowStart::Stub => {}
             }
         }
         run
     }
 
     /// The rows before a run, the nearest first.
-    fn rows_before(&self, run: &Run) -> impl Iterator<Item = Row> {
+    fn rows_before(&self, run: &SceneRun) -> impl Iterator<Item = RowStart> {
         (1..=run.first / run.stride).map(|back| self.row(run.first - back * run.stride))
     }
 
     /// How many rows the table has before its first scene. Blanks alone cannot be told from padding.
-    fn stubs_before(&self, run: &Run) -> usize {
+    fn stubs_before(&self, run: &SceneRun) -> usize {
         let mut rows = 0;
         for (row, back) in self.rows_before(run).take(MOST_SCENES).zip(1..) {
             match row {
-                Row::Stub => rows = back,
-                Row::Blank if back - rows <= MOST_LEADING_BLANKS => {}
+                RowStart::Stub => rows = back,
+                RowStart::Blank if back - rows <= MOST_LEADING_BLANKS => {}
                 _ => break,
             }
         }
@@ -184,11 +184,11 @@ impl TableSearch<'_> {
     }
 
     /// z64rom's first rows may be blank, so ids count back from the end of its 256 rows, where another table starts.
-    fn z64rom_rows_before(&self, run: &Run) -> usize {
-        let is_unused = |row: &Row| matches!(row, Row::Blank | Row::Stub);
+    fn z64rom_rows_before(&self, run: &SceneRun) -> usize {
+        let is_unused = |row: &RowStart| matches!(row, RowStart::Blank | RowStart::Stub);
         let unused_before = self.rows_before(run).take(Z64ROM_ROWS).take_while(is_unused).count();
         // The next table's rows look like stubs too, so the end is the first place that leaves room for all 256.
-        let could_end = |rows: &usize| self.row(run.first + rows * run.stride) != Row::Blank;
+        let could_end = |rows: &usize| self.row(run.first + rows * run.stride) != RowStart::Blank;
         let earliest = Z64ROM_ROWS.saturating_sub(unused_before).max(usize::from(run.last_id) + 1);
         (earliest..Z64ROM_ROWS).find(could_end).map_or(0, |rows| Z64ROM_ROWS - rows)
     }

@@ -1,6 +1,6 @@
 //! A level from the commands of a binary scene, in a file, a ROM or RDRAM.
 
-use super::commands::{self, Command, CommandList, Fetch, SCENE_SEGMENT};
+use super::commands::{self, CommandList, Fetch, SCENE_SEGMENT, SceneCommand};
 use super::records::{Fields, HEADER, Header, Record, parse_all};
 use crate::collision::{Engine, surface};
 use crate::level::{Camera, Door, DoorKind, Exit, Level, SceneHeader, Spawn, yaw_of};
@@ -117,12 +117,12 @@ impl SceneBytes<'_> {
     }
 
     /// The entries that a command counts, if they are all there.
-    fn entries(&self, command: Command) -> Option<Vec<u8>> {
+    fn entries(&self, command: SceneCommand) -> Option<Vec<u8>> {
         let length = usize::from(command.parameter) * ENTRY;
         Some(self.read(command.argument, length)).filter(|bytes| bytes.len() == length)
     }
 
-    fn uncounted(&self, command: Command, most: usize, starts: &Starts) -> Vec<u8> {
+    fn uncounted(&self, command: SceneCommand, most: usize, starts: &Starts) -> Vec<u8> {
         self.read(command.argument, starts.room_after(self.resolve(command.argument)).min(most))
     }
 
@@ -150,7 +150,7 @@ impl SceneBytes<'_> {
         Some(pairs.iter().map(spawn).collect())
     }
 
-    fn exits(&self, command: Command, starts: &Starts) -> Option<Vec<Exit>> {
+    fn exits(&self, command: SceneCommand, starts: &Starts) -> Option<Vec<Exit>> {
         if command.argument == 0 {
             return Some(Vec::new());
         }
@@ -173,7 +173,7 @@ impl SceneBytes<'_> {
         (!exits.is_empty()).then_some(exits)
     }
 
-    fn doors(&self, command: Command) -> Option<Vec<Door>> {
+    fn doors(&self, command: SceneCommand) -> Option<Vec<Door>> {
         let door = |entry: &[u8]| {
             // The game negates the id while the actor exists.
             let id = (entry.u16_at(4) as i16).unsigned_abs() & ACTOR_ID;

@@ -39,7 +39,7 @@ pub struct FoundRdram {
     misplaced: bool,
 }
 
-pub struct Search<'a> {
+pub struct GameSearch<'a> {
     profiles: &'a Profiles,
     pub steps: Vec<AttachStep>,
     pub found: Vec<FoundRdram>,
@@ -77,10 +77,10 @@ fn cannot_read(process: &ProcessInfo, name: &str, failure: &std::io::Error) -> E
 }
 
 pub fn attach(source: &Source, profiles: &Profiles, previous: Option<&Origin>) -> Result<AttachedGame> {
-    Search::run(source, profiles).choose(previous)
+    GameSearch::run(source, profiles).choose(previous)
 }
 
-impl<'a> Search<'a> {
+impl<'a> GameSearch<'a> {
     pub fn new(profiles: &'a Profiles) -> Self {
         Self { profiles, steps: Vec::new(), found: Vec::new(), failures: Vec::new() }
     }

@@ -14,7 +14,7 @@ const VERSION_1_TAG: usize = 0x10;
 
 /// The feature that took a block, and so the only one that may free it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Owner {
+pub enum BlockOwner {
     /// A scene's collision. See [`CollisionBlock`].
     Collision,
     /// A longer `polyCheckTbl`, in place of the one that the game made at `original`.
@@ -29,7 +29,7 @@ pub enum Owner {
 pub struct Tag {
     /// The start of the block's data, which is where the tag is.
     pub at: Addr,
-    pub owner: Owner,
+    pub owner: BlockOwner,
     /// The game's instant (`Timing::instant`) at which the block was taken; unknown in version 1.
     pub taken_at: Option<u32>,
 }
@@ -43,13 +43,13 @@ impl Tag {
             return Ok(None);
         }
         let owner = match bytes.u32_at(0x10) {
-            1 => Owner::Collision,
-            2 => Owner::CheckTable { original: Addr(bytes.u32_at(0x18)) },
-            3 => Owner::Overlay,
-            other => Owner::Unknown(other),
+            1 => BlockOwner::Collision,
+            2 => BlockOwner::CheckTable { original: Addr(bytes.u32_at(0x18)) },
+            3 => BlockOwner::Overlay,
+            other => BlockOwner::Unknown(other),
         };
         Ok(match bytes.u32_at(0x08) {
-            1 => Some(Self { at, owner: Owner::Collision, taken_at: None }),
+            1 => Some(Self { at, owner: BlockOwner::Collision, taken_at: None }),
             VERSION => Some(Self { at, owner, taken_at: Some(bytes.u32_at(0x14)) }),
             _ => None,
         })
@@ -57,10 +57,10 @@ impl Tag {
 
     pub fn to_bytes(self) -> Vec<u8> {
         let (owner, detail) = match self.owner {
-            Owner::Collision => (1, 0),
-            Owner::CheckTable { original } => (2, original.0),
-            Owner::Overlay => (3, 0),
-            Owner::Unknown(number) => (number, 0),
+            BlockOwner::Collision => (1, 0),
+            BlockOwner::CheckTable { original } => (2, original.0),
+            BlockOwner::Overlay => (3, 0),
+            BlockOwner::Unknown(number) => (number, 0),
         };
         [MAGIC.to_vec(), words(&[VERSION, self.at.0, owner, self.taken_at.unwrap_or(0), detail, 0])].concat()
     }
@@ -78,7 +78,7 @@ impl Tag {
     /// The `polyCheckTbl` that the game made, given the one that it uses now. A tag lies before each of plumb64's.
     pub fn original_check_table(view: &View, table: Addr) -> Result<Addr> {
         Ok(match Self::read(view, table - Self::SIZE)? {
-            Some(Self { owner: Owner::CheckTable { original }, .. }) => original,
+            Some(Self { owner: BlockOwner::CheckTable { original }, .. }) => original,
             _ => table,
         })
     }
@@ -102,7 +102,7 @@ impl CollisionBlock {
     pub fn around(view: &View, header: Addr) -> Result<Option<Self>> {
         let context_at = |at: Addr| view.bytes(at, CollisionContext::SIZE).map(|bytes| CollisionContext::parse(&bytes));
         let version_2 = Tag::read(view, header - Self::HEADER_AT)?;
-        if let Some(tag) = version_2.filter(|tag| tag.owner == Owner::Collision && tag.taken_at.is_some()) {
+        if let Some(tag) = version_2.filter(|tag| tag.owner == BlockOwner::Collision && tag.taken_at.is_some()) {
             let scene_file = context_at(tag.at + Tag::SIZE)?;
             let previous = context_at(tag.at + Tag::SIZE + CollisionContext::SIZE)?;
             return Ok(Some(Self { tag, scene_file, previous: (previous.header.0 != 0).then_some(previous) }));

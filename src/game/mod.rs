@@ -30,7 +30,7 @@ mod timing;
 
 pub use attach::Source;
 pub use attached::{AttachedGame, Origin, PAUSED_AFTER, is_next_frame};
-pub use block::{CollisionBlock, Owner, Tag};
+pub use block::{BlockOwner, CollisionBlock, Tag};
 pub use chain::Chain;
 pub use context::{CollisionContext, Layout};
 pub use frame_reader::{FrameActors, FrameReader};

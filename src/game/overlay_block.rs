@@ -3,7 +3,7 @@
 //! After the [`Tag`] come the block's head, a display list that does nothing, three hooks, and then the overlay's lists
 //! and vertices. A hook is a copy of one room's shape with our list added, and says which room it was made for.
 
-use super::{AttachedGame, Heap, Owner, Tag};
+use super::{AttachedGame, BlockOwner, Heap, Tag};
 use crate::Result;
 use crate::formats::records::{Fields, words};
 use crate::memory::{Addr, View};
@@ -83,7 +83,7 @@ impl OverlayBlock {
     pub const LISTS_AT: usize = HOOKS_AT + HOOKS * Hook::SIZE;
 
     pub fn find(view: &View, heap: &Heap) -> Result<Option<Self>> {
-        let tag = heap.tags(view)?.into_iter().find(|tag| tag.owner == Owner::Overlay);
+        let tag = heap.tags(view)?.into_iter().find(|tag| tag.owner == BlockOwner::Overlay);
         tag.map(|tag| Self::read(view, heap, tag)).transpose()
     }
 

@@ -119,16 +119,16 @@ impl Port for Server {
     }
 
     fn hold(&self) -> Option<Box<dyn Hold + '_>> {
-        self.ask("?").ok().map(|_| Box::new(Halt(self)) as Box<dyn Hold>)
+        self.ask("?").ok().map(|_| Box::new(HaltedServer(self)) as Box<dyn Hold>)
     }
 }
 
 /// Closing the connection ends a halt too.
-struct Halt<'a>(&'a Server);
+struct HaltedServer<'a>(&'a Server);
 
-impl Hold for Halt<'_> {}
+impl Hold for HaltedServer<'_> {}
 
-impl Drop for Halt<'_> {
+impl Drop for HaltedServer<'_> {
     fn drop(&mut self) {
         let _ = self.0.send("c");
     }

@@ -143,7 +143,7 @@ impl Host for Process {
 
     fn hold(&self) -> Option<Box<dyn Hold + '_>> {
         type Create = unsafe extern "system" fn(*mut HANDLE, u32, *mut u8, HANDLE, u64) -> i32;
-        type Change = unsafe extern "system" fn(HANDLE, HANDLE, u32, *mut u8, usize, u64) -> i32;
+        type ChangeState = unsafe extern "system" fn(HANDLE, HANDLE, u32, *mut u8, usize, u64) -> i32;
         const CHANGE_STATE: u32 = 0x001F_0001;
         const SUSPEND: u32 = 0;
         // SAFETY: the names end in a zero byte, the functions have these signatures where they exist, and the
@@ -152,7 +152,8 @@ impl Host for Process {
             let ntdll = GetModuleHandleA(c"ntdll.dll".as_ptr().cast());
             let create: Create =
                 std::mem::transmute(GetProcAddress(ntdll, c"NtCreateProcessStateChange".as_ptr().cast())?);
-            let change: Change = std::mem::transmute(GetProcAddress(ntdll, c"NtChangeProcessState".as_ptr().cast())?);
+            let change: ChangeState =
+                std::mem::transmute(GetProcAddress(ntdll, c"NtChangeProcessState".as_ptr().cast())?);
             let process = open_handle(self.pid, PROCESS_SUSPEND_RESUME | PROCESS_SET_INFORMATION).ok()?;
             let mut state = null_mut();
             if create(&mut state, CHANGE_STATE, null_mut(), process.as_raw_handle(), 0) < 0 {

@@ -8,7 +8,7 @@ use crate::collision::diff::Diff;
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Mesh};
 use crate::error::{Context, Result};
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::level::{FileKind, Scene};
 use crate::text;
 
@@ -27,7 +27,7 @@ pub enum Change<'a> {
 #[derive(Clone, Copy)]
 pub enum StepRequest<'a> {
     Edit(&'a Edit),
-    Apply { patch: &'a Patch, name: &'a str },
+    Apply { patch: &'a PatchFile, name: &'a str },
     Load { file: &'a Scene, name: &'a str, fix: bool },
 }
 

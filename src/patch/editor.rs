@@ -8,7 +8,7 @@ use super::plan::{self, FreshLoad, Target};
 use super::prepare::{Prepared, Preparer, SceneState};
 use crate::collision::delta::fingerprint;
 use crate::error::{Error, Kind, Result};
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::game::overlay_block::OverlayBlock;
 use crate::game::{AttachedGame, Holds, LiveCollision, Stamp, Timing, Window};
 use crate::level::{FileKind, Scene};
@@ -233,7 +233,7 @@ impl Editor {
             let file = Scene::new(FileKind::Patch, edited);
             return self.make(state, Change::Step(StepRequest::Load { file: &file, name: NAME, fix: false }));
         }
-        let patch = Patch::between(&wanted.mesh_at(0)?, &edited);
+        let patch = PatchFile::between(&wanted.mesh_at(0)?, &edited);
         self.make(state, Change::Step(StepRequest::Apply { patch: &patch, name: NAME }))
     }
 }

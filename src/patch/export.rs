@@ -5,7 +5,7 @@ use super::plan::cheat;
 use crate::collision::Mesh;
 use crate::formats::cheats::{self, CheatSyntax};
 use crate::formats::outputs::OutputKind;
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::formats::rom::Identity;
 use crate::formats::{c, obj, zscene};
 use crate::game::{AttachedGame, LiveCollision};
@@ -97,7 +97,7 @@ impl ExportSource<'_> {
                 if original == edited {
                     notes.push("no edits are applied, so the patch is empty".into());
                 }
-                Exported { bytes: Patch::between(&original, &edited).to_text().into_bytes(), notes }
+                Exported { bytes: PatchFile::between(&original, &edited).to_text().into_bytes(), notes }
             }
             ExportFormat::Gameshark => self.cheat_file(CheatSyntax::GameShark, name)?,
             ExportFormat::Project64 => self.cheat_file(CheatSyntax::Project64, name)?,

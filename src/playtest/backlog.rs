@@ -1,7 +1,7 @@
 //! What has happened while no log was being written, kept within fixed limits for the next one.
 
 use super::incident::Incident;
-use super::log::{LoggedLevel, Row};
+use super::log::{FrameRow, LoggedLevel};
 use crate::collision::{Game, Mesh};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ const MOST_INCIDENTS: usize = 1000;
 const MOST_VISITS: usize = 64;
 
 #[derive(Clone, PartialEq)]
-pub struct Entry {
+pub struct EnteredScene {
     pub game: Game,
     pub scene_id: u16,
     pub name: Option<String>,
@@ -24,9 +24,9 @@ pub struct Entry {
 
 /// A stay on one mesh.
 pub struct Visit {
-    pub entry: Entry,
+    pub entry: EnteredScene,
     /// Each with the number of frames that were missed before it.
-    pub frames: VecDeque<(u32, Row)>,
+    pub frames: VecDeque<(u32, FrameRow)>,
     pub incidents: VecDeque<Incident>,
 }
 
@@ -38,7 +38,7 @@ pub struct Backlog {
 }
 
 impl Backlog {
-    pub fn enter(&mut self, mut entry: Entry) {
+    pub fn enter(&mut self, mut entry: EnteredScene) {
         if self.visits.back().is_some_and(|last| last.entry == entry) {
             return;
         }
@@ -55,7 +55,7 @@ impl Backlog {
         self.visits.push_back(Visit { entry, frames: VecDeque::new(), incidents: VecDeque::new() });
     }
 
-    pub fn add_frame(&mut self, missed: u32, row: Row) {
+    pub fn add_frame(&mut self, missed: u32, row: FrameRow) {
         let Some(visit) = self.visits.back_mut() else { return };
         visit.frames.push_back((missed, row));
         if self.frames < MOST_FRAMES {

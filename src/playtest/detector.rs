@@ -29,7 +29,7 @@ const LEAVING: u32 = 100;
 const FALL: f32 = 200.0;
 
 #[derive(Clone, Copy)]
-struct Seen {
+struct SeenFrame {
     frame: u32,
     player: Player,
 }
@@ -42,7 +42,7 @@ struct Suspect {
 
 #[derive(Default)]
 pub struct Detector {
-    recent: VecDeque<Seen>,
+    recent: VecDeque<SeenFrame>,
     suspect: Option<Suspect>,
     /// He was under a floor in the last frame, so being under one now is no news.
     was_under_a_floor: bool,
@@ -73,7 +73,7 @@ impl Detector {
         kind: IncidentKind,
         triangles: Option<Vec<usize>>,
     ) -> Option<Incident> {
-        let &Seen { frame, player } = self.recent.back()?;
+        let &SeenFrame { frame, player } = self.recent.back()?;
         let latest_first = || self.recent.iter().rev().map(|seen| &seen.player);
         let touched = |pick: fn(&Player) -> Option<usize>| latest_first().take(20).find_map(pick);
         let last_floor = touched(|p| p.floor?.scene()).or_else(|| self.last_ground?.floor?.scene());
@@ -146,7 +146,7 @@ impl Detector {
             self.recent.clear();
         }
         self.recent.drain(..(self.recent.len() + 1).saturating_sub(LEAD_UP));
-        self.recent.push_back(Seen { frame, player: now });
+        self.recent.push_back(SeenFrame { frame, player: now });
         self.note_exit(checked, frame, &now);
 
         let suspect = self.suspect.take();

@@ -20,7 +20,7 @@ pub const FILE_LIMIT: usize = 256 * MIB;
 const RECORD_LIMIT: usize = 8 * MIB;
 
 /// Position in tenths of a unit, floor, wall, and 1 if on the ground. A triangle is -1 for none and -2 for a moving one.
-pub type Row = [i32; 6];
+pub type FrameRow = [i32; 6];
 
 /// What a walk needs besides the mesh. It is empty in a log from before 0.2.0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -85,12 +85,12 @@ pub enum LogRecord {
     Frames {
         first: u32,
         missed: u32,
-        rows: Vec<Row>,
+        rows: Vec<FrameRow>,
     },
     /// Frames from before the log was started, with `missed` that were not seen between them.
     Samples {
         missed: u32,
-        rows: Vec<Row>,
+        rows: Vec<FrameRow>,
     },
     Incident(Box<Incident>),
 }

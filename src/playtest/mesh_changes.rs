@@ -13,16 +13,16 @@ const MOST_RECORDS: usize = 1 << 16;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MeshChanges {
     bounds: Bounds,
-    vertices: Vec<Run>,
-    surfaces: Vec<Run>,
+    vertices: Vec<RecordRun>,
+    surfaces: Vec<RecordRun>,
     /// Of the old triangles once they have their vertices' and surfaces' new numbers.
-    triangles: Vec<Run>,
-    water_boxes: Vec<Run>,
+    triangles: Vec<RecordRun>,
+    water_boxes: Vec<RecordRun>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Run {
+enum RecordRun {
     Old {
         first: u16,
         count: u32,
@@ -54,7 +54,7 @@ impl MeshChanges {
     }
 }
 
-fn runs<T: Record>(old: &[T], new: &[T]) -> Vec<Run> {
+fn runs<T: Record>(old: &[T], new: &[T]) -> Vec<RecordRun> {
     let (old, new) = (encode(old), encode(new));
     let old: Vec<&[u8]> = old.chunks(T::SIZE).collect();
     let first_places: FxHashMap<&[u8], usize> =
@@ -62,23 +62,25 @@ fn runs<T: Record>(old: &[T], new: &[T]) -> Vec<Run> {
     let mut runs = Vec::new();
     for record in new.chunks(T::SIZE) {
         match (runs.last_mut(), first_places.get(record)) {
-            (Some(Run::Old { first, count }), _) if old.get(usize::from(*first) + *count as usize) == Some(&record) => {
+            (Some(RecordRun::Old { first, count }), _)
+                if old.get(usize::from(*first) + *count as usize) == Some(&record) =>
+            {
                 *count += 1
             }
-            (_, Some(&first)) => runs.push(Run::Old { first: first as u16, count: 1 }),
-            (Some(Run::New(bytes)), None) => bytes.extend(record),
-            (_, None) => runs.push(Run::New(record.to_vec())),
+            (_, Some(&first)) => runs.push(RecordRun::Old { first: first as u16, count: 1 }),
+            (Some(RecordRun::New(bytes)), None) => bytes.extend(record),
+            (_, None) => runs.push(RecordRun::New(record.to_vec())),
         }
     }
     runs
 }
 
-fn join<T: Record + Clone>(old: &[T], runs: &[Run]) -> Result<Vec<T>> {
+fn join<T: Record + Clone>(old: &[T], runs: &[RecordRun]) -> Result<Vec<T>> {
     let mut joined = Vec::new();
     for run in runs {
         match run {
-            Run::New(bytes) => joined.extend(parse_all(bytes)),
-            Run::Old { first, count } => {
+            RecordRun::New(bytes) => joined.extend(parse_all(bytes)),
+            RecordRun::Old { first, count } => {
                 match old.get(usize::from(*first)..).and_then(|rest| rest.get(..*count as usize)) {
                     Some(records) => joined.extend_from_slice(records),
                     None => bail!("it takes records that the mesh before it does not have"),
@@ -93,13 +95,13 @@ fn join<T: Record + Clone>(old: &[T], runs: &[Run]) -> Result<Vec<T>> {
 }
 
 /// Where each record of an old array is in the new one. One that is gone keeps its number.
-fn new_numbers<T: Record>(old: &[T], runs: &[Run]) -> Vec<u16> {
+fn new_numbers<T: Record>(old: &[T], runs: &[RecordRun]) -> Vec<u16> {
     let mut numbers: Vec<u16> = (0..=u16::MAX).take(old.len()).collect();
     let mut next = 0;
     for run in runs {
         match *run {
-            Run::New(ref bytes) => next += bytes.len() / T::SIZE,
-            Run::Old { first, count } => {
+            RecordRun::New(ref bytes) => next += bytes.len() / T::SIZE,
+            RecordRun::Old { first, count } => {
                 for number in numbers.iter_mut().skip(first.into()).take(count as usize) {
                     *number = next as u16;
                     next += 1;
@@ -110,7 +112,7 @@ fn new_numbers<T: Record>(old: &[T], runs: &[Run]) -> Vec<u16> {
     numbers
 }
 
-fn renumbered(old: &Mesh, vertex_runs: &[Run], surface_runs: &[Run]) -> Vec<Triangle> {
+fn renumbered(old: &Mesh, vertex_runs: &[RecordRun], surface_runs: &[RecordRun]) -> Vec<Triangle> {
     let (vertices, surfaces) = (new_numbers(&old.vertices, vertex_runs), new_numbers(&old.surfaces, surface_runs));
     let renumber = |numbers: &[u16], index: u16| numbers.get(usize::from(index)).copied().unwrap_or(index);
     let mut triangles = old.triangles.clone();

@@ -17,8 +17,8 @@ mod transcript;
 pub mod unmet;
 
 pub use incident::{Incident, IncidentKind};
-pub use ranking::{Group, ranked};
+pub use ranking::{IncidentGroup, ranked};
 pub use recorder::Recorder;
-pub use summary::{LogSummary, Met, SceneSummary, Summary};
+pub use summary::{LogSummary, LoggedIncident, SceneSummary, Summary};
 pub use transcript::Recorded;
 pub use unmet::UnmetLeaks;

@@ -1,6 +1,6 @@
 //! The incidents of a report, gathered under their causes.
 
-use super::summary::{Met, Summary};
+use super::summary::{LoggedIncident, Summary};
 use crate::check::{is_same_cause, is_same_place};
 use crate::explore::Diagnosis;
 use std::cmp::Reverse;
@@ -11,26 +11,26 @@ const GROUPS_TRIED: usize = 500;
 const MEMBERS_TRIED: usize = 20;
 
 /// The incidents in one build of a scene that have one cause, or that have none and are at one place.
-pub struct Group<'a> {
+pub struct IncidentGroup<'a> {
     /// An index into [`Summary::scenes`].
     pub scene: usize,
-    pub members: Vec<&'a Met>,
+    pub members: Vec<&'a LoggedIncident>,
 }
 
-impl<'a> Group<'a> {
+impl<'a> IncidentGroup<'a> {
     /// That of a crash, if there is one, as it says the most.
     pub fn diagnosis(&self) -> Option<&'a Diagnosis> {
-        let crash = self.members.iter().find(|met| met.incident.kind == super::IncidentKind::Crash);
+        let crash = self.members.iter().find(|logged| logged.incident.kind == super::IncidentKind::Crash);
         crash.unwrap_or(&self.members[0]).incident.diagnosis.as_ref()
     }
 
     /// Indices into [`Summary::testers`].
     pub fn testers(&self) -> BTreeSet<usize> {
-        self.members.iter().map(|met| met.tester).collect()
+        self.members.iter().map(|logged| logged.tester).collect()
     }
 }
 
-fn belong_together(a: &Met, b: &Met) -> bool {
+fn belong_together(a: &LoggedIncident, b: &LoggedIncident) -> bool {
     match (&a.incident.diagnosis, &b.incident.diagnosis) {
         (None, None) => is_same_place(a.incident.position, b.incident.position),
         (Some(a), Some(b)) => is_same_cause(a, b),
@@ -39,16 +39,17 @@ fn belong_together(a: &Met, b: &Met) -> bool {
 }
 
 /// Those with a cause come first, by how many testers met them and then by how often.
-pub fn ranked(summary: &Summary) -> Vec<Group<'_>> {
+pub fn ranked(summary: &Summary) -> Vec<IncidentGroup<'_>> {
     let mut ranked = Vec::new();
     for (scene, played) in summary.scenes.iter().enumerate() {
-        let mut groups: Vec<Group> = Vec::new();
-        for met in &played.incidents {
-            let takes_it =
-                |group: &&mut Group| group.members.iter().take(MEMBERS_TRIED).any(|m| belong_together(m, met));
+        let mut groups: Vec<IncidentGroup> = Vec::new();
+        for logged in &played.incidents {
+            let takes_it = |group: &&mut IncidentGroup| {
+                group.members.iter().take(MEMBERS_TRIED).any(|m| belong_together(m, logged))
+            };
             match groups.iter_mut().rev().take(GROUPS_TRIED).find(takes_it) {
-                Some(group) => group.members.push(met),
-                None => groups.push(Group { scene, members: vec![met] }),
+                Some(group) => group.members.push(logged),
+                None => groups.push(IncidentGroup { scene, members: vec![logged] }),
             }
         }
         ranked.extend(groups);

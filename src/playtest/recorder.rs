@@ -1,9 +1,9 @@
 //! Following the player, read-only, into a log or into the backlog for the next one.
 
-use super::backlog::{Backlog, Entry};
+use super::backlog::{Backlog, EnteredScene};
 use super::crash::CrashWatch;
 use super::detector::Detector;
-use super::log::{LoggedLevel, Row};
+use super::log::{FrameRow, LoggedLevel};
 use super::transcript::{Recorded, Transcript};
 use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
@@ -24,14 +24,14 @@ pub struct Recorder {
     /// Why the log has ended, until that is asked for.
     failure: Option<Error>,
     backlog: Backlog,
-    entry: Option<Entry>,
+    entry: Option<EnteredScene>,
     checked: Option<Arc<CheckedScene>>,
     stamp: crate::game::Stamp,
     last_frame: Option<u32>,
     asked_if_frozen: bool,
 }
 
-fn row_of(player: &Player) -> Row {
+fn row_of(player: &Player) -> FrameRow {
     let code = |touch: Option<Touch>| touch.map_or(-1, |touch| touch.scene().map_or(-2, |i| i as i32));
     let [x, y, z] = player.position.map(|v| (v * 10.0).round() as i32);
     [x, y, z, code(player.floor), code(player.wall), player.on_ground.into()]
@@ -83,7 +83,7 @@ impl Recorder {
         let (game, scene_id) = details.collision.chain.key();
         let rom = details.origin.rom.as_ref().map(|rom| format!("{} {}", rom.name, rom.key).trim().to_owned());
         let level = LoggedLevel::of(&checked.scene, player.and_then(|player| player.body));
-        let entry = Entry {
+        let entry = EnteredScene {
             game,
             scene_id,
             name: details.scene_name.clone(),

@@ -1,6 +1,6 @@
 //! Several testers' logs, merged by scene and build.
 
-use super::log::{self, LogRecord, LoggedLevel, Row};
+use super::log::{self, FrameRow, LogRecord, LoggedLevel};
 use super::log_meshes::{LogMeshes, records};
 use super::{Incident, IncidentKind, build};
 use crate::Result;
@@ -45,7 +45,7 @@ fn box_of(p: Point) -> [i32; 3] {
 }
 
 /// An incident, and who met it.
-pub struct Met {
+pub struct LoggedIncident {
     pub incident: Incident,
     pub log: Rc<str>,
     /// An index into [`Summary::testers`].
@@ -59,7 +59,7 @@ pub struct Tester {
     pub is_named: bool,
 }
 
-pub struct Walked {
+pub struct TesterPath {
     pub tester: usize,
     pub points: Vec<Point>,
 }
@@ -78,7 +78,7 @@ pub struct SceneSummary {
     pub(super) level: LoggedLevel,
     /// A log has ended on this build of the scene.
     is_final: bool,
-    pub paths: Vec<Walked>,
+    pub paths: Vec<TesterPath>,
     points: usize,
     stood_at: Vec<Point>,
     visited_floors: FxHashSet<usize>,
@@ -87,7 +87,7 @@ pub struct SceneSummary {
     /// What [`Self::floor_visited`] was when the mesh was dropped.
     last_count: FloorVisited,
     pub frames: u64,
-    pub incidents: Vec<Met>,
+    pub incidents: Vec<LoggedIncident>,
     /// Kept only while a log is in this build.
     checked: Option<CheckedScene>,
 }
@@ -179,7 +179,7 @@ impl SceneSummary {
         }
     }
 
-    fn walk(&mut self, tester: usize, rows: &[Row]) {
+    fn walk(&mut self, tester: usize, rows: &[FrameRow]) {
         self.frames += rows.len() as u64;
         for &[x, y, z, floor, _, on_ground] in rows {
             let p = [x, y, z].map(|v| v as f32 / 10.0);
@@ -189,7 +189,7 @@ impl SceneSummary {
             let Some(path) = self.paths.last_mut().filter(|_| self.points < MOST_POINTS) else { continue };
             match path.points.last().map(|&last| apart(last, p)) {
                 Some(moved) if moved < PATH_STEP => continue,
-                Some(moved) if moved > PATH_BREAK => self.paths.push(Walked { tester, points: vec![p] }),
+                Some(moved) if moved > PATH_BREAK => self.paths.push(TesterPath { tester, points: vec![p] }),
                 _ => path.points.push(p),
             }
             self.points += 1;
@@ -272,7 +272,10 @@ impl Summary {
                     self.missed += u64::from(missed);
                 }
                 (LogRecord::Incident(incident), Some(scene)) => {
-                    self.meet(scene, Met { incident: *incident, log: label.clone(), tester: reading.tester });
+                    self.meet(
+                        scene,
+                        LoggedIncident { incident: *incident, log: label.clone(), tester: reading.tester },
+                    );
                 }
                 _ => bail!("its records are out of order"),
             }
@@ -301,14 +304,14 @@ impl Summary {
         })
     }
 
-    fn meet(&mut self, scene: usize, mut met: Met) {
+    fn meet(&mut self, scene: usize, mut logged: LoggedIncident) {
         self.diagnoses += 1;
         if self.diagnoses <= MOST_DIAGNOSES {
-            self.scenes[scene].diagnose(&mut met.incident);
+            self.scenes[scene].diagnose(&mut logged.incident);
         } else if self.diagnoses == MOST_DIAGNOSES + 1 {
             self.notes.push(format!("causes were worked out for only the first {MOST_DIAGNOSES} incidents"));
         }
-        self.scenes[scene].incidents.push(met);
+        self.scenes[scene].incidents.push(logged);
     }
 
     fn enter(
@@ -334,7 +337,7 @@ impl Summary {
         self.kept_records += records(&mesh);
         self.kept_records -= played.mesh.replace(mesh).map_or(0, |old| records(&old));
         played.paths.pop_if(|path| path.points.is_empty());
-        played.paths.push(Walked { tester: reading.tester, points: Vec::new() });
+        played.paths.push(TesterPath { tester: reading.tester, points: Vec::new() });
         reading.latest.insert((game, scene_id), scene);
         reading.current = Some(scene);
         scene

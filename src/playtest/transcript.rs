@@ -1,9 +1,9 @@
 //! A log while it is being written.
 
-use super::backlog::{Backlog, Entry};
+use super::backlog::{Backlog, EnteredScene};
 use super::build;
 use super::incident::Incident;
-use super::log::{LogRecord, Row, Writer};
+use super::log::{FrameRow, LogRecord, Writer};
 use super::mesh_changes::MeshChanges;
 use crate::Result;
 use crate::collision::{Game, Mesh};
@@ -28,7 +28,7 @@ pub struct Transcript {
     /// The mesh that the log last has for each scene.
     meshes: HashMap<(Game, u16), Arc<Mesh>>,
     /// The frames not yet written: the first one's number, how many were missed before it, and the rows.
-    batch: (u32, u32, Vec<Row>),
+    batch: (u32, u32, Vec<FrameRow>),
     recorded: Recorded,
 }
 
@@ -60,9 +60,9 @@ impl Transcript {
         if rows.is_empty() { Ok(()) } else { self.log.append(&LogRecord::Frames { first, missed, rows }) }
     }
 
-    pub fn enter(&mut self, entry: &Entry) -> Result<()> {
+    pub fn enter(&mut self, entry: &EnteredScene) -> Result<()> {
         self.flush()?;
-        let Entry { game, scene_id, name, rom, mesh, level } = entry.clone();
+        let EnteredScene { game, scene_id, name, rom, mesh, level } = entry.clone();
         let logged = self.meshes.insert((game, scene_id), mesh.clone()).unwrap_or_default();
         let changes = (logged != mesh).then(|| MeshChanges::between(&logged, &mesh));
         self.log.append(&LogRecord::Enter {
@@ -76,7 +76,7 @@ impl Transcript {
         })
     }
 
-    pub fn add_frame(&mut self, frame: u32, missed: u32, row: Row) -> Result<()> {
+    pub fn add_frame(&mut self, frame: u32, missed: u32, row: FrameRow) -> Result<()> {
         if missed > 0 || self.batch.2.len() == BATCH {
             self.flush()?;
         }

@@ -20,7 +20,7 @@ pub fn leaks(played: &SceneSummary, filter: &FindingFilter) -> Option<UnmetLeaks
     let options = WalkOptions { body: played.level.body, ..WalkOptions::default() };
     let walk = check::walk(&scene, options, &Interrupt::default(), &|_| {}).ok()?;
     let is_cut_short = walk.result()?.is_cut_short;
-    let incidents = played.incidents.iter().map(|met| &met.incident).filter(|incident| incident.kind.is_a_fall());
+    let incidents = played.incidents.iter().map(|logged| &logged.incident).filter(|incident| incident.kind.is_a_fall());
     let falls: Vec<RecordedFall> = incidents
         .filter_map(|incident| Some(RecordedFall { diagnosis: incident.diagnosis.as_ref()?, path: &incident.path }))
         .collect();

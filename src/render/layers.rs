@@ -1,7 +1,7 @@
 //! What a level holds besides its triangles, as named marks on a picture.
 
 use super::ink::{self, Ink};
-use super::{Form, Paper, ScreenPoint, Shape, heading, on_top, pointer};
+use super::{Form, Paper, ScreenPoint, ScreenShape, heading, on_top, pointer};
 use crate::collision::surface::EXIT;
 use crate::collision::{Finding, Game, Mesh, centre};
 use crate::level::{Actor, Level, actor_name};
@@ -94,7 +94,7 @@ pub fn draw<'a>(
     pins: impl Iterator<Item = &'a Pin>,
     paper: Paper,
     project: &impl Fn([f32; 3]) -> ScreenPoint,
-    draw: &mut impl FnMut(Shape),
+    draw: &mut impl FnMut(ScreenShape),
 ) {
     let is_on_paper = |at: &ScreenPoint| (0..2).all(|k| (0.0..paper.size[k]).contains(&at[k]));
     let pins: Vec<_> = pins.map(|pin| (pin, on_top(project(pin.position)))).filter(|pin| is_on_paper(&pin.1)).collect();
@@ -102,7 +102,7 @@ pub fn draw<'a>(
     for &(pin, at) in &pins {
         let facing = if let PinKind::Facing(yaw) = pin.kind { Some(yaw) } else { None };
         let arrow = facing.map(|yaw| pointer(at, heading(pin.position, yaw, project), pin.ink, paper));
-        for shape in arrow.into_iter().chain([Shape { form: Form::Mark(at), ink: pin.ink, triangle: None }]) {
+        for shape in arrow.into_iter().chain([ScreenShape { form: Form::Mark(at), ink: pin.ink, triangle: None }]) {
             if let Form::Mark([x, y, _]) = shape.form {
                 // In pixels a mark is wider than a letter.
                 let overhang = if paper.is_fine { paper.letter[0] / 2.0 } else { 0.0 };
@@ -148,7 +148,7 @@ impl Lettering {
     }
 
     /// Returns whether there was room.
-    fn write(&mut self, words: &str, [column, row]: [i32; 2], ink: Ink, draw: &mut impl FnMut(Shape)) -> bool {
+    fn write(&mut self, words: &str, [column, row]: [i32; 2], ink: Ink, draw: &mut impl FnMut(ScreenShape)) -> bool {
         let ([columns, rows], end) = (self.place_of(self.paper.size.into()), column + words.len() as i32);
         let is_inside = column >= 0 && end <= columns && (0..rows).contains(&row);
         // Names may cover only so much of the map.
@@ -159,7 +159,11 @@ impl Lettering {
         self.taken.extend((column - 1..=end).map(|column| [column, row]));
         for (glyph, column) in words.chars().zip(column..) {
             let at = (Vec2::new(column as f32, row as f32) + 0.5) * Vec2::from(self.paper.letter);
-            draw(Shape { form: Form::Letter(on_top([at.x, at.y, 0.0])), ink: Ink { glyph, ..ink }, triangle: None });
+            draw(ScreenShape {
+                form: Form::Letter(on_top([at.x, at.y, 0.0])),
+                ink: Ink { glyph, ..ink },
+                triangle: None,
+            });
         }
         true
     }

@@ -3,7 +3,7 @@
 use super::ink::{self, Ink};
 use super::outlines::{self, Outline};
 use super::storeys::Storey;
-use super::{Drawing, Facet, Form, Paper, ScreenPoint, Shape, on_top};
+use super::{Drawing, Facet, Form, Paper, ScreenPoint, ScreenShape, on_top};
 use crate::collision::{Bounds, Grid, Vertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -41,7 +41,7 @@ impl MapView {
     }
 
     /// The shapes of the scene. Faces come first.
-    pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         let mut lines = self.faces(drawing.triangles(), paper, draw);
         self.guides(drawing, paper, draw);
         lines.sort_by_key(|line| (line.ink.is_alarm(), line.triangle.is_some()));
@@ -50,17 +50,22 @@ impl MapView {
             if let (Form::Line([a, b]), true) = (line.form, line.ink.is_alarm())
                 && Vec2::new(a[0] - b[0], a[1] - b[1]).length() > paper.letter[0] * 1.7
             {
-                draw(Shape { form: Form::Mark([0, 1, 2].map(|k| (a[k] + b[k]) / 2.0)), ..line });
+                draw(ScreenShape { form: Form::Mark([0, 1, 2].map(|k| (a[k] + b[k]) / 2.0)), ..line });
             }
         }
     }
 
-    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         self.faces(drawing.platforms(), paper, draw).into_iter().for_each(draw);
     }
 
     /// Draws the triangles that have an area from above, and returns the lines that go over them.
-    fn faces(&self, facets: impl Iterator<Item = Facet>, paper: Paper, draw: &mut impl FnMut(Shape)) -> Vec<Shape> {
+    fn faces(
+        &self,
+        facets: impl Iterator<Item = Facet>,
+        paper: Paper,
+        draw: &mut impl FnMut(ScreenShape),
+    ) -> Vec<ScreenShape> {
         let half = paper.size.map(|pixels| (pixels / 2.0 + paper.tick) * self.scale);
         let window = [-1.0, 1.0].map(|side| [0, 1].map(|k| (self.centre[k] + side * half[k]) as i16));
         let in_view = |[a, b, c]: &[Vertex; 3]| {
@@ -83,7 +88,7 @@ impl MapView {
                     _ if is_below => self.dimmed(corners),
                     _ => self.lit(ink, corners, facing),
                 };
-                draw(Shape { form: Form::Face(points), ink, triangle });
+                draw(ScreenShape { form: Form::Face(points), ink, triangle });
             }
             let side = |k: usize| Form::Line([points[k], points[(k + 1) % 3]]);
             if is_below && !ink.is_alarm() {
@@ -91,14 +96,14 @@ impl MapView {
             } else if outlines::is_wall(facing) {
                 self.wall(&facet, points, paper, &mut lines);
             } else if ink.is_alarm() && facing.y < 0.0 {
-                lines.extend((0..3).map(|k| Shape { form: side(k), ink, triangle }));
+                lines.extend((0..3).map(|k| ScreenShape { form: side(k), ink, triangle }));
             } else if let Some(Outline { creases, .. }) = facet.outline {
                 let creases = (0..3).filter(|&k| creases[k]).map(side);
                 if ink == ink::CEILING {
-                    lines.extend(creases.map(|form| Shape { form, ink, triangle }));
+                    lines.extend(creases.map(|form| ScreenShape { form, ink, triangle }));
                 } else if paper.is_fine && facing.y > 0.0 {
                     let ink = self.lit(ink, corners, facing).shaded(0.7);
-                    lines.extend(creases.map(|form| Shape { form, ink, triangle: None }));
+                    lines.extend(creases.map(|form| ScreenShape { form, ink, triangle: None }));
                 }
             }
         }
@@ -123,7 +128,7 @@ impl MapView {
 
     /// A plain wall is the line that it stands on. Any other is its longest side from above, so that none is missed.
     /// Both are at the height of its top, with a tick on the side that it faces.
-    fn wall(&self, facet: &Facet, points: [ScreenPoint; 3], paper: Paper, lines: &mut Vec<Shape>) {
+    fn wall(&self, facet: &Facet, points: [ScreenPoint; 3], paper: Paper, lines: &mut Vec<ScreenShape>) {
         let top = points[0][2].max(points[1][2]).max(points[2][2]);
         let side = |k: usize| [points[k], points[(k + 1) % 3]].map(|p| Vec2::new(p[0], p[1]));
         let length = |k: usize| side(k)[0].distance(side(k)[1]);
@@ -146,7 +151,7 @@ impl MapView {
             }
         };
         let mut line = |ends: [Vec2; 2]| {
-            lines.push(Shape { form: Form::Line(ends.map(|p| [p.x, p.y, top])), ink, triangle: facet.triangle })
+            lines.push(ScreenShape { form: Form::Line(ends.map(|p| [p.x, p.y, top])), ink, triangle: facet.triangle })
         };
         let has_ticks = paper.tick * self.scale <= LONGEST_TICK || facet.ink.is_alarm();
         for k in (0..3).filter(|&k| drawn[k]) {
@@ -158,10 +163,14 @@ impl MapView {
         }
     }
 
-    fn guides(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    fn guides(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         let project = |point| self.project(paper.size, point);
         let mut line = |ends: [[f32; 2]; 2], ink: Ink| {
-            draw(Shape { form: Form::Line(ends.map(|[x, z]| on_top(project([x, 0.0, z])))), ink, triangle: None });
+            draw(ScreenShape {
+                form: Form::Line(ends.map(|[x, z]| on_top(project([x, 0.0, z])))),
+                ink,
+                triangle: None,
+            });
         };
         if let Some(Grid { min, max, cells, length, .. }) = self.grid {
             (0..=cells[0])
@@ -175,7 +184,7 @@ impl MapView {
         for water in waters.filter(|water| self.water && self.storey.holds(water.corner[1].into())) {
             let ([x, y, z], [dx, dz]) = (water.corner.map(f32::from), water.size.map(f32::from));
             let corners = [[x, z], [x + dx, z], [x + dx, z + dz], [x, z + dz]].map(|[x, z]| project([x, y, z]));
-            let mut put = |form: Form| draw(Shape { form, ink: ink::WATER, triangle: None });
+            let mut put = |form: Form| draw(ScreenShape { form, ink: ink::WATER, triangle: None });
             put(Form::Water([corners[0], corners[2]]));
             if dx.min(dz) > 4.0 * paper.letter[1] * self.scale {
                 put(Form::Mark(project([x + dx / 2.0, y, z + dz / 2.0])));

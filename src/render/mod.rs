@@ -75,17 +75,17 @@ impl Paper {
 }
 
 /// What shapes are drawn on.
-pub trait Surface: Clone {
+pub trait Canvas: Clone {
     fn blank(paper: Paper) -> Self;
 
-    fn draw(&mut self, shape: Shape);
+    fn draw(&mut self, shape: ScreenShape);
 
     /// The scene is drawn, and only what moves is still to come.
     fn finish_scene(&mut self);
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Shape {
+pub struct ScreenShape {
     pub form: Form,
     pub ink: Ink,
     /// The scene's triangle that a click here selects.
@@ -158,9 +158,13 @@ fn heading([x, y, z]: [f32; 3], yaw: i16, project: &impl Fn([f32; 3]) -> ScreenP
 }
 
 /// An arrow beside a mark.
-fn pointer(at: ScreenPoint, way: Vec2, ink: Ink, paper: Paper) -> Shape {
+fn pointer(at: ScreenPoint, way: Vec2, ink: Ink, paper: Paper) -> ScreenShape {
     let tip = Vec2::new(at[0], at[1]) + way * paper.letter[1];
-    Shape { form: Form::Mark([tip.x, tip.y, ON_TOP]), ink: Ink { glyph: arrow(way.x, way.y), ..ink }, triangle: None }
+    ScreenShape {
+        form: Form::Mark([tip.x, tip.y, ON_TOP]),
+        ink: Ink { glyph: arrow(way.x, way.y), ..ink },
+        triangle: None,
+    }
 }
 
 impl<'a> Drawing<'a> {
@@ -217,8 +221,13 @@ impl<'a> Drawing<'a> {
     }
 
     /// The trail, the route, the selection's outline, the ruler and the player.
-    pub fn overlay(&self, paper: Paper, project: &impl Fn([f32; 3]) -> ScreenPoint, draw: &mut impl FnMut(Shape)) {
-        let mut put = |form: Form, ink: Ink| draw(Shape { form, ink, triangle: None });
+    pub fn overlay(
+        &self,
+        paper: Paper,
+        project: &impl Fn([f32; 3]) -> ScreenPoint,
+        draw: &mut impl FnMut(ScreenShape),
+    ) {
+        let mut put = |form: Form, ink: Ink| draw(ScreenShape { form, ink, triangle: None });
         for (points, ink) in [(self.trail, ink::TRAIL), (self.route, ink::ROUTE), (self.ruler, ink::RULER)] {
             for pair in points.windows(2) {
                 put(Form::Line([pair[0], pair[1]].map(|p| on_top(project(p)))), ink);

@@ -1,7 +1,7 @@
 //! The neighbourhood of a point in 3D, with normals as arrows.
 
 use super::ink::{self, Ink};
-use super::{Drawing, Facet, Form, Paper, ScreenPoint, Shape, arrow, on_top};
+use super::{Drawing, Facet, Form, Paper, ScreenPoint, ScreenShape, arrow, on_top};
 use crate::collision::centre;
 use glam::Vec3;
 
@@ -57,7 +57,7 @@ impl Orbit {
         }
     }
 
-    pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         let shown = self.faces(drawing, drawing.triangles(), paper, draw);
         let (alarms, sound): (Vec<_>, Vec<_>) =
             shown.into_iter().partition(|nearby| drawing.inks[nearby.triangle].is_alarm());
@@ -72,7 +72,7 @@ impl Orbit {
         }
     }
 
-    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(Shape)) {
+    pub fn draw_platforms(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         self.faces(drawing, drawing.platforms(), paper, draw);
     }
 
@@ -82,7 +82,7 @@ impl Orbit {
         drawing: &Drawing,
         facets: impl Iterator<Item = Facet>,
         paper: Paper,
-        draw: &mut impl FnMut(Shape),
+        draw: &mut impl FnMut(ScreenShape),
     ) -> Vec<Nearby> {
         let project = self.projection(paper.size);
         let toward = self.toward();
@@ -107,10 +107,10 @@ impl Orbit {
             };
             let ink = Ink { glyph, ..ink.shaded(light * (1.0 - 0.35 * distance / reach)) };
             let points = [a, b, c].map(|p| project(p.into()));
-            draw(Shape { form: Form::Face(points), ink, triangle });
+            draw(ScreenShape { form: Form::Face(points), ink, triangle });
             for k in (0..3).filter(|&k| paper.is_fine && outline.is_none_or(|outline| outline.creases[k])) {
                 let form = Form::Line([points[k], points[(k + 1) % 3]]);
-                creases.push(Shape { form, ink: ink.shaded(0.55), triangle: None });
+                creases.push(ScreenShape { form, ink: ink.shaded(0.55), triangle: None });
             }
             if let Some(triangle) = triangle {
                 shown.push(Nearby { triangle, distance: focus.distance((a + b + c) / 3.0) });
@@ -127,7 +127,7 @@ fn normals(
     i: usize,
     length: f32,
     project: &impl Fn([f32; 3]) -> ScreenPoint,
-    draw: &mut impl FnMut(Shape),
+    draw: &mut impl FnMut(ScreenShape),
 ) {
     let Some(corners) = drawing.mesh.corners(i) else { return };
     let (plane, middle) = (drawing.mesh.triangles[i].plane, Vec3::from(centre(corners)));
@@ -141,8 +141,8 @@ fn normals(
             .map(|p| project(p.into()))
             .map(|p| if stands_out { on_top(p) } else { p });
         let glyph = head.unwrap_or_else(|| arrow(ends[1][0] - ends[0][0], ends[1][1] - ends[0][1]));
-        draw(Shape { form: Form::Line(ends), ink, triangle: Some(i) });
-        draw(Shape { form: Form::Mark(ends[1]), ink: Ink { glyph, ..ink }, triangle: Some(i) });
+        draw(ScreenShape { form: Form::Line(ends), ink, triangle: Some(i) });
+        draw(ScreenShape { form: Form::Mark(ends[1]), ink: Ink { glyph, ..ink }, triangle: Some(i) });
     };
     let computed = drawing.mesh.computed_plane(i).ok().map(|plane| plane.direction().as_vec3());
     if let Some(computed) = computed.filter(|computed| computed.distance(stored) > 0.05 || foot.distance(middle) > 3.0)

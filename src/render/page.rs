@@ -4,7 +4,7 @@ use super::ink::{self, Ink};
 use super::markup::colour;
 use super::page_maps::{Marks, filter_keys};
 use super::walk::STRIPES;
-use crate::playtest::{Group, Met, Summary, UnmetLeaks, ranked};
+use crate::playtest::{IncidentGroup, LoggedIncident, Summary, UnmetLeaks, ranked};
 use crate::text::{self, markup};
 use std::collections::BTreeSet;
 
@@ -31,7 +31,7 @@ pub fn html(summary: &Summary, walks: &[Option<UnmetLeaks>]) -> String {
     let causes: String = groups.iter().zip(1..).map(|(group, rank)| cause(summary, group, rank)).collect();
     let leaks: String = walks.iter().enumerate().map(|(scene, walk)| unmet(summary, scene, walk.as_ref())).collect();
     let leaks = if leaks.is_empty() { leaks } else { format!("<h2>Leaks that nobody has met yet</h2>\n{leaks}") };
-    let mut by_scene: Vec<Vec<(usize, &Group)>> = vec![Vec::new(); summary.scenes.len()];
+    let mut by_scene: Vec<Vec<(usize, &IncidentGroup)>> = vec![Vec::new(); summary.scenes.len()];
     groups.iter().zip(1..).for_each(|(group, rank)| by_scene[group.scene].push((rank, group)));
     let section = |(number, groups)| section(summary, number, groups, walks.get(number).and_then(Option::as_ref));
     let sections: String = by_scene.into_iter().enumerate().map(section).collect();
@@ -63,7 +63,7 @@ fn filters(summary: &Summary) -> String {
     };
     let numbered = |names: Vec<String>| names.into_iter().enumerate().map(|(k, name)| (k.to_string(), name)).collect();
     let incidents = summary.scenes.iter().flat_map(|scene| &scene.incidents);
-    let kinds: BTreeSet<&str> = incidents.map(|met| met.incident.kind.name()).collect();
+    let kinds: BTreeSet<&str> = incidents.map(|logged| logged.incident.kind.name()).collect();
     let menus = [
         menu("tester", "Tester", numbered(summary.testers.iter().map(|tester| tester.name.clone()).collect())),
         menu("kind", "Kind", kinds.into_iter().map(|kind| (kind.into(), kind.into())).collect()),
@@ -103,7 +103,7 @@ fn place(summary: &Summary, scene: usize, triangles: &[usize], at: [f32; 3]) -> 
     format!("<p class=\"dim\">At {at}{triangles}. {title}</p>")
 }
 
-fn cause(summary: &Summary, group: &Group, rank: usize) -> String {
+fn cause(summary: &Summary, group: &IncidentGroup, rank: usize) -> String {
     let first = &group.members[0].incident;
     let (name, words, place) = match group.diagnosis() {
         Some(found) => (
@@ -113,7 +113,7 @@ fn cause(summary: &Summary, group: &Group, rank: usize) -> String {
         ),
         None => (first.kind.name(), String::new(), place(summary, group.scene, &first.triangles, first.position)),
     };
-    let rows: String = group.members.iter().map(|met| row(summary, group.scene, met)).collect();
+    let rows: String = group.members.iter().map(|logged| row(summary, group.scene, logged)).collect();
     format!(
         "<article data-place=\"cause-{rank}\" tabindex=\"0\"><h3>{rank}. {name} <span class=\"count\">{}, {}</span></h3>\
          {words}{place}<ul>{rows}</ul></article>\n",
@@ -122,16 +122,16 @@ fn cause(summary: &Summary, group: &Group, rank: usize) -> String {
     )
 }
 
-fn row(summary: &Summary, scene: usize, met: &Met) -> String {
-    let incident = &met.incident;
+fn row(summary: &Summary, scene: usize, logged: &LoggedIncident) -> String {
+    let incident = &logged.incident;
     let part = |class: &str, words: Option<&String>| {
         words.map_or(String::new(), |words| format!("<p class=\"{class}\">{}</p>", markup(words)))
     };
     format!(
         "<li {}><b>{}</b> {} <span class=\"dim\">frame {} {}</span> <code>{}</code>{}{}</li>",
-        filter_keys(scene, met),
+        filter_keys(scene, logged),
         incident.kind.name(),
-        markup(&summary.testers[met.tester].name),
+        markup(&summary.testers[logged.tester].name),
         incident.frame,
         incident.time.map(time_of_day).unwrap_or_default(),
         incident.warp_command(),
@@ -152,7 +152,12 @@ fn unmet(summary: &Summary, scene: usize, walk: Option<&UnmetLeaks>) -> String {
     articles
 }
 
-fn section(summary: &Summary, number: usize, groups: Vec<(usize, &Group)>, walk: Option<&UnmetLeaks>) -> String {
+fn section(
+    summary: &Summary,
+    number: usize,
+    groups: Vec<(usize, &IncidentGroup)>,
+    walk: Option<&UnmetLeaks>,
+) -> String {
     let scene = &summary.scenes[number];
     let marks = Marks { number, scene, groups, unmet_leaks: walk.map_or(&[], |walk| &walk.leaks) };
     let remark = match walk {

@@ -7,7 +7,7 @@ use super::storeys::{self, Storey};
 use super::svg::{self, SIZE};
 use crate::collision::{Class, Finding, Mesh, lint};
 use crate::explore::Coverage;
-use crate::playtest::{Group, Met, SceneSummary};
+use crate::playtest::{IncidentGroup, LoggedIncident, SceneSummary};
 
 /// A cause gets a pin for so many of its incidents, and the way there for fewer.
 const MOST_PINS: usize = 200;
@@ -20,13 +20,13 @@ pub struct Marks<'a> {
     pub number: usize,
     pub scene: &'a SceneSummary,
     /// Each with its rank.
-    pub groups: Vec<(usize, &'a Group<'a>)>,
+    pub groups: Vec<(usize, &'a IncidentGroup<'a>)>,
     pub unmet_leaks: &'a [Finding],
 }
 
 /// The attributes by which the page's filters know an incident. They hold numbers and plumb64's own words only.
-pub fn filter_keys(scene: usize, met: &Met) -> String {
-    format!("data-tester=\"{}\" data-kind=\"{}\" data-build=\"{scene}\"", met.tester, met.incident.kind.name())
+pub fn filter_keys(scene: usize, logged: &LoggedIncident) -> String {
+    format!("data-tester=\"{}\" data-kind=\"{}\" data-build=\"{scene}\"", logged.tester, logged.incident.kind.name())
 }
 
 impl Marks<'_> {
@@ -87,8 +87,8 @@ impl Marks<'_> {
             }
         }
         for (rank, group) in self.groups.iter().rev() {
-            for (index, met) in group.members.iter().enumerate().take(MOST_PINS) {
-                let (incident, keys) = (&met.incident, filter_keys(self.number, met));
+            for (index, logged) in group.members.iter().enumerate().take(MOST_PINS) {
+                let (incident, keys) = (&logged.incident, filter_keys(self.number, logged));
                 if storey.holds(incident.pin()[1]) {
                     let lead_up = (index < MOST_LEAD_UPS).then(|| line("class=\"lead-up\"", &incident.path));
                     let pin = pin(incident.pin(), "<circle r=\"13\"/>", &rank.to_string());

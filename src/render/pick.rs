@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// The point of a triangle that is drawn nearest to a point of the picture.
 #[derive(Debug, Clone, Copy)]
-pub struct Hit {
+pub struct PickedPoint {
     pub point: [f32; 3],
     /// How far away it is drawn, in pixels.
     pub miss: f32,
@@ -14,12 +14,12 @@ pub struct Hit {
 }
 
 /// Of a triangle that is seen edge on, as a wall is from above, it gives the point nearest to the viewer.
-pub fn hit(corners: [Vertex; 3], at: Vec2, project: &impl Fn([f32; 3]) -> ScreenPoint) -> Hit {
+pub fn hit(corners: [Vertex; 3], at: Vec2, project: &impl Fn([f32; 3]) -> ScreenPoint) -> PickedPoint {
     let corners = corners.map(|corner| Vec3::from(corner.map(f32::from)));
     let drawn = corners.map(|corner| Vec3::from(project(corner.into())).xy() - at);
     let hit_at = |point: Vec3| {
         let [x, y, depth] = project(point.into());
-        Hit { point: point.into(), miss: at.distance(Vec2::new(x, y)), depth }
+        PickedPoint { point: point.into(), miss: at.distance(Vec2::new(x, y)), depth }
     };
     let [a, b, c] = drawn;
     let (weights, area) = (Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)), (b - a).perp_dot(c - a));
@@ -32,7 +32,7 @@ pub fn hit(corners: [Vertex; 3], at: Vec2, project: &impl Fn([f32; 3]) -> Screen
         let along = (-drawn[from].dot(side) / side.length_squared().max(1e-9)).clamp(0.0, 1.0);
         hit_at(corners[from].lerp(corners[to], along))
     });
-    let better = |best: Hit, other: Hit| {
+    let better = |best: PickedPoint, other: PickedPoint| {
         let is_better =
             if (other.miss - best.miss).abs() < 0.01 { other.depth > best.depth } else { other.miss < best.miss };
         if is_better { other } else { best }

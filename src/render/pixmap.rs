@@ -1,7 +1,7 @@
 //! Shapes as real pixels.
 
 use super::ink::{self, BACKDROP, Ink, Rgb, blend, shade};
-use super::{Form, Paper, ScreenPoint, Shape, Surface, clip};
+use super::{Canvas, Form, Paper, ScreenPoint, ScreenShape, clip};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -21,18 +21,18 @@ pub struct Pixmap {
     zoom: i32,
 }
 
-impl Surface for Pixmap {
+impl Canvas for Pixmap {
     fn blank(paper: Paper) -> Self {
         let [width, height] = paper.size.map(|length| length as usize);
         let (pixels, depths) = ([BACKDROP].repeat(width * height), vec![f32::MIN; width * height].into());
         Self { width, height, pixels, depths, zoom: (paper.letter[0] / 8.0) as i32 }
     }
 
-    fn draw(&mut self, Shape { form, ink, .. }: Shape) {
+    fn draw(&mut self, ScreenShape { form, ink, .. }: ScreenShape) {
         match form {
             Form::Face(corners) => self.fill(corners, ink),
             Form::Line(ends) => self.line(ends, ink),
-            Form::Water(corners) => self.flood(corners, ink),
+            Form::Water(corners) => self.draw_water(corners, ink),
             Form::Mark(at) if self.is_near(at) => self.mark(at, ink),
             Form::Letter(at) if self.is_near(at) => {
                 self.stamp(at, |dot| dot.x.abs() <= 4.0 && dot.y.abs() <= 5.5, |old| shade(old, 0.3));
@@ -106,7 +106,7 @@ impl Pixmap {
         }
     }
 
-    fn flood(&mut self, [from, to]: [ScreenPoint; 2], water: Ink) {
+    fn draw_water(&mut self, [from, to]: [ScreenPoint; 2], water: Ink) {
         let span = |k: usize, most: usize| from[k].round() as usize..(to[k].round() as usize).min(most);
         for row in span(1, self.height) {
             for at in span(0, self.width).map(|column| row * self.width + column) {

@@ -1,7 +1,7 @@
 //! Shapes as terminal cells. A cell is two pixels, one above the other; lines use its eight Braille dots.
 
 use super::ink::{BACKDROP, Ink, Rgb, blend, shade};
-use super::{Form, Paper, ScreenPoint, Shape, Surface, clip};
+use super::{Canvas, Form, Paper, ScreenPoint, ScreenShape, clip};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Cell {
@@ -44,17 +44,17 @@ impl Spot {
     }
 }
 
-impl Surface for Raster {
+impl Canvas for Raster {
     fn blank(paper: Paper) -> Self {
         Self::new(paper.size[0] as u16, (paper.size[1] / 2.0) as u16)
     }
 
-    fn draw(&mut self, shape: Shape) {
+    fn draw(&mut self, shape: ScreenShape) {
         let spot = Spot::of(shape.ink, shape.triangle);
         match shape.form {
             Form::Face(points) => self.fill(points, spot),
             Form::Line(ends) => self.line(ends, spot),
-            Form::Water(corners) => self.flood(corners, spot),
+            Form::Water(corners) => self.draw_water(corners, spot),
             Form::Mark([x, y, _]) | Form::Letter([x, y, _]) => {
                 if let Some(cell) = self.pixel_at(x, y).map(|(_, cell)| cell) {
                     self.strokes[cell] = Some(Stroke { dots: 0, spot });
@@ -89,7 +89,7 @@ impl Raster {
         [self.columns as f32, 2.0 * self.rows as f32]
     }
 
-    fn flood(&mut self, [from, to]: [ScreenPoint; 2], water: Spot) {
+    fn draw_water(&mut self, [from, to]: [ScreenPoint; 2], water: Spot) {
         let span = |k: usize, most: usize| from[k].round() as usize..(to[k].round() as usize).min(most);
         for row in span(1, 2 * self.rows) {
             for at in span(0, self.columns).map(|column| row * self.columns + column) {

@@ -3,7 +3,7 @@
 use super::ink::{self, Colouring, Ink};
 use super::map::MapView;
 use super::markup::{self, LIGHT, colour, label, points};
-use super::{Drawing, Form, Paper, PlayerMark, Shape, outlines, walk};
+use super::{Drawing, Form, Paper, PlayerMark, ScreenShape, outlines, walk};
 use crate::check::Findings;
 use crate::collision::queries::Moving;
 use crate::collision::{Class, Game, Mesh, Severity};
@@ -21,20 +21,20 @@ pub fn elements(
     moving: &Moving,
     player: Option<PlayerMark>,
 ) -> String {
-    let mut shapes: Vec<Shape> = Vec::new();
+    let mut shapes: Vec<ScreenShape> = Vec::new();
     let (outlines, paper) = (outlines::of(mesh), Paper::of_pixels(SIZE, 1.0));
     let drawing = Drawing { player, ..Drawing::new(mesh, &outlines, inks, moving) };
     view.draw_scene(&drawing, paper, &mut |shape| shapes.push(shape));
     view.draw_platforms(&drawing, paper, &mut |shape| shapes.push(shape));
     drawing.overlay(paper, &|point| view.project(SIZE, point), &mut |shape| shapes.push(shape));
     shapes.retain(|shape| shape.ink.name != ink::BELOW.name);
-    let height = |shape: &Shape| match shape.form {
+    let height = |shape: &ScreenShape| match shape.form {
         Form::Face([a, b, c]) => (a[2] + b[2] + c[2]) / 3.0,
         Form::Line([a, _]) | Form::Water([a, _]) => a[2] + 1.0,
         Form::Mark(_) | Form::Letter(_) => f32::MAX,
     };
     shapes.sort_by(|a, b| height(a).total_cmp(&height(b)));
-    let element = |shape: &Shape| {
+    let element = |shape: &ScreenShape| {
         let colour = colour(shape.ink.rgb);
         let floor = shape.triangle.filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
         let is_unreached = coverage.zip(floor).is_some_and(|(coverage, i)| !coverage.reached[i]);

@@ -4,7 +4,7 @@
 use crate::collision::Mesh;
 use crate::error::{Context, Result};
 use crate::files;
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::formats::{Choice, encoding};
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,7 @@ impl UnsavedEdits {
     pub fn keep(&self, original: &Mesh, edited: &Mesh) -> Result<()> {
         let folder = files::folder_of(&self.path);
         std::fs::create_dir_all(folder).context(format_args!("cannot create {}", folder.display()))?;
-        files::write(&self.path, Patch::between(original, edited).to_text().as_bytes())
+        files::write(&self.path, PatchFile::between(original, edited).to_text().as_bytes())
     }
 
     pub fn forget(&self) {
@@ -36,7 +36,7 @@ impl UnsavedEdits {
         if !self.path.exists() {
             return Ok(None);
         }
-        let edited = encoding::read(&self.path).and_then(|text| Patch::parse(&text)?.apply(original));
+        let edited = encoding::read(&self.path).and_then(|text| PatchFile::parse(&text)?.apply(original));
         let edited = edited.map_err(|_| {
             error!("An earlier run left unsaved edits, which no longer fit this scene, in {}", self.path.display())
         })?;

@@ -7,7 +7,7 @@ use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::pixmap::Pixmap;
 use crate::render::raster::Raster;
-use crate::render::{Drawing, Form, Paper, PlayerMark, ScreenPoint, Shape, Surface, layers, pick};
+use crate::render::{Canvas, Drawing, Form, Paper, PlayerMark, ScreenPoint, ScreenShape, layers, pick};
 use glam::Vec2;
 use ratatui::layout::{Position, Rect};
 
@@ -85,7 +85,7 @@ impl State {
         move |point| if tab == Tab::Map { map.project(paper.size, point) } else { orbit(point) }
     }
 
-    fn draw_scene(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(Shape)) {
+    fn draw_scene(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(ScreenShape)) {
         match (tab, self.drawing()) {
             (Tab::Map, Some(drawing)) => self.map_view(paper, canvas).draw_scene(&drawing, paper, draw),
             (_, Some(drawing)) => self.camera.orbit.draw_scene(&drawing, paper, draw),
@@ -93,7 +93,7 @@ impl State {
         }
     }
 
-    fn draw_actors(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(Shape)) {
+    fn draw_actors(&self, tab: Tab, paper: Paper, canvas: Rect, draw: &mut impl FnMut(ScreenShape)) {
         let Some(drawing) = self.drawing() else { return };
         let (map, orbit) = (self.map_view(paper, canvas), self.camera.orbit);
         let pins = self.camera.layers.pins.iter().filter(|pin| match tab {
@@ -121,7 +121,7 @@ impl State {
         self.picture(tab, self.paper(canvas), canvas, kept)
     }
 
-    fn picture<S: Surface>(&self, tab: Tab, paper: Paper, canvas: Rect, kept: &mut Option<Backdrop<S>>) -> S {
+    fn picture<S: Canvas>(&self, tab: Tab, paper: Paper, canvas: Rect, kept: &mut Option<Backdrop<S>>) -> S {
         let viewpoint = match tab {
             Tab::Map => Viewpoint::Map { map: self.map_view(paper, canvas), paper },
             _ => Viewpoint::Orbit { orbit: self.camera.orbit, selection: self.selection, paper },
@@ -155,7 +155,7 @@ impl State {
         self.draw_scene(tab, paper, canvas, &mut |shape| {
             // The arrows of the 3D view stand off their triangles, so a ruler passes through them.
             if !(self.ruler.is_on && tab == Tab::Orbit) || matches!(shape.form, Form::Face(_)) {
-                raster.draw(Shape { form: shape.form.moved(into_cell), ..shape });
+                raster.draw(ScreenShape { form: shape.form.moved(into_cell), ..shape });
             }
         });
         let (middle, project) = (corner + cell / 2.0, self.projection(tab, paper, canvas));

@@ -3,7 +3,7 @@
 use crate::support::play::Play;
 use crate::support::*;
 use plumb64::collision::WaterBox;
-use plumb64::demo::{Builder, Level, tower};
+use plumb64::demo::{Builder, DemoScene, tower};
 use plumb64::game::AttachedGame;
 use plumb64::level::{SceneHeader, Spawn};
 use plumb64::playtest::Recorder;
@@ -81,7 +81,7 @@ fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
     let report_with_a_spawn_in = |room: Option<u8>| {
         let (sandbox, mut mesh) = (Sandbox::new(), crate::exploring::pen(400, 100));
         mesh.water_boxes.push(WaterBox { corner: [-300, 700, -300], size: [600, 600], properties: 1 << 13 });
-        let mut play = Play::with_no_log(Level { mesh, start: [0.0; 3], route: Vec::new(), platform: None, id: 1 });
+        let mut play = Play::with_no_log(DemoScene { mesh, start: [0.0; 3], route: Vec::new(), platform: None, id: 1 });
         play.run(3);
         let mut snapshot = play.poll();
         let spawns = Some(Vec::from_iter(room.map(|_| Spawn { position: [0; 3], yaw: 0, room, camera: None })));
@@ -103,10 +103,10 @@ fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
     assert_eq!(report_with_a_spawn_in(None), (Some(false), true));
 }
 
-fn yard() -> Level {
+fn yard() -> DemoScene {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/yard-faulty/yard_scene_col.c");
     let mesh = plumb64::read_mesh(path, &Default::default()).unwrap();
-    Level { id: 0x55, mesh, start: [100.0, -120.0, 100.0], route: Vec::new(), platform: None }
+    DemoScene { id: 0x55, mesh, start: [100.0, -120.0, 100.0], route: Vec::new(), platform: None }
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn a_sharp_corner_is_a_clip_and_his_way_back_in_is_no_flipped_face() {
     let mut builder = Builder::default();
     builder.floor([-300, -300], [900, 400], 0);
     let [south, ..] = [[a, b], [b, c], [c, a]].map(|[from, to]| builder.wall(from, to, [0, 300]));
-    let mut play = Play::with_no_log(Level { mesh: builder.finish(), platform: None, ..tower() });
+    let mut play = Play::with_no_log(DemoScene { mesh: builder.finish(), platform: None, ..tower() });
     play.send([500.0, 0.0, 40.0], [-200.0, -16.0]);
     play.run(48);
     assert!(play.position()[2] < 0.0, "the corner squeezes him out");
@@ -162,7 +162,7 @@ fn the_side_of_a_thin_wall_that_faces_its_other_side_is_to_be_flipped() {
     let mut b = Builder::default();
     b.floor([-300, -300], [300, 300], 0);
     let [near, _] = [0, 4].map(|z| b.wall([-200, z], [200, z], [0, 200]));
-    let mut play = Play::with_no_log(Level { mesh: b.finish(), platform: None, ..tower() });
+    let mut play = Play::with_no_log(DemoScene { mesh: b.finish(), platform: None, ..tower() });
     play.send([0.0, 0.0, -100.0], [0.0, 200.0]);
     play.run(30);
     let found = play.incidents[0].diagnosis.clone().unwrap();
@@ -174,7 +174,7 @@ fn the_command_that_a_fall_is_given_is_checks_and_ends_the_fall() {
     let sandbox = Sandbox::new();
     let falls = |mesh: plumb64::Mesh| {
         let [x, y, z] = plumb64::collision::centre(mesh.corners(17).unwrap());
-        let mut play = Play::new(&sandbox, "a.plog", Level { mesh, platform: None, ..tower() });
+        let mut play = Play::new(&sandbox, "a.plog", DemoScene { mesh, platform: None, ..tower() });
         play.send([x, y + 30.0, z], [x, z]);
         play.run(30);
         drop(play);
@@ -199,7 +199,7 @@ fn a_slit_is_measured_whichever_way_it_runs() {
             let corners = [turned(x0, z0), turned(x0, z1), turned(x1, z1), turned(x1, z0)];
             b.quad(corners.map(|[x, z]| [x.round() as i16, 0, z.round() as i16]));
         }
-        let mut play = Play::with_no_log(Level { mesh: b.finish(), platform: None, ..tower() });
+        let mut play = Play::with_no_log(DemoScene { mesh: b.finish(), platform: None, ..tower() });
         let [x, z] = turned(width / 2.0, -60.0);
         play.send([x, 0.0, z], turned(width / 2.0, 600.0));
         play.run(45);
@@ -247,7 +247,7 @@ fn floors_over_floors_get_maps_of_their_own() {
     for y in [0, 200, 400] {
         b.floor([-300, -300], [300, 300], y);
     }
-    let level = Level { mesh: b.finish(), start: [0.0, 200.0, 0.0], route: Vec::new(), platform: None, id: 1 };
+    let level = DemoScene { mesh: b.finish(), start: [0.0, 200.0, 0.0], route: Vec::new(), platform: None, id: 1 };
     let mut play = Play::new(&sandbox, "a.plog", level);
     play.run(3);
     play.mark("on the middle floor");
@@ -263,7 +263,7 @@ fn floors_over_floors_get_maps_of_their_own() {
 #[test]
 fn a_few_steps_on_a_large_floor_do_not_visit_all_of_it() {
     let sandbox = Sandbox::new();
-    let level = Level { mesh: crate::exploring::pen(2000, 2000), platform: None, ..tower() };
+    let level = DemoScene { mesh: crate::exploring::pen(2000, 2000), platform: None, ..tower() };
     let mut play = Play::new(&sandbox, "a.plog", level);
     play.send([-100.0, 0.0, 0.0], [100.0, 0.0]);
     play.run(30);

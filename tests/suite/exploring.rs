@@ -20,17 +20,17 @@ pub fn scene(mesh: &Mesh, body: Body) -> Scene {
     Scene { mesh: mesh.clone(), engine: Some(body.game().engine()), ..Scene::default() }
 }
 
-fn expedition(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
+fn walk_from(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
     let starts = vec![Start { position: from, yaw: 0, room: None }];
     Walk { starts, ..Walk::new(scene(mesh, body), body) }
 }
 
-fn explore(expedition: Walk) -> WalkResult {
-    expedition.explore(&mut |_| true).unwrap().unwrap()
+fn explore(walk: Walk) -> WalkResult {
+    walk.explore(&mut |_| true).unwrap().unwrap()
 }
 
-fn rules(expedition: Walk) -> Vec<&'static str> {
-    explore(expedition).findings.iter().map(|finding| finding.rule.name()).collect()
+fn rules(walk: Walk) -> Vec<&'static str> {
+    explore(walk).findings.iter().map(|finding| finding.rule.name()).collect()
 }
 
 fn golden_mesh(name: &str) -> Mesh {
@@ -43,7 +43,7 @@ const TRAPS_START: [f32; 3] = [-254.0, -204.0, 447.0];
 fn the_traps_give_their_seven_faults_and_their_twin_nothing() {
     let answers: Value = serde_json::from_slice(&std::fs::read(golden("scenes/traps.json")).unwrap()).unwrap();
     for body in [Body::Adult, Body::Child, Body::Human] {
-        let findings = explore(expedition(&golden_mesh("scenes/traps.zscene"), body, TRAPS_START)).findings;
+        let findings = explore(walk_from(&golden_mesh("scenes/traps.zscene"), body, TRAPS_START)).findings;
         assert_eq!(findings.len(), 7, "{body:?}: {findings:#?}");
         for fault in answers["faults"].as_array().unwrap() {
             let bound = |side: &str, k: usize| fault[side][k].as_f64().unwrap() as f32;
@@ -54,7 +54,7 @@ fn the_traps_give_their_seven_faults_and_their_twin_nothing() {
             assert_eq!(finding.rule.name(), fault["finding"], "{body:?}");
             assert!(finding.route[0] == TRAPS_START && !finding.triangles.is_empty(), "{finding:?}");
         }
-        assert_eq!(rules(expedition(&golden_mesh("scenes/traps-sound.zscene"), body, TRAPS_START)), [""; 0]);
+        assert_eq!(rules(walk_from(&golden_mesh("scenes/traps-sound.zscene"), body, TRAPS_START)), [""; 0]);
     }
 }
 
@@ -63,7 +63,7 @@ fn so_do_random_levels_of_other_sizes_angles_and_places() {
     let mut wrong = Vec::new();
     for (seed, body) in (0..24).zip([Body::Adult, Body::Child, Body::Human].into_iter().cycle()) {
         for level in [arena(seed, false), arena(seed, true)] {
-            let mut findings = explore(expedition(&level.mesh, body, level.start)).findings;
+            let mut findings = explore(walk_from(&level.mesh, body, level.start)).findings;
             for (feature, [x, _, z], slack) in level.faults {
                 let is_near = |p: [f32; 3]| (p[0] - x).hypot(p[2] - z) <= slack;
                 match findings.iter().position(|finding| feature.is_told_by(finding.rule) && is_near(finding.position))
@@ -80,7 +80,7 @@ fn so_do_random_levels_of_other_sizes_angles_and_places() {
 
 #[test]
 fn findings_are_the_same_on_any_number_of_threads_and_a_plain_flood_finds_no_more() {
-    let traps = expedition(&golden_mesh("scenes/traps.zscene"), Body::Adult, TRAPS_START);
+    let traps = walk_from(&golden_mesh("scenes/traps.zscene"), Body::Adult, TRAPS_START);
     let on = |threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| explore(traps.clone()))
     };
@@ -90,7 +90,7 @@ fn findings_are_the_same_on_any_number_of_threads_and_a_plain_flood_finds_no_mor
 
 #[test]
 fn a_search_can_be_stopped_and_says_when_its_budget_cut_it_short() {
-    let traps = expedition(&golden_mesh("scenes/traps.zscene"), Body::Adult, TRAPS_START);
+    let traps = walk_from(&golden_mesh("scenes/traps.zscene"), Body::Adult, TRAPS_START);
     assert!(traps.clone().explore(&mut |places| places < 100).unwrap().is_none());
     let short = explore(Walk { most_places: 2900, ..traps });
     let is_of_a_whole_search = |rule: Rule| matches!(rule, Rule::Trap | Rule::UnreachableExit);
@@ -145,7 +145,7 @@ fn hall(exit_height: i16, build: impl FnOnce(&mut Builder)) -> Mesh {
 /// The bodies that reach the hall's exit.
 fn reach_the_exit(mesh: &Mesh, doors: &[Door]) -> String {
     let reaches = |&body: &Body| {
-        let found = rules(Walk { doors: doors.to_vec(), ..expedition(mesh, body, [-200.0, 0.0, 0.0]) });
+        let found = rules(Walk { doors: doors.to_vec(), ..walk_from(mesh, body, [-200.0, 0.0, 0.0]) });
         assert!(!found.contains(&"leak") && !found.contains(&"clip"), "{body:?}: {found:?}");
         !found.contains(&"unreachable-exit")
     };
@@ -224,7 +224,7 @@ fn more_speed_clips_a_corner_that_holds_a_run() {
     let mut builder = Builder::default();
     builder.floor([0, 0], [600, 600], 0);
     [[a, b], [b, c], [c, a]].iter().for_each(|&[from, to]| _ = builder.wall(from, to, [0, 300]));
-    let room = expedition(&builder.finish(), Body::Adult, [400.0, 0.0, 100.0]);
+    let room = walk_from(&builder.finish(), Body::Adult, [400.0, 0.0, 100.0]);
     assert_eq!(rules(room.clone()), [""; 0]);
     assert!(rules(Walk { speed: Some(16.0), ..room }).contains(&"clip"));
 }
@@ -237,7 +237,7 @@ fn a_leak_behind_a_wall_that_ends_above_the_ground_blames_that_wall() {
         .iter()
         .for_each(|&[from, to]| _ = b.wall(from, to, [0, 300]));
     let hanging = b.wall([0, -100], [0, 100], [30, 300]);
-    let findings = explore(expedition(&b.finish(), Body::Adult, [-200.0, 0.0, 0.0])).findings;
+    let findings = explore(walk_from(&b.finish(), Body::Adult, [-200.0, 0.0, 0.0])).findings;
     assert_eq!(findings.len(), 1, "{findings:#?}");
     assert!(
         (hanging..hanging + 2).contains(&findings[0].triangles[0]) && findings[0].message.contains("under this wall")
@@ -263,7 +263,7 @@ fn a_fall_is_blamed_on_water_only_if_he_swam() {
         b.wall(corners[k], corners[(k + 1) % 4], [0, if k == 1 { 150 } else { 600 }]);
     }
     b.surface(&[(WALL_TYPE, 4)]).wall([-200, -200], [900, -200], [0, 600]);
-    let findings = explore(expedition(&b.finish(), Body::Adult, [0.0; 3])).findings;
+    let findings = explore(walk_from(&b.finish(), Body::Adult, [0.0; 3])).findings;
     let said: Vec<&str> = findings.iter().map(|finding| finding.message.as_str()).collect();
     assert!(said.iter().any(|words| words.contains("no floor below")), "{said:?}");
     assert!(!said.iter().any(|words| words.contains("water")), "{said:?}");
@@ -272,7 +272,7 @@ fn a_fall_is_blamed_on_water_only_if_he_swam() {
 #[test]
 fn a_leak_through_a_face_has_the_remedy_of_its_finding_or_no_command() {
     let command = |mesh: &Mesh, from: [f32; 3]| {
-        let findings = explore(expedition(mesh, Body::Adult, from)).findings;
+        let findings = explore(walk_from(mesh, Body::Adult, from)).findings;
         let leak = findings.into_iter().find(|finding| finding.message.contains(" through ")).unwrap();
         leak.remedy.command.map(|command| command.words().join(" "))
     };
@@ -310,7 +310,7 @@ fn he_does_not_start_at_the_spawns_of_a_cutscene() {
 
 #[test]
 fn the_floor_reached_is_the_area_that_he_gets_to() {
-    let share = |mesh: &Mesh| explore(expedition(mesh, Body::Adult, [0.0; 3])).coverage.share;
+    let share = |mesh: &Mesh| explore(walk_from(mesh, Body::Adult, [0.0; 3])).coverage.share;
     assert!(share(&pen(5000, 100)) < 0.001);
     assert!((share(&pen(600, 300)) - 0.25).abs() < 0.02, "{}", share(&pen(600, 300)));
     assert!(share(&pen(300, 300)) > 0.99 && share(&pen(3000, 3000)) > 0.99);

@@ -2,7 +2,7 @@
 
 use crate::support::play::Play;
 use crate::support::*;
-use plumb64::demo::{Builder, GameBuild, Level, tower};
+use plumb64::demo::{Builder, DemoScene, GameBuild, tower};
 use plumb64::game::attach::attach;
 use plumb64::game::{Profiles, Source, Timing, Window};
 use std::process::Stdio;
@@ -17,7 +17,7 @@ fn run_at_a_bad_wall(sandbox: &Sandbox, name: &str, build: GameBuild) -> Play {
     assert_eq!(builder.wall([0, 0], [0, 200], [0, 200]), WALL);
     let mut mesh = builder.finish();
     mesh.triangles[WALL..].iter_mut().for_each(|triangle| triangle.plane.dist += 400);
-    let mut play = Play::of_build(Level { mesh, platform: None, ..tower() }, build);
+    let mut play = Play::of_build(DemoScene { mesh, platform: None, ..tower() }, build);
     play.recorder.start_log(&sandbox.path(name), None).unwrap();
     play.send([-50.0, 0.0, 100.0], [2900.0, 100.0]);
     play.run(1);

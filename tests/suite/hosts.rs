@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use plumb64::Kind;
 use plumb64::demo::HostLayout;
 use plumb64::formats::ByteOrder;
-use plumb64::game::attach::Search;
+use plumb64::game::attach::GameSearch;
 use plumb64::game::{AttachedGame, Profiles, Source};
 use plumb64::os::{Hold, Host, ProcessInfo, Region};
 use plumb64::session::Connection;
@@ -98,7 +98,7 @@ impl Host for Fake {
 
 fn attach_to(fakes: Vec<Fake>) -> plumb64::Result<AttachedGame> {
     let profiles = Profiles::with_folder(None).unwrap();
-    let mut search = Search::new(&profiles);
+    let mut search = GameSearch::new(&profiles);
     for (fake, pid) in fakes.into_iter().zip(u32::MAX - 9..) {
         search.examine(&ProcessInfo { pid, name: "mupen64plus".into(), ..ProcessInfo::default() }, Ok(Rc::new(fake)));
     }

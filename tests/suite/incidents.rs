@@ -4,7 +4,7 @@ use crate::support::play::Play;
 use crate::support::terminal::Terminal;
 use crate::support::*;
 use plumb64::collision::surface::EXIT;
-use plumb64::demo::{Builder, Level, garden, tower};
+use plumb64::demo::{Builder, DemoScene, garden, tower};
 use plumb64::formats::image;
 use plumb64::game::{AttachedGame, GameSnapshot, Profiles};
 use plumb64::playtest::{Recorder, Summary};
@@ -143,7 +143,7 @@ fn kinds_in_a_pit(depth: i16, has_an_exit: bool, tries: bool) -> Vec<&'static st
     }
     b.surface(&[(EXIT, has_an_exit.into())]).floor([260, 0], [300, 100], -depth);
     b.surface(&[]).floor([260, 100], [300, 300], -depth);
-    let mut play = Play::with_no_log(Level { mesh: b.finish(), platform: None, ..tower() });
+    let mut play = Play::with_no_log(DemoScene { mesh: b.finish(), platform: None, ..tower() });
     play.send([-60.0, 0.0, 200.0], [150.0, 200.0]);
     play.console.walker.start[1] = -1000.0;
     play.run(40);

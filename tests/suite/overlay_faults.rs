@@ -5,7 +5,7 @@ use crate::support::*;
 use fastrand::Rng;
 use glam::Vec3;
 use plumb64::demo::{DrawnTriangle, GameBuild};
-use plumb64::game::{AttachedGame, Owner, Tag};
+use plumb64::game::{AttachedGame, BlockOwner, Tag};
 use plumb64::memory::Addr;
 use serde_json::Value;
 use std::process::Stdio;
@@ -113,7 +113,7 @@ impl Table {
         let (view, heap) = (attached.ram.view(), heap_of_running(&attached));
         // With no hold, a longer check table that a load has made stays until the scene ends.
         let tags = heap.tags(&view).unwrap();
-        let keeps_table = !self.can_be_held && matches!(tags[..], [Tag { owner: Owner::CheckTable { .. }, .. }]);
+        let keeps_table = !self.can_be_held && matches!(tags[..], [Tag { owner: BlockOwner::CheckTable { .. }, .. }]);
         assert!(keeps_table || status["heap_free"] == self.heap_free, "{when}: {tags:?} {status}");
         for room in 0..2 {
             let shape = Addr(view.word(self.layout.shape_at(room)).unwrap());
@@ -261,7 +261,7 @@ fn a_thousand_changes_of_mode_mesh_and_room_never_trip_the_game_and_leak_nothing
 fn footprint(game: &AttachedGame, pointer: Addr) -> (Option<Addr>, Addr) {
     let view = game.ram.view();
     let tags = heap_of_running(game).tags(&view).unwrap();
-    (tags.iter().find(|tag| tag.owner == Owner::Overlay).map(|tag| tag.at), Addr(view.word(pointer).unwrap()))
+    (tags.iter().find(|tag| tag.owner == BlockOwner::Overlay).map(|tag| tag.at), Addr(view.word(pointer).unwrap()))
 }
 
 /// Kills a hundred commands, and counts those that had a block which the Room did not point to: while they were

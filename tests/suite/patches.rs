@@ -1,7 +1,7 @@
 //! A patch changes what it names and nothing else, whatever else has been done to the scene's surfaces.
 
 use crate::support::*;
-use plumb64::formats::patch_file::Patch;
+use plumb64::formats::patch_file::PatchFile;
 use plumb64::patch::Edit;
 use plumb64::{Choice, Engine, Mesh, Surface};
 use serde_json::json;
@@ -29,14 +29,14 @@ fn stored(name: &str) -> String {
 /// Applies the patch, and makes sure that applying it again changes nothing.
 #[track_caller]
 fn applied(patch: &str, mesh: &Mesh) -> Mesh {
-    let patch = Patch::parse(patch).unwrap();
+    let patch = PatchFile::parse(patch).unwrap();
     let once = patch.apply(mesh).unwrap();
     assert!(patch.apply(&once).unwrap() == once, "applying it twice changed the mesh");
     once
 }
 
 fn refusal(patch: &str, mesh: &Mesh) -> Option<String> {
-    Patch::parse(patch).and_then(|patch| patch.apply(mesh)).err().map(|why| why.to_string())
+    PatchFile::parse(patch).and_then(|patch| patch.apply(mesh)).err().map(|why| why.to_string())
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn apply_leaves_an_edit_to_another_triangle_alone() {
 
 #[test]
 fn a_type_that_was_changed_in_place_follows_its_triangles_and_not_its_number() {
-    let patch = Patch::between(&courtyard(), &set(&courtyard(), &[58, 59], "material=ice")).to_text();
+    let patch = PatchFile::between(&courtyard(), &set(&courtyard(), &[58, 59], "material=ice")).to_text();
     let mut shared = courtyard();
     shared.triangles[30].surface = 3;
     let moved_off = set(&courtyard(), &[59], "hookshot=1");
@@ -73,7 +73,7 @@ fn a_named_triangle_keeps_the_fields_and_flags_that_the_patch_does_not_set() {
     for assignment in ["floor-property=3", "material=wood", "ignore-actors=1"] {
         rebuilt = set(&rebuilt, &[4, 5], assignment);
     }
-    let replayed = Patch::between(&courtyard(), &edits(&courtyard())).apply(&rebuilt).unwrap();
+    let replayed = PatchFile::between(&courtyard(), &edits(&courtyard())).apply(&rebuilt).unwrap();
     assert_eq!(behaviour(&replayed), behaviour(&edits(&rebuilt)));
 }
 
@@ -94,7 +94,7 @@ fn a_patch_does_to_any_edited_scene_what_its_edits_would_do() {
     for _ in 0..300 {
         let theirs = some_edits(&THEIRS);
         let here = after(&fresh, &some_edits(&OURS));
-        let patch = Patch::between(&fresh, &after(&fresh, &theirs)).to_text();
+        let patch = PatchFile::between(&fresh, &after(&fresh, &theirs)).to_text();
         assert!(applied(&patch, &fresh) == after(&fresh, &theirs), "{patch}");
         assert_eq!(behaviour(&applied(&patch, &here)), behaviour(&after(&here, &theirs)), "{patch}");
     }
@@ -107,7 +107,7 @@ fn a_patch_that_replaces_triangles_gives_them_whole_surfaces_and_keeps_the_edits
     loaded.triangles[6] = loaded.triangles[40];
     loaded.triangles.push(plumb64::Triangle { surface: 9, ..loaded.triangles[41] });
     let here = set(&set(&courtyard(), &[6, 13], "hookshot=1"), &[6], "ignore-camera=1");
-    let patched = applied(&Patch::between(&courtyard(), &loaded).to_text(), &here);
+    let patched = applied(&PatchFile::between(&courtyard(), &loaded).to_text(), &here);
     assert_eq!(behaviour(&patched), behaviour(&set(&loaded, &[13], "hookshot=1")));
 }
 
@@ -116,7 +116,7 @@ fn a_patch_that_is_cut_off_anywhere_is_refused() {
     let edited = set(&set(&courtyard(), &[5], "floor-property=12"), &[58, 59], "material=ice");
     let flipped = Edit::Flip(vec![7]).apply(&edited, Engine::Oot).unwrap().mesh;
     for result in [courtyard(), edited, flipped] {
-        let patch = Patch::between(&courtyard(), &result).to_text();
+        let patch = PatchFile::between(&courtyard(), &result).to_text();
         for mesh in [courtyard(), result] {
             assert_eq!(refusal(patch.trim_end(), &mesh), None);
             for length in 0..patch.trim_end().len() {
@@ -129,7 +129,7 @@ fn a_patch_that_is_cut_off_anywhere_is_refused() {
 #[test]
 fn a_changed_number_is_refused_and_harmless_editing_is_not() {
     let edited = set(&courtyard(), &[5], "floor-property=12");
-    let patch = Patch::between(&courtyard(), &edited).to_text();
+    let patch = PatchFile::between(&courtyard(), &edited).to_text();
     let changed = refusal(&patch.replace("index = 5", "index = 6"), &courtyard());
     assert!(changed.is_some_and(|why| why.contains("was edited")));
 

@@ -3,7 +3,7 @@
 use crate::support::play::Play;
 use crate::support::*;
 use plumb64::collision::surface::{FLOOR_PROPERTY, WALL_TYPE};
-use plumb64::demo::{Builder, Level, garden, tower};
+use plumb64::demo::{Builder, DemoScene, garden, tower};
 use plumb64::game::player::{CRAWLING, IN_DOOR};
 use plumb64::playtest::Summary;
 use plumb64::{Plane, Triangle};
@@ -26,7 +26,7 @@ enum Lane {
 }
 
 /// Returns the level, and each lane's obstacle.
-fn course(lanes: &[Lane]) -> (Level, Vec<usize>) {
+fn course(lanes: &[Lane]) -> (DemoScene, Vec<usize>) {
     let (mut b, mut obstacles) = (Builder::default(), Vec::new());
     for (lane, z) in lanes.iter().zip((0..).step_by(300)) {
         b.surface(&[]).floor([-300, z], [0, z + 200], 0);
@@ -69,7 +69,7 @@ fn course(lanes: &[Lane]) -> (Level, Vec<usize>) {
             _ => {}
         });
     }
-    (Level { id: 1, mesh, start: [-100.0, 0.0, 100.0], route: Vec::new(), platform: None }, obstacles)
+    (DemoScene { id: 1, mesh, start: [-100.0, 0.0, 100.0], route: Vec::new(), platform: None }, obstacles)
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn an_hour_makes_a_small_log_and_a_log_cut_at_any_byte_opens() {
 #[test]
 fn a_reloaded_mesh_is_stored_as_its_difference_however_it_is_renumbered() {
     let sandbox = Sandbox::new();
-    let mut play = Play::new(&sandbox, "a.plog", Level { mesh: hills(30), ..tower() });
+    let mut play = Play::new(&sandbox, "a.plog", DemoScene { mesh: hills(30), ..tower() });
     play.run(1);
     let whole = sandbox.read("a.plog").len();
     play.reload(play.console.level.clone(), 20);
@@ -199,7 +199,7 @@ fn the_stand_in_runs_down_stairs_and_off_a_ledge_exactly_as_link_does() {
         let path: Vec<[f32; 3]> =
             trace.rows().iter().map(|row| ["x", "y", "z"].map(|axis| row[axis].parse().unwrap())).collect();
         let mesh = plumb64::read_mesh(golden(&format!("engine/{}.zscene", trace.scene)), &Default::default()).unwrap();
-        let mut play = Play::new(&sandbox, name, Level { mesh, ..tower() });
+        let mut play = Play::new(&sandbox, name, DemoScene { mesh, ..tower() });
         let [x, y, z] = path[first];
         play.send([x, y, z], [x, z - 1000.0]);
         play.console.walker.start[1] = -1000.0;

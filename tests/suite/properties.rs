@@ -4,7 +4,7 @@ use crate::support::*;
 use fastrand::Rng;
 use plumb64::collision::queries::{Moving, World};
 use plumb64::collision::{Grid, Lists, Lookup, Packing};
-use plumb64::formats::patch_file::Patch;
+use plumb64::formats::patch_file::PatchFile;
 use plumb64::formats::{Document, yaz0};
 use plumb64::patch::Edit;
 use plumb64::{Choice, Engine, Format, Mesh, Plane, Rule, Surface, WaterBox};
@@ -72,7 +72,7 @@ fn each_lossless_export_reads_back_as_the_same_mesh() {
                 .collect::<Vec<_>>()
         };
         assert_eq!(kept(&obj), kept(&mesh));
-        assert_eq!(Patch::parse(&Patch::between(&last, &mesh).to_text()).unwrap().apply(&last).unwrap(), mesh);
+        assert_eq!(PatchFile::parse(&PatchFile::between(&last, &mesh).to_text()).unwrap().apply(&last).unwrap(), mesh);
         last = mesh;
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::support::drawn::{drawn_in_image, shape_pointer};
 use crate::support::*;
-use plumb64::demo::{Console, EmulatorMemory, GameBuild, HostLayout, Pass, Passage, Room, RoomShape, garden};
+use plumb64::demo::{Console, DemoRoom, DemoRoomShape, EmulatorMemory, GameBuild, HostLayout, Pass, Passage, garden};
 use plumb64::formats::records::words as bytes_of;
-use plumb64::game::{Heap, Owner, Tag};
+use plumb64::game::{BlockOwner, Heap, Tag};
 use plumb64::memory::Addr;
 
 const BLOCK: Addr = Addr(0x8037_E000);
@@ -44,20 +44,20 @@ struct Bench {
 }
 
 impl Bench {
-    fn new(layout: GameBuild, shape: RoomShape) -> Self {
+    fn new(layout: GameBuild, shape: DemoRoomShape) -> Self {
         let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
         let console = Console::of_build(memory.ram.clone(), garden(), layout).unwrap();
         let mut bench = Self { console, _memory: memory };
         bench.pass(Passage::Door(Some(shape)));
         bench.change_heap(|heap| heap.take(BLOCK, BLOCK_SIZE).unwrap());
-        let tag = Tag { at: BLOCK, owner: Owner::Unknown(99), taken_at: Some(1) };
+        let tag = Tag { at: BLOCK, owner: BlockOwner::Unknown(99), taken_at: Some(1) };
         bench.console.ram.write([(BLOCK, &tag.to_bytes()[..])]).unwrap();
         bench.poke(VERTICES, &[20, 0, 0, 0xFF00_0080, 20, 100 << 16, 0, 0x00FF_0080, 100 << 16 | 20, 0, 0, 0xFF80]);
         bench.poke(LIST, &list_of(&[LOAD, TRIANGLE]));
         bench
     }
 
-    fn hooked(shape: RoomShape) -> Self {
+    fn hooked(shape: DemoRoomShape) -> Self {
         let mut bench = Self::new(GameBuild::Oot, shape);
         bench.hook();
         bench.assert_sound();
@@ -72,7 +72,7 @@ impl Bench {
         self.console.ram.view().word(at).unwrap()
     }
 
-    fn rooms(&self) -> [Room; 2] {
+    fn rooms(&self) -> [DemoRoom; 2] {
         self.console.rooms.read(&self.console.ram).unwrap()
     }
 
@@ -92,7 +92,7 @@ impl Bench {
 
     /// Points the current Room at a shape that draws its own lists and then the triangle.
     fn hook(&self) {
-        let [Room { shape: own, file, .. }, _] = self.rooms();
+        let [DemoRoom { shape: own, file, .. }, _] = self.rooms();
         let mut shape: Vec<u32> = (0..8).map(|k| self.word(own + 4 * k)).collect();
         let [kind, count, ..] = shape[0].to_be_bytes();
         let own_entries = file.unwrap() + (shape[1] & 0xFF_FFFF) as usize;
@@ -140,7 +140,7 @@ impl Bench {
 #[test]
 fn a_sound_hook_is_drawn_one_frame_later_in_every_layout_and_shape() {
     for layout in [GameBuild::Oot, GameBuild::F3dex3, GameBuild::Mm] {
-        for shape in RoomShape::ALL.into_iter().filter(|&shape| shape != RoomShape::FullPlain) {
+        for shape in DemoRoomShape::ALL.into_iter().filter(|&shape| shape != DemoRoomShape::FullPlain) {
             let mut bench = Bench::new(layout, shape);
             bench.hook();
             bench.run(1);
@@ -160,12 +160,12 @@ fn a_sound_hook_is_drawn_one_frame_later_in_every_layout_and_shape() {
 
 #[test]
 fn a_missing_model_and_a_triangle_behind_a_picture_show_without_a_trip() {
-    let mut bench = Bench::hooked(RoomShape::Plain);
+    let mut bench = Bench::hooked(DemoRoomShape::Plain);
     bench.poke(ENTRIES, &[0]);
     bench.assert_sound();
     assert!(!bench.console.screen.shows_own_model());
 
-    let mut bench = Bench::hooked(RoomShape::Picture);
+    let mut bench = Bench::hooked(DemoRoomShape::Picture);
     bench.poke(ENTRIES, &[LIST, 0]);
     bench.assert_sound();
     assert_eq!((bench.console.screen.shown[0].triangles.len(), bench.console.screen.foreign_triangles()), (1, 0));
@@ -173,11 +173,11 @@ fn a_missing_model_and_a_triangle_behind_a_picture_show_without_a_trip() {
 
 #[test]
 fn a_door_carries_the_hook_to_the_previous_room_and_then_drops_it() {
-    let mut bench = Bench::hooked(RoomShape::Plain);
+    let mut bench = Bench::hooked(DemoRoomShape::Plain);
     let [before, _] = bench.rooms();
-    bench.console.rooms.pass(Passage::Door(Some(RoomShape::Culled)));
+    bench.console.rooms.pass(Passage::Door(Some(DemoRoomShape::Culled)));
     bench.run(1);
-    assert_eq!(bench.rooms(), [Room { number: 6, shape: Addr(SHAPE), file: None }, before]);
+    assert_eq!(bench.rooms(), [DemoRoom { number: 6, shape: Addr(SHAPE), file: None }, before]);
     let loading = bench.console.save().unwrap();
 
     for _ in 0..2 {
@@ -186,7 +186,7 @@ fn a_door_carries_the_hook_to_the_previous_room_and_then_drops_it() {
         assert_eq!((current.shape, previous), (current.file.unwrap() + 0x40, before));
         assert_eq!((bench.console.screen.shown.len(), bench.console.screen.foreign_triangles()), (2, 1));
         bench.run(5);
-        assert_eq!(bench.rooms(), [current, Room { number: -1, shape: Addr(SHAPE), file: None }]);
+        assert_eq!(bench.rooms(), [current, DemoRoom { number: -1, shape: Addr(SHAPE), file: None }]);
         assert_eq!((bench.console.screen.shown.len(), bench.console.screen.foreign_triangles()), (1, 0));
         bench.console.restore(&loading).unwrap();
     }
@@ -198,7 +198,7 @@ fn a_door_carries_the_hook_to_the_previous_room_and_then_drops_it() {
 
 #[test]
 fn turning_back_in_a_hall_makes_the_hooked_room_current_again() {
-    let mut bench = Bench::hooked(RoomShape::Plain);
+    let mut bench = Bench::hooked(DemoRoomShape::Plain);
     let [hooked, _] = bench.rooms();
     bench.pass(Passage::Hall(None));
     bench.run(20);
@@ -235,12 +235,12 @@ fn each_bad_list_trips() {
         ([&SET_UP, &RESTORE[..4], &[RETURN]].concat().concat(), "was not restored"),
     ];
     for (list, cause) in cases {
-        let mut bench = Bench::hooked(RoomShape::Plain);
+        let mut bench = Bench::hooked(DemoRoomShape::Plain);
         bench.poke(LIST, &list);
         bench.assert_trips(cause);
     }
 
-    let mut bench = Bench::hooked(RoomShape::Plain);
+    let mut bench = Bench::hooked(DemoRoomShape::Plain);
     bench.poke(LIST, &list_of(&[call(bench.word(Addr(ENTRIES)))]));
     bench.assert_trips("was not restored");
 }
@@ -249,19 +249,19 @@ fn each_bad_list_trips() {
 fn each_bad_shape_trips() {
     let pointer = GameBuild::Oot.shape_at(0).0;
     let cases = [
-        (RoomShape::Plain, pointer, BLOCK.0 - 0x1000, "is in free memory"),
-        (RoomShape::Plain, pointer, 0, "outside RDRAM"),
-        (RoomShape::Plain, pointer, SHAPE + 2, "not on a multiple of 4"),
-        (RoomShape::Plain, SHAPE, 0x0400_0000, "unknown type"),
-        (RoomShape::Plain, SHAPE, 0x0300_0000, "only Majora's Mask"),
-        (RoomShape::Plain, SHAPE, 0x0101_0000, "type changed from 0 to 1"),
-        (RoomShape::Plain, SHAPE + 4, BLOCK.0 - 0x1000, "is in free memory"),
-        (RoomShape::Plain, SHAPE + 4, 0x0300_0100, "another room's entries"),
-        (RoomShape::Picture, SHAPE, 0x0001_0000, "type changed from 1 to 0"),
-        (RoomShape::Picture, SHAPE, 0x0103_0000, "unknown form"),
-        (RoomShape::Picture, SHAPE + 0x14, 0, "own pictures"),
-        (RoomShape::Pictures, SHAPE + 8, 0, "own pictures"),
-        (RoomShape::FullCulled, SHAPE, 0x0241_0000, "overran the stack"),
+        (DemoRoomShape::Plain, pointer, BLOCK.0 - 0x1000, "is in free memory"),
+        (DemoRoomShape::Plain, pointer, 0, "outside RDRAM"),
+        (DemoRoomShape::Plain, pointer, SHAPE + 2, "not on a multiple of 4"),
+        (DemoRoomShape::Plain, SHAPE, 0x0400_0000, "unknown type"),
+        (DemoRoomShape::Plain, SHAPE, 0x0300_0000, "only Majora's Mask"),
+        (DemoRoomShape::Plain, SHAPE, 0x0101_0000, "type changed from 0 to 1"),
+        (DemoRoomShape::Plain, SHAPE + 4, BLOCK.0 - 0x1000, "is in free memory"),
+        (DemoRoomShape::Plain, SHAPE + 4, 0x0300_0100, "another room's entries"),
+        (DemoRoomShape::Picture, SHAPE, 0x0001_0000, "type changed from 1 to 0"),
+        (DemoRoomShape::Picture, SHAPE, 0x0103_0000, "unknown form"),
+        (DemoRoomShape::Picture, SHAPE + 0x14, 0, "own pictures"),
+        (DemoRoomShape::Pictures, SHAPE + 8, 0, "own pictures"),
+        (DemoRoomShape::FullCulled, SHAPE, 0x0241_0000, "overran the stack"),
     ];
     for (shape, at, word, cause) in cases {
         let mut bench = Bench::hooked(shape);
@@ -272,11 +272,11 @@ fn each_bad_shape_trips() {
 
 #[test]
 fn one_rooms_hook_trips_on_every_other_room() {
-    for shape in RoomShape::ALL {
-        let mut bench = Bench::hooked(RoomShape::Plain);
+    for shape in DemoRoomShape::ALL {
+        let mut bench = Bench::hooked(DemoRoomShape::Plain);
         bench.pass(Passage::Door(Some(shape)));
         bench.point(0, SHAPE);
-        let is_backdrop = matches!(shape, RoomShape::Picture | RoomShape::Pictures);
+        let is_backdrop = matches!(shape, DemoRoomShape::Picture | DemoRoomShape::Pictures);
         bench.assert_trips(if is_backdrop { "type changed" } else { "another room's entries" });
     }
 }
@@ -284,7 +284,7 @@ fn one_rooms_hook_trips_on_every_other_room() {
 #[test]
 fn a_block_may_be_freed_two_frames_after_its_last_pointer_has_gone() {
     for (frames, trip) in [(0, Some("is in free memory")), (1, Some("had not finished")), (2, None)] {
-        let mut bench = Bench::hooked(RoomShape::Plain);
+        let mut bench = Bench::hooked(DemoRoomShape::Plain);
         bench.point(0, bench.rooms()[0].file.unwrap().0 + 0x40);
         bench.run(frames);
         bench.change_heap(|heap| heap.free(BLOCK));
@@ -297,7 +297,7 @@ fn a_block_may_be_freed_two_frames_after_its_last_pointer_has_gone() {
 
 #[test]
 fn the_camera_reads_the_shape_of_a_room_that_is_loading() {
-    let mut bench = Bench::hooked(RoomShape::Plain);
+    let mut bench = Bench::hooked(DemoRoomShape::Plain);
     let own = bench.rooms()[0].file.unwrap() + 0x40;
     bench.console.rooms.pass(Passage::Door(None));
     bench.run(1);

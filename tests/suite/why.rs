@@ -6,7 +6,7 @@ use plumb64::collision::queries::{Moving, Touch, World};
 use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, Field, WALL_TYPE};
 use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
-use plumb64::explore::{Body, Explainer, Start, Verdict, Walk, Why};
+use plumb64::explore::{Body, Explainer, Start, Walk, Why, WhyVerdict};
 
 const START: [f32; 3] = [-60.0, 0.0, 7.0];
 const EAST: i16 = 0x4000;
@@ -47,8 +47,8 @@ fn world(mesh: &Mesh, body: Body) -> World {
 
 fn reaches_the_exit(mesh: &Mesh, body: Body) -> bool {
     let starts = vec![Start { position: START, yaw: 0, room: None }];
-    let expedition = Walk { starts, ..Walk::new(crate::exploring::scene(mesh, body), body) };
-    let found = expedition.explore(&mut |_| true).unwrap().unwrap().findings;
+    let walk = Walk { starts, ..Walk::new(crate::exploring::scene(mesh, body), body) };
+    let found = walk.explore(&mut |_| true).unwrap().unwrap().findings;
     !found.iter().any(|finding| finding.rule.name() == "unreachable-exit")
 }
 
@@ -69,8 +69,8 @@ fn agrees_with_exploring(level: impl Fn(&mut Rng, Body) -> (Mesh, Vec<Why>)) {
     let (mut wrong, mut passed, mut stopped) = (Vec::new(), 0, 0);
     for (seed, body) in (0..40 * Body::ALL.len() as u64).zip(Body::ALL.into_iter().cycle()) {
         let (mesh, lines) = level(&mut Rng::with_seed(seed), body);
-        let expected = if reaches_the_exit(&mesh, body) { Verdict::Passes } else { Verdict::Stops };
-        *(if expected == Verdict::Passes { &mut passed } else { &mut stopped }) += usize::from(!lines.is_empty());
+        let expected = if reaches_the_exit(&mesh, body) { WhyVerdict::Passes } else { WhyVerdict::Stops };
+        *(if expected == WhyVerdict::Passes { &mut passed } else { &mut stopped }) += usize::from(!lines.is_empty());
         for why in lines {
             assert!(why.words.chars().count() <= 73, "too long for 80 columns: {}", why.words);
             wrong.extend((why.verdict != expected).then(|| format!("seed {seed}, {body:?}: {}", why.words)));
@@ -123,7 +123,7 @@ fn the_width_that_the_ruler_says_he_clears_is_where_its_verdict_turns() {
             let (_, limit) = words.split_once("the gap is 900, and he clears about ").expect(&words);
             let limit: i16 = limit.parse().unwrap();
             let verdicts = [limit - 3, limit + 3].map(|width| across(width, rise, body).verdict);
-            assert_eq!(verdicts, [Verdict::Passes, Verdict::Stops], "{body:?}, {rise} up: {words}");
+            assert_eq!(verdicts, [WhyVerdict::Passes, WhyVerdict::Stops], "{body:?}, {rise} up: {words}");
         }
     }
 }
@@ -135,7 +135,7 @@ fn each_body_stops_exactly_at_the_reach_that_the_line_names() {
         let [low, high] = [too_high - 1, too_high].map(|height| bank(0, height, &[]));
         assert!(reaches_the_exit(&low, body) && !reaches_the_exit(&high, body), "{body:?}");
         let [low, high] = [low, high].map(|mesh| selected(&mesh, body, 0));
-        assert_eq!([low.verdict, high.verdict], [Verdict::Passes, Verdict::Stops], "{body:?}");
+        assert_eq!([low.verdict, high.verdict], [WhyVerdict::Passes, WhyVerdict::Stops], "{body:?}");
         assert!([low, high].iter().all(|why| why.words.ends_with(&format!(" {reach}"))), "{body:?}");
     }
 }

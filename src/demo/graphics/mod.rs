@@ -7,5 +7,5 @@ mod processor;
 mod shape;
 
 pub use blocks::TaggedBlocks;
-pub use calls::{Calls, Drawn, drawn};
+pub use calls::{Calls, DrawnRoom, drawn};
 pub use processor::{DrawnTriangle, Pass};

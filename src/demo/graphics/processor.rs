@@ -50,7 +50,7 @@ impl DrawnTriangle {
 
 /// The words of the last commands D7, FC and EF, and the geometry mode.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct State {
+struct GraphicsState {
     texture: [u32; 2],
     combiner: [u32; 2],
     other_modes: [u32; 2],
@@ -58,7 +58,7 @@ struct State {
 }
 
 /// What the game sets before a room, and what the lists after it expect.
-const GAMES_STATE: State = State {
+const GAMES_STATE: GraphicsState = GraphicsState {
     texture: [0xD700_0002, 0xFFFF_FFFF],
     combiner: [0xFC12_7E03, 0xFF0F_F3FF],
     other_modes: [0xEF18_2C10, 0xC811_2078],
@@ -72,7 +72,7 @@ pub struct Processor<'a> {
     own_lists: &'a BTreeSet<Addr>,
     pass: Pass,
     is_painted_over: bool,
-    state: State,
+    state: GraphicsState,
     /// No triangle can be in the pipeline, so modes may change.
     is_idle: bool,
     slots: [Option<(Vertex, [u8; 4])>; SLOTS],
@@ -190,7 +190,7 @@ impl<'a> Processor<'a> {
 
     /// Draws the triangle whose slots are, doubled, the three low bytes of `word`.
     fn draw(&mut self, word: u32) -> Result<()> {
-        let State { texture, combiner, other_modes, geometry_mode } = self.state;
+        let GraphicsState { texture, combiner, other_modes, geometry_mode } = self.state;
         if texture == GAMES_STATE.texture || combiner == GAMES_STATE.combiner || other_modes == GAMES_STATE.other_modes
         {
             bail!("a triangle was drawn with the game's texture, combiner or render mode");

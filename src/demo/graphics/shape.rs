@@ -17,7 +17,7 @@ const CULLED: u8 = 2;
 const EMPTY: u8 = 3;
 
 /// An opaque list and a translucent one, as pointers that may be segmented or null.
-pub type Entry = [u32; 2];
+pub type ListPair = [u32; 2];
 
 /// Resolves a pointer while a room is drawn. Nothing may be assumed about the other segments then.
 pub fn resolve(pointer: u32, file: Addr) -> Result<Addr> {
@@ -30,12 +30,12 @@ pub fn resolve(pointer: u32, file: Addr) -> Result<Addr> {
 
 /// A shape's fields.
 #[derive(Debug, Clone)]
-pub struct Shape {
+pub struct ShapeFields {
     pub at: Addr,
     bytes: Vec<u8>,
 }
 
-impl Shape {
+impl ShapeFields {
     /// The shape that a room file's command 0A names.
     pub fn of_file(view: &View, file: Addr) -> Result<Self> {
         for command in (0..MOST_COMMANDS).map(|k| file + 8 * k) {
@@ -109,7 +109,7 @@ impl Shape {
     }
 
     /// The entries of this shape, which is `own` or stands in for it.
-    pub fn entries(&self, memory: &TaggedBlocks, own: &Self, file: Addr) -> Result<Vec<Entry>> {
+    pub fn entries(&self, memory: &TaggedBlocks, own: &Self, file: Addr) -> Result<Vec<ListPair>> {
         if self.count() == 0 {
             return Ok(Vec::new());
         }

@@ -3,7 +3,7 @@
 use super::classifier::{Departure, Explanation, FallClassifier};
 use super::diagnosis::Diagnosis;
 use super::opening;
-use super::surroundings::{CHEST, Piece, Surroundings};
+use super::surroundings::{CHEST, NearTriangle, Surroundings};
 use crate::collision::geometry::height_at;
 use crate::collision::queries::{Point, Touch};
 use crate::explore::terrain::{level, moved};
@@ -30,12 +30,12 @@ fn at_chest(from: Point, to: Point) -> [Point; 2] {
 impl FallClassifier<'_> {
     /// For him at `p`, under a floor. `None` if the mesh has no such triangle.
     pub fn under_a_floor(&self, floor: usize, p: Point) -> Option<Diagnosis> {
-        Some(self.of_floor(&Piece::of(self.scene, floor)?, p))
+        Some(self.of_floor(&NearTriangle::of(self.scene, floor)?, p))
     }
 
     /// For a step that has taken him through a wall. `None` if the mesh has no such triangle.
     pub fn through_a_wall(&self, wall: usize, from: Point, to: Point) -> Option<Diagnosis> {
-        Some(self.of_crossing(&Piece::of(self.scene, wall)?, from, to))
+        Some(self.of_crossing(&NearTriangle::of(self.scene, wall)?, from, to))
     }
 
     /// For a path that has led him to `end`, with no floor below him or outside the grid.
@@ -67,11 +67,11 @@ impl FallClassifier<'_> {
         self.explain(&departure, self.blame(&departure)).pinned_at(pin)
     }
 
-    fn of_floor(&self, floor: &Piece, p: Point) -> Diagnosis {
+    fn of_floor(&self, floor: &NearTriangle, p: Point) -> Diagnosis {
         self.explain_floor(floor.triangle).pinned_at([p[0], height_at(floor.corners, p).unwrap_or(p[1]), p[2]])
     }
 
-    fn of_crossing(&self, wall: &Piece, from: Point, to: Point) -> Diagnosis {
+    fn of_crossing(&self, wall: &NearTriangle, from: Point, to: Point) -> Diagnosis {
         let [a, b, c] = wall.points();
         let side = |p: Point| (b - a).cross(c - a).dot(Vec3::from(p) + Vec3::Y * CHEST - a) > 0.0;
         let [x, _, z] = last_that(from, to, |p| side(p) != side(to));

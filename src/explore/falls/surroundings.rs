@@ -18,7 +18,7 @@ const SAME_LEVEL: f32 = 40.0;
 pub const CHEST: f32 = 26.0;
 
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct NearTriangle {
     pub triangle: usize,
     pub corners: [Vertex; 3],
     /// The stored normal, which is the side that the game takes for the front.
@@ -37,10 +37,10 @@ pub struct PlanLine {
 }
 
 pub struct Surroundings {
-    pieces: Vec<Piece>,
+    pieces: Vec<NearTriangle>,
 }
 
-impl Piece {
+impl NearTriangle {
     /// `None` for a triangle that the mesh lacks, that has no area, or that is a wall which he is meant to pass.
     pub fn of(scene: &Scene, triangle: usize) -> Option<Self> {
         let (mesh, engine) = (&scene.mesh, scene.engine());
@@ -106,29 +106,29 @@ impl Surroundings {
             near.select_nth_unstable_by(MOST_TRIANGLES, |a, b| distance(a.2).total_cmp(&distance(b.2)));
             near.truncate(MOST_TRIANGLES);
         }
-        Self { pieces: near.into_iter().filter_map(|(triangle, ..)| Piece::of(scene, triangle)).collect() }
+        Self { pieces: near.into_iter().filter_map(|(triangle, ..)| NearTriangle::of(scene, triangle)).collect() }
     }
 
-    pub fn piece(&self, triangle: usize) -> Option<&Piece> {
+    pub fn piece(&self, triangle: usize) -> Option<&NearTriangle> {
         self.pieces.iter().find(|piece| piece.triangle == triangle)
     }
 
-    fn over(&self, p: Point) -> impl Iterator<Item = (&Piece, f32)> {
+    fn over(&self, p: Point) -> impl Iterator<Item = (&NearTriangle, f32)> {
         self.pieces.iter().filter_map(move |piece| Some((piece, height_at(piece.corners, p)?)))
     }
 
     /// The highest floor that would catch him from `p`, with its height. A plane may lie a little under its corners.
-    pub fn floor_below(&self, p: Point) -> Option<(&Piece, f32)> {
+    pub fn floor_below(&self, p: Point) -> Option<(&NearTriangle, f32)> {
         self.over(p).filter(|(piece, y)| piece.holds_him() && *y <= p[1] + 6.0).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// A triangle that lies as a floor does at about the height of `p`, and either holds him or does not.
-    pub fn floor_at(&self, p: Point, holds_him: bool) -> Option<&Piece> {
+    pub fn floor_at(&self, p: Point, holds_him: bool) -> Option<&NearTriangle> {
         let mut near = self.over(p).filter(|(piece, y)| !piece.is_wall && (y - p[1]).abs() < SAME_LEVEL);
         near.find(|(piece, _)| piece.holds_him() == holds_him).map(|(piece, _)| piece)
     }
 
-    pub fn wall_between(&self, from: Point, to: Point) -> Option<&Piece> {
+    pub fn wall_between(&self, from: Point, to: Point) -> Option<&NearTriangle> {
         self.pieces.iter().find(|piece| piece.is_wall && crossing(piece.corners, from, to).is_some())
     }
 

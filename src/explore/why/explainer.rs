@@ -1,7 +1,7 @@
 //! The questions that a front end asks, and which triangle answers each.
 
 use super::walls::{self, class};
-use super::words::{Verdict, Why, stops};
+use super::words::{Why, WhyVerdict, stops};
 use super::{floors, ruler};
 use crate::collision::Class;
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
@@ -61,7 +61,7 @@ impl<'a> Explainer<'a> {
             return Some(self.at(touch, walls::near_the_top(&face, centre)));
         }
         let own = self.at(touch, centre);
-        let is_plain_floor = class(&face) == Class::Floor && own.verdict == Verdict::Passes && face.flat == 0.0;
+        let is_plain_floor = class(&face) == Class::Floor && own.verdict == WhyVerdict::Passes && face.flat == 0.0;
         Some(is_plain_floor.then(|| self.way_up(&face)).flatten().unwrap_or(own))
     }
 
@@ -101,6 +101,6 @@ impl<'a> Explainer<'a> {
             let wall = self.line(moved(under, outward, 0.0), moved(under, -outward, 0.0), LineTest::WALLS)?;
             Some(self.at(wall.touch, wall.at))
         });
-        edges.filter(|why| why.verdict != Verdict::Unknown).min_by_key(|why| why.verdict != Verdict::Passes)
+        edges.filter(|why| why.verdict != WhyVerdict::Unknown).min_by_key(|why| why.verdict != WhyVerdict::Passes)
     }
 }

@@ -13,7 +13,7 @@ const OVERHANG: f32 = 1.0;
 const LATEST_JUMP: f32 = 3.0;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Gap {
+pub(super) struct FloorGap {
     pub width: f32,
     pub near_edge: Point,
     /// From there to the far edge.
@@ -28,7 +28,7 @@ pub(super) struct Jump {
     pub highest: f32,
 }
 
-impl Gap {
+impl FloorGap {
     /// The widest stretch between two points of floor that lies well below both of them.
     pub fn widest(terrain: &Terrain, from: Point, to: Point) -> Option<Self> {
         let length = level(from).distance(level(to));

@@ -1,6 +1,6 @@
 //! Why the player can or cannot get somewhere, in one plain line with the number and its limit.
 //!
-//! A verdict comes from playing the move with the model that the search uses. The words name the rule behind it.
+//! A verdict comes from playing the move with the model that the walk uses. The words name the rule behind it.
 
 mod explainer;
 mod floors;
@@ -12,4 +12,4 @@ mod words;
 
 pub use explainer::Explainer;
 pub use ruler::Span;
-pub use words::{Verdict, Why};
+pub use words::{Why, WhyVerdict};

@@ -1,8 +1,8 @@
 //! What lies between two points, and whether he gets from one to the other in a straight line.
 
-use super::gap::{Gap, Jump};
+use super::gap::{FloorGap, Jump};
 use super::trial::{self, Trial};
-use super::words::{Verdict, Why, link, passes, stops, unknown};
+use super::words::{Why, WhyVerdict, link, passes, stops, unknown};
 use super::{floors, walls};
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
@@ -60,7 +60,7 @@ pub(super) fn way(terrain: &Terrain, body: Body, from: Point, to: Point) -> Why 
     if Span::between(from, to).across > LONGEST_WAY {
         return unknown(format!("no way longer than {LONGEST_WAY} is judged"));
     }
-    let gap = Gap::widest(terrain, start.position, goal);
+    let gap = FloorGap::widest(terrain, start.position, goal);
     let trial = best_trial(terrain, start, goal);
     match trial.has_arrived {
         true => passes(success(terrain, body, &trial, gap)),
@@ -97,14 +97,14 @@ fn best_trial(terrain: &Terrain, start: Runner, goal: Point) -> Trial {
     std::iter::once(first.clone()).chain(others).find(|trial| trial.has_arrived).unwrap_or(first)
 }
 
-fn success(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<Gap>) -> String {
+fn success(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<FloorGap>) -> String {
     let link = link(body);
     match (gap, gap.and_then(|gap| gap.jump(terrain.body, &trial.jumps))) {
         _ if trial.has_swum => format!("{link} swims there"),
         (Some(gap), _) if gap.holds(trial.lowest) => {
             format!("{link} gets there, but by the bottom of the gap of {:.0}", gap.width)
         }
-        (Some(Gap { width, .. }), Some(jump)) => {
+        (Some(FloorGap { width, .. }), Some(jump)) => {
             format!("{link} jumps it: the gap is {width:.0}, and he clears about {:.0}", jump.longest.max(width))
         }
         _ if trial.has_climbed => format!("{link} gets there with a climb"),
@@ -114,13 +114,13 @@ fn success(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<Gap>) -> St
     }
 }
 
-fn failure(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<Gap>, goal: Point) -> String {
+fn failure(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<FloorGap>, goal: Point) -> String {
     let (link, runner) = (link(body), trial.runner);
     if let Some(Ending::Exit(exit)) = trial.ending {
         return format!("exit {exit} takes him on the way");
     }
     if let Some(gap) = gap.filter(|gap| trial.ending.is_some() || gap.holds(runner.position[1])) {
-        let Gap { width, rise, .. } = gap;
+        let FloorGap { width, rise, .. } = gap;
         return match gap.jump(terrain.body, &trial.jumps) {
             None if terrain.body.jump.is_none() => format!("the gap is {width:.0}, and {link} does not jump"),
             None => format!("the gap is {width:.0}, and he makes no jump from its edge"),
@@ -140,7 +140,7 @@ fn failure(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<Gap>, goal:
         (None, floor) => floor.map(|floor| floors::floor(terrain, body, floor.touch, runner.position)),
     };
     let left = Span::between(runner.position, goal);
-    match obstacle.filter(|why| why.verdict == Verdict::Stops) {
+    match obstacle.filter(|why| why.verdict == WhyVerdict::Stops) {
         Some(why) => why.words,
         None => format!("{link} gets no nearer than {:.0} in a straight line", left.across.hypot(left.rise)),
     }

@@ -7,7 +7,7 @@ use crate::explore::runner::{Ending, JUMPS_OVER, Runner, Stance};
 use crate::explore::terrain::{Terrain, apart, moved};
 use glam::Vec2;
 
-/// As the search climbs.
+/// As the walk climbs.
 const RUNG: f32 = 16.0;
 const MOST_RUNGS: usize = 500;
 /// He has come to a stop once he has stayed in one place for this many frames.

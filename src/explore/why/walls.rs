@@ -30,7 +30,7 @@ pub(super) fn wall(terrain: &Terrain, body: Body, wall: Touch, at: Point) -> Why
     let Some(runner) = in_front(terrain, &face, at) else {
         return too_steep(&face).unwrap_or(unknown("no floor lies in front of this wall"));
     };
-    let approach = Approach { terrain, body, runner };
+    let approach = RunAtWall { terrain, body, runner };
     let sight = moved(runner.position, Vec2::ZERO, HAND_HEIGHT);
     let length = (face.distance(sight).abs() / face.flat).min(terrain.body.shape.radius * 4.0) + DEPTH;
     match terrain.world.line(sight, moved(sight, runner.heading * length, 0.0), LineTest::WALLS, terrain.moving) {
@@ -81,13 +81,13 @@ pub(super) fn near_the_top(face: &Face, at: Point) -> Point {
     moved(at, -facing(face) * lean * rise, rise)
 }
 
-struct Approach<'a> {
+struct RunAtWall<'a> {
     terrain: &'a Terrain<'a>,
     body: Body,
     runner: Runner,
 }
 
-impl Approach<'_> {
+impl RunAtWall<'_> {
     /// Whether a run takes him past the point `at` of the wall, and how high he then is.
     fn rise_past(&self, at: Point) -> Option<f32> {
         let Self { terrain, runner, .. } = *self;

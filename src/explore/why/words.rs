@@ -3,7 +3,7 @@
 use crate::explore::body::Body;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum WhyVerdict {
     /// He gets up it, along it or across it.
     Passes,
     /// He does not, or it does not hold him.
@@ -14,20 +14,20 @@ pub enum Verdict {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Why {
-    pub verdict: Verdict,
+    pub verdict: WhyVerdict,
     pub words: String,
 }
 
 pub(super) fn passes(words: impl Into<String>) -> Why {
-    Why { verdict: Verdict::Passes, words: words.into() }
+    Why { verdict: WhyVerdict::Passes, words: words.into() }
 }
 
 pub(super) fn stops(words: impl Into<String>) -> Why {
-    Why { verdict: Verdict::Stops, words: words.into() }
+    Why { verdict: WhyVerdict::Stops, words: words.into() }
 }
 
 pub(super) fn unknown(words: impl Into<String>) -> Why {
-    Why { verdict: Verdict::Unknown, words: words.into() }
+    Why { verdict: WhyVerdict::Unknown, words: words.into() }
 }
 
 pub(super) fn link(body: Body) -> &'static str {

@@ -1,6 +1,6 @@
 //! Constant expressions and brace initialisers.
 
-use super::lexer::{Span, Token, TokenKind};
+use super::lexer::{SourceSpan, Token, TokenKind};
 use super::names;
 use super::unit::{Declaration, RecordType, Unit};
 use crate::error::{Error, Result};
@@ -10,20 +10,20 @@ const NESTING: usize = 64;
 const MOST_VALUES: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Value {
+pub enum CValue {
     Int(i64),
     Float(f64),
     /// A name with no value here: an array, or a mistake.
-    Name(Span),
+    Name(SourceSpan),
     /// The length of an array that is not declared here, or not yet measured.
-    Count(Span),
+    Count(SourceSpan),
 }
 
 /// One value of an initialiser, and the text that it came from.
 #[derive(Debug, Clone, Copy)]
 pub struct Scalar {
-    pub value: Value,
-    pub site: Span,
+    pub value: CValue,
+    pub site: SourceSpan,
 }
 
 type IsDefined<'a> = &'a dyn Fn(&[u8]) -> bool;
@@ -90,34 +90,34 @@ fn real(operator: &[u8], a: f64, b: f64) -> Option<f64> {
     Some(u8::from(truth).into())
 }
 
-fn literal(text: &[u8]) -> Option<Value> {
+fn literal(text: &[u8]) -> Option<CValue> {
     if (1..10).contains(&text.len()) && (text[0] != b'0' || text.len() == 1) && text.iter().all(u8::is_ascii_digit) {
-        return Some(Value::Int(text.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))));
+        return Some(CValue::Int(text.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))));
     }
     let text = std::str::from_utf8(text).ok()?;
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
     if let Some(hex) = digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
-        return i64::from_str_radix(hex, 16).ok().map(Value::Int);
+        return i64::from_str_radix(hex, 16).ok().map(CValue::Int);
     }
     if digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return i64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }).ok().map(Value::Int);
+        return i64::from_str_radix(digits, if digits.starts_with('0') { 8 } else { 10 }).ok().map(CValue::Int);
     }
     match digits.strip_suffix(['f', 'F']) {
-        Some(single) => single.parse::<f32>().ok().map(|value| Value::Float(value.into())),
-        None => digits.parse().ok().map(Value::Float),
+        Some(single) => single.parse::<f32>().ok().map(|value| CValue::Float(value.into())),
+        None => digits.parse().ok().map(CValue::Float),
     }
 }
 
-fn cast(name: &[u8]) -> Option<fn(f64) -> Value> {
+fn cast(name: &[u8]) -> Option<fn(f64) -> CValue> {
     Some(match name {
-        b"s8" => |v| Value::Int((v as i64 as i8).into()),
-        b"u8" => |v| Value::Int((v as i64 as u8).into()),
-        b"s16" | b"short" | b"int16_t" => |v| Value::Int((v as i64 as i16).into()),
-        b"u16" | b"uint16_t" => |v| Value::Int((v as i64 as u16).into()),
-        b"s32" | b"int" | b"int32_t" => |v| Value::Int((v as i64 as i32).into()),
-        b"u32" | b"unsigned" | b"uint32_t" => |v| Value::Int((v as i64 as u32).into()),
-        b"f32" | b"float" => |v| Value::Float((v as f32).into()),
-        b"f64" | b"double" => Value::Float,
+        b"s8" => |v| CValue::Int((v as i64 as i8).into()),
+        b"u8" => |v| CValue::Int((v as i64 as u8).into()),
+        b"s16" | b"short" | b"int16_t" => |v| CValue::Int((v as i64 as i16).into()),
+        b"u16" | b"uint16_t" => |v| CValue::Int((v as i64 as u16).into()),
+        b"s32" | b"int" | b"int32_t" => |v| CValue::Int((v as i64 as i32).into()),
+        b"u32" | b"unsigned" | b"uint32_t" => |v| CValue::Int((v as i64 as u32).into()),
+        b"f32" | b"float" => |v| CValue::Float((v as f32).into()),
+        b"f64" | b"double" => CValue::Float,
         _ => return None,
     })
 }
@@ -140,9 +140,9 @@ impl<'a> Parser<'a> {
     pub fn constant(unit: &'a Unit, tokens: &'a [Token]) -> Option<i64> {
         let mut parser = Self::new(unit, tokens);
         match parser.expression(0).ok().filter(|_| parser.at == tokens.len())? {
-            Value::Int(value) => Some(value),
-            Value::Float(value) => Some(value as i64),
-            Value::Name(_) | Value::Count(_) => None,
+            CValue::Int(value) => Some(value),
+            CValue::Float(value) => Some(value as i64),
+            CValue::Name(_) | CValue::Count(_) => None,
         }
     }
 
@@ -227,7 +227,7 @@ impl<'a> Parser<'a> {
                 let value = self.expression(0)?;
                 let [first, last] = [start, self.at - 1].map(|k| self.unit.sources.site(&self.tokens[k]));
                 let end = if last.source == first.source { last.end.max(first.end) } else { first.end };
-                values.push(Scalar { value, site: Span { end, ..first } });
+                values.push(Scalar { value, site: SourceSpan { end, ..first } });
             }
             if self.peek(0) != b"}" && !self.eat(b",") {
                 return Err(self.unexpected("`,` or `}`"));
@@ -236,28 +236,28 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    pub fn number_in(unit: &Unit, value: Value, site: Option<Span>) -> Result<f64> {
+    pub fn number_in(unit: &Unit, value: CValue, site: Option<SourceSpan>) -> Result<f64> {
         match value {
-            Value::Int(value) => Ok(value as f64),
-            Value::Float(value) => Ok(value),
-            Value::Name(name) | Value::Count(name) => {
+            CValue::Int(value) => Ok(value as f64),
+            CValue::Float(value) => Ok(value),
+            CValue::Name(name) | CValue::Count(name) => {
                 let why = format!("`{}` has no value here; #define it, or write the number", unit.sources.quote(name));
                 Err(unit.sources.fail(site.unwrap_or(name), why))
             }
         }
     }
 
-    fn number(&self, value: Value) -> Result<f64> {
+    fn number(&self, value: CValue) -> Result<f64> {
         Self::number_in(self.unit, self.measured(value), None)
     }
 
     /// Turns `ARRAY_COUNT(x)` into a number, once arithmetic needs one.
-    fn measured(&self, value: Value) -> Value {
-        let Value::Count(name) = value else { return value };
-        self.unit.find(name).map_or(value, |array| Value::Int(array.records as i64))
+    fn measured(&self, value: CValue) -> CValue {
+        let CValue::Count(name) = value else { return value };
+        self.unit.find(name).map_or(value, |array| CValue::Int(array.records as i64))
     }
 
-    fn expression(&mut self, least: u8) -> Result<Value> {
+    fn expression(&mut self, least: u8) -> Result<CValue> {
         // Nearly every expression is one number.
         if let [token, next, ..] = &self.tokens[self.at.min(self.tokens.len())..]
             && token.kind == TokenKind::Number
@@ -273,8 +273,8 @@ impl<'a> Parser<'a> {
             self.at += 1;
             let right = self.expression(level)?;
             let result = match (self.measured(left), self.measured(right)) {
-                (Value::Int(a), Value::Int(b)) => integer(operator, a, b).map(Value::Int),
-                (a, b) => real(operator, self.number(a)?, self.number(b)?).map(Value::Float),
+                (CValue::Int(a), CValue::Int(b)) => integer(operator, a, b).map(CValue::Int),
+                (a, b) => real(operator, self.number(a)?, self.number(b)?).map(CValue::Float),
             };
             left = result.ok_or_else(|| self.fail("this arithmetic overflows, divides by zero or mixes types"))?;
         }
@@ -287,7 +287,7 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self) -> Result<Value> {
+    fn operand(&mut self) -> Result<CValue> {
         let Some(&token) = self.tokens.get(self.at) else { return Err(self.unexpected("a value")) };
         let text = self.peek(0);
         if token.kind == TokenKind::Number {
@@ -302,17 +302,17 @@ impl<'a> Parser<'a> {
         match text {
             b"+" | b"&" => self.nested(Self::operand),
             b"-" | b"~" | b"!" => match (text, self.nested(Self::operand)?) {
-                (b"-", Value::Int(value)) => Ok(Value::Int(value.wrapping_neg())),
-                (b"-", value) => Ok(Value::Float(-self.number(value)?)),
-                (b"~", value) => Ok(Value::Int(!(self.number(value)? as i64))),
-                (_, value) => Ok(Value::Int((self.number(value)? == 0.0).into())),
+                (b"-", CValue::Int(value)) => Ok(CValue::Int(value.wrapping_neg())),
+                (b"-", value) => Ok(CValue::Float(-self.number(value)?)),
+                (b"~", value) => Ok(CValue::Int(!(self.number(value)? as i64))),
+                (_, value) => Ok(CValue::Int((self.number(value)? == 0.0).into())),
             },
             b"(" => self.bracketed(),
             _ => self.named(token.text()),
         }
     }
 
-    fn bracketed(&mut self) -> Result<Value> {
+    fn bracketed(&mut self) -> Result<CValue> {
         if (self.peek(1), self.peek(2)) == (b"*", b")") {
             self.at += 3;
             return self.nested(Self::operand);
@@ -326,29 +326,29 @@ impl<'a> Parser<'a> {
         self.expect(")").map(|()| value)
     }
 
-    fn named(&mut self, span: Span) -> Result<Value> {
+    fn named(&mut self, span: SourceSpan) -> Result<CValue> {
         let name = self.unit.sources.text(span);
         if let Some(defined) = self.defined {
             let bracket = name == b"defined" && self.eat(b"(");
             let known = name == b"defined" && defined(self.peek(0));
             self.at += usize::from(name == b"defined") + usize::from(bracket);
             self.guessed |= !known;
-            return Ok(Value::Int(known.into()));
+            return Ok(CValue::Int(known.into()));
         }
         if self.eat(b"[") {
             // `&array[0]` is the array. Any other element matters only to the data of cameras, which is not read.
             let index = self.expression(0)?;
             self.expect("]")?;
-            let end = if matches!(index, Value::Int(0)) {
+            let end = if matches!(index, CValue::Int(0)) {
                 span.end
             } else {
                 self.tokens[self.at - 1].text().end.max(span.end)
             };
             let same_source = self.tokens[self.at - 1].text().source == span.source;
-            return Ok(Value::Name(if same_source { Span { end, ..span } } else { span }));
+            return Ok(CValue::Name(if same_source { SourceSpan { end, ..span } } else { span }));
         }
         if !self.eat(b"(") {
-            return Ok(names::constant(name).map_or(Value::Name(span), Value::Int));
+            return Ok(names::constant(name).map_or(CValue::Name(span), CValue::Int));
         }
         if matches!(name, b"ARRAY_COUNT" | b"ARRAY_COUNTU" | b"sizeof") {
             return self.size(name == b"sizeof");
@@ -365,23 +365,23 @@ impl<'a> Parser<'a> {
             }
         }
         self.expect(")")?;
-        names::call(name, &arguments[..count]).map(Value::Int).map_err(|why| {
+        names::call(name, &arguments[..count]).map(CValue::Int).map_err(|why| {
             self.at = start;
             self.fail(why)
         })
     }
 
-    fn size(&mut self, in_bytes: bool) -> Result<Value> {
+    fn size(&mut self, in_bytes: bool) -> Result<CValue> {
         let start = self.at;
-        let Value::Name(name) = self.expression(0)? else { return Err(self.fail("expected the name of an array")) };
+        let CValue::Name(name) = self.expression(0)? else { return Err(self.fail("expected the name of an array")) };
         let one_record = self.at > start + 1;
         self.expect(")")?;
         let named_type =
             RecordType::ALL.into_iter().find(|kind| kind.name().as_bytes() == self.unit.sources.text(name));
         match named_type.or(self.unit.find(name).map(|array| array.kind)).filter(|_| in_bytes) {
-            Some(kind) if one_record || named_type.is_some() => Ok(Value::Int(kind.size() as i64)),
-            Some(kind) => Ok(Value::Int(self.number(Value::Count(name))? as i64 * kind.size() as i64)),
-            None => Ok(Value::Count(name)),
+            Some(kind) if one_record || named_type.is_some() => Ok(CValue::Int(kind.size() as i64)),
+            Some(kind) => Ok(CValue::Int(self.number(CValue::Count(name))? as i64 * kind.size() as i64)),
+            None => Ok(CValue::Count(name)),
         }
     }
 }

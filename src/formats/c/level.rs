@@ -21,14 +21,14 @@ pub struct LevelText<'a> {
     pub engine: Engine,
 }
 
-struct CommandList<'a> {
+struct CCommandList<'a> {
     layer: usize,
     commands: Vec<Item<'a>>,
     /// A command that is not here is not in the build either.
     is_complete: bool,
 }
 
-impl<'a> CommandList<'a> {
+impl<'a> CCommandList<'a> {
     fn new(layer: usize, list: Item<'a>) -> Self {
         let commands = list.parts();
         let is_known = |command: &Item| command.first().starts_with(b"SCENE_CMD_");
@@ -82,9 +82,9 @@ impl<'a> LevelText<'a> {
     }
 
     /// The first main header that `is_wanted`, or of which an alternate is, and then its alternates.
-    fn command_lists(&self, is_wanted: impl Fn(&CommandList) -> bool) -> Vec<CommandList<'a>> {
+    fn command_lists(&self, is_wanted: impl Fn(&CCommandList) -> bool) -> Vec<CCommandList<'a>> {
         let tables = self.units.iter().flat_map(|&unit| unit.tables.iter().map(move |table| Item::of(unit, table)));
-        let lists = tables.take(MOST_LISTS).map(|table| CommandList::new(0, table));
+        let lists = tables.take(MOST_LISTS).map(|table| CCommandList::new(0, table));
         // An alternate header would pass for a main one, so a list that names alternates is tried first.
         let (with_alternates, others): (Vec<_>, Vec<_>) =
             lists.partition(|list| list.named("ALTERNATE_HEADER_LIST").next().is_some());
@@ -93,11 +93,11 @@ impl<'a> LevelText<'a> {
         families.find(|family| family.iter().any(&is_wanted)).unwrap_or_default()
     }
 
-    fn family(&self, main: CommandList<'a>) -> Vec<CommandList<'a>> {
+    fn family(&self, main: CCommandList<'a>) -> Vec<CCommandList<'a>> {
         let table = main.arguments("ALTERNATE_HEADER_LIST").and_then(|[list]| self.table(list));
         let mut family = vec![main];
         for (pointer, layer) in table.iter().flat_map(Item::parts).take(MOST_ALTERNATES).zip(1..) {
-            family.extend(self.table(pointer).map(|list| CommandList::new(layer, list)));
+            family.extend(self.table(pointer).map(|list| CCommandList::new(layer, list)));
         }
         family
     }
@@ -108,7 +108,7 @@ impl<'a> LevelText<'a> {
         lists.iter().filter(|list| list.has_collision(collision)).filter_map(|list| self.header(list)).collect()
     }
 
-    fn header(&self, list: &CommandList) -> Option<SceneHeader> {
+    fn header(&self, list: &CCommandList) -> Option<SceneHeader> {
         let room_list = list.arguments::<2>("ROOM_LIST");
         let header = SceneHeader {
             layer: list.layer,
@@ -129,7 +129,7 @@ impl<'a> LevelText<'a> {
     }
 
     /// `SPAWN_LIST` once meant the player's entries, and the list of spawns was `ENTRANCE_LIST`.
-    fn spawns(&self, list: &CommandList) -> Option<Vec<Spawn>> {
+    fn spawns(&self, list: &CCommandList) -> Option<Vec<Spawn>> {
         let entries = list.arguments("PLAYER_ENTRY_LIST").or_else(|| list.arguments("SPAWN_LIST"))?;
         let entries = self.counted(entries, ACTOR_ENTRY)?;
         let [pairs] = list.arguments("ENTRANCE_LIST").or_else(|| list.arguments("SPAWN_LIST"))?;

@@ -24,7 +24,7 @@ pub enum TokenKind {
 
 /// A range of bytes in one source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Span {
+pub struct SourceSpan {
     pub source: u16,
     pub start: u32,
     pub end: u32,
@@ -42,12 +42,12 @@ pub struct Token {
 }
 
 impl Token {
-    pub fn new(kind: TokenKind, Span { source, start, end }: Span) -> Self {
+    pub fn new(kind: TokenKind, SourceSpan { source, start, end }: SourceSpan) -> Self {
         Self { kind, source, start, end, expansion: 0 }
     }
 
-    pub fn text(&self) -> Span {
-        Span { source: self.source, start: self.start, end: self.end }
+    pub fn text(&self) -> SourceSpan {
+        SourceSpan { source: self.source, start: self.start, end: self.end }
     }
 }
 
@@ -56,7 +56,7 @@ pub struct SourceFile {
     pub name: Arc<str>,
     pub bytes: Vec<u8>,
     /// The directive that included it.
-    pub included_at: Option<Span>,
+    pub included_at: Option<SourceSpan>,
     line_ending: u8,
     /// How many lines end before each block of [`LINE_BLOCK`] bytes.
     lines_before: Vec<u32>,
@@ -66,12 +66,12 @@ pub struct SourceFile {
 pub struct Sources {
     pub files: Vec<SourceFile>,
     /// Each place where a `#define` was used.
-    pub uses: Vec<Span>,
+    pub uses: Vec<SourceSpan>,
 }
 
 impl Sources {
     /// Adds a source and returns the span of all of it.
-    pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>, included_at: Option<Span>) -> Span {
+    pub fn add(&mut self, path: PathBuf, bytes: Vec<u8>, included_at: Option<SourceSpan>) -> SourceSpan {
         let line_ending = if bytes.contains(&b'\n') { b'\n' } else { b'\r' };
         let mut lines_before = vec![0];
         let mut lines = 0;
@@ -79,7 +79,7 @@ impl Sources {
             lines += memchr::memchr_iter(line_ending, block).count() as u32;
             lines_before.push(lines);
         }
-        let span = Span { source: self.files.len() as u16, start: 0, end: bytes.len() as u32 };
+        let span = SourceSpan { source: self.files.len() as u16, start: 0, end: bytes.len() as u32 };
         self.files.push(SourceFile {
             name: path.display().to_string().into(),
             path,
@@ -91,35 +91,35 @@ impl Sources {
         span
     }
 
-    pub fn text(&self, span: Span) -> &[u8] {
+    pub fn text(&self, span: SourceSpan) -> &[u8] {
         &self.files[usize::from(span.source)].bytes[span.start as usize..span.end as usize]
     }
 
     /// Where a token is used, which for the body of a `#define` is not where its text is.
-    pub fn site(&self, token: &Token) -> Span {
+    pub fn site(&self, token: &Token) -> SourceSpan {
         token.expansion.checked_sub(1).map_or(token.text(), |k| self.uses[k as usize])
     }
 
     /// The text for a message: short, and on one line.
-    pub fn quote(&self, span: Span) -> String {
+    pub fn quote(&self, span: SourceSpan) -> String {
         String::from_utf8_lossy(self.text(span)).trim().chars().take(120).filter(|c| !c.is_control()).collect()
     }
 
-    pub fn place(&self, span: Span) -> FileLine {
+    pub fn place(&self, span: SourceSpan) -> FileLine {
         let source = &self.files[usize::from(span.source)];
         let block = span.start as usize / LINE_BLOCK;
         let in_block = memchr::memchr_iter(source.line_ending, &source.bytes[block * LINE_BLOCK..span.start as usize]);
         FileLine { file: source.name.clone(), line: source.lines_before[block] as usize + in_block.count() + 1 }
     }
 
-    pub fn fail(&self, span: Span, why: impl std::fmt::Display) -> Error {
+    pub fn fail(&self, span: SourceSpan, why: impl std::fmt::Display) -> Error {
         let place = self.place(span);
         error!("{}:{}: {why}", place.file, place.line)
     }
 
     /// Takes the next token off the front of `rest`.
     #[inline(always)]
-    pub fn next(&self, rest: &mut Span) -> Result<Option<Token>> {
+    pub fn next(&self, rest: &mut SourceSpan) -> Result<Option<Token>> {
         loop {
             let text = self.text(*rest);
             let until = |end: Option<usize>| end.unwrap_or(text.len());
@@ -143,7 +143,7 @@ impl Sources {
                 [b'&', b'&', ..] | [b'|', b'|', ..] => (Some(TokenKind::Mark), 2),
                 _ => (Some(TokenKind::Mark), 1),
             };
-            let span = Span { end: rest.start + length as u32, ..*rest };
+            let span = SourceSpan { end: rest.start + length as u32, ..*rest };
             rest.start = span.end;
             if let Some(kind) = kind {
                 return Ok(Some(Token::new(kind, span)));

@@ -1,7 +1,7 @@
 //! Finding the arrays that a header names, but that another `.c` file of its folder defines.
 
-use super::expression::{Parser, Value};
-use super::preprocess::{self, Options};
+use super::expression::{CValue, Parser};
+use super::preprocess::{self, PreprocessOptions};
 use super::unit::{Declaration, Names, Unit};
 use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::{Result, files};
@@ -35,7 +35,7 @@ pub fn undefined_arrays(unit: &Unit) -> Names {
     let headers = unit.headers().filter_map(|header| Parser::initialiser(unit, header).ok());
     let mut names = Names::new();
     for pointer in headers.flat_map(|values| POINTERS.map(|at| values[at].value)) {
-        if let Value::Name(name) = pointer
+        if let CValue::Name(name) = pointer
             && unit.find(name).is_none()
             && names.len() < MOST_NAMES
         {
@@ -46,7 +46,7 @@ pub fn undefined_arrays(unit: &Unit) -> Names {
 }
 
 /// Adds to `unit` each array that it lacks and that the files beside it agree on.
-pub fn link(unit: &mut Unit, options: Options) -> Result<Neighbours> {
+pub fn link(unit: &mut Unit, options: PreprocessOptions) -> Result<Neighbours> {
     let mut wanted = undefined_arrays(unit);
     // The file's own array, under a condition, is not to be replaced by another file's.
     wanted.retain(|name| unit.find_left_out(name).is_none());
@@ -73,7 +73,7 @@ pub fn link(unit: &mut Unit, options: Options) -> Result<Neighbours> {
     }
     for (path, names) in names_by_file {
         let text = encoding::unmark(&files::read(&path, TEXT_LIMIT)?).bytes.into_owned();
-        preprocess::run(unit, &path, text, Options { only: Some(&names), ..options })?;
+        preprocess::run(unit, &path, text, PreprocessOptions { only: Some(&names), ..options })?;
         for name in names {
             unit.notes.push(format!("`{}` is read from {}", String::from_utf8_lossy(&name), path.display()));
         }
@@ -82,7 +82,12 @@ pub fn link(unit: &mut Unit, options: Options) -> Result<Neighbours> {
 }
 
 impl Neighbours {
-    fn search(&mut self, unit: &Unit, wanted: &Names, options: Options) -> BTreeMap<Vec<u8>, Vec<Definition>> {
+    fn search(
+        &mut self,
+        unit: &Unit,
+        wanted: &Names,
+        options: PreprocessOptions,
+    ) -> BTreeMap<Vec<u8>, Vec<Definition>> {
         let mut definitions: BTreeMap<Vec<u8>, Vec<Definition>> = BTreeMap::new();
         let mut bytes_left = MOST_BYTES_SEARCHED;
         for path in c_files_beside(&unit.sources.files[0].path) {

@@ -3,7 +3,7 @@
 use super::defines::Define;
 use super::expression::Parser;
 use super::includes::resolve;
-use super::lexer::{Span, Token, TokenKind};
+use super::lexer::{SourceSpan, Token, TokenKind};
 use super::names;
 use super::unit::{Declaration, LeftOut, Names, RecordType, Unit, is_level_table};
 use crate::formats::encoding::{self, TEXT_LIMIT};
@@ -25,31 +25,31 @@ const MOST_TOKENS: usize = 4 << 20;
 /// An open `#if`.
 struct Condition {
     /// The directive that decides the present branch.
-    line: Span,
+    line: SourceSpan,
     live: bool,
     /// An earlier branch was taken, or the whole is inside a dead one.
     spent: bool,
     /// The directive, if it tests a name that only the build defines.
-    guess: Option<Span>,
+    guess: Option<SourceSpan>,
 }
 
 /// What has been met of `Type name =` since the last declaration ended.
 #[derive(Clone, Copy, Default)]
 struct Head {
     kind: Option<RecordType>,
-    name: Option<Span>,
+    name: Option<SourceSpan>,
     has_equals: bool,
     is_static: bool,
     /// Its type is `u32`.
     is_words: bool,
     /// The last two names before any `[`, whatever the type is.
-    type_name: Option<Span>,
-    last_name: Option<Span>,
+    type_name: Option<SourceSpan>,
+    last_name: Option<SourceSpan>,
     has_bracket: bool,
 }
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct PreprocessOptions<'a> {
     pub defines: &'a [Define],
     /// The `u32` arrays that hold surface types, as fast64 wrote them in 2021. Any other is a texture or the like.
     pub word_arrays: &'a Names,
@@ -61,10 +61,10 @@ pub struct Options<'a> {
 
 struct Preprocessor<'a> {
     unit: &'a mut Unit,
-    options: Options<'a>,
+    options: PreprocessOptions<'a>,
     /// The sources before this one belong to another `.c` file.
     first_source: usize,
-    defines: FxHashMap<Vec<u8>, Span>,
+    defines: FxHashMap<Vec<u8>, SourceSpan>,
     conditions: Vec<Condition>,
     depth: usize,
     head: Head,
@@ -75,7 +75,7 @@ struct Preprocessor<'a> {
 }
 
 /// Adds the declarations of one `.c` file to `unit`.
-pub fn run(unit: &mut Unit, path: &Path, text: Vec<u8>, options: Options) -> Result<()> {
+pub fn run(unit: &mut Unit, path: &Path, text: Vec<u8>, options: PreprocessOptions) -> Result<()> {
     unit.bytes += text.len();
     let whole = unit.sources.add(path.to_owned(), text, None);
     let mut state = Preprocessor {
@@ -109,7 +109,7 @@ impl Preprocessor<'_> {
         self.conditions.last().is_none_or(|condition| condition.live)
     }
 
-    fn file(&mut self, mut rest: Span, nesting: usize) -> Result<()> {
+    fn file(&mut self, mut rest: SourceSpan, nesting: usize) -> Result<()> {
         let mut expanded = Vec::new();
         while let Some(token) = self.unit.sources.next(&mut rest)? {
             // Nearly every token is a plain one within an initialiser.
@@ -147,7 +147,7 @@ impl Preprocessor<'_> {
     }
 
     /// Remembers a `Type name =` or `Type name[...] =` in a branch that is not taken, so that a message can explain it.
-    fn pass_over(&mut self, token: Token, mut rest: Span) {
+    fn pass_over(&mut self, token: Token, mut rest: SourceSpan) {
         const LONGEST_HEAD: usize = 8;
         let sources = &self.unit.sources;
         let Some(kind) = RecordType::named(sources.text(token.text())) else { return };
@@ -262,7 +262,7 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn note_guess(&mut self, line: Span) {
+    fn note_guess(&mut self, line: SourceSpan) {
         if self.unit.notes.len() == MOST_NOTES {
             return;
         }
@@ -273,8 +273,8 @@ impl Preprocessor<'_> {
         self.unit.notes.push(self.unit.sources.fail(line, why).to_string());
     }
 
-    fn directive(&mut self, line: Span, nesting: usize) -> Result<()> {
-        let mut rest = Span { start: line.start + 1, ..line };
+    fn directive(&mut self, line: SourceSpan, nesting: usize) -> Result<()> {
+        let mut rest = SourceSpan { start: line.start + 1, ..line };
         let Some(word) = self.unit.sources.next(&mut rest)? else { return Ok(()) };
         let word = self.unit.sources.text(word.text()).to_vec();
         match &word[..] {
@@ -324,7 +324,7 @@ impl Preprocessor<'_> {
     }
 
     /// Whether a branch is taken, and whether that rests on a name that is not defined here.
-    fn test(&mut self, word: &[u8], mut rest: Span) -> Result<(bool, bool)> {
+    fn test(&mut self, word: &[u8], mut rest: SourceSpan) -> Result<(bool, bool)> {
         let mut tokens = Vec::new();
         let mut asking = word.ends_with(b"def");
         while let Some(token) = self.unit.sources.next(&mut rest)? {
@@ -350,7 +350,7 @@ impl Preprocessor<'_> {
         })
     }
 
-    fn include(&mut self, line: Span, mut rest: Span, nesting: usize) -> Result<()> {
+    fn include(&mut self, line: SourceSpan, mut rest: SourceSpan, nesting: usize) -> Result<()> {
         let sources = &self.unit.sources;
         let quoted =
             sources.next(&mut rest)?.map(|token| String::from_utf8_lossy(sources.text(token.text())).into_owned());

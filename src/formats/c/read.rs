@@ -1,11 +1,11 @@
 //! From declarations to a mesh, remembering which text gave each number.
 
 use super::defines::Define;
-use super::expression::{Parser, Scalar, Value};
+use super::expression::{CValue, Parser, Scalar};
 use super::level::LevelText;
-use super::lexer::Span;
+use super::lexer::SourceSpan;
 use super::neighbours::{self, Neighbours};
-use super::preprocess::{self, Options};
+use super::preprocess::{self, PreprocessOptions};
 use super::unit::{Declaration, LeftOut, Names, RecordType, Unit};
 use super::{game, includes, table};
 use crate::collision::{Bounds, Engine, Game, Mesh, Plane, Surface, Triangle, WaterBox};
@@ -44,7 +44,7 @@ fn read_commands(path: &Path, defines: &[Define]) -> Result<Unit> {
         &mut unit,
         path,
         text,
-        Options { defines, word_arrays: &Names::new(), only: None, with_level: true },
+        PreprocessOptions { defines, word_arrays: &Names::new(), only: None, with_level: true },
     )?;
     Ok(unit)
 }
@@ -69,18 +69,18 @@ impl CFile {
     fn parse_alone(path: &Path, bytes: &[u8], defines: &[Define], with_level: bool) -> Result<Self> {
         let text = encoding::unmark(bytes);
         let mut unit = Unit::default();
-        let options = Options { defines, word_arrays: &Names::new(), only: None, with_level };
+        let options = PreprocessOptions { defines, word_arrays: &Names::new(), only: None, with_level };
         preprocess::run(&mut unit, path, text.bytes.into_owned(), options)?;
 
         // Only the header, which comes last, tells which `u32` array holds surface types.
         let undefined = neighbours::undefined_arrays(&unit);
-        let options = Options { word_arrays: &undefined, ..options };
+        let options = PreprocessOptions { word_arrays: &undefined, ..options };
         if !undefined.is_empty() {
             let own_text = std::mem::take(&mut unit.sources.files[0].bytes);
             unit = Unit::default();
             preprocess::run(&mut unit, path, own_text, options)?;
         }
-        let neighbours = neighbours::link(&mut unit, Options { with_level: false, ..options })?;
+        let neighbours = neighbours::link(&mut unit, PreprocessOptions { with_level: false, ..options })?;
         Ok(Self {
             unit,
             neighbours,
@@ -125,9 +125,9 @@ impl CFile {
         let text = LevelText { units: self.units(), engine };
         let headers = text.headers(sources.text(header.name));
         let cameras = match values[CAMERAS].value {
-            Value::Name(table) => text.cameras(sources.text(table)),
+            CValue::Name(table) => text.cameras(sources.text(table)),
             // With no scene around it, a null pointer may be `export`'s, for the author to fill in.
-            Value::Int(0) if !headers.is_empty() => Some(Vec::new()),
+            CValue::Int(0) if !headers.is_empty() => Some(Vec::new()),
             _ => None,
         };
         let surface_count = self.surface_count(values[SURFACES]);
@@ -144,7 +144,7 @@ impl CFile {
     }
 
     fn surface_count(&self, pointer: Scalar) -> Option<usize> {
-        let Value::Name(name) = pointer.value else { return None };
+        let CValue::Name(name) = pointer.value else { return None };
         let array = self.unit.find(name)?;
         let written = Parser::initialiser(&self.unit, array).ok()?.len() / RecordType::Surface.width();
         // An array of plain words states twice as many, and has no braced records.
@@ -155,7 +155,7 @@ impl CFile {
     /// The name of a header's array of triangles.
     fn triangle_array(&self, name: Option<&str>) -> Result<Arc<str>> {
         let pointer = Parser::initialiser(&self.unit, self.header(name)?)?[TRIANGLES];
-        let span = if let Value::Name(array) = pointer.value { array } else { pointer.site };
+        let span = if let CValue::Name(array) = pointer.value { array } else { pointer.site };
         Ok(self.unit.sources.quote(span).into())
     }
 
@@ -178,7 +178,7 @@ impl CFile {
     }
 
     /// Why there is no array `name`, which the header names at `site`.
-    fn undefined(&self, name: Span, site: Span) -> Error {
+    fn undefined(&self, name: SourceSpan, site: SourceSpan) -> Error {
         let sources = &self.unit.sources;
         if let Some(left_out) = self.unit.find_left_out(sources.text(name)) {
             return self.unit.explain(left_out);
@@ -223,8 +223,8 @@ impl CFile {
             None => Err(self.undefined(name, pointer.site)),
         };
         let (found, mut all) = match pointer.value {
-            Value::Name(name) => values(name)?,
-            Value::Int(0) => (kind, Vec::new()),
+            CValue::Name(name) => values(name)?,
+            CValue::Int(0) => (kind, Vec::new()),
             _ => return Err(sources.fail(pointer.site, format!("expected the name of a {} array", kind.name()))),
         };
         if found != kind {
@@ -235,12 +235,12 @@ impl CFile {
         let have = all.len() / kind.width();
         let wanted = match (count, pointer.value) {
             (None, _) => have,
-            (Some(Scalar { value: Value::Count(of), .. }), Value::Name(name))
+            (Some(Scalar { value: CValue::Count(of), .. }), CValue::Name(name))
                 if sources.text(of) == sources.text(name) =>
             {
                 have
             }
-            (Some(Scalar { value: Value::Count(of), .. }), _) => {
+            (Some(Scalar { value: CValue::Count(of), .. }), _) => {
                 values(of).map(|(kind, all)| all.len() / kind.width())?
             }
             (Some(count), _) => self.integer(count, 0, 0xFFFF)? as usize,

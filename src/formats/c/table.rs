@@ -1,7 +1,7 @@
 //! The arrays of a level in C. They are full of the build's own names, so a value that is not known is no failure.
 
 use super::expression::Parser;
-use super::lexer::{Span, Token, TokenKind};
+use super::lexer::{SourceSpan, Token, TokenKind};
 use super::unit::{Declaration, Unit};
 
 /// No list of a scene is counted by more than a byte.
@@ -94,7 +94,7 @@ impl<'a> Item<'a> {
 /// The `4` of `name[4]`, which may be more than the initialiser has.
 pub fn stated_length(unit: &Unit, array: &Declaration) -> Option<usize> {
     let end = unit.sources.files[usize::from(array.name.source)].bytes.len() as u32;
-    let mut rest = Span { start: array.name.end, end, ..array.name };
+    let mut rest = SourceSpan { start: array.name.end, end, ..array.name };
     let mut next = || unit.sources.next(&mut rest).ok().flatten();
     let [open, length, close] = [next()?, next()?, next()?];
     if unit.sources.text(open.text()) != b"[" || unit.sources.text(close.text()) != b"]" {

@@ -1,6 +1,6 @@
 //! A C file with its includes, reduced to the declarations of collision and of the level.
 
-use super::lexer::{Sources, Span, Token, TokenKind};
+use super::lexer::{SourceSpan, Sources, Token, TokenKind};
 use super::usage::Usage;
 use crate::error::Error;
 use rustc_hash::FxHashMap;
@@ -76,7 +76,7 @@ pub fn is_level_table(type_name: &[u8], name: &[u8]) -> bool {
 
 pub struct Declaration {
     pub kind: RecordType,
-    pub name: Span,
+    pub name: SourceSpan,
     pub is_static: bool,
     /// The initialiser, with its outer braces.
     pub body: Vec<Token>,
@@ -87,9 +87,9 @@ pub struct Declaration {
 /// A declaration in a branch that is not taken.
 pub struct LeftOut {
     pub kind: RecordType,
-    pub name: Span,
+    pub name: SourceSpan,
     /// The directive that leaves it out.
-    pub condition: Span,
+    pub condition: SourceSpan,
 }
 
 #[derive(Default)]
@@ -110,7 +110,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn find(&self, name: Span) -> Option<&Declaration> {
+    pub fn find(&self, name: SourceSpan) -> Option<&Declaration> {
         self.find_named(self.sources.text(name))
     }
 
@@ -132,8 +132,8 @@ impl Unit {
     }
 
     /// The first name that a directive tests. `#if 0` has none.
-    pub fn tested_name(&self, directive: Span) -> Option<String> {
-        let mut rest = Span { start: directive.start + 1, ..directive };
+    pub fn tested_name(&self, directive: SourceSpan) -> Option<String> {
+        let mut rest = SourceSpan { start: directive.start + 1, ..directive };
         let tokens = std::iter::from_fn(|| self.sources.next(&mut rest).ok().flatten());
         let names = tokens.skip(1).filter(|token| token.kind == TokenKind::Name);
         names.map(|token| self.sources.quote(token.text())).find(|name| name != "defined")

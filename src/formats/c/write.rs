@@ -1,6 +1,6 @@
 //! Writing C: a new file, or new numbers in an author's own.
 
-use super::lexer::Span;
+use super::lexer::SourceSpan;
 use super::read::CFile;
 use crate::Result;
 use crate::collision::Mesh;
@@ -58,7 +58,7 @@ impl CFile {
         }
         let sources = &self.unit.sources;
         let (old, new) = (numbers(&self.read(name)?.mesh), numbers(mesh));
-        let mut changes: Vec<(Span, Vec<u8>)> = Vec::new();
+        let mut changes: Vec<(SourceSpan, Vec<u8>)> = Vec::new();
         for ((scalars, old), new) in self.scalars(name)?.iter().zip(&old).zip(&new) {
             if old.len() != new.len() {
                 bail!(

@@ -1,6 +1,6 @@
 //! The two walls that SharpOcarina makes of a `#Door` group.
 
-use super::face::Face;
+use super::face::ObjFace;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 const DISTANCE: f64 = 10.0;
 
 /// The front wall's faces, then the back wall's. Their corners are added to `positions`.
-pub fn walls(door: &[Face], positions: &mut Vec<DVec3>, scale: f64) -> Vec<Face> {
+pub fn walls(door: &[ObjFace], positions: &mut Vec<DVec3>, scale: f64) -> Vec<ObjFace> {
     let mut faces = moved(door, positions, DISTANCE * scale);
     for mut back in moved(door, positions, -DISTANCE * scale) {
         back.corners.reverse();
@@ -18,7 +18,7 @@ pub fn walls(door: &[Face], positions: &mut Vec<DVec3>, scale: f64) -> Vec<Face>
 }
 
 /// Each face moved level along its own normal. A shared corner goes with the first face that uses it.
-fn moved(door: &[Face], positions: &mut Vec<DVec3>, distance: f64) -> Vec<Face> {
+fn moved(door: &[ObjFace], positions: &mut Vec<DVec3>, distance: f64) -> Vec<ObjFace> {
     let mut copies = FxHashMap::default();
     let mut faces = door.to_vec();
     for face in &mut faces {

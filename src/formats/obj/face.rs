@@ -5,7 +5,7 @@ use glam::DVec3;
 use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Face {
+pub struct ObjFace {
     /// Indices into the file's positions.
     pub corners: [usize; 3],
     /// Which of its line's corners those are.
@@ -27,7 +27,7 @@ pub fn rounded(position: DVec3) -> Vertex {
     position.round().to_array().map(|coordinate| coordinate as i16)
 }
 
-impl Face {
+impl ObjFace {
     pub fn vertices(&self, positions: &[DVec3]) -> [Vertex; 3] {
         self.corners.map(|corner| rounded(positions[corner]))
     }

@@ -7,12 +7,12 @@ use std::ops::Range;
 const ENDINGS: [&[u8]; 5] = [b"\r\r\r\n", b"\r\r\n", b"\r\n", b"\r", b"\n"];
 const MOST_DECIMALS: usize = 20;
 
-pub struct Line<'a> {
+pub struct ObjLine<'a> {
     pub text: &'a [u8],
     pub ending: &'a [u8],
 }
 
-pub fn split(mut rest: &[u8]) -> impl Iterator<Item = Line<'_>> {
+pub fn split(mut rest: &[u8]) -> impl Iterator<Item = ObjLine<'_>> {
     std::iter::from_fn(move || {
         if rest.is_empty() {
             return None;
@@ -20,7 +20,7 @@ pub fn split(mut rest: &[u8]) -> impl Iterator<Item = Line<'_>> {
         let (text, after) = rest.split_at(memchr::memchr2(b'\r', b'\n', rest).unwrap_or(rest.len()));
         let ending = ENDINGS.into_iter().find(|ending| after.starts_with(ending)).unwrap_or_default();
         rest = &after[ending.len()..];
-        Some(Line { text, ending })
+        Some(ObjLine { text, ending })
     })
 }
 

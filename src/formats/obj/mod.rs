@@ -10,7 +10,7 @@ mod triangulate;
 mod write;
 
 pub use door::walls as door_walls;
-pub use face::{Face, fits_a_vertex, rounded};
+pub use face::{ObjFace, fits_a_vertex, rounded};
 pub use read::{looks_like, read};
 pub use rewrite::rewrite;
 pub use tags::{TagTable, game_of};

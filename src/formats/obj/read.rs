@@ -1,8 +1,8 @@
 //! An OBJ's lines as a mesh.
 
 use super::door;
-use super::face::{Face, fits_a_vertex, rounded};
-use super::tags::{Group, TagTable};
+use super::face::{ObjFace, fits_a_vertex, rounded};
+use super::tags::{GroupTags, TagTable};
 use super::triangulate::triangulate;
 use crate::collision::{Bounds, Game, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex};
 use crate::error::{Context, Result};
@@ -38,11 +38,11 @@ pub struct Model {
     pub positions: Vec<DVec3>,
     pub position_lines: Vec<usize>,
     /// One for each triangle.
-    pub faces: Vec<Face>,
+    pub faces: Vec<ObjFace>,
     /// The triangles from this one on are the walls of doors.
     pub first_door: usize,
     /// The faces that those walls are made from.
-    pub doors: Vec<Face>,
+    pub doors: Vec<ObjFace>,
 }
 
 #[derive(Default)]
@@ -51,12 +51,12 @@ struct Reader {
     /// Scaled, but not yet known to fit: only those that collision uses have to.
     positions: Vec<DVec3>,
     position_lines: Vec<usize>,
-    group: Group,
+    group: GroupTags,
     group_name: Arc<str>,
     object_name: Arc<str>,
-    faces: Vec<Face>,
+    faces: Vec<ObjFace>,
     /// The faces of each `#Door` group. SharpOcarina puts their walls after all other faces.
-    doors: Vec<Vec<Face>>,
+    doors: Vec<Vec<ObjFace>>,
     /// How many the mesh will have, with both walls of each door.
     triangles: usize,
     surfaces: FxHashMap<Surface, u16>,
@@ -123,7 +123,7 @@ impl Reader {
         Ok(())
     }
 
-    fn open_group(&mut self, group: Group, line: usize) {
+    fn open_group(&mut self, group: GroupTags, line: usize) {
         if group.is_door && self.doors.last().is_none_or(|door| !door.is_empty()) {
             self.doors.push(Vec::new());
         }
@@ -163,7 +163,7 @@ impl Reader {
         let vertices: Vec<Vertex> = corners.iter().map(|&at| rounded(self.positions[at])).collect();
         let group = if self.group_name.is_empty() { &self.object_name } else { &self.group_name };
         for triangle in triangulate(&vertices) {
-            let face = Face {
+            let face = ObjFace {
                 corners: triangle.map(|k| corners[k]),
                 slots: triangle,
                 record,

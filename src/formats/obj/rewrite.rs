@@ -1,6 +1,6 @@
 //! Writing flips and moved vertices into an OBJ, with every other byte kept.
 
-use super::face::{Face, rounded};
+use super::face::{ObjFace, rounded};
 use super::lines;
 use super::read::{Model, read_model};
 use super::triangulate::triangulate;
@@ -79,7 +79,7 @@ fn refuse_what_an_obj_lacks(old: &Mesh, wanted: &Mesh) -> Result<()> {
     Ok(())
 }
 
-fn door_refusal(wall: &Face) -> crate::Error {
+fn door_refusal(wall: &ObjFace) -> crate::Error {
     error!(
         "this would change a wall of the #Door on line {}, whose two walls are made from that one face; change the \
          door in the model",
@@ -138,7 +138,7 @@ fn shapes(mesh: &Mesh, triangles: Range<usize>) -> Vec<[Vertex; 3]> {
 
 /// The faces that a polygon's line must become to give the `wanted` shapes; `None` if it gives them as it is.
 fn rings(
-    faces: &[Face],
+    faces: &[ObjFace],
     vertex_at: &dyn Fn(usize) -> Vertex,
     wanted: &[[Vertex; 3]],
 ) -> Result<Option<Vec<Vec<usize>>>> {

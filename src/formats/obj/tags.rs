@@ -63,7 +63,7 @@ pub struct TagTable {
 
 /// What a group's name says about its faces.
 #[derive(Default)]
-pub struct Group {
+pub struct GroupTags {
     /// `None` if the surface is chosen in the SharpOcarina project, which the OBJ does not show.
     pub surface: Option<Surface>,
     pub flags: Triangle,
@@ -91,16 +91,16 @@ impl TagTable {
     }
 
     /// As in SharpOcarina, a tag counts whatever follows it, since Blender appends the names of meshes and materials.
-    pub fn group(&self, name: &str) -> Group {
+    pub fn group(&self, name: &str) -> GroupTags {
         let name = name.replace("TAG_", "#");
         let lower_case = name.to_ascii_lowercase();
         let tags = || lower_case.split('#').skip(1);
         let has = |wanted: &str| tags().any(|tag| tag.starts_with(wanted));
-        let mut group = Group {
+        let mut group = GroupTags {
             no_collision: has("nocollision") || has("blackplane"),
             is_door: has("door"),
             has_polytype: has("polytype"),
-            ..Group::default()
+            ..GroupTags::default()
         };
         for (tag, as_spelled) in tags().zip(name.split('#').skip(1)) {
             // Authors also write `#` merely to end a tag, as in `#Room0#_Desk`.

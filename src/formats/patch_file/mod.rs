@@ -17,7 +17,7 @@ const VERSION: u32 = 2;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Patch {
+pub struct PatchFile {
     format: String,
     version: u32,
     /// The fingerprints of the mesh that it was made on, and of the result.
@@ -28,12 +28,12 @@ pub struct Patch {
     changes: Delta,
     /// Version 1 has neither of these.
     effects: Option<Effects>,
-    end: Option<End>,
+    end: Option<EndMark>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct End {
+struct EndMark {
     checksum: String,
 }
 
@@ -45,7 +45,7 @@ struct Preamble {
     changes: Option<serde::de::IgnoredAny>,
 }
 
-impl Patch {
+impl PatchFile {
     pub fn between(old: &Mesh, new: &Mesh) -> Self {
         let mut patch = Self {
             format: FORMAT.into(),
@@ -56,7 +56,7 @@ impl Patch {
             effects: Some(Effects::between(old, new)),
             end: None,
         };
-        patch.end = Some(End { checksum: patch.checksum() });
+        patch.end = Some(EndMark { checksum: patch.checksum() });
         patch
     }
 

@@ -24,7 +24,7 @@ pub struct Committed {
 
 /// What has become of a transaction since it was written.
 #[derive(PartialEq)]
-enum Fate {
+enum WriteStatus {
     /// It has held, and no routine still reads what it replaced.
     Holds,
     /// The game is paused, so it is too early to say.
@@ -59,9 +59,9 @@ impl<'a> Committer<'a> {
     }
 
     fn write_all(&self, plan: &Plan, records: &[RollbackRecord]) -> Result<Committed> {
-        let (mut kept_stop, mut running, mut fate) = (None, false, Fate::Holds);
+        let (mut kept_stop, mut running, mut status) = (None, false, WriteStatus::Holds);
         for (transaction, record) in plan.transactions.iter().zip(records) {
-            if fate != Fate::Holds {
+            if status != WriteStatus::Holds {
                 bail!(Later, "the game was paused or left the scene before the old mesh had made room for the new");
             }
             let stop = match kept_stop.take() {
@@ -80,8 +80,8 @@ impl<'a> Committer<'a> {
             }
             let window = stop.window;
             drop(stop);
-            fate = self.watch(transaction, window, running).unwrap_or(Fate::Gone);
-            if fate == Fate::TakenBack {
+            status = self.watch(transaction, window, running).unwrap_or(WriteStatus::Gone);
+            if status == WriteStatus::TakenBack {
                 let failure = error!(
                     "the edit did not hold: a few frames later the emulator had undone part of it, so it was taken \
                      out. Turn off run-ahead, or with ares use --gdb, which sees through the data cache"
@@ -96,7 +96,7 @@ impl<'a> Committer<'a> {
             (Some(relocation), Some(_stop)) => self.free_unused(&relocation.to, true),
             (_, stop) => {
                 drop(stop);
-                self.tidy_in(plan.window, fate == Fate::Holds)
+                self.tidy_in(plan.window, status == WriteStatus::Holds)
             }
         };
         Ok(Committed { running })
@@ -163,24 +163,24 @@ impl<'a> Committer<'a> {
         stages::have_landed(&self.game.ram, transaction.stages.iter().flatten().chain(&transaction.finish))
     }
 
-    /// Lets the game run on a transaction for as long as it takes to tell its fate.
-    fn watch(&self, transaction: &Transaction, window: Window, running: bool) -> Result<Fate> {
+    /// Lets the game run on a transaction for as long as it takes to tell whether it holds.
+    fn watch(&self, transaction: &Transaction, window: Window, running: bool) -> Result<WriteStatus> {
         if !running && (window == Window::MidUpdate || self.game.origin.may_revert) {
-            return Ok(Fate::Unknown);
+            return Ok(WriteStatus::Unknown);
         }
         let first_frame = self.game.frames()?;
         let has_moved_on = self.let_the_game_move_on()?;
         let frames = self.game.frames()?;
         if frames < first_frame || (!self.game.origin.may_revert && !is_next_frame(first_frame, frames)) {
-            return Ok(Fate::Gone);
+            return Ok(WriteStatus::Gone);
         }
         // With no hold, the game's allocator may have been at work on the same node of the heap.
         let is_allocated =
             blocks::are_taken(self.game, transaction).or_else(|_| blocks::are_taken(self.game, transaction));
         if is_allocated == Ok(false) || (self.game.origin.may_revert && !self.has_landed(transaction)?) {
-            return Ok(Fate::TakenBack);
+            return Ok(WriteStatus::TakenBack);
         }
-        Ok(if has_moved_on { Fate::Holds } else { Fate::Unknown })
+        Ok(if has_moved_on { WriteStatus::Holds } else { WriteStatus::Unknown })
     }
 
     /// Waits until nothing that was written so far can be half read or taken back. `false` if the game is paused.

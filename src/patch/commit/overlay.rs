@@ -8,7 +8,7 @@ use super::committer::Committer;
 use crate::Result;
 use crate::game::overlay_block::{OverlayBlock, OverlaySettings};
 use crate::game::rooms::Room;
-use crate::game::{Owner, Stop, Tag, Window, is_next_frame};
+use crate::game::{BlockOwner, Stop, Tag, Window, is_next_frame};
 use crate::memory::{Addr, Medium};
 use crate::patch::plan::{OverlayState, Write, differences};
 
@@ -65,7 +65,7 @@ impl<'a> Committer<'a> {
         let (Some(at), None) = (place, OverlayBlock::find(&view, &found)?) else {
             bail!(Changed, "something else took the room for the overlay; nothing was written");
         };
-        let tag = Tag { at, owner: Owner::Overlay, taken_at: Some(self.timing.instant()?) };
+        let tag = Tag { at, owner: BlockOwner::Overlay, taken_at: Some(self.timing.instant()?) };
         let block = OverlayBlock { tag, settings, capacity, has_lists: false, retired_at: None };
         self.game.ram.write([(at, &block.to_bytes()[..])])?;
         blocks::write_nodes(&view, &found, &mut heap)?;

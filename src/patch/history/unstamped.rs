@@ -40,7 +40,7 @@ struct OldHistory {
 
 /// How badly a position fits a mesh that has its hash.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Doubt {
+struct Mismatch {
     differences: usize,
     lookup_is_unknown: bool,
 }
@@ -101,16 +101,16 @@ impl Unstamped {
         });
         let hash = fingerprint(mesh);
         let located = self.histories.iter().filter_map(|old| {
-            let (doubt, position) = old.locate(mesh, &hash, &evidence)?;
-            Some((doubt, position, old))
+            let (mismatch, position) = old.locate(mesh, &hash, &evidence)?;
+            Some((mismatch, position, old))
         });
-        let (_, position, old) = located.min_by_key(|(doubt, ..)| *doubt)?;
+        let (_, position, old) = located.min_by_key(|(mismatch, ..)| *mismatch)?;
         (position > 0).then(|| old.history.at(position))
     }
 }
 
 impl OldHistory {
-    fn locate(&self, mesh: &Mesh, hash: &str, evidence: &LookupEvidence) -> Option<(Doubt, usize)> {
+    fn locate(&self, mesh: &Mesh, hash: &str, evidence: &LookupEvidence) -> Option<(Mismatch, usize)> {
         let history = &self.history;
         let left_this_lookup = |position: usize| match position {
             0 => evidence.as_loaded,
@@ -132,8 +132,14 @@ impl OldHistory {
             // A sole position whose very lookup is in memory needs no closer look.
             let is_settled = positions.len() == 1 && position > 0 && left_this_lookup(position);
             let differences = if is_settled { 0 } else { differences(mesh, &history.mesh_at(position).ok()?) };
-            Some((Doubt { differences, lookup_is_unknown: !left_this_lookup(position) }, position))
+            Some((Mismatch { differences, lookup_is_unknown: !left_this_lookup(position) }, position))
         };
-        positions.iter().copied().take(MOST_COMPARED).chain(original).filter_map(judge).min_by_key(|(doubt, _)| *doubt)
+        positions
+            .iter()
+            .copied()
+            .take(MOST_COMPARED)
+            .chain(original)
+            .filter_map(judge)
+            .min_by_key(|(mismatch, _)| *mismatch)
     }
 }

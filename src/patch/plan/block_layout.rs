@@ -9,7 +9,7 @@ use crate::memory::Addr;
 const ALIGN: usize = 16;
 
 /// What goes into a block.
-pub struct Contents<'a> {
+pub struct BlockContents<'a> {
     pub collision: &'a FreshLoad,
     pub lookup: &'a Lookup,
     /// The scene file's own collision. Games write its arrays by fixed index, so no array here has less room.
@@ -42,7 +42,7 @@ fn surface_room(scene: &LiveCollision) -> usize {
     before_next.min(256).max(scene.mesh.surfaces.len())
 }
 
-impl Contents<'_> {
+impl BlockContents<'_> {
     /// What goes past the last triangle. A floor query that has hit an old triangle looks its number up in the new
     /// array, and the player takes whatever exit it finds there. These keep the old planes, and no test can hit them.
     fn leftovers(&self) -> Vec<Triangle> {

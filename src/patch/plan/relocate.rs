@@ -1,6 +1,6 @@
 //! Moving a scene's collision into a block of the game's heap, and back into the scene file.
 
-use super::block_layout::{Contents, empty_cells};
+use super::block_layout::{BlockContents, empty_cells};
 use super::in_place::InPlace;
 use super::target::Target;
 use super::transaction::{Guard, NewBlock, Relocation, Transaction, context_write, restamp, restamp_bytes};
@@ -9,7 +9,7 @@ use super::wall_test;
 use crate::Result;
 use crate::collision::diff::Diff;
 use crate::collision::{Lookup, MAX_NODES, MAX_TRIANGLES};
-use crate::game::{CollisionBlock, CollisionContext, Forecast, Heap, LiveCollision, Owner, Stamp, Tag, Window};
+use crate::game::{BlockOwner, CollisionBlock, CollisionContext, Forecast, Heap, LiveCollision, Stamp, Tag, Window};
 use crate::memory::{Addr, View};
 
 /// What stays free for actors.
@@ -114,7 +114,7 @@ impl Relocator<'_> {
                  the emulator is held between two frames. Leave the scene and enter it again, with fewer actors"
             );
         };
-        let tag = Tag { at, owner: Owner::CheckTable { original }, taken_at: None };
+        let tag = Tag { at, owner: BlockOwner::CheckTable { original }, taken_at: None };
         into.blocks.push(NewBlock { tag, size, bytes: tag.to_bytes() });
         Ok(at + Tag::SIZE)
     }
@@ -152,7 +152,7 @@ impl Relocator<'_> {
         if scene.chain.layout.has_check_table() {
             check_table = self.check_table(scene, mesh.triangles.len(), &mut transaction)?;
         }
-        let contents = Contents {
+        let contents = BlockContents {
             collision: &target.collision,
             lookup: &lookup,
             scene_file: self.scene_file,
@@ -166,7 +166,7 @@ impl Relocator<'_> {
         };
 
         let mut block = contents.lay_out(at);
-        let tag = Tag { at, owner: Owner::Collision, taken_at: None };
+        let tag = Tag { at, owner: BlockOwner::Collision, taken_at: None };
         let may_still_be_read = !self.forecast.can_free || self.forecast.window == Window::MidUpdate;
         let previous = may_still_be_read.then_some(self.in_use.context);
         let head = CollisionBlock { tag, scene_file: self.scene_file.context, previous };

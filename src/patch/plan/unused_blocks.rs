@@ -1,7 +1,7 @@
 //! Which of plumb64's heap blocks the game has finished with.
 
 use crate::Result;
-use crate::game::{CollisionBlock, CollisionContext, Heap, Owner};
+use crate::game::{BlockOwner, CollisionBlock, CollisionContext, Heap};
 use crate::memory::{Addr, View};
 
 /// The blocks of collision, and of `polyCheckTbl`, that a game with this context does not need. Unless `can_free`, the
@@ -25,7 +25,8 @@ pub fn unused_blocks(
 
     let mut unused = Vec::new();
     for tag in heap.tags(view)? {
-        if !matches!(tag.owner, Owner::Collision | Owner::CheckTable { .. }) || pointed_into.contains(&tag.at) {
+        if !matches!(tag.owner, BlockOwner::Collision | BlockOwner::CheckTable { .. }) || pointed_into.contains(&tag.at)
+        {
             continue;
         }
         // The scene file has no tag to say what the game used before it, so there each block has to speak for itself.

@@ -4,7 +4,7 @@
 //! batches, each of which loads the vertices of three faces from a fixed place and calls one of three patterns. Only
 //! the vertices, the choice of pattern and the end of the row differ, each of them in single words.
 
-use super::face::{self, FACE, Face, Finish};
+use super::face::{self, DrawnFace, FACE, Finish};
 use crate::formats::records::words;
 use crate::game::overlay_block::{CALL_LIST, END_LIST};
 use crate::memory::Addr;
@@ -61,7 +61,7 @@ pub fn size(capacity: usize) -> usize {
 }
 
 /// The list for the address `at`, where `old` now is. Each layer has one finish, and is drawn after those before it.
-pub fn write(layers: &[Vec<Face>], at: Addr, capacity: usize, old: &[u8]) -> Vec<u8> {
+pub fn write(layers: &[Vec<DrawnFace>], at: Addr, capacity: usize, old: &[u8]) -> Vec<u8> {
     let (mut finishes, mut vertices) = (Vec::new(), Vec::new());
     for layer in layers.iter().filter(|layer| !layer.is_empty()) {
         let count = layer.len().div_ceil(FACES_PER_BATCH);
@@ -99,13 +99,13 @@ fn pattern(render_mode: u32) -> Vec<[u32; 2]> {
 
 /// The faces' vertices in so many places. One that is already there stays where it is, so that a frame which is drawn
 /// during the write shows it once, and so that little is written.
-fn in_their_places(faces: &[Face], places: usize, before: &[u8]) -> Vec<u8> {
+fn in_their_places(faces: &[DrawnFace], places: usize, before: &[u8]) -> Vec<u8> {
     let mut old_places: FxHashMap<&[u8], Vec<usize>> = FxHashMap::with_capacity_and_hasher(places, FxBuildHasher);
     for (place, bytes) in before.chunks_exact(FACE).take(places).enumerate().rev() {
         old_places.entry(bytes).or_default().push(place);
     }
     let (mut placed, mut newcomers): (Vec<Option<[u8; FACE]>>, Vec<[u8; FACE]>) = (vec![None; places], Vec::new());
-    for bytes in faces.iter().map(Face::vertices) {
+    for bytes in faces.iter().map(DrawnFace::vertices) {
         match old_places.get_mut(&bytes[..]).and_then(Vec::pop) {
             Some(place) => placed[place] = Some(bytes),
             None => newcomers.push(bytes),

@@ -38,7 +38,7 @@ pub enum Back {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Face {
+pub struct DrawnFace {
     /// Anticlockwise, seen from the front.
     pub corners: [Vec3; 3],
     pub fill: Rgb,
@@ -50,7 +50,7 @@ pub struct Face {
     pub finish: Finish,
 }
 
-impl Face {
+impl DrawnFace {
     pub fn new(corners: [Vec3; 3], fill: Rgb, finish: Finish) -> Self {
         let alpha = match finish {
             Finish::Solid => 0xFF,

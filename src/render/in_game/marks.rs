@@ -1,6 +1,6 @@
 //! What the overlay draws beside collision: arrows, pins and routes. There are no lines, so each is made of darts.
 
-use super::face::{Back, Face, Finish, LIFT};
+use super::face::{Back, DrawnFace, Finish, LIFT};
 use crate::render::ink::{self, Rgb};
 use glam::Vec3;
 
@@ -10,20 +10,20 @@ const PIN_HEIGHT: f32 = 80.0;
 const LAST_STRETCH: f32 = 400.0;
 const ROUTE_DART: f32 = 40.0;
 
-fn dart(base: Vec3, tip: Vec3, half_width: Vec3, colour: Rgb, finish: Finish) -> Face {
-    let face = Face::new([base - half_width, base + half_width, tip], colour, finish);
-    Face { alpha: 0xFF, edge: ink::shade(colour, 0.6), back: Back::LikeFront, lift: 0.0, ..face }
+fn dart(base: Vec3, tip: Vec3, half_width: Vec3, colour: Rgb, finish: Finish) -> DrawnFace {
+    let face = DrawnFace::new([base - half_width, base + half_width, tip], colour, finish);
+    DrawnFace { alpha: 0xFF, edge: ink::shade(colour, 0.6), back: Back::LikeFront, lift: 0.0, ..face }
 }
 
 /// Two darts that cross, so that it is seen from every side.
-fn arrow(base: Vec3, tip: Vec3, width: f32, colour: Rgb, finish: Finish) -> [Face; 2] {
+fn arrow(base: Vec3, tip: Vec3, width: f32, colour: Rgb, finish: Finish) -> [DrawnFace; 2] {
     let (one, other) = (tip - base).normalize_or(Vec3::Y).any_orthonormal_pair();
     [one, other].map(|side| dart(base, tip, side * width / 2.0, colour, finish))
 }
 
 /// A triangle that stands out, and an arrow from `foot` along its stored normal, unless that is zero.
-pub fn highlight(face: Face, normal: Vec3, foot: Vec3) -> Vec<Face> {
-    let mut faces = vec![Face { alpha: 0x50, edge: face.fill, lift: LIFT + 1.0, ..face }];
+pub fn highlight(face: DrawnFace, normal: Vec3, foot: Vec3) -> Vec<DrawnFace> {
+    let mut faces = vec![DrawnFace { alpha: 0x50, edge: face.fill, lift: LIFT + 1.0, ..face }];
     if let Some(direction) = normal.try_normalize() {
         faces.extend(arrow(foot, foot + direction * ARROW_LENGTH, 12.0, face.fill, face.finish));
     }
@@ -31,12 +31,12 @@ pub fn highlight(face: Face, normal: Vec3, foot: Vec3) -> Vec<Face> {
 }
 
 /// It points down at a place.
-pub fn pin(place: Vec3, colour: Rgb) -> [Face; 2] {
+pub fn pin(place: Vec3, colour: Rgb) -> [DrawnFace; 2] {
     arrow(place + Vec3::Y * PIN_HEIGHT, place, 30.0, colour, Finish::ThroughWalls)
 }
 
 /// Darts along the end of a route, each pointing the way.
-pub fn last_stretch(route: &[[f32; 3]]) -> Vec<Face> {
+pub fn last_stretch(route: &[[f32; 3]]) -> Vec<DrawnFace> {
     let (mut darts, mut left) = (Vec::new(), LAST_STRETCH);
     for pair in route.windows(2).rev() {
         let (from, to) = (Vec3::from(pair[0]), Vec3::from(pair[1]));

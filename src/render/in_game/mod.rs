@@ -7,4 +7,4 @@ mod picture;
 mod scenery;
 
 pub use picture::InGamePicture;
-pub use scenery::{Scenery, Sources};
+pub use scenery::{Scenery, ScenerySources};

@@ -1,7 +1,7 @@
 //! What the overlay shows at one moment: the faces nearest to the player, and the triangles that stand out.
 
 use super::display_list;
-use super::face::{Back, Face, Finish};
+use super::face::{Back, DrawnFace, Finish};
 use super::marks;
 use super::scenery::Scenery;
 use crate::collision::Mesh;
@@ -17,10 +17,10 @@ use glam::Vec3;
 const ARROW_WITHIN: f32 = 80.0;
 
 pub struct InGamePicture<'a> {
-    scenery: &'a [Face],
-    moving: Vec<Face>,
+    scenery: &'a [DrawnFace],
+    moving: Vec<DrawnFace>,
     /// The floor underfoot and the selection. The budget does not count them.
-    marks: [Vec<Face>; 2],
+    marks: [Vec<DrawnFace>; 2],
     centre: Vec3,
     budget: usize,
 }
@@ -51,10 +51,10 @@ impl<'a> InGamePicture<'a> {
         Self { scenery: &scenery.faces, moving, marks, centre, budget }
     }
 
-    fn nearest(&self, count: usize) -> Vec<&Face> {
+    fn nearest(&self, count: usize) -> Vec<&DrawnFace> {
         let faces = self.scenery.iter().chain(&self.moving).enumerate();
         // The bits of a float that is not negative sort as it does, and whole numbers sort much faster.
-        let rank = |(number, face): (usize, &Face)| {
+        let rank = |(number, face): (usize, &DrawnFace)| {
             u64::from(face.distance_squared(self.centre).to_bits()) << 32 | number as u64
         };
         let mut ranks: Vec<u64> = faces.map(rank).collect();
@@ -69,9 +69,9 @@ impl<'a> InGamePicture<'a> {
 }
 
 /// The arrow stands on the triangle's centre, or on the way there from `near`, which is above the triangle.
-fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Option<Vec3>) -> Option<Vec<Face>> {
+fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Option<Vec3>) -> Option<Vec<DrawnFace>> {
     let normal = mesh.triangles.get(triangle)?.plane.floats().into();
-    let face = Face::of(mesh, triangle, ink.rgb, finish)?;
+    let face = DrawnFace::of(mesh, triangle, ink.rgb, finish)?;
     let foot = near.map_or(face.centre(), |near| {
         let up = face.normal();
         let below = near - Vec3::Y * (near - face.centre()).dot(up) / up.y.max(0.01);
@@ -81,10 +81,10 @@ fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Optio
 }
 
 /// An actor draws its own model, and moves on between two of the overlay's updates, so these are never solid.
-fn platforms(moving: &Moving) -> Vec<Face> {
+fn platforms(moving: &Moving) -> Vec<DrawnFace> {
     let listed = moving.platforms.iter().flat_map(|platform| platform.lists.iter().flatten());
-    let faces = listed.filter_map(|&i| Face::of(&moving.pool, i.into(), ink::MOVING.rgb, Finish::Translucent));
-    faces.map(|face| Face { back: Back::Faint, ..face.shaded() }).collect()
+    let faces = listed.filter_map(|&i| DrawnFace::of(&moving.pool, i.into(), ink::MOVING.rgb, Finish::Translucent));
+    faces.map(|face| DrawnFace { back: Back::Faint, ..face.shaded() }).collect()
 }
 
 impl Picture for InGamePicture<'_> {
@@ -99,7 +99,8 @@ impl Picture for InGamePicture<'_> {
     fn lists(&self, at: Addr, capacity: usize, old: &[u8]) -> Vec<u8> {
         let nearest = self.nearest(capacity.min(self.budget));
         let layer = |finish: Finish| nearest.iter().filter(|face| face.finish == finish).map(|&&face| face).collect();
-        let mut layers: Vec<Vec<Face>> = [Finish::Solid, Finish::Translucent, Finish::ThroughWalls].map(layer).into();
+        let mut layers: Vec<Vec<DrawnFace>> =
+            [Finish::Solid, Finish::Translucent, Finish::ThroughWalls].map(layer).into();
         layers.extend(self.marks.clone());
         display_list::write(&layers, at, capacity, old)
     }

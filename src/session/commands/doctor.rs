@@ -1,6 +1,6 @@
 //! `doctor`: each step of attaching, fit to paste into a bug report.
 
-use crate::game::attach::Search;
+use crate::game::attach::GameSearch;
 use crate::game::{AttachedGame, ProfileNames, Timing, Window};
 use crate::patch::Editor;
 use crate::session::documents::{DoctorDocument, DoctorStep};
@@ -38,7 +38,7 @@ impl Doctor<'_> {
     fn examine_source(&mut self) -> Result<()> {
         let workspace = self.workspace;
         let Some(path) = workspace.files().first() else {
-            let mut search = Search::run(workspace.source()?, &workspace.profiles);
+            let mut search = GameSearch::run(workspace.source()?, &workspace.profiles);
             let game = search.choose(None);
             let steps = search.steps.into_iter();
             self.steps.extend(steps.map(|step| DoctorStep { step: step.name, ok: step.ok, detail: step.detail }));

@@ -9,7 +9,7 @@ use crate::collision::delta::fingerprint;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::outputs::OutputKind;
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::formats::{Choice, encoding};
 use crate::game::{AttachedGame, LiveCollision};
 use crate::level::Scene;
@@ -28,7 +28,7 @@ const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinish
 /// A command with its files read and its triangles chosen.
 enum Resolved {
     Edit(Edit),
-    Apply { patch: Patch, name: String },
+    Apply { patch: PatchFile, name: String },
     Load { file: Scene, name: String, fix: bool },
     Undo { all: bool },
     Redo,
@@ -45,7 +45,7 @@ impl Resolved {
     ) -> Result<Option<Self>> {
         let resolved = match command {
             EditCommand::Apply(path) => {
-                let patch = Patch::parse(&encoding::read(path)?).context(path.display())?;
+                let patch = PatchFile::parse(&encoding::read(path)?).context(path.display())?;
                 Self::Apply { patch, name: path.display().to_string() }
             }
             EditCommand::Load { path, fix } => {

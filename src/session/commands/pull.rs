@@ -4,7 +4,7 @@ use crate::collision::delta::changed_triangles;
 use crate::collision::diff::Diff;
 use crate::collision::surface::FIELDS;
 use crate::collision::{Flag, Mesh, Vertex, cross};
-use crate::formats::inline_mesh::Origin;
+use crate::formats::inline_mesh::SentTriangle;
 use crate::formats::obj;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -37,7 +37,7 @@ pub struct ChangedSurface {
 }
 
 /// `before` and `after` are the game's mesh around the edits, and are numbered alike. What `sent` has already is left out.
-pub fn pull(before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[Origin]) -> PullDocument {
+pub fn pull(before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[SentTriangle]) -> PullDocument {
     let mut pulled = PullDocument::default();
     pulled.add_moved_vertices(before, after, sent, origins);
     let twins = [before, after].map(|mesh| (mesh, Diff::between(mesh, sent).successor));
@@ -68,7 +68,7 @@ pub fn pull(before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[Origin]) -> Pul
 }
 
 impl PullDocument {
-    fn add_moved_vertices(&mut self, before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[Origin]) {
+    fn add_moved_vertices(&mut self, before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[SentTriangle]) {
         for (vertex, (&from, &to)) in before.vertices.iter().zip(&after.vertices).enumerate() {
             if from == to {
                 continue;

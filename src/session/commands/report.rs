@@ -5,7 +5,7 @@ use crate::check::FindingFilter;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::formats::outputs::OutputKind;
-use crate::playtest::{Group, SceneSummary, Summary, UnmetLeaks, log, ranked, unmet};
+use crate::playtest::{IncidentGroup, SceneSummary, Summary, UnmetLeaks, log, ranked, unmet};
 use crate::render::page;
 use crate::session::documents::{CauseRow, IncidentRow, LogRow, PlayedScene, PlaytestsDocument, UnmetLeak};
 use crate::session::workspace::{Workspace, spare_inputs};
@@ -60,20 +60,20 @@ fn explore(scenes: &[SceneSummary], filter: &FindingFilter) -> Vec<Option<UnmetL
 fn incident_rows(summary: &Summary) -> Vec<IncidentRow> {
     let mut rows = Vec::new();
     for scene in &summary.scenes {
-        for met in &scene.incidents {
-            let tester = &summary.testers[met.tester];
+        for logged in &scene.incidents {
+            let tester = &summary.testers[logged.tester];
             rows.push(IncidentRow {
-                log: Some(met.log.to_string()),
+                log: Some(logged.log.to_string()),
                 tester: tester.is_named.then(|| tester.name.clone()),
                 build: Some(scene.build.clone()),
-                ..IncidentRow::of(&met.incident)
+                ..IncidentRow::of(&logged.incident)
             });
         }
     }
     rows
 }
 
-fn cause_row(summary: &Summary, group: &Group) -> Option<CauseRow> {
+fn cause_row(summary: &Summary, group: &IncidentGroup) -> Option<CauseRow> {
     let scene = &summary.scenes[group.scene];
     Some(CauseRow {
         diagnosis: group.diagnosis()?.clone(),

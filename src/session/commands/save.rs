@@ -4,10 +4,10 @@ use crate::Result;
 use crate::files;
 use crate::formats::image::UNPACKED_LIMIT;
 use crate::formats::outputs::OutputKind;
-use crate::formats::patch_file::Patch;
+use crate::formats::patch_file::PatchFile;
 use crate::formats::rom::Identity;
 use crate::formats::{Choice, Document};
-use crate::game::attach::Search;
+use crate::game::attach::GameSearch;
 use crate::level::FileKind;
 use crate::memory::{Addr, Rdram};
 use crate::patch::export::{ExportFormat, ExportSource};
@@ -94,7 +94,7 @@ pub fn export_open_scene(workspace: &Workspace, scenes: &mut OpenScenes, path: &
     }
     let format = ExportFormat::of(path)?;
     let (bytes, notes) = if format == ExportFormat::Patch {
-        (Patch::between(&shown.original, shown.mesh()).to_text().into_bytes(), Vec::new())
+        (PatchFile::between(&shown.original, shown.mesh()).to_text().into_bytes(), Vec::new())
     } else {
         shown.source_now(workspace)?;
         let source = ExportSource { mesh: shown.mesh(), history: Ok(None), game: None, rom: None };
@@ -135,7 +135,7 @@ pub fn dump(workspace: &Workspace, path: &Path) -> Result<WroteDocument> {
         let document = Document::open(input)?;
         Rc::new(Rdram::of_image(document.image().ok_or_else(|| error!("{} holds no RDRAM", input.display()))?))
     } else {
-        let mut search = Search::run(workspace.source()?, &workspace.profiles);
+        let mut search = GameSearch::run(workspace.source()?, &workspace.profiles);
         match (search.choose(None), &search.found[..]) {
             (Ok(game), _) => game.ram,
             (Err(_), [only]) => only.ram.clone(),

@@ -2,7 +2,7 @@
 
 use crate::collision::queries::Touch;
 use crate::collision::surface;
-use crate::explore::Verdict;
+use crate::explore::WhyVerdict;
 use crate::game::{GameSnapshot, Player};
 use crate::session::CurrentScene;
 use crate::text;
@@ -69,8 +69,8 @@ pub fn draw(state: &State, shown: &CurrentScene, area: Rect, screen: &mut Buffer
     Line::from(labelled(label, vec![words])).render(lower, screen);
 }
 
-pub fn style_of(verdict: Verdict) -> Style {
-    if verdict == Verdict::Stops { CAUTION } else { Style::new() }
+pub fn style_of(verdict: WhyVerdict) -> Style {
+    if verdict == WhyVerdict::Stops { CAUTION } else { Style::new() }
 }
 
 fn labelled(label: &'static str, spans: Vec<Span<'static>>) -> Vec<Span<'static>> {

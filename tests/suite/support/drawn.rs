@@ -1,7 +1,7 @@
 //! What a game's Rooms draw, by the stand-in's judge.
 
 use super::{StandIn, game_of};
-use plumb64::demo::Drawn;
+use plumb64::demo::DrawnRoom;
 use plumb64::game::AttachedGame;
 use plumb64::memory::Addr;
 
@@ -16,14 +16,14 @@ pub fn shape_pointer(game: &AttachedGame) -> Addr {
 }
 
 /// What the current Room draws, or why the game would trip.
-pub fn try_drawn(game: &AttachedGame) -> plumb64::Result<Drawn> {
+pub fn try_drawn(game: &AttachedGame) -> plumb64::Result<DrawnRoom> {
     let (view, at) = (game.ram.view(), shape_pointer(game));
     let (shape, file) = (Addr(view.word(at)?), Addr(view.word(at + 4)?));
     plumb64::demo::drawn(&view, &game.heap(&view)?, shape, file)
 }
 
 #[track_caller]
-pub fn drawn_in_image(ram: &[u8]) -> Drawn {
+pub fn drawn_in_image(ram: &[u8]) -> DrawnRoom {
     try_drawn(&game_of(ram)).unwrap()
 }
 

@@ -2,7 +2,7 @@
 
 use super::Sandbox;
 use plumb64::check::CheckedScene;
-use plumb64::demo::{Console, EmulatorMemory, GameBuild, HostLayout, Level};
+use plumb64::demo::{Console, DemoScene, EmulatorMemory, GameBuild, HostLayout};
 use plumb64::game::{AttachedGame, FrameActors, FrameReader, FrameStatus, GameDetails, GameSnapshot, Origin, Profiles};
 use plumb64::playtest::{Incident, Recorder};
 use std::sync::Arc;
@@ -17,17 +17,17 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(sandbox: &Sandbox, name: &str, level: Level) -> Self {
+    pub fn new(sandbox: &Sandbox, name: &str, level: DemoScene) -> Self {
         let mut play = Self::with_no_log(level);
         play.recorder.start_log(&sandbox.path(name), None).unwrap();
         play
     }
 
-    pub fn with_no_log(level: Level) -> Self {
+    pub fn with_no_log(level: DemoScene) -> Self {
         Self::of_build(level, GameBuild::Oot)
     }
 
-    pub fn of_build(level: Level, build: GameBuild) -> Self {
+    pub fn of_build(level: DemoScene, build: GameBuild) -> Self {
         let memory = EmulatorMemory::new(HostLayout::Ares).unwrap();
         let console = Console::of_build(memory.ram.clone(), level, build).unwrap();
         let (recorder, reader) = Default::default();
@@ -64,13 +64,13 @@ impl Play {
         self.console.walker.respawn(&self.console.ram).unwrap();
     }
 
-    pub fn enter(&mut self, level: Level) {
+    pub fn enter(&mut self, level: DemoScene) {
         (self.console.level, self.checked) = (level, None);
         self.console.reload().unwrap();
     }
 
     /// Plays a frame on each of `count` meshes, which an exporter has made with a tile added or moved each time.
-    pub fn reload(&mut self, mut level: Level, count: usize) {
+    pub fn reload(&mut self, mut level: DemoScene, count: usize) {
         let mut random = fastrand::Rng::with_seed(5);
         for _ in 0..count {
             // A new first vertex and first triangle renumber all the others.

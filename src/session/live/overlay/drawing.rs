@@ -7,7 +7,7 @@ use crate::collision::Mesh;
 use crate::game::overlay_block::{OverlayMode, OverlaySettings};
 use crate::game::{AttachedGame, GameSnapshot, LiveCollision};
 use crate::patch::{GameHistories, JournalFolder, Overlay, Removal};
-use crate::render::in_game::{InGamePicture, Scenery, Sources};
+use crate::render::in_game::{InGamePicture, Scenery, ScenerySources};
 use crate::session::command::OverlayOptions;
 use crate::session::documents::OverlayDocument;
 use std::sync::Arc;
@@ -75,7 +75,7 @@ impl OverlayDrawing {
             OverlayMode::Changes => Some(self.own_mesh(&moment.snapshot.details.collision, &mut notes)?),
             _ => None,
         };
-        let sources = Sources {
+        let sources = ScenerySources {
             mesh: &checked.scene.mesh,
             own_mesh: own_mesh.as_ref().unwrap_or(&checked.scene.mesh),
             game: checked.scene.engine().game(),

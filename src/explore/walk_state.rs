@@ -1,11 +1,11 @@
-//! The flood: every place that the player can reach, the nearest first, and the moves between them.
+//! A walk under way: every place that the player can reach, the nearest first, and the moves between them.
 //!
 //! Each wave's moves are played on all cores, and their outcomes are taken in by one, in the wave's own order. So the
 //! result is the same on any number of threads.
 
 use super::bins::{Bin, Bins};
 use super::moves::{Attempt, Mover, headings};
-use super::outcome::{Clip, Fall, Outcome, Pace};
+use super::outcome::{Clip, Fall, MoveOutcome, Pace};
 use super::probes::WeakSpot;
 use super::runner::{Ending, Runner, Stance};
 use super::terrain::{Terrain, apart};
@@ -51,13 +51,13 @@ struct Probe {
     runner: Runner,
 }
 
-enum Task {
-    Flood(PlaceId),
+enum WaveTask {
+    Moves(PlaceId),
     Probe(FromPlace<Box<Probe>>),
 }
 
 /// What is new in an outcome, as far as one thread can tell.
-enum News {
+enum Discovery {
     Place(Bin, Place),
     Left(Ending),
     Fell(Fall),
@@ -67,12 +67,12 @@ enum News {
 
 #[derive(Default)]
 struct JobResult {
-    news: Vec<FromPlace<News>>,
+    discoveries: Vec<FromPlace<Discovery>>,
     moves: Vec<[PlaceId; 2]>,
     frames: u64,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct WalkState<'a> {
     pub terrain: &'a Terrain<'a>,
     pub bins: Bins,
     /// A speed to try besides his own.
@@ -86,7 +86,7 @@ pub(super) struct Search<'a> {
     pub exits_taken: FxHashSet<u8>,
     pub stood_on: Vec<AtomicBool>,
     pub frames: u64,
-    waves: BTreeMap<u32, Vec<Task>>,
+    waves: BTreeMap<u32, Vec<WaveTask>>,
     wave: u32,
     weak_spots: FxHashSet<[i32; 4]>,
     fall_at: FxHashMap<[i32; 3], usize>,
@@ -104,7 +104,7 @@ impl Place {
     }
 }
 
-impl<'a> Search<'a> {
+impl<'a> WalkState<'a> {
     pub fn new(terrain: &'a Terrain<'a>, bins: Bins, faster: Option<f32>) -> Self {
         Self {
             terrain,
@@ -145,23 +145,23 @@ impl<'a> Search<'a> {
         let Some((wave, tasks)) = self.waves.pop_first() else { return false };
         self.wave = wave;
         let results: Vec<JobResult> = tasks.par_chunks(TASKS_PER_JOB).map(|tasks| self.play(tasks)).collect();
-        for JobResult { news, moves, frames } in results {
+        for JobResult { discoveries, moves, frames } in results {
             self.frames += frames;
             self.moves.extend(moves);
-            news.into_iter().for_each(|news| self.take_in(news));
+            discoveries.into_iter().for_each(|discovery| self.take_in(discovery));
         }
         true
     }
 
-    fn play(&self, tasks: &[Task]) -> JobResult {
+    fn play(&self, tasks: &[WaveTask]) -> JobResult {
         let (mut mover, mut result, mut spots) = (self.mover(), JobResult::default(), Vec::new());
         for task in tasks {
             let place = match task {
-                Task::Flood(place) => {
-                    self.flood_from(&mut mover, self.places[*place as usize].runner(self.terrain));
+                WaveTask::Moves(place) => {
+                    self.play_moves_from(&mut mover, self.places[*place as usize].runner(self.terrain));
                     *place
                 }
-                Task::Probe(FromPlace { place, what }) => {
+                WaveTask::Probe(FromPlace { place, what }) => {
                     what.spot.try_from(&mut mover, what.runner, self.faster);
                     *place
                 }
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
             let first_move = result.moves.len();
             for outcome in mover.outcomes.drain(..) {
                 let what = match outcome {
-                    Outcome::Reached(runner) => {
+                    MoveOutcome::Reached(runner) => {
                         let bin = self.bins.at(runner.position, runner.stance);
                         match self.in_bin.get(&bin) {
                             Some(&to) if to == place || result.moves[first_move..].contains(&[place, to]) => continue,
@@ -177,28 +177,29 @@ impl<'a> Search<'a> {
                                 result.moves.push([place, to]);
                                 continue;
                             }
-                            None => News::Place(bin, self.place_after(place, &runner)),
+                            None => Discovery::Place(bin, self.place_after(place, &runner)),
                         }
                     }
-                    Outcome::Touched(runner) => {
+                    MoveOutcome::Touched(runner) => {
                         WeakSpot::near(self.terrain, &runner, self.faster.is_some(), &mut spots);
                         let new = spots.drain(..).filter(|spot| !self.weak_spots.contains(&spot.key(&runner)));
-                        result.news.extend(
-                            new.map(|spot| FromPlace { place, what: News::WeakSpot(Box::new(Probe { spot, runner })) }),
-                        );
+                        result.discoveries.extend(new.map(|spot| FromPlace {
+                            place,
+                            what: Discovery::WeakSpot(Box::new(Probe { spot, runner })),
+                        }));
                         continue;
                     }
-                    Outcome::Left(ending) => News::Left(ending),
-                    Outcome::Fell(fall) => News::Fell(fall),
-                    Outcome::Clipped(clip) => News::Clipped(clip),
+                    MoveOutcome::Left(ending) => Discovery::Left(ending),
+                    MoveOutcome::Fell(fall) => Discovery::Fell(fall),
+                    MoveOutcome::Clipped(clip) => Discovery::Clipped(clip),
                 };
-                result.news.push(FromPlace { place, what });
+                result.discoveries.push(FromPlace { place, what });
             }
         }
         JobResult { frames: mover.frames, ..result }
     }
 
-    fn flood_from(&self, mover: &mut Mover, runner: Runner) {
+    fn play_moves_from(&self, mover: &mut Mover, runner: Runner) {
         mover.all_from(runner);
         if let Some(speed) = self.faster.filter(|_| runner.stance == Stance::Ground) {
             headings(8).for_each(|heading| mover.run(Attempt::new(runner, heading, speed, Pace::Faster), 2));
@@ -210,23 +211,23 @@ impl<'a> Search<'a> {
         Place::of(runner, parent, before.route_length + apart(before.position, runner.position))
     }
 
-    fn take_in(&mut self, FromPlace { place, what }: FromPlace<News>) {
+    fn take_in(&mut self, FromPlace { place, what }: FromPlace<Discovery>) {
         match what {
-            News::Place(bin, new) => {
+            Discovery::Place(bin, new) => {
                 let to = self.add_place(bin, new);
                 self.moves.push([place, to]);
             }
-            News::Left(ending) => {
+            Discovery::Left(ending) => {
                 self.places[place as usize].is_way_out = true;
                 if let Ending::Exit(exit) = ending {
                     self.exits_taken.insert(exit);
                 }
             }
-            News::Fell(fall) => {
+            Discovery::Fell(fall) => {
                 self.places[place as usize].is_way_out = true;
                 self.add_fall(FromPlace { place, what: fall });
             }
-            News::Clipped(clip) => {
+            Discovery::Clipped(clip) => {
                 let key = (clip.wall, clip.falls_out, self.bins.at(clip.beyond, Stance::Ground));
                 let index = *self.clip_at.entry(key).or_insert(self.clips.len());
                 match self.clips.get_mut(index) {
@@ -237,10 +238,10 @@ impl<'a> Search<'a> {
                     None => self.clips.push(FromPlace { place, what: clip }),
                 }
             }
-            News::WeakSpot(what) if self.weak_spots.insert(what.spot.key(&what.runner)) => {
-                self.waves.entry(self.wave + 1).or_default().push(Task::Probe(FromPlace { place, what }));
+            Discovery::WeakSpot(what) if self.weak_spots.insert(what.spot.key(&what.runner)) => {
+                self.waves.entry(self.wave + 1).or_default().push(WaveTask::Probe(FromPlace { place, what }));
             }
-            News::WeakSpot(_) => {}
+            Discovery::WeakSpot(_) => {}
         }
     }
 
@@ -249,7 +250,7 @@ impl<'a> Search<'a> {
         if id as usize == self.places.len() {
             self.places.push(place);
             let wave = ((place.route_length / WAVE) as u32).max(self.wave + 1);
-            self.waves.entry(wave).or_default().push(Task::Flood(id));
+            self.waves.entry(wave).or_default().push(WaveTask::Moves(id));
         }
         id
     }
