@@ -1,13 +1,36 @@
 //! From a source to the one live game in it, with an account of each step for `doctor`.
 
-use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, SourceKind, is_next_frame, locate};
+use super::{AttachedGame, Chain, Emulator, Origin, PAUSED_AFTER, Profiles, is_next_frame, locate};
 use crate::error::{Context, Error, Kind, Result};
 use crate::memory::find::{self, ALIGNMENT};
 use crate::memory::{Rdram, gdb, process, retroarch};
 use crate::os::{self, Host, ProcessInfo};
 use crate::text;
+use serde::Serialize;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, schemars::JsonSchema, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum SourceKind {
+    /// The memory of an emulator's process.
+    Process,
+    /// RetroArch's network commands.
+    RetroArch,
+    /// An emulator's GDB server.
+    Gdb,
+    /// A dump or a save state.
+    #[default]
+    File,
+}
+
+impl SourceKind {
+    /// The name in messages and in JSON.
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
