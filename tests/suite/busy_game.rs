@@ -48,6 +48,21 @@ fn assert_all_comes_back(sandbox: &Sandbox, game: &mut StandIn, original: &plumb
     game.assert_unharmed();
 }
 
+/// On a busy machine a lagging stand-in may make no frame for so long that it counts as paused, and then an edit that
+/// needs a frame is rightly refused. A user would try again.
+#[track_caller]
+fn edit_lagging(sandbox: &Sandbox, game: &StandIn, command: &str) {
+    let line = format!("{command} {}", game.source);
+    for _ in 0..10 {
+        let ran = sandbox.run(&line);
+        if ran.code == 0 {
+            return;
+        }
+        assert!(ran.code == 2 && ran.err.contains("pause"), "{line}: {ran:?}");
+    }
+    sandbox.ok(&line);
+}
+
 /// Repeats `edits` until `wanted` of their writes have landed inside a lagging game's routines. A write follows the
 /// start of a frame at once, so on a busy machine it may land before the stand-in has got into them, and show nothing.
 fn until_writes_interrupt(game: &mut StandIn, wanted: u64, edits: impl Fn(&StandIn)) {
@@ -117,7 +132,7 @@ fn a_game_that_lags_and_never_waits_gets_every_load_and_lives() {
     game.order("lag");
     until_writes_interrupt(&mut game, 14, |game| {
         for command in SWITCHES {
-            sandbox.ok(&format!("{command} {}", game.source));
+            edit_lagging(&sandbox, game, command);
             assert_fresh_lists(game);
         }
     });
@@ -136,7 +151,7 @@ fn a_lagging_game_with_room_for_one_mesh_gets_every_load_too() {
     game.order("lag");
     until_writes_interrupt(&mut game, 4, |game| {
         for (command, side) in [("load 30.zscene", 30), ("load 29.zscene", 29), ("undo", 30), ("undo", 29)] {
-            sandbox.ok(&format!("{command} {}", game.source));
+            edit_lagging(&sandbox, game, command);
             assert!(game.scene().mesh == pillars(side), "{command}");
             assert_fresh_lists(game);
         }
@@ -153,7 +168,7 @@ fn a_load_that_fills_the_heap_under_a_hold_can_be_undone_once_the_game_lags() {
     sandbox.ok(&format!("load 30.zscene {}", game.source));
     let table = game.scene().context.check_table;
     game.order("lag");
-    sandbox.ok(&format!("undo {}", game.source));
+    edit_lagging(&sandbox, &game, "undo");
     assert_eq!(game.scene().context.check_table, table, "the undo must need no new table, as there may be no room");
     assert_all_comes_back(&sandbox, &mut game, &original, free);
 }
@@ -173,10 +188,10 @@ fn meshes_with_no_wall_number_in_common_wait_for_a_frame_to_end() {
     sandbox.refuses(&format!("load floors-first.zscene {}", game.source), "pause it at another moment");
     game.order("lag");
     until_writes_interrupt(&mut game, 1, |game| {
-        sandbox.ok(&format!("load floors-first.zscene {}", game.source));
+        edit_lagging(&sandbox, game, "load floors-first.zscene");
         assert!(game.scene().mesh == mesh);
         assert_fresh_lists(game);
-        sandbox.ok(&format!("undo {}", game.source));
+        edit_lagging(&sandbox, game, "undo");
     });
     game.assert_unharmed();
 }
