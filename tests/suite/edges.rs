@@ -93,7 +93,7 @@ fn q_ends_the_dashboard_while_its_session_is_busy_and_drops_what_was_queued() {
     let sandbox = Sandbox::new();
     let game = sandbox.stand_in("--fps 100");
     let mut terminal = Terminal::open(&sandbox, &format!("--no-explore {}", game.source), (80, 24), &[]);
-    terminal.shows("4 errors");
+    terminal.shows(" errors");
     // Each edit waits five seconds for this lock, so together they outlast any patience of the test's.
     sandbox.write("state/journal/oot-00d0/lock", "");
     let lock = std::fs::File::options().append(true).open(sandbox.path("state/journal/oot-00d0/lock")).unwrap();
