@@ -14,11 +14,11 @@ pub struct Filter {
 enum Term {
     Index(usize),
     Word(String),
-    Setting(Setting),
+    FieldOrFlag(FieldOrFlag),
 }
 
 /// `FIELD=VALUE`, with every value that fits.
-enum Setting {
+enum FieldOrFlag {
     Field(Field, Vec<u32>),
     Flag(Flag, bool),
 }
@@ -28,7 +28,7 @@ impl Filter {
     pub fn parse(words: &str, game: Game) -> Result<Self> {
         let term = |word: String| match (text::number(&word), word.split_once('=')) {
             (Ok(index), _) => Ok(Term::Index(index)),
-            (_, Some((name, value))) => Setting::parse(name, value, game).map(Term::Setting),
+            (_, Some((name, value))) => FieldOrFlag::parse(name, value, game).map(Term::FieldOrFlag),
             _ => Ok(Term::Word(word)),
         };
         Ok(Self { terms: words.split_whitespace().map(str::to_lowercase).map(term).collect::<Result<_>>()?, game })
@@ -41,7 +41,7 @@ impl Filter {
             match term {
                 Term::Index(index) => triangles.retain(|i| i == index),
                 Term::Word(word) => keep_described(&mut triangles, word, mesh, self.game, findings),
-                Term::Setting(setting) => triangles.retain(|&i| setting.fits(mesh, i)),
+                Term::FieldOrFlag(setting) => triangles.retain(|&i| setting.fits(mesh, i)),
             }
         }
         triangles
@@ -52,12 +52,12 @@ impl Filter {
         self.terms.iter().all(|term| match term {
             Term::Index(index) => finding.triangles.contains(index),
             Term::Word(word) => describes_finding(word, finding),
-            Term::Setting(setting) => finding.triangles.iter().any(|&i| setting.fits(mesh, i)),
+            Term::FieldOrFlag(setting) => finding.triangles.iter().any(|&i| setting.fits(mesh, i)),
         })
     }
 }
 
-impl Setting {
+impl FieldOrFlag {
     fn parse(name: &str, value: &str, game: Game) -> Result<Self> {
         let (name, value) = (name.replace('_', "-"), value.replace('_', "-"));
         if let Some(field) = FIELDS.into_iter().find(|field| field.name == name) {

@@ -31,7 +31,7 @@ pub struct Gap {
 }
 
 /// An edge that no other floor shares, wound as on a floor that faces up.
-struct Edge {
+struct FloorEdge {
     triangle: usize,
     ends: [Vertex; 2],
 }
@@ -113,7 +113,7 @@ impl Gap {
     }
 }
 
-fn open_edges(mesh: &Mesh) -> Vec<Edge> {
+fn open_edges(mesh: &Mesh) -> Vec<FloorEdge> {
     let mut edges = Vec::new();
     for (triangle, record, [a, b, c]) in mesh.whole() {
         // A floor with a broken plane still closes its neighbours' edges: that fault has a finding of its own.
@@ -121,7 +121,7 @@ fn open_edges(mesh: &Mesh) -> Vec<Edge> {
         let floor = record.plane.class() == Class::Floor || n.y > 0.5 * n.length();
         if floor && n.y != 0.0 && !Flag::IGNORE_ACTORS.on(record) {
             let sides = if n.y > 0.0 { [[a, b], [b, c], [c, a]] } else { [[b, a], [c, b], [a, c]] };
-            edges.extend(sides.map(|ends| Edge { triangle, ends }));
+            edges.extend(sides.map(|ends| FloorEdge { triangle, ends }));
         }
     }
     let all: FxHashSet<[Vertex; 2]> = edges.iter().map(|edge| edge.ends).collect();
@@ -129,7 +129,7 @@ fn open_edges(mesh: &Mesh) -> Vec<Edge> {
     edges
 }
 
-impl Edge {
+impl FloorEdge {
     fn line(&self) -> (DVec3, DVec3) {
         (vector(self.ends[0]), vector(self.ends[1]) - vector(self.ends[0]))
     }
@@ -147,7 +147,7 @@ impl Edge {
     }
 }
 
-fn slit(prober: &Prober, near: &Edge, far: &Edge) -> Option<Gap> {
+fn slit(prober: &Prober, near: &FloorEdge, far: &FloorEdge) -> Option<Gap> {
     let ((start, along), (far_start, far_along)) = (near.line(), far.line());
     let length = along.xz().length();
     let forward = along.xz() / length;

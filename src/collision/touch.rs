@@ -13,7 +13,7 @@ pub const TINY: f32 = 0.008;
 pub const LOOSE: f32 = 300.0;
 
 /// One face of a box.
-struct Face {
+struct BoxFace {
     axis: usize,
     /// 0 for the low face on that axis, and 1 for the high one.
     side: usize,
@@ -21,14 +21,14 @@ struct Face {
     halves: [[u8; 3]; 2],
 }
 
-const FACES: [Face; 6] = [
-    Face { axis: 0, side: 0, halves: [[0b000, 0b001, 0b011], [0b000, 0b011, 0b010]] },
-    Face { axis: 0, side: 1, halves: [[0b111, 0b100, 0b110], [0b111, 0b101, 0b100]] },
-    Face { axis: 1, side: 0, halves: [[0b000, 0b100, 0b101], [0b000, 0b101, 0b001]] },
-    Face { axis: 1, side: 1, halves: [[0b111, 0b010, 0b011], [0b111, 0b110, 0b010]] },
-    Face { axis: 2, side: 0, halves: [[0b000, 0b010, 0b110], [0b000, 0b110, 0b100]] },
+const FACES: [BoxFace; 6] = [
+    BoxFace { axis: 0, side: 0, halves: [[0b000, 0b001, 0b011], [0b000, 0b011, 0b010]] },
+    BoxFace { axis: 0, side: 1, halves: [[0b111, 0b100, 0b110], [0b111, 0b101, 0b100]] },
+    BoxFace { axis: 1, side: 0, halves: [[0b000, 0b100, 0b101], [0b000, 0b101, 0b001]] },
+    BoxFace { axis: 1, side: 1, halves: [[0b111, 0b010, 0b011], [0b111, 0b110, 0b010]] },
+    BoxFace { axis: 2, side: 0, halves: [[0b000, 0b010, 0b110], [0b000, 0b110, 0b100]] },
     // The game's second half of this face has no area.
-    Face { axis: 2, side: 1, halves: [[0b011, 0b001, 0b111], [0b111, 0b001, 0b111]] },
+    BoxFace { axis: 2, side: 1, halves: [[0b011, 0b001, 0b111], [0b111, 0b001, 0b111]] },
 ];
 
 /// Whether a face, edge or corner of the box separates it from all the points.
@@ -108,7 +108,7 @@ fn box_edge_pierces(corners: &[Point; 3], plane: &Plane, cell: &Box3, k: usize) 
 fn side_pierces(a: Point, b: Point, cell: &Box3) -> bool {
     let corner = |bits: u8| [0, 1, 2].map(|k| cell[usize::from(bits >> (2 - k) & 1)][k]);
     !outside(&[a, b], cell)
-        && FACES.iter().any(|&Face { axis: k, side, halves }| {
+        && FACES.iter().any(|&BoxFace { axis: k, side, halves }| {
             let (da, db) = (a[k] - cell[side][k], b[k] - cell[side][k]);
             if da * db > 0.0 || (da - db).abs() < TINY {
                 return false;

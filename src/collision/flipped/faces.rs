@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 /// the vertices can leave a sliver with a plane that says nothing about its corners.
 const ALIGNED: f64 = 0.3;
 
-pub struct Face {
+pub struct OrientedFace {
     pub triangle: usize,
     /// The other triangles with these corners that face this way.
     pub copies: Vec<usize>,
@@ -22,9 +22,9 @@ pub struct Face {
 
 /// `front` is the direction that the game has a triangle face. Two-sided triangles are left out, as they are right
 /// from either side, and so are those that the player passes through anyway.
-pub fn of(mesh: &Mesh, sound: &[usize], front: impl Fn(usize) -> DVec3) -> Vec<Face> {
+pub fn of(mesh: &Mesh, sound: &[usize], front: impl Fn(usize) -> DVec3) -> Vec<OrientedFace> {
     let welded = weld(mesh);
-    let mut faces: Vec<Face> = Vec::with_capacity(sound.len());
+    let mut faces: Vec<OrientedFace> = Vec::with_capacity(sound.len());
     let mut face_at: FxHashMap<[u16; 3], usize> = FxHashMap::default();
     face_at.reserve(sound.len());
     let mut is_two_sided = Vec::with_capacity(sound.len());
@@ -55,7 +55,7 @@ fn weld(mesh: &Mesh) -> Vec<u16> {
     vertices.zip(0..).map(|(&position, index)| *first_at.entry(position).or_insert(index)).collect()
 }
 
-fn face(mesh: &Mesh, triangle: usize, front: DVec3, welded: &[u16]) -> Option<Face> {
+fn face(mesh: &Mesh, triangle: usize, front: DVec3, welded: &[u16]) -> Option<OrientedFace> {
     let record = &mesh.triangles[triangle];
     let mut corners = mesh.corners(triangle)?;
     let mut welded = record.indices().map(|index| welded[usize::from(index)]);
@@ -69,5 +69,5 @@ fn face(mesh: &Mesh, triangle: usize, front: DVec3, welded: &[u16]) -> Option<Fa
         welded.swap(1, 2);
         normal = -normal;
     }
-    Some(Face { triangle, copies: Vec::new(), corners, welded, normal, area: cross(corners).length() / 2.0 })
+    Some(OrientedFace { triangle, copies: Vec::new(), corners, welded, normal, area: cross(corners).length() / 2.0 })
 }

@@ -1,6 +1,6 @@
 //! Whether a patch faces the places where a player can be.
 
-use super::faces::Face;
+use super::faces::OrientedFace;
 use super::patches::Patch;
 use crate::collision::queries::{Moving, World};
 use crate::collision::{Class, vector};
@@ -26,7 +26,7 @@ impl<'a> Ground<'a> {
     }
 
     /// From 1 if all of a patch faces the player, to -1 if all of it has its back to him.
-    pub fn support(&mut self, patch: &Patch, faces: &[Face]) -> f64 {
+    pub fn support(&mut self, patch: &Patch, faces: &[OrientedFace]) -> f64 {
         let share = patch.area / SAMPLES as f64;
         let (mut area_so_far, mut samples_so_far, mut sum) = (0.0, 0.0, 0.0);
         for face in patch.faces.iter().map(|&face| &faces[face]) {
@@ -40,7 +40,7 @@ impl<'a> Ground<'a> {
         sum / SAMPLES as f64
     }
 
-    fn support_of_face(&mut self, face: &Face) -> f64 {
+    fn support_of_face(&mut self, face: &OrientedFace) -> f64 {
         let corners = face.corners.map(vector);
         let centre = corners.iter().sum::<DVec3>() / 3.0;
         if face.normal.y > 0.5 {

@@ -12,7 +12,7 @@ use super::Remedy;
 use super::lint::Owner;
 use super::queries::World;
 use super::{Class, Finding, Mesh, Plane, Rule, Severity, cross, vector};
-use faces::Face;
+use faces::OrientedFace;
 use ground::Ground;
 use patches::Patch;
 
@@ -52,11 +52,11 @@ pub fn with_floors_turned_up(mesh: &Mesh, flipped: &[Finding]) -> Option<Mesh> {
     mended
 }
 
-fn findings(mesh: &Mesh, faces: &[Face], mut ground: Ground, owner: Owner) -> Vec<Finding> {
+fn findings(mesh: &Mesh, faces: &[OrientedFace], mut ground: Ground, owner: Owner) -> Vec<Finding> {
     let patches = patches::in_dispute(faces, &seams::find(faces));
     let supports: Vec<f64> = patches.iter().map(|patch| ground.support(patch, faces)).collect();
     let finding = |patch: &Patch| {
-        let own: Vec<&Face> = patch.faces.iter().map(|&face| &faces[face]).collect();
+        let own: Vec<&OrientedFace> = patch.faces.iter().map(|&face| &faces[face]).collect();
         let mut triangles: Vec<usize> = own.iter().map(|face| face.triangle).collect();
         triangles.extend(own.iter().flat_map(|face| &face.copies));
         triangles.sort_unstable();
@@ -67,7 +67,7 @@ fn findings(mesh: &Mesh, faces: &[Face], mut ground: Ground, owner: Owner) -> Ve
 }
 
 /// The worst that the player meets there.
-fn effect(faces: &[&Face]) -> &'static str {
+fn effect(faces: &[&OrientedFace]) -> &'static str {
     if faces.iter().any(|face| face.normal.y < -0.5) {
         "This floor faces down, against the surface around it, so the player drops through it."
     } else if faces.iter().any(|face| face.normal.y < 0.8) {

@@ -1,6 +1,6 @@
 //! Faces joined into patches that face one way, and the borders at which two patches disagree.
 
-use super::faces::Face;
+use super::faces::OrientedFace;
 use super::seams::Seam;
 use crate::collision::{Groups, vector};
 
@@ -35,7 +35,7 @@ impl Patch {
 }
 
 /// The patches that disagree with another.
-pub fn in_dispute(faces: &[Face], seams: &[Seam]) -> Vec<Patch> {
+pub fn in_dispute(faces: &[OrientedFace], seams: &[Seam]) -> Vec<Patch> {
     let cosine = |seam: &Seam| faces[seam.faces[0]].normal.dot(faces[seam.faces[1]].normal);
     let mut groups = Groups::new(faces.len());
     for seam in seams.iter().filter(|seam| seam.agrees) {

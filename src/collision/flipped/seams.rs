@@ -1,6 +1,6 @@
 //! Where exactly two faces meet, along a whole edge or, at a T-junction, along part of one.
 
-use super::faces::Face;
+use super::faces::OrientedFace;
 use crate::collision::{Vertex, vector};
 use glam::DVec3;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ pub struct Seam {
 
 /// A face's edge from one corner to the next.
 #[derive(Clone, Copy)]
-struct Edge {
+struct SeamEdge {
     /// The welded numbers of its ends, which are the same in either direction.
     ends: u32,
     face: u32,
@@ -24,14 +24,14 @@ struct Edge {
 
 /// An endless line, in a form that every edge on it shares.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Line {
+struct SeamLine {
     direction: [i64; 3],
     moment: [i64; 3],
 }
 
 /// One end of an edge that no other face shares whole.
 struct End {
-    line: Line,
+    line: SeamLine,
     /// How far along the line it is, times the length of the line's direction.
     at: i64,
     opens: bool,
@@ -40,12 +40,17 @@ struct End {
 }
 
 /// An edge with three or more faces, as where a wall stands between two floors, says nothing about any of them.
-pub fn find(faces: &[Face]) -> Vec<Seam> {
+pub fn find(faces: &[OrientedFace]) -> Vec<Seam> {
     let mut edges = Vec::with_capacity(3 * faces.len());
     for (face, index) in faces.iter().zip(0..) {
         for corner in 0..3 {
             let [from, to] = [corner, (corner + 1) % 3].map(|k| u32::from(face.welded[usize::from(k)]));
-            edges.push(Edge { ends: from.min(to) << 16 | from.max(to), face: index, corner, runs_forward: from < to });
+            edges.push(SeamEdge {
+                ends: from.min(to) << 16 | from.max(to),
+                face: index,
+                corner,
+                runs_forward: from < to,
+            });
         }
     }
     edges.sort_unstable_by_key(|edge| edge.ends);
@@ -70,20 +75,20 @@ pub fn find(faces: &[Face]) -> Vec<Seam> {
     seams
 }
 
-impl Edge {
-    fn positions(&self, faces: &[Face]) -> [Vertex; 2] {
+impl SeamEdge {
+    fn positions(&self, faces: &[OrientedFace]) -> [Vertex; 2] {
         let corner = usize::from(self.corner);
         [corner, (corner + 1) % 3].map(|k| faces[self.face as usize].corners[k])
     }
 
-    fn ends_on_line(&self, faces: &[Face]) -> [End; 2] {
+    fn ends_on_line(&self, faces: &[OrientedFace]) -> [End; 2] {
         let [from, to] = self.positions(faces);
         let [first, last] = [from.min(to), from.max(to)].map(vector);
         // All of these are whole numbers that a float holds exactly.
         let whole = |v: DVec3| v.to_array().map(|component| component as i64);
         let along = last - first;
         let direction = along / whole(along.abs()).into_iter().fold(0, greatest_common_divisor) as f64;
-        let line = Line { direction: whole(direction), moment: whole(first.cross(direction)) };
+        let line = SeamLine { direction: whole(direction), moment: whole(first.cross(direction)) };
         let (face, runs_forward) = (self.face as usize, from < to);
         let end = |p: DVec3, opens: bool| End { line, at: p.dot(direction) as i64, opens, face, runs_forward };
         [end(first, true), end(last, false)]
