@@ -52,7 +52,7 @@ impl Session {
             Command::Probe(point) => Outcome::Floors(inspect::probe(workspace, &[point])?),
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
             Command::ProbeMoves(path) => Outcome::Moves(inspect::probe_moves(workspace, &path)?),
-            Command::Check(options) => Outcome::Check(check::check(workspace, &options, None)?),
+            Command::Check(options) => Outcome::Check(Box::new(check::check(workspace, &options, None)?)),
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::Inline(command, mesh) => {
                 if matches!(command, InlineCommand::Load { .. }) {

@@ -27,7 +27,7 @@ pub enum Outcome {
     Triangles(Vec<TriangleRow>),
     Floors(Vec<FloorRow>),
     Moves(Vec<MoveRow>),
-    Check(CheckDocument),
+    Check(Box<CheckDocument>),
     Diff(DiffDocument),
     History(HistoryDocument),
     Edit(Box<EditDocument>),

@@ -13,7 +13,7 @@ use crate::formats::Choice;
 use crate::level::Scene;
 use crate::patch::{History, NewStep};
 use crate::{Result, files, text};
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -188,10 +188,10 @@ impl OpenScenes {
 
     pub fn show(&mut self, workspace: &Workspace, number: usize) -> Result<()> {
         let listed = self.listed.get(number).ok_or_else(|| error!("there is no scene {number} in the list"))?;
-        if !self.open.contains_key(&number) {
+        if let Entry::Vacant(place) = self.open.entry(number) {
             let mut scene = OpenScene::read(workspace, listed)?;
             scene.offer_unsaved().into_iter().for_each(|words| workspace.note(words));
-            self.open.insert(number, scene);
+            place.insert(scene);
         }
         self.open.retain(|&other, scene| other == number || scene.is_edited());
         self.shown = Some(number);

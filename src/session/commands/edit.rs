@@ -29,7 +29,7 @@ const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinish
 enum Resolved {
     Edit(Edit),
     Apply { patch: PatchFile, name: String },
-    Load { file: Scene, name: String, fix: bool },
+    Load { file: Box<Scene>, name: String, fix: bool },
     Undo { all: bool },
     Redo,
 }
@@ -50,7 +50,7 @@ impl Resolved {
             }
             EditCommand::Load { path, fix } => {
                 let file = OpenSource::of_second_file(workspace, path, scene_id, engine)?.scene()?;
-                Self::Load { file, name: path.display().to_string(), fix: *fix }
+                Self::Load { file: Box::new(file), name: path.display().to_string(), fix: *fix }
             }
             EditCommand::LoadInline { mesh, name, fix } => {
                 // An editor that goes on sending while the player walks into another scene must not load into that.
@@ -60,7 +60,7 @@ impl Resolved {
                     bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}");
                 }
                 let (file, _) = mesh.read(engine.game())?;
-                Self::Load { file, name: name.clone(), fix: *fix }
+                Self::Load { file: Box::new(file), name: name.clone(), fix: *fix }
             }
             _ => return Ok(None),
         };

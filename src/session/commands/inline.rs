@@ -16,7 +16,9 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
             let load = EditCommand::LoadInline { mesh: Box::new(mesh), name, fix };
             edit::edit(workspace, &load, &EditOptions { dry_run, output: None }, &|_| None)
         }
-        InlineCommand::Check(options) => check::check(workspace, &options, Some(&mesh)).map(Outcome::Check),
+        InlineCommand::Check(options) => {
+            check::check(workspace, &options, Some(&mesh)).map(Box::new).map(Outcome::Check)
+        }
         InlineCommand::Pull => pull_edits(workspace, &mesh).map(Outcome::Pull),
         InlineCommand::Underfoot => underfoot(workspace, &mesh).map(|triangle| Outcome::Underfoot { triangle }),
     }
