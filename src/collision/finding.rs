@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Harm, Mesh, Remedy, Rule, centre};
+use super::{Harm, Mesh, Remedy, Rule, Step, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
@@ -38,6 +38,30 @@ pub struct Finding {
     /// For a finding of `explore`: the player's way to it from a start.
     #[doc(hidden)]
     pub route: Vec<[f32; 3]>,
+    #[doc(hidden)]
+    pub walked: Walked,
+}
+
+/// What a walk knows of a finding besides its route. It is empty without one.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Walked {
+    /// The steps of the route.
+    pub moves: Vec<Step>,
+    /// Points all along a rim or a passage, or all over a trap or an exit. Every part of it is within
+    /// [`Self::EXTENT_SPACING`] of one.
+    pub extent: Vec<[f32; 3]>,
+    /// How many other findings he meets only by way of this one. They are not listed.
+    pub consequences: usize,
+    /// It does not happen if he starts a little aside, or heads a little askew.
+    pub needs_exact_aim: bool,
+    /// For a leak through a triangle that a rule finds at fault: that rule, and the triangle.
+    pub cause: Option<(Rule, usize)>,
+    /// For a finding of a rule: he never comes near it.
+    pub is_out_of_reach: bool,
+}
+
+impl Walked {
+    pub const EXTENT_SPACING: f32 = 32.0;
 }
 
 impl Severity {
@@ -68,13 +92,15 @@ impl Finding {
     /// A warning about a place that is no triangle.
     pub(crate) fn at(position: [f32; 3], rule: Rule, effect: &str, remedy: Remedy) -> Self {
         let message = format!("{effect} {}", remedy.advice);
-        Self { rule, severity: Severity::Warning, triangles: Vec::new(), position, message, remedy, route: Vec::new() }
+        let (triangles, route, walked) = Default::default();
+        Self { rule, severity: Severity::Warning, triangles, position, message, remedy, route, walked }
     }
 
     #[doc(hidden)]
     pub fn harm(&self) -> Harm {
         match self.severity {
             Severity::Error => Harm::Error,
+            Severity::Warning if self.walked.is_out_of_reach => Harm::Housekeeping,
             Severity::Warning => self.rule.facts().harm,
         }
     }

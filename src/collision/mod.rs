@@ -19,11 +19,12 @@ mod plane;
 pub mod queries;
 mod remedy;
 mod rule;
+mod step;
 pub mod surface;
 mod touch;
 
 pub use engine::{Budget, Engine, Game, Gauge};
-pub use finding::{Finding, Severity};
+pub use finding::{Finding, Severity, Walked};
 pub use grid::Grid;
 pub(crate) use groups::Groups;
 pub use lists::Lists;
@@ -32,4 +33,5 @@ pub use mesh::{Bounds, Flag, MAX_TRIANGLES, MAX_VERTICES, Mesh, Triangle, WaterB
 pub use plane::{Class, NoPlane, Plane, Vertex, centre, cross, vector};
 pub use remedy::{Remedy, Repair};
 pub use rule::{Harm, Rule, Stage};
+pub use step::{Move, Step};
 pub use surface::Surface;

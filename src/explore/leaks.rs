@@ -7,7 +7,7 @@ use super::outcome::Fall;
 use super::points::middle;
 use super::terrain::{apart, moved, rounded};
 use super::walk_state::WalkState;
-use crate::collision::{Finding, Rule, Severity};
+use crate::collision::{Finding, Rule, Severity, Walked};
 use crate::text;
 
 const MOST_BLAMED: usize = 12;
@@ -68,6 +68,7 @@ fn finding(
     Finding {
         severity: Severity::Error,
         triangles,
+        walked: Walked { extent: hole.iter().map(|leak| rounded(leak.departure.rim)).collect(), ..Walked::default() },
         route: walk.route(shown.fall.place, &[approach.start, takeoff, beyond]),
         ..Finding::at(rounded(position), Rule::Leak, &effect, remedy)
     }

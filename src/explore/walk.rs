@@ -10,8 +10,8 @@ use super::terrain::{Terrain, direction, moved};
 use super::walk_state::WalkState;
 use super::{clips, exits, leaks, traps};
 use crate::Result;
-use crate::collision::Finding;
 use crate::collision::queries::Point;
+use crate::collision::{Finding, Rule};
 use crate::level::{Door, Scene, playable};
 
 /// The walk is cut short at this many places, which take about 200 MB.
@@ -51,6 +51,8 @@ pub struct WalkResult {
     pub findings: Vec<Finding>,
     /// The floor that he has stood on, or swum over.
     pub coverage: Coverage,
+    /// The rule and position of each finding of the rules that he never comes near.
+    pub out_of_reach: Vec<(Rule, Point)>,
     /// How many starts he came to rest from.
     pub starts: usize,
     pub places: usize,
@@ -116,6 +118,7 @@ impl Walk {
             body: self.body,
             findings,
             coverage: coverage::of_walk(&walk),
+            out_of_reach: Vec::new(),
             starts,
             places: walk.places.len(),
             frames: walk.frames,

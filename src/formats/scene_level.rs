@@ -103,6 +103,7 @@ impl SceneBytes<'_> {
     fn header(&self, list: &CommandList, starts: &Starts) -> Option<SceneHeader> {
         let rooms = list.find(commands::ROOMS).map(|command| usize::from(command.parameter));
         let header = SceneHeader {
+            indoor_rooms: Vec::new(),
             layer: list.layer,
             spawns: self.spawns(list, rooms, starts),
             exits: list.find(commands::EXITS).and_then(|command| self.exits(command, starts)),

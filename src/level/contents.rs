@@ -23,6 +23,8 @@ pub struct SceneHeader {
     pub doors: Option<Vec<Door>>,
     pub rooms: Option<usize>,
     pub actors: Option<Vec<Actor>>,
+    /// Of the rooms that are known, those in which the player runs more slowly and cannot hop.
+    pub indoor_rooms: Vec<u8>,
 }
 
 /// Playtest logs store it, as they do a door.

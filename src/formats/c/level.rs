@@ -111,6 +111,7 @@ impl<'a> LevelText<'a> {
     fn header(&self, list: &CCommandList) -> Option<SceneHeader> {
         let room_list = list.arguments::<2>("ROOM_LIST");
         let header = SceneHeader {
+            indoor_rooms: Vec::new(),
             layer: list.layer,
             spawns: self.spawns(list),
             exits: list.arguments("EXIT_LIST").and_then(|[pointer]| self.exits(pointer)),
