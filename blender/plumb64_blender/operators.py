@@ -118,7 +118,8 @@ class Show(Button, bpy.types.Operator):
             return frame(context, [place], to_world.median_scale)
         checked, finding = finding_at(self.index)
         is_at_a_place = "route" in finding or not finding["sent_triangles"]
-        show_triangles(context, checked, finding["sent_triangles"], [finding["position"]] if is_at_a_place else [])
+        at_fault = (finding["caused_by"] or finding)["sent_triangles"]
+        show_triangles(context, checked, at_fault, [finding["position"]] if is_at_a_place else [])
 
 
 class Turn(Button, bpy.types.Operator):
@@ -129,10 +130,12 @@ class Turn(Button, bpy.types.Operator):
     def press(self, context: Any) -> None:
         checked, finding = finding_at(context.window_manager.plumb64_row)
         meshes = faces.EditableMeshes(checked)
-        unmapped = pull.flip(meshes, finding["sent_triangles"])
+        flipped = finding["caused_by"] or finding
+        unmapped = pull.flip(meshes, flipped["sent_triangles"])
         meshes.save()
         if not unmapped:
-            current.findings.remove(finding)
+            # Another leak may have the same cause, and must not turn it back.
+            current.findings = [found for found in current.findings if (found["caused_by"] or found) is not flipped]
             current.fill_list()
             context.window_manager.plumb64_row = -1
         current.say(*(unmapped or ["It is turned over."]))

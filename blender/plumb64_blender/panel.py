@@ -73,7 +73,9 @@ class PLUMB64_PT_panel(bpy.types.Panel):
         if 0 <= manager.plumb64_row < len(current.entries()):
             entry = current.entries()[manager.plumb64_row]
             paragraph(context, layout, entry.get("message") or entry.get("note") or entry.get("cause") or "")
-            if entry.get("rule") == "flipped":
+            if "id" in entry:
+                layout.label(text=f"id {entry['id']}", translate=False)
+            if (entry.get("caused_by") or entry).get("rule") == "flipped":
                 layout.operator("plumb64.turn", icon="ARROW_LEFTRIGHT")
         layout.operator("plumb64.playtest", icon="FILEBROWSER")
 

@@ -22,6 +22,13 @@ def sentence(words: str) -> str:
     return line if line.startswith("plumb64") else line[:1].upper() + line[1:]
 
 
+def list_items(findings: list[Document]) -> list[Document]:
+    """A leak and its cause are one item, which has the cause under `caused_by`."""
+    by_id = {found["id"]: found for found in findings}
+    shown = [found for found in findings if not found["housekeeping"] and not found.get("leads_to")]
+    return [{**found, "caused_by": by_id.get(found.get("cause"))} for found in shown]
+
+
 @dataclass
 class Live:
     # The first scene that is in play is the only one that gets the mesh.
@@ -108,7 +115,7 @@ class Session:
         if "error" in answer:
             return self.complain(answer["error"])
         result = answer["result"]
-        self.checked, self.findings = checked, [found for found in result["findings"] if not found["housekeeping"]]
+        self.checked, self.findings = checked, list_items(result["findings"])
         self.fill_list()
         bpy.context.window_manager.plumb64_row = -1
         left_out = ", ".join(result["not_looked_at"])
@@ -121,6 +128,8 @@ class Session:
         for entry in self.entries():
             row = rows.add()
             row.name = entry.get("rule") or f"incident: {entry['kind']}"
+            if entry.get("caused_by"):
+                row.name += f": {entry['caused_by']['rule']}"
             row.icon = {"error": "CANCEL", "warning": "ERROR"}.get(entry.get("severity", ""), "USER")
             if self.checked and entry.get("sent_triangles"):
                 row.name += f" in {self.checked.part_of_triangle(entry['sent_triangles'][0]).name}"

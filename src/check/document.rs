@@ -1,9 +1,10 @@
 //! Findings as JSON, and what `check` and `explore` give back. Fields may be added, but never renamed or removed.
 
+use super::causes::OUT_OF_REACH;
 use super::identity::{FindingChanges, FindingIdentity, FindingsOn};
 use super::{FileToRead, Findings, WalkStatus};
 use crate::collision::lint::Owner;
-use crate::collision::{Finding, Harm, Mesh, Remedy, Rule, Severity};
+use crate::collision::{Finding, FindingId, Harm, Listing, Mesh, Remedy, Rule, Severity, Step};
 use crate::explore::Body;
 use crate::level::{FileKind, Scene};
 use crate::text;
@@ -53,6 +54,8 @@ pub struct CheckDocument {
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct FindingRow {
+    /// It lasts as long as this is the same finding, and no other in the document has it.
+    pub id: String,
     pub rule: Rule,
     pub severity: Severity,
     pub triangles: Vec<usize>,
@@ -74,6 +77,11 @@ pub struct FindingRow {
     /// For a walked finding: points from a start to it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub route: Option<Vec<[f32; 3]>>,
+    #[serde(flatten)]
+    pub walked: Option<WalkedRow>,
+    /// The ids of the leaks that this is the cause of. A list for people shows it only with those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub leads_to: Vec<String>,
     #[serde(skip)]
     pub harm: Harm,
     /// Its place among the document's scenes.
@@ -82,7 +90,22 @@ pub struct FindingRow {
     #[serde(skip)]
     pub(super) identity: FindingIdentity,
     #[serde(skip)]
+    pub(super) listing: Listing,
+    #[serde(skip)]
     pub(super) is_accepted: bool,
+}
+
+/// What only a walked finding has.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct WalkedRow {
+    /// The steps of its route.
+    pub moves: Vec<Step>,
+    /// How many other findings the player meets only by way of this one. They are not listed.
+    pub consequences: usize,
+    /// It does not happen if he starts a little aside, or heads a little askew.
+    pub needs_exact_aim: bool,
+    /// The id of the rule's finding that he gets out through, if that is listed.
+    pub cause: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -142,6 +165,7 @@ impl FindingRow {
         let group = first.and_then(|&triangle| source.groups.get(triangle)).filter(|name| !name.is_empty());
         let sent_triangles = || finding.triangles.iter().map(|&triangle| source.sent_triangles[triangle]).collect();
         Self {
+            id: finding.listing.id.to_string(),
             rule: finding.rule,
             severity: finding.severity,
             triangles: finding.triangles.clone(),
@@ -155,11 +179,23 @@ impl FindingRow {
             housekeeping: finding.is_housekeeping(),
             sent_triangles: (!source.sent_triangles.is_empty()).then(sent_triangles),
             route: (!finding.route.is_empty()).then(|| finding.route.clone()),
+            walked: finding.is_walked().then(|| WalkedRow {
+                moves: finding.walked.moves.clone(),
+                consequences: finding.walked.consequences,
+                needs_exact_aim: finding.walked.needs_exact_aim,
+                cause: finding.listing.cause.map(|id| id.to_string()),
+            }),
+            leads_to: finding.listing.leads_to.iter().map(FindingId::to_string).collect(),
             harm: finding.harm(),
             scene: 0,
             identity: FindingIdentity::of(&scene.mesh, finding),
+            listing: finding.listing.clone(),
             is_accepted: false,
         }
+    }
+
+    pub fn needs_exact_aim(&self) -> bool {
+        self.walked.as_ref().is_some_and(|walked| walked.needs_exact_aim)
     }
 
     /// In an event of `serve`, a finding with no route has an empty one.
@@ -186,6 +222,16 @@ impl SceneRow {
 }
 
 impl CheckDocument {
+    /// The findings as people count them: a leak and its cause are one.
+    pub fn items(&self) -> impl Iterator<Item = &FindingRow> {
+        self.findings.iter().filter(|row| row.leads_to.is_empty())
+    }
+
+    pub fn cause_of(&self, leak: &FindingRow) -> Option<&FindingRow> {
+        let id = leak.walked.as_ref()?.cause.as_ref()?;
+        self.findings.iter().find(|row| row.id == *id)
+    }
+
     /// With its accepted findings still in it.
     pub(super) fn of_scene(
         scene: &Scene,
@@ -195,7 +241,8 @@ impl CheckDocument {
         judged_rules: Vec<Rule>,
     ) -> Self {
         let (mut document, name) = (Self::default(), &scene.source.name);
-        let listed = findings.listed.iter().map(|finding| (finding, false));
+        let with_causes = findings.with_causes();
+        let listed = with_causes.iter().map(|finding| (finding, false));
         for (finding, is_accepted) in listed.chain(findings.accepted.iter().map(|finding| (finding, true))) {
             let line = finding.triangles.first().and_then(|&triangle| scene.source.lines.get(triangle));
             let in_file = file.map(|file| FindingInFile {
@@ -267,8 +314,27 @@ impl CheckDocument {
             let is_bare_mesh = row.rule == Rule::NotWalked && row.severity == Severity::Warning;
             !(is_bare_mesh && walked_shapes.contains(&scenes[row.scene].shape))
         });
-        drop_repeats(&mut self.findings, scenes, &turns, |row| (row.scene, row.identity.clone()));
+        self.share_what_is_out_of_reach();
+        let scenes = &self.scenes;
+        let what_it_is = |row: &FindingRow| (row.severity, row.rule, row.listing.id);
+        drop_repeats(&mut self.findings, scenes, &turns, |row| (row.scene, what_it_is(row)));
         drop_repeats(&mut self.explored, scenes, &turns, |walk| (walk.scene, (walk.starts, walk.places)));
+    }
+
+    /// A source with no spawns is not walked, but the scene that is built from it is.
+    fn share_what_is_out_of_reach(&mut self) {
+        let walked: HashSet<usize> = self.explored.iter().map(|walk| walk.scene).collect();
+        let key = |row: &FindingRow| (self.scenes[row.scene].shape, row.rule, row.listing.id);
+        let mut is_unmet = HashMap::new();
+        for row in self.findings.iter().filter(|row| walked.contains(&row.scene)) {
+            *is_unmet.entry(key(row)).or_insert(true) &= row.housekeeping;
+        }
+        for row in self.findings.iter_mut().filter(|row| row.severity == Severity::Warning && !row.housekeeping) {
+            if is_unmet.get(&key(row)) == Some(&true) {
+                (row.housekeeping, row.harm) = (true, Harm::Housekeeping);
+                row.message += OUT_OF_REACH;
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! From what the rules and a walk find in a scene to the one list that every front end shows.
 
 use super::baseline::AcceptedFindings;
-use super::{Project, WalkStatus};
+use super::{Project, WalkStatus, causes, ids};
 use crate::Result;
 use crate::collision::delta::fingerprint;
 use crate::collision::queries::World;
@@ -12,9 +12,12 @@ use std::sync::Arc;
 const GAME_IS_ASSUMED: &str = " Nothing tells which game this is for, so Ocarina of Time was assumed; for Majora's \
     Mask, give --game mm or set `game` in plumb64.toml.";
 
-/// The worst for the player comes first, and then the order is by rule and triangle.
+/// The worst for the player comes first, and of those the ones that need no exact aim. Then the order is by rule and
+/// triangle.
 pub fn rank(findings: &mut [Finding]) {
-    findings.sort_by_key(|finding| (finding.harm(), finding.rule, finding.triangles.first().copied()));
+    findings.sort_by_key(|finding| {
+        (finding.harm(), finding.walked.needs_exact_aim, finding.rule, finding.triangles.first().copied())
+    });
 }
 
 /// A scene that is shown over time, with all that is worked out once for each state of its mesh.
@@ -93,8 +96,10 @@ impl FindingFilter {
 /// A scene's findings, of the rules and of its walk.
 #[derive(Debug, Clone, Default)]
 pub struct Findings {
-    /// Ranked.
+    /// Ranked. A leak stands for its cause too.
     pub listed: Vec<Finding>,
+    /// The rules' findings that are the cause of a listed leak.
+    pub causes: Vec<Finding>,
     /// Those that the baseline has.
     pub accepted: Vec<Finding>,
     pub walk: WalkStatus,
@@ -116,12 +121,26 @@ impl Findings {
 
     /// The listed ones that the player has met on the walk.
     pub fn of_walk(&self) -> Vec<&Finding> {
-        let was_met = |finding: &&Finding| finding.rule.facts().stage == Stage::Walk && finding.rule != Rule::NotWalked;
-        self.listed.iter().filter(was_met).collect()
+        self.listed.iter().filter(|finding| finding.is_walked()).collect()
+    }
+
+    /// The listed ones and their causes, ranked: for JSON, and for whatever marks the triangles at fault.
+    pub fn with_causes(&self) -> Vec<Finding> {
+        let mut all = [&self.listed[..], &self.causes].concat();
+        rank(&mut all);
+        all
+    }
+
+    pub fn cause_of(&self, leak: &Finding) -> Option<&Finding> {
+        self.causes.iter().find(|cause| leak.listing.cause == Some(cause.listing.id))
     }
 
     fn join(scene: &Scene, mut findings: Vec<Finding>, walk: WalkStatus, filter: &FindingFilter) -> Self {
+        if let Some(result) = walk.result() {
+            causes::mark_out_of_reach(&mut findings, result);
+        }
         findings.extend(walk.findings(scene));
+        ids::assign(&scene.mesh, &mut findings);
         findings.retain(|finding| !filter.allows(finding.rule, scene));
         rank(&mut findings);
         if scene.known_engine().is_none() {
@@ -129,10 +148,11 @@ impl Findings {
                 finding.message += GAME_IS_ASSUMED;
             }
         }
-        let (accepted, listed) = match &filter.baseline {
+        let (accepted, mut listed) = match &filter.baseline {
             Some(baseline) => baseline.partition(scene, findings),
             None => (Vec::new(), findings),
         };
-        Self { listed, accepted, walk }
+        let causes = causes::take_causes(&mut listed);
+        Self { listed, causes, accepted, walk }
     }
 }

@@ -2,11 +2,13 @@
 //! are the same, applies `plumb64.toml` and the baseline, and gives their JSON.
 
 mod baseline;
+mod causes;
 mod coverage;
 mod document;
 mod findings;
 mod folder;
 mod identity;
+mod ids;
 mod options;
 mod parallel;
 mod playtests;
@@ -18,7 +20,7 @@ mod sniff;
 mod walk;
 mod walk_changes;
 
-pub use document::{CheckDocument, FindingNews, FindingRow, SceneRow, WalkRow};
+pub use document::{CheckDocument, FindingNews, FindingRow, SceneRow, WalkRow, WalkedRow};
 pub use findings::{CheckedScene, FindingFilter, Findings, rank};
 pub use identity::{FindingChanges, FindingsOn, find_again};
 pub use options::{BaselineUse, CheckOptions, Interrupt, Progress};

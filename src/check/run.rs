@@ -204,6 +204,7 @@ impl<'a> Checker<'a> {
             document.findings.iter_mut().for_each(|row| row.is_accepted = true);
         }
         document.fold_copies();
+        document.make_ids_unique();
         document.in_baseline = document.findings.iter().filter(|row| row.is_accepted).count();
         document.findings.retain(|row| !row.is_accepted);
         coverage::describe(&mut document, options.walk.is_some());

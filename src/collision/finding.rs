@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Harm, Mesh, Remedy, Rule, Step, centre};
+use super::{Harm, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
@@ -40,6 +40,8 @@ pub struct Finding {
     pub route: Vec<[f32; 3]>,
     #[doc(hidden)]
     pub walked: Walked,
+    #[doc(hidden)]
+    pub listing: Listing,
 }
 
 /// What a walk knows of a finding besides its route. It is empty without one.
@@ -92,8 +94,20 @@ impl Finding {
     /// A warning about a place that is no triangle.
     pub(crate) fn at(position: [f32; 3], rule: Rule, effect: &str, remedy: Remedy) -> Self {
         let message = format!("{effect} {}", remedy.advice);
-        let (triangles, route, walked) = Default::default();
-        Self { rule, severity: Severity::Warning, triangles, position, message, remedy, route, walked }
+        let (triangles, route, walked, listing) = Default::default();
+        Self { rule, severity: Severity::Warning, triangles, position, message, remedy, route, walked, listing }
+    }
+
+    /// The player has met it on a walk.
+    #[doc(hidden)]
+    pub fn is_walked(&self) -> bool {
+        self.rule.facts().stage == Stage::Walk && self.rule != Rule::NotWalked
+    }
+
+    /// Points all over it. There is at least one.
+    #[doc(hidden)]
+    pub fn extent(&self) -> &[[f32; 3]] {
+        if self.walked.extent.is_empty() { std::slice::from_ref(&self.position) } else { &self.walked.extent }
     }
 
     #[doc(hidden)]

@@ -26,5 +26,5 @@ pub fn label([x, y]: [f32; 2], colour: &str, words: &str, anchor: &str) -> Strin
 pub fn tip(finding: &Finding) -> String {
     let triangles = Some(&finding.triangles).filter(|all| !all.is_empty()).map(|all| text::triangles(all));
     let subject = text::join([finding.rule.name().to_owned()].into_iter().chain(triangles), ", ");
-    format!("<title>{}</title>", markup(&format!("{subject}: {}", finding.message)))
+    format!("<title>{}</title>", markup(&format!("{subject}: {} (id {})", finding.message, finding.listing.id)))
 }

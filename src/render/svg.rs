@@ -84,7 +84,7 @@ pub struct Sheet<'a> {
 
 impl Sheet<'_> {
     pub fn to_svg(&self) -> String {
-        let inks = self.colouring.inks(self.mesh, self.game, &self.findings.listed);
+        let inks = self.colouring.inks(self.mesh, self.game, &self.findings.with_causes());
         let coverage = self.findings.walk.result().map(|walk| &walk.coverage);
         let view = MapView::fitting(self.mesh.extent(), SIZE);
         let mut body = elements(self.mesh, &view, &inks, coverage, self.moving, self.player);

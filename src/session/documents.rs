@@ -376,6 +376,7 @@ pub struct PlayedScene {
 
 #[derive(Serialize, JsonSchema)]
 pub struct UnmetLeak {
+    pub id: String,
     pub position: [f32; 3],
     pub triangles: Vec<usize>,
     pub message: String,

@@ -177,14 +177,16 @@ impl State {
     /// Works out all that depends on the scene.
     pub(super) fn refresh_scene(&mut self) {
         let Some(shown) = self.shown.clone() else { return };
-        let mut each = self.colouring.inks(shown.mesh(), shown.which_game(), self.findings());
+        let findings = shown.findings.with_causes();
+        let mut each = self.colouring.inks(shown.mesh(), shown.which_game(), &findings);
         self.camera.mesh_cache.update(shown.mesh());
         self.camera.layers.ink(&mut each, shown.mesh(), &self.camera.mesh_cache.outlines, shown.walk());
         self.inks = Inks { legend: ink::legend(&each), each };
         self.camera.layers.pins = self.camera.layers.pins_for(&shown);
         self.camera.backdrops = Default::default();
-        let has_errors = shown.findings.of_rules().iter().any(|finding| finding.severity == Severity::Error);
-        let is_stale = self.findings().iter().any(|finding| finding.rule == Rule::StaleLookup);
+        let mut of_rules = shown.findings.of_rules().into_iter().chain(&shown.findings.causes);
+        let has_errors = of_rules.any(|finding| finding.severity == Severity::Error);
+        let is_stale = findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
             .then(|| Draft::new(&shown, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());

@@ -19,7 +19,9 @@ impl State {
 
     pub(super) fn select_finding(&mut self, k: usize) {
         let Some(finding) = self.findings().get(k).cloned() else { return self.say("There are no findings.") };
-        self.select(finding.triangles.first().copied());
+        // The keys that mend are meant for a leak's cause.
+        let cause = finding.walked.cause.filter(|_| finding.listing.cause.is_some());
+        self.select(cause.map(|(_, triangle)| triangle).or(finding.triangles.first().copied()));
         self.look_at(finding.position);
         self.finding = Some(k);
         self.chosen_finding = Some(finding.clone());
@@ -55,10 +57,10 @@ impl State {
         let table = &self.tables[tab];
         match (tab, &self.shown) {
             (Tab::Triangles, Some(shown)) => {
-                tables::triangle_rows(shown.mesh(), shown.which_game(), self.findings(), table)
+                tables::triangle_rows(shown.mesh(), shown.which_game(), &shown.findings.with_causes(), table)
             }
             (Tab::Findings, Some(shown)) => {
-                tables::finding_rows(shown.mesh(), shown.which_game(), self.findings(), table)
+                tables::finding_rows(shown.mesh(), shown.which_game(), &shown.findings, table)
             }
             (Tab::History, _) => (0..self.history.len()).rev().collect(),
             (Tab::Incidents, _) => (0..self.incidents.len()).rev().collect(),

@@ -152,9 +152,10 @@ impl State {
         self.shown.as_ref().map_or(&[], |shown| &shown.findings.listed)
     }
 
-    /// A triangle's findings, the gravest first.
+    /// A triangle's findings: the causes of leaks, and then the gravest first.
     pub(super) fn findings_on(&self, triangle: usize) -> impl Iterator<Item = &Finding> {
-        self.findings().iter().filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
+        let causes = self.shown.iter().flat_map(|shown| &shown.findings.causes);
+        causes.chain(self.findings()).filter(move |finding| finding.triangles.binary_search(&triangle).is_ok())
     }
 
     pub(super) fn player(&self) -> Option<&Player> {

@@ -1,6 +1,7 @@
 //! Which rows each table has, filtered and sorted. Only the rows on the screen are ever formatted.
 
 use super::tab::Tab;
+use crate::check::Findings;
 use crate::collision::filter::Filter;
 use crate::collision::{Finding, Game, Mesh};
 use std::ops::{Index, IndexMut};
@@ -136,9 +137,12 @@ pub fn triangle_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &Tabl
     rows
 }
 
-pub fn finding_rows(mesh: &Mesh, game: Game, findings: &[Finding], table: &TableView) -> Vec<usize> {
+/// A leak fits a filter that its cause fits.
+pub fn finding_rows(mesh: &Mesh, game: Game, all: &Findings, table: &TableView) -> Vec<usize> {
     let Ok(filter) = Filter::parse(&table.filter, game) else { return Vec::new() };
-    let mut rows: Vec<usize> = (0..findings.len()).filter(|&k| filter.fits_finding(&findings[k], mesh)).collect();
+    let (findings, fits) = (&all.listed, |finding: &Finding| filter.fits_finding(finding, mesh));
+    let mut rows: Vec<usize> = (0..findings.len()).collect();
+    rows.retain(|&k| fits(&findings[k]) || all.cause_of(&findings[k]).is_some_and(fits));
     match sorts(Tab::Findings)[table.sort] {
         SortBy::Rule => rows.sort_by_key(|&k| findings[k].rule.name()),
         SortBy::Triangle => rows.sort_by_key(|&k| findings[k].triangles.first()),

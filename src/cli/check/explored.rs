@@ -1,6 +1,7 @@
 //! What a report says of a walk: the routes to its findings, and how far it got.
 
 use crate::check::CheckDocument;
+use crate::collision::Step;
 use crate::text;
 
 /// With more scenes than this, a short report sums them up.
@@ -19,6 +20,20 @@ pub fn route_pieces(route: &[[f32; 3]], full: bool) -> Vec<String> {
     points.into_iter().enumerate().map(piece).collect()
 }
 
+/// A line for each move. A short report has those since the player was last at rest.
+pub fn move_lines(moves: &[Step], full: bool) -> Vec<String> {
+    let last_stretch = moves.iter().rposition(|step| step.from_rest).unwrap_or(moves.len().saturating_sub(1));
+    let first = if full { 0 } else { last_stretch };
+    let line = |step: &Step| {
+        let (start, from) = (if step.from_rest { "from rest at" } else { "from" }, text::point(step.from));
+        let frames = text::count(step.frames.into(), "frame");
+        format!("{} {start} {from}, yaw {}, {frames}", step.kind.name(), step.yaw)
+    };
+    let left_out = (first > 0).then(|| format!("({first} before these)"));
+    let lines = left_out.into_iter().chain(moves[first..].iter().map(line));
+    lines.enumerate().map(|(index, line)| format!("{:<6} {line}", if index == 0 { "moves:" } else { "" })).collect()
+}
+
 pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
     let walks = &document.explored;
     if !full && walks.len() > MOST_SCENES {
@@ -35,4 +50,25 @@ pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
         lines.push(format!("Walked{which} as {body} from {starts}, and reached {floor} of the floor."));
     }
     lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::collision::Move;
+
+    #[test]
+    fn a_short_report_has_the_moves_since_he_was_last_at_rest() {
+        let step = |kind, from_rest| Step { kind, from: [1.5, 0.0, -2.0], yaw: -16384, frames: 12, from_rest };
+        let moves =
+            [step(Move::Run, true), step(Move::Run, false), step(Move::SideHop, true), step(Move::Steer, false)];
+        let short = [
+            "moves: (2 before these)",
+            "       side-hop from rest at 1.5 0 -2, yaw -16384, 12 frames",
+            "       steer from 1.5 0 -2, yaw -16384, 12 frames",
+        ];
+        assert_eq!(move_lines(&moves, false), short);
+        assert_eq!(move_lines(&moves, true).len(), 4);
+        assert!(move_lines(&[], false).is_empty());
+    }
 }

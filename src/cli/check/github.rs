@@ -1,7 +1,7 @@
 //! The findings as workflow commands, which GitHub shows on the lines of their files.
 
 use super::{groups, summary};
-use crate::check::{CheckDocument, FindingRow, SceneRow};
+use crate::check::{CheckDocument, FindingRow};
 use crate::text;
 use std::path::Path;
 
@@ -12,15 +12,16 @@ pub fn annotations(document: &CheckDocument, full: bool) -> String {
         lines += &format!("::error title=plumb64::{}\n", message(failure));
     }
     for group in groups::worst_first(document, full) {
-        lines.extend(group.iter().map(|finding| annotation(&document.scenes[finding.scene], finding)));
+        lines.extend(group.iter().map(|finding| annotation(document, finding)));
     }
     // The runner also obeys an older form of command, anywhere in a line that is no command itself.
     lines + &summary::lines(document, full).replace("##[", "## [")
 }
 
-fn annotation(scene: &SceneRow, finding: &FindingRow) -> String {
-    let mut properties = Vec::new();
-    if let Some(in_file) = &finding.in_file {
+/// A leak with a cause is shown on the line of that, which is the one to change.
+fn annotation(document: &CheckDocument, finding: &FindingRow) -> String {
+    let (scene, mut properties) = (&document.scenes[finding.scene], Vec::new());
+    if let Some(in_file) = &document.cause_of(finding).unwrap_or(finding).in_file {
         properties.push(format!("file={}", property(&from_workspace(&in_file.file))));
         properties.extend(in_file.line.map(|line| format!("line={line}")));
     }

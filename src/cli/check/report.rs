@@ -29,32 +29,31 @@ pub fn report(document: &CheckDocument, full: bool) -> String {
     for of_one_scene in groups[..listed].chunk_by(|a, b| a[0].scene == b[0].scene) {
         report += &format!("{}\n", document.scenes[of_one_scene[0][0].scene].title());
         for group in of_one_scene {
-            report += &group_lines(group, unfolded, full);
+            report += &group_lines(document, group, unfolded, full);
         }
         report += "\n";
     }
     if listed < groups.len() {
-        let rest = summary::count_by_rule(groups[listed..].iter().copied().flatten());
+        let rest = summary::count_by_rule(groups[listed..].iter().flatten().copied());
         report += &format!("More warnings: {rest}; --full lists them.\n");
     }
     let is_from_fast64 = |finding: &FindingRow| document.scenes[finding.scene].kind != FileKind::Obj;
-    if groups[..listed].iter().any(|group| is_from_fast64(&group[0])) {
+    if groups[..listed].iter().any(|group| is_from_fast64(group[0])) {
         report += "Blender's places are from fast64's Scene object, which Add Scene puts at z 12.\n";
     }
     report + &summary::lines(document, full)
 }
 
-fn group_lines(group: &[FindingRow], unfolded: usize, full: bool) -> String {
+fn group_lines(document: &CheckDocument, group: &[&FindingRow], unfolded: usize, full: bool) -> String {
     let (severity, rule) = (group[0].severity.name(), group[0].rule.name());
-    let mut lines = format!("  {severity}: {rule} ({})\n", group.len());
+    let aim = if group[0].needs_exact_aim() { ", only with exact aim" } else { "" };
+    let mut lines = format!("  {severity}: {rule}{aim} ({})\n", group.len());
     let (shown, folded) = group.split_at(unfolded.min(group.len()));
-    // Findings that say the same share their message.
-    for alike in shown.chunk_by(|a, b| a.message == b.message) {
-        lines.extend(alike.iter().map(finding_lines));
+    // Findings that say the same share their message, unless each has a route to follow it.
+    for alike in shown.chunk_by(|a, b| a.message == b.message && a.walked.is_none()) {
+        lines.extend(alike.iter().map(|finding| fill(place_pieces(finding), "    ")));
         lines += &wrap(&text::one_line(&alike[0].message));
-        for route in alike.iter().filter_map(|finding| finding.route.as_ref()) {
-            lines += &fill(explored::route_pieces(route, full), INDENT);
-        }
+        lines += &walked_lines(document, alike[0], full);
     }
     if !folded.is_empty() {
         lines += &format!("    and {} more; --full lists them, --allow {rule} hides them\n", folded.len());
@@ -62,10 +61,24 @@ fn group_lines(group: &[FindingRow], unfolded: usize, full: bool) -> String {
     lines
 }
 
-fn finding_lines(finding: &FindingRow) -> String {
+fn walked_lines(document: &CheckDocument, finding: &FindingRow, full: bool) -> String {
+    let Some(walked) = &finding.walked else { return String::new() };
+    let mut lines = String::new();
+    if let Some(cause) = document.cause_of(finding) {
+        lines += &fill([vec![format!("cause: {},", cause.rule.name())], place_pieces(cause)].concat(), INDENT);
+    }
+    if walked.consequences > 0 {
+        lines += &format!("{INDENT}beyond it: {}, not listed\n", text::count(walked.consequences, "finding"));
+    }
+    lines.extend(finding.route.as_ref().map(|route| fill(explored::route_pieces(route, full), INDENT)));
+    lines.extend(explored::move_lines(&walked.moves, full).iter().map(|line| format!("{INDENT}{line}\n")));
+    lines
+}
+
+fn place_pieces(finding: &FindingRow) -> Vec<String> {
     let in_file = finding.in_file.as_ref();
     let line = in_file.and_then(|in_file| Some(format!("{}:{}:", text::one_line(&in_file.file), in_file.line?)));
-    fill(line.into_iter().chain(groups::whereabouts(finding)).collect(), "    ")
+    line.into_iter().chain(groups::whereabouts(finding)).collect()
 }
 
 /// Lines break only between the pieces, so that each path and position can be copied.

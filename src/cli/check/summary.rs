@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 pub fn lines(document: &CheckDocument, full: bool) -> String {
     let mut lines = explored::summary(document, full);
-    let housekeeping = count_by_rule(document.findings.iter().filter(|finding| finding.housekeeping));
+    let housekeeping = count_by_rule(document.items().filter(|finding| finding.housekeeping));
     if !housekeeping.is_empty() && !full && !document.strict {
         lines.push(format!("Housekeeping: {housekeeping}; --full lists them."));
     }
@@ -42,7 +42,7 @@ pub fn count_by_rule<'a>(findings: impl Iterator<Item = &'a FindingRow>) -> Stri
 
 fn totals(document: &CheckDocument) -> String {
     let count = |severity: Severity| {
-        let findings = document.findings.iter().filter(|finding| finding.severity == severity);
+        let findings = document.items().filter(|finding| finding.severity == severity);
         text::count(findings.count(), severity.name())
     };
     let originals = || document.scenes.iter().filter(|mesh| !mesh.is_copy);

@@ -77,7 +77,7 @@ impl EventWriter {
             let fields =
                 json!({"game": game, "scene_id": scene.id, "scene_name": details.scene_name, "triangles": triangles});
             events.extend(self.if_new("scene", fields));
-            let Findings { listed, accepted, walk } = &*current.findings;
+            let (Findings { accepted, walk, .. }, listed) = (&*current.findings, current.findings.with_causes());
             let rows: Vec<_> =
                 listed.iter().map(|finding| FindingRow::new(scene, finding, None).with_any_route()).collect();
             let fields =

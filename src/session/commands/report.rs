@@ -89,7 +89,12 @@ fn played_scene(scene: &SceneSummary, walk: Option<&UnmetLeaks>) -> PlayedScene 
     let leaks = |walk: &UnmetLeaks| {
         let leaks = walk.leaks.iter().cloned();
         leaks
-            .map(|leak| UnmetLeak { position: leak.position, triangles: leak.triangles, message: leak.message })
+            .map(|leak| UnmetLeak {
+                id: leak.listing.id.to_string(),
+                position: leak.position,
+                triangles: leak.triangles,
+                message: leak.message,
+            })
             .collect()
     };
     let visited = scene.floor_visited();

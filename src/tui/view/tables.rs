@@ -31,10 +31,12 @@ fn row(state: &State, shown: &CurrentScene, tab: Tab, k: usize) -> (String, Styl
         }
         Tab::Findings => {
             let finding = &state.findings()[k];
-            let (severity, rule, at) =
-                (finding.severity.name(), finding.rule.name(), text::point(finding.position.map(f32::round)));
+            let (severity, id) = (finding.severity.name(), finding.listing.id);
+            let rules = [Some(finding), shown.findings.cause_of(finding)].into_iter().flatten();
+            let rule = text::join(rules.map(|finding| finding.rule.name()), ": ");
+            let at = text::point(finding.position.map(f32::round));
             let triangles = text::join(finding.triangles.iter().take(12), " ");
-            (format!("{severity:<8} {rule:<15} {at:<22} {triangles}"), style_of(Some(finding)))
+            (format!("{severity:<8} {rule:<17} {at:<20} {id} {triangles}"), style_of(Some(finding)))
         }
         Tab::History => (format!("{:>4} {}", k + 1, state.history[k].label), Style::new()),
         _ => {
@@ -70,7 +72,7 @@ pub fn draw(state: &State, shown: &CurrentScene, tab: Tab, pane: Rect, screen: &
         Tab::Triangles => {
             (format!("index {:<7} {:<25} {:<24} finding", "class", "stored normal, dist", "recomputed"), "")
         }
-        Tab::Findings => (format!("severity {:<15} {:<22} triangles", "rule", "position"), no_findings(state)),
+        Tab::Findings => (format!("severity {:<17} {:<20} id     triangles", "rule", "position"), no_findings(state)),
         Tab::History if state.settings.is_on_files => {
             ("step edits are in memory until E saves a copy".into(), "No edits are applied.")
         }

@@ -67,7 +67,7 @@ impl OverlayDrawing {
 
     fn scenery(&self, options: OverlayOptions, moment: &Moment) -> Result<KeptScenery> {
         let (checked, mut notes) = (&moment.snapshot.checked, Vec::new());
-        let mut findings = moment.findings.listed.clone();
+        let mut findings = moment.findings.with_causes();
         if options.mode == OverlayMode::Faults {
             findings.retain(|finding| !finding.is_housekeeping());
         }
