@@ -1,11 +1,13 @@
 //! Findings as JSON, and what `check` and `explore` give back. Fields may be added, but never renamed or removed.
 
 use super::causes::OUT_OF_REACH;
-use super::identity::{FindingChanges, FindingIdentity, FindingsOn};
+use super::identity::{FindingChanges, FindingsOn};
+use super::judged::Judged;
 use super::{FileToRead, Findings, WalkStatus};
 use crate::collision::lint::Owner;
 use crate::collision::{Finding, FindingId, Harm, Listing, Mesh, Remedy, Rule, Severity, Step};
 use crate::explore::Body;
+use crate::formats::baseline::BaselineEntry;
 use crate::level::{FileKind, Scene};
 use crate::text;
 use schemars::JsonSchema;
@@ -87,8 +89,9 @@ pub struct FindingRow {
     /// Its place among the document's scenes.
     #[serde(skip)]
     pub scene: usize,
+    /// What a baseline would have of it. Only the rows of a `CheckDocument` have that.
     #[serde(skip)]
-    pub(super) identity: FindingIdentity,
+    pub(super) entry: BaselineEntry,
     #[serde(skip)]
     pub(super) listing: Listing,
     #[serde(skip)]
@@ -106,6 +109,8 @@ pub struct WalkedRow {
     pub needs_exact_aim: bool,
     /// The id of the rule's finding that he gets out through, if that is listed.
     pub cause: Option<String>,
+    /// If the baseline has a part of it: a point of the part that is new.
+    pub new_part: Option<[f32; 3]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -151,8 +156,7 @@ pub struct SceneRow {
     pub(super) shape: u64,
     /// The parts of its level that the source tells.
     pub(super) known_parts: Vec<&'static str>,
-    /// The rules of which it has no finding but those that are listed.
-    pub(super) judged_rules: Vec<Rule>,
+    pub(super) judged: Judged,
 }
 
 impl FindingRow {
@@ -184,11 +188,12 @@ impl FindingRow {
                 consequences: finding.walked.consequences,
                 needs_exact_aim: finding.walked.needs_exact_aim,
                 cause: finding.listing.cause.map(|id| id.to_string()),
+                new_part: finding.listing.new_part,
             }),
             leads_to: finding.listing.leads_to.iter().map(FindingId::to_string).collect(),
             harm: finding.harm(),
             scene: 0,
-            identity: FindingIdentity::of(&scene.mesh, finding),
+            entry: BaselineEntry::default(),
             listing: finding.listing.clone(),
             is_accepted: false,
         }
@@ -238,7 +243,7 @@ impl CheckDocument {
         findings: &Findings,
         file: Option<&FileToRead>,
         scale: Option<f64>,
-        judged_rules: Vec<Rule>,
+        judged: Judged,
     ) -> Self {
         let (mut document, name) = (Self::default(), &scene.source.name);
         let with_causes = findings.with_causes();
@@ -251,7 +256,13 @@ impl CheckDocument {
                 scene_id: scene.id,
                 name: name.clone(),
             });
-            document.findings.push(FindingRow { in_file, is_accepted, ..FindingRow::new(scene, finding, scale) });
+            let entry = super::baseline::entry_of(&scene.mesh, finding, findings.walk.result().map(|walk| walk.body));
+            document.findings.push(FindingRow {
+                in_file,
+                is_accepted,
+                entry,
+                ..FindingRow::new(scene, finding, scale)
+            });
         }
         if let WalkStatus::Finished(result) = &findings.walk {
             document.explored.push(WalkRow {
@@ -277,7 +288,7 @@ impl CheckDocument {
             real_path: scene.source.path.clone(),
             shape: shape_of(&scene.mesh),
             known_parts: super::coverage::known_parts(scene),
-            judged_rules,
+            judged,
         });
         document.notes.clone_from(&scene.source.notes);
         document

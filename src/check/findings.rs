@@ -1,6 +1,6 @@
 //! From what the rules and a walk find in a scene to the one list that every front end shows.
 
-use super::baseline::AcceptedFindings;
+use super::baseline::{AcceptedFindings, Partition};
 use super::{Project, WalkStatus, causes, ids};
 use crate::Result;
 use crate::collision::delta::fingerprint;
@@ -8,6 +8,7 @@ use crate::collision::queries::World;
 use crate::collision::{Finding, Gauge, Grid, Mesh, Rule, Stage};
 use crate::level::Scene;
 use std::sync::Arc;
+use strum::IntoEnumIterator;
 
 const GAME_IS_ASSUMED: &str = " Nothing tells which game this is for, so Ocarina of Time was assumed; for Majora's \
     Mask, give --game mm or set `game` in plumb64.toml.";
@@ -88,8 +89,8 @@ impl FindingFilter {
         Findings::join(scene, findings, WalkStatus::Off, self).listed
     }
 
-    pub(super) fn allows(&self, rule: Rule, scene: &Scene) -> bool {
-        self.allowed.contains(&rule) || self.project.allows(rule, scene)
+    pub(super) fn allowed_in(&self, scene: &Scene) -> Vec<Rule> {
+        Rule::iter().filter(|rule| self.allowed.contains(rule) || self.project.allows(*rule, scene)).collect()
     }
 }
 
@@ -103,6 +104,10 @@ pub struct Findings {
     /// Those that the baseline has.
     pub accepted: Vec<Finding>,
     pub walk: WalkStatus,
+    /// The rules that are allowed, and have found something.
+    pub(super) left_out: Vec<Rule>,
+    /// Those of the baseline.
+    pub(super) entries_in_use: Vec<usize>,
 }
 
 impl Findings {
@@ -141,18 +146,20 @@ impl Findings {
         }
         findings.extend(walk.findings(scene));
         ids::assign(&scene.mesh, &mut findings);
-        findings.retain(|finding| !filter.allows(finding.rule, scene));
+        let mut left_out = filter.allowed_in(scene);
+        left_out.retain(|&rule| findings.iter().any(|finding| finding.rule == rule));
+        findings.retain(|finding| !left_out.contains(&finding.rule));
         rank(&mut findings);
         if scene.known_engine().is_none() {
             for finding in findings.iter_mut().filter(|finding| finding.rule.facts().depends_on_the_game) {
                 finding.message += GAME_IS_ASSUMED;
             }
         }
-        let (accepted, mut listed) = match &filter.baseline {
+        let Partition { accepted, mut listed, entries_in_use } = match &filter.baseline {
             Some(baseline) => baseline.partition(scene, findings),
-            None => (Vec::new(), findings),
+            None => Partition { listed: findings, ..Partition::default() },
         };
         let causes = causes::take_causes(&mut listed);
-        Self { listed, causes, accepted, walk }
+        Self { listed, causes, accepted, walk, left_out, entries_in_use }
     }
 }

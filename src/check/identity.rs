@@ -1,11 +1,9 @@
 //! Whether two findings are the same. Exporters renumber triangles, so a finding is known by its rule and its place.
 
-use crate::collision::{Finding, Mesh, Rule, Severity, Stage};
+use super::extent::{self, KnownPlace};
+use crate::collision::{Finding, Mesh, Rule, Severity, Vertex};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-
-/// A walk may pin the same leak this far from where the last one did.
-const SAME_PLACE: f32 = 80.0;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct FindingIdentity {
@@ -23,12 +21,7 @@ impl FindingIdentity {
         } else if finding.triangles.is_empty() {
             hashes.push(hash(&[finding.position.map(|value| value.round() as i16)]));
         }
-        for triangle in finding.triangles.iter().filter_map(|&index| mesh.triangles.get(index)) {
-            let corner = |index: u16| mesh.vertices.get(usize::from(index)).copied();
-            let mut corners: Vec<_> = triangle.indices().into_iter().filter_map(corner).collect();
-            corners.sort_unstable();
-            hashes.push(hash(&corners));
-        }
+        hashes.extend(finding.triangles.iter().filter_map(|&index| hash_of_triangle(mesh, index)));
         hashes.sort_unstable();
         Self { rule: finding.rule, severity: finding.severity, hashes }
     }
@@ -37,6 +30,18 @@ impl FindingIdentity {
 /// Such a finding's position moves with any edit, and says nothing of which scene it is in.
 pub(super) fn is_of_whole_scene(rule: Rule) -> bool {
     matches!(rule, Rule::NodeBudget | Rule::PoolBudget | Rule::NotWalked)
+}
+
+/// Of the corners that exist.
+pub(super) fn hash_of_triangle(mesh: &Mesh, triangle: usize) -> Option<u32> {
+    let corner = |index: u16| mesh.vertices.get(usize::from(index)).copied();
+    let mut corners: Vec<_> = mesh.triangles.get(triangle)?.indices().into_iter().filter_map(corner).collect();
+    corners.sort_unstable();
+    Some(hash(&corners))
+}
+
+pub(super) fn triangles_by_hash(mesh: &Mesh) -> FxHashMap<u32, [Vertex; 3]> {
+    mesh.whole().filter_map(|(index, _, corners)| Some((hash_of_triangle(mesh, index)?, corners))).collect()
 }
 
 fn hash(points: &[[i16; 3]]) -> u32 {
@@ -87,13 +92,23 @@ impl FindingsOn<'_> {
 /// Where a finding that the user had chosen is in a newer list: of the same rule, and in the same place or on the same
 /// triangles, since he may be moving its corners.
 pub fn find_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
-    // Neighbouring triangles may be nearer than a walk's tolerance, and each have a finding of its own.
-    let tolerance = if wanted.rule.facts().stage == Stage::Walk { SAME_PLACE } else { 0.5 };
+    if wanted.is_walked() {
+        return find_walked_again(wanted, findings);
+    }
     let distance = |finding: &Finding| Vec3::from(finding.position).distance(wanted.position.into());
     let is_like = |finding: &Finding| {
         let has_same_triangles = !finding.triangles.is_empty() && finding.triangles == wanted.triangles;
-        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= tolerance)
+        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= 0.5)
     };
     let alike = findings.iter().enumerate().filter(|(_, finding)| is_like(finding));
     alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(index, _)| index)
+}
+
+/// The one that has most of it.
+fn find_walked_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
+    let known = KnownPlace::of(wanted);
+    let shared = |finding: &Finding| finding.extent().len() - extent::new_points(finding, [&known.extent]).len();
+    let alike = findings.iter().enumerate().filter(|(_, one)| one.rule == wanted.rule || known.may_stand_for(one));
+    let overlaps = alike.map(|(index, one)| (shared(one), one.listing.id == wanted.listing.id, index));
+    overlaps.filter(|&(points, ..)| points > 0).max_by_key(|&(points, is_same, _)| (is_same, points)).map(|best| best.2)
 }

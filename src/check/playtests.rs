@@ -1,13 +1,14 @@
 //! Whether what two testers met has one cause, and whether a tester has met a leak of the walk.
 
 use super::Findings;
+use super::extent::Extent;
 use crate::collision::queries::Point;
 use crate::collision::{Finding, Rule};
 use crate::explore::{Cause, Diagnosis, apart};
 
 /// Incidents this close are at one place.
 const SAME_PLACE: f32 = 120.0;
-/// A leak is met by a fall that is pinned this near, or that passes this near under it.
+/// A leak is met by a fall that is pinned on its rim or this near its position, or that passes this near under that.
 const NEAR_THE_PIN: f32 = 150.0;
 const NEAR_THE_FALL: f32 = 40.0;
 
@@ -21,7 +22,11 @@ impl Findings {
     /// The listed leaks that none of these falls went through.
     pub fn unmet_leaks(self, falls: &[RecordedFall]) -> Vec<Finding> {
         let mut leaks = self.listed;
-        leaks.retain(|leak| leak.rule == Rule::Leak && !falls.iter().any(|fall| fall.meets(leak)));
+        leaks.retain(|leak| leak.rule == Rule::Leak);
+        leaks.retain(|leak| {
+            let rim = Extent::of_points(leak.extent());
+            !falls.iter().any(|fall| rim.is_near(fall.diagnosis.pin) || fall.meets(leak))
+        });
         leaks
     }
 }
@@ -30,8 +35,9 @@ impl RecordedFall<'_> {
     fn meets(&self, leak: &Finding) -> bool {
         let (Diagnosis { cause, pin, triangles, .. }, [x, y, z]) = (self.diagnosis, leak.position);
         let passes_under = |p: &Point| p[1] < pin[1].min(y) - 2.0 && (p[0] - x).hypot(p[2] - z) < NEAR_THE_FALL;
+        let is_a_triangle_at_fault = matches!(cause, Cause::FlippedFace | Cause::BadTriangle);
         apart(*pin, leak.position) < NEAR_THE_PIN
-            || (!is_a_hole(*cause) && leak.triangles.iter().any(|i| triangles.contains(i)))
+            || (is_a_triangle_at_fault && leak.triangles.iter().any(|i| triangles.contains(i)))
             || self.path.iter().any(passes_under)
     }
 }

@@ -1,12 +1,13 @@
 //! The steps of `check` and `explore`: find the files, check each scene, and decide what is to be reported.
 
 use super::baseline::{self, AcceptedFindings};
+use super::judged::Judged;
 use super::search::FileSearch;
 use super::{
     BaselineUse, CheckDocument, CheckOptions, FileToRead, FindingFilter, Findings, PlayerStart, Progress, Project,
     SceneFile, WalkOptions, WalkStatus, coverage, parallel, walk,
 };
-use crate::collision::{Rule, Severity, Stage};
+use crate::collision::Severity;
 use crate::error::{Context, Kind, Result};
 use crate::formats::Choice;
 use crate::formats::image::Image;
@@ -14,7 +15,6 @@ use crate::level::Scene;
 use crate::text;
 use std::collections::HashSet;
 use std::sync::Arc;
-use strum::IntoEnumIterator;
 
 /// Finds the scene and the player in a RAM dump or a save state.
 pub type SavedGame<'a> = &'a (dyn Fn(&Image) -> Result<(Scene, Option<PlayerStart>)> + Sync);
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
             document.scenes[0].header = None;
         }
         if choice.name.is_some() || !failures.is_empty() {
-            document.scenes.iter_mut().for_each(|scene| scene.judged_rules.clear());
+            document.scenes.iter_mut().for_each(|scene| scene.judged.is_one_header_of_several = true);
         }
         document.unreadable = failures.iter().map(ToString::to_string).collect();
         Ok(document)
@@ -173,22 +173,17 @@ impl<'a> Checker<'a> {
         scale: Option<f64>,
         progress: &dyn Fn(Progress),
     ) -> Result<CheckDocument> {
-        let (mut status, mut is_walked_whole) = (WalkStatus::Off, false);
+        let (mut status, mut judged) =
+            (WalkStatus::Off, Judged { allowed: filter.allowed_in(&scene), ..Judged::default() });
         if let Some(options) = self.options.walk {
             options.tell_game(&mut scene);
             status = walk(&scene, WalkOptions { player, ..options }, &self.options.interrupt, progress)?;
             let leaves_out_spawns = options.from.is_some() && scene.tells_spawns();
-            is_walked_whole = status.result().is_some_and(|result| {
-                !result.is_cut_short
-                    && !leaves_out_spawns
-                    && result.body == crate::explore::Body::usual(result.body.game())
-            });
+            judged.walked_whole_as =
+                status.result().filter(|result| !result.is_cut_short && !leaves_out_spawns).map(|result| result.body);
         }
-        let is_judged =
-            |rule: &Rule| !filter.allows(*rule, &scene) && (is_walked_whole || rule.facts().stage != Stage::Walk);
-        let judged_rules = Rule::iter().filter(is_judged).collect();
         let findings = Findings::of_scene(&scene, status, filter);
-        Ok(CheckDocument::of_scene(&scene, &findings, file, scale, judged_rules))
+        Ok(CheckDocument::of_scene(&scene, &findings, file, scale, judged))
     }
 
     fn conclude(&self, mut document: CheckDocument) -> Result<CheckDocument> {

@@ -1,86 +1,41 @@
-//! The findings of two walks compared. Unlike one of `check`, a walked finding has no exact place: any edit can change
-//! the fall that stands for a hole, and with it the position and the triangles.
+//! The findings of two walks compared, by where each lies.
 
+use super::extent::{self, KnownPlace};
 use super::identity::{FindingChanges, FindingsOn};
-use crate::collision::{Bounds, Finding, Flag, Mesh, Rule};
-use glam::Vec3;
+use crate::collision::{Finding, Flag, Mesh};
 use rustc_hash::FxHashSet;
 
-/// Two findings this close are at one place, and an edit this close to a finding may be about it.
-const NEAR: f32 = 200.0;
-
-struct Placed<'a> {
-    finding: &'a Finding,
-    mesh: &'a Mesh,
-    is_near_an_edit: bool,
-}
-
 impl FindingChanges {
+    /// Of a finding that has come or gone only in part, they have that part.
     pub fn between_walks(old: FindingsOn, new: FindingsOn) -> Self {
-        let edits = edited_boxes(old.mesh, new.mesh);
-        if edits.is_empty() && old.mesh.water_boxes == new.mesh.water_boxes {
+        if have_same_triangles(old.mesh, new.mesh) && old.mesh.water_boxes == new.mesh.water_boxes {
             return Self::default();
         }
-        let (old, new) = (placed(old, &edits), placed(new, &edits));
-        let mut pairs = Vec::new();
-        for (i, before) in old.iter().enumerate() {
-            for (k, after) in new.iter().enumerate() {
-                let is_at_one_place = before.is_at_the_place_of(after);
-                if is_at_one_place || before.may_have_slid_to(after) {
-                    pairs.push((!is_at_one_place, before.distance(after) as u32, i, k));
-                }
-            }
+        // An error that has become a warning is not new, but it is not gone either.
+        let is_left_of = |known: &KnownPlace, old: &Finding| known.rule == old.rule || known.may_stand_for(old);
+        Self {
+            brought: parts_apart_from(new.findings, old.findings, KnownPlace::may_stand_for),
+            removed: parts_apart_from(old.findings, new.findings, is_left_of),
         }
-        // The likeliest pairs go first and each finding is in one, so a second hole beside the first is still news.
-        pairs.sort_unstable();
-        let (mut is_old_paired, mut is_new_paired) = (vec![false; old.len()], vec![false; new.len()]);
-        for (_, _, i, k) in pairs {
-            if !is_old_paired[i] && !is_new_paired[k] {
-                (is_old_paired[i], is_new_paired[k]) = (true, true);
-            }
-        }
-        Self { brought: news(&new, &is_new_paired, &old), removed: news(&old, &is_old_paired, &new) }
     }
 }
 
-impl Placed<'_> {
-    fn distance(&self, other: &Self) -> f32 {
-        Vec3::from(self.finding.position).distance(other.finding.position.into())
-    }
-
-    fn is_at_the_place_of(&self, other: &Self) -> bool {
-        let is_shared = |&i: &usize| other.finding.triangles.iter().any(|&k| self.mesh.place(i) == other.mesh.place(k));
-        self.finding.rule == other.finding.rule
-            && (self.distance(other) <= NEAR || self.finding.triangles.iter().any(is_shared))
-    }
-
-    /// A long open edge is shown wherever he gets to it first.
-    fn may_have_slid_to(&self, other: &Self) -> bool {
-        [self, other].iter().all(|one| one.finding.rule == Rule::Leak && !one.is_near_an_edit)
-    }
-}
-
-fn placed<'a>(checked: FindingsOn<'a>, edits: &[Bounds]) -> Vec<Placed<'a>> {
-    let place = |finding: &'a Finding| {
-        let position = Vec3::from(finding.position);
-        let is_near = |edit: &Bounds| {
-            let [min, max] = [edit.min, edit.max].map(|corner| Vec3::from(corner.map(f32::from)));
-            position.clamp(min, max).distance(position) <= NEAR
-        };
-        Placed { finding, mesh: checked.mesh, is_near_an_edit: edits.iter().any(is_near) }
+fn parts_apart_from(these: &[Finding], others: &[Finding], counts: fn(&KnownPlace, &Finding) -> bool) -> Vec<Finding> {
+    let others: Vec<KnownPlace> = others.iter().map(KnownPlace::of).collect();
+    let part_of = |finding: &Finding| {
+        let known = others.iter().filter(|other| counts(other, finding)).map(|other| &other.extent);
+        let points = Some(extent::new_points(finding, known)).filter(|points| !points.is_empty())?;
+        let mut part = finding.clone();
+        part.listing.new_part = extent::middle_of_part(finding, &points);
+        part.position = part.listing.new_part.unwrap_or(part.position);
+        part.walked.extent = points;
+        Some(part)
     };
-    checked.findings.iter().map(place).collect()
+    these.iter().filter_map(part_of).collect()
 }
 
-/// Those with no partner, except where one walk has told an unedited hole as two.
-fn news(these: &[Placed], is_paired: &[bool], others: &[Placed]) -> Vec<Finding> {
-    let is_told_twice = |one: &Placed| !one.is_near_an_edit && others.iter().any(|other| one.is_at_the_place_of(other));
-    let unpaired = these.iter().zip(is_paired).filter(|&(one, &is_paired)| !is_paired && !is_told_twice(one));
-    unpaired.map(|(one, _)| one.finding.clone()).collect()
-}
-
-/// A box around each triangle that only one of the meshes has, whatever its index.
-fn edited_boxes(old: &Mesh, new: &Mesh) -> Vec<Bounds> {
+/// Whatever their indices.
+fn have_same_triangles(old: &Mesh, new: &Mesh) -> bool {
     let [old, new] = [old, new].map(|mesh| {
         let described = mesh.triangles.iter().enumerate().filter_map(|(i, triangle)| {
             let (plane, surface) = (triangle.plane, mesh.surface(i).map(|surface| surface.0));
@@ -88,47 +43,56 @@ fn edited_boxes(old: &Mesh, new: &Mesh) -> Vec<Bounds> {
         });
         described.collect::<FxHashSet<_>>()
     });
-    old.symmetric_difference(&new).map(|(corners, ..)| Bounds::around(corners.iter().copied())).collect()
+    old == new
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::collision::{Plane, Triangle};
+    use crate::collision::{Plane, Rule, Severity, Triangle};
 
-    /// A small floor at each x.
-    fn floors(xs: &[i16]) -> Mesh {
-        let mut mesh = Mesh::default();
-        for &x in xs {
-            let words = [0, 1, 2].map(|k| mesh.vertices.len() as u16 + k);
-            mesh.vertices.extend([[x, 0, 0], [x, 0, 10], [x + 10, 0, 0]]);
-            mesh.triangles.push(Triangle { surface: 0, words, plane: Plane::default() });
-        }
-        mesh
+    /// A rim along x.
+    fn found(rule: Rule, severity: Severity, [west, east]: [i16; 2]) -> Finding {
+        let mut finding = Finding { severity, ..Finding::at([west.into(), 0.0, 0.0], rule, "", Default::default()) };
+        finding.walked.extent = (west..=east).step_by(50).map(|x| [x.into(), 0.0, 0.0]).collect();
+        finding
     }
 
-    /// The x of each leak opened and of each closed, by an edit at x 0.
-    fn changes(old: &[f32], new: &[f32]) -> [Vec<f32>; 2] {
-        let (before, after) = (floors(&[-5000, 0]), floors(&[-5000]));
-        let leak = |&x: &f32| Finding::at([x, 0.0, 0.0], Rule::Leak, "", Default::default());
-        let [old, new] = [old, new].map(|xs| xs.iter().map(leak).collect::<Vec<_>>());
+    fn leaks(rims: &[[i16; 2]]) -> Vec<Finding> {
+        rims.iter().map(|&rim| found(Rule::Leak, Severity::Error, rim)).collect()
+    }
+
+    /// The x of each finding opened and of each closed by an edit.
+    fn changes(old: &[Finding], new: &[Finding]) -> [Vec<f32>; 2] {
+        let mut edited = Mesh { vertices: vec![[0, 0, 0], [0, 0, 9], [9, 0, 0]], ..Mesh::default() };
+        edited.triangles.push(Triangle { surface: 0, words: [0, 1, 2], plane: Plane::default() });
         let changes = FindingChanges::between_walks(
-            FindingsOn { mesh: &before, findings: &old },
-            FindingsOn { mesh: &after, findings: &new },
+            FindingsOn { mesh: &Mesh::default(), findings: old },
+            FindingsOn { mesh: &edited, findings: new },
         );
         [changes.brought, changes.removed].map(|leaks| leaks.iter().map(|leak| leak.position[0]).collect())
     }
 
     #[test]
-    fn a_leak_far_from_the_edit_may_slide_or_split() {
-        assert_eq!(changes(&[1000.0], &[2000.0]), [[0.0; 0]; 2]);
-        assert_eq!(changes(&[1000.0], &[900.0, 1100.0]), [[0.0; 0]; 2]);
+    fn a_rim_that_slides_splits_or_merges_is_no_news() {
+        let (whole, halves) = (leaks(&[[0, 1000]]), leaks(&[[20, 470], [530, 1030]]));
+        assert_eq!(changes(&whole, &halves), [[0.0; 0]; 2]);
+        assert_eq!(changes(&halves, &whole), [[0.0; 0]; 2]);
     }
 
     #[test]
-    fn a_leak_at_the_edit_or_newly_reached_is_news() {
-        assert_eq!(changes(&[150.0], &[0.0, 150.0]), [vec![0.0], vec![]]);
-        assert_eq!(changes(&[1000.0], &[0.0]), [[0.0], [1000.0]]);
-        assert_eq!(changes(&[1000.0], &[1000.0, 3000.0]), [vec![3000.0], vec![]]);
+    fn a_rim_that_grows_or_shrinks_is_news_where_it_has() {
+        let (short, long) = (leaks(&[[0, 500]]), leaks(&[[0, 1000]]));
+        assert_eq!(changes(&short, &long), [vec![800.0], vec![]]);
+        assert_eq!(changes(&long, &short), [vec![], vec![800.0]]);
+        assert_eq!(changes(&short, &leaks(&[[2000, 2100]])), [[2000.0], [0.0]]);
+    }
+
+    #[test]
+    fn a_clip_is_news_once_he_falls_out_by_it_and_then_stands_for_a_leak() {
+        let [harmless, grave] = [Severity::Warning, Severity::Error].map(|how| [found(Rule::Clip, how, [0, 0])]);
+        assert_eq!(changes(&harmless, &grave), [vec![0.0], vec![]]);
+        assert_eq!(changes(&grave, &harmless), [[0.0; 0]; 2]);
+        assert_eq!(changes(&grave, &leaks(&[[0, 50]])), [[0.0; 0]; 2]);
     }
 }

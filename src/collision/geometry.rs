@@ -28,3 +28,16 @@ pub fn crossing(corners: [Vertex; 3], from: Point, to: Point) -> Option<bool> {
     let q = from + (to - from) * (before / (before - after));
     (0..3).all(|i| (t[(i + 1) % 3] - t[i]).cross(q - t[i]).dot(n) >= 0.0).then_some(before > 0.0)
 }
+
+/// To the nearest point of a triangle, which may have no area.
+pub fn distance_to_triangle(corners: [Vertex; 3], p: Point) -> f32 {
+    let (t, n, p) = (corners.map(vector), cross(corners), widen(p));
+    let sides = [0, 1, 2].map(|i| (t[(i + 1) % 3] - t[i], p - t[i]));
+    if sides.iter().all(|(side, to_p)| side.cross(*to_p).dot(n) > 0.0) {
+        return n.normalize().dot(p - t[0]).abs() as f32;
+    }
+    let to_side = |(side, to_p): (DVec3, DVec3)| {
+        to_p.distance(side * (to_p.dot(side) / side.length_squared().max(1.0)).clamp(0.0, 1.0))
+    };
+    sides.into_iter().map(to_side).fold(f64::MAX, f64::min) as f32
+}

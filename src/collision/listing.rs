@@ -14,7 +14,7 @@ pub struct Listing {
     pub cause: Option<FindingId>,
     /// For that finding: the leaks that it is shown with.
     pub leads_to: Vec<FindingId>,
-    /// If only a part of it is new: a point of that part.
+    /// If only a part of it is new, or has gone: a point of that part.
     pub new_part: Option<[f32; 3]>,
 }
 

@@ -107,7 +107,12 @@ fn named(findings: &[Finding], are_known: bool) -> String {
             Rule::UnreachableExit => ("an", "unreachable exit"),
             rule => ("a", rule.name()),
         };
-        format!("{} {noun} at {}", if are_known { "the" } else { article }, text::point(finding.position))
+        let article = match (are_known, finding.listing.new_part) {
+            (true, Some(_)) => "a part of the",
+            (true, None) => "the",
+            (false, _) => article,
+        };
+        format!("{article} {noun} at {}", text::point(finding.listing.new_part.unwrap_or(finding.position)))
     };
     let first = text::join(findings.iter().take(MOST_NAMED).map(name), ", ");
     match findings.len().saturating_sub(MOST_NAMED) {
