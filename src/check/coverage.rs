@@ -38,8 +38,10 @@ pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
             not_looked_at.push(format!("{part} (unknown in {unknown} of {all} scenes)"));
         }
     }
-    let unwalked = count_all_but(document.explored.iter().map(|walk| document.scenes[walk.scene].shape).collect());
-    if unwalked == all {
+    let never_played = || scenes.iter().filter(|scene| scene.judged.is_never_played);
+    let walked = || document.explored.iter().map(|walk| document.scenes[walk.scene].shape);
+    let unwalked = count_all_but(walked().chain(never_played().map(|scene| scene.shape)).collect());
+    if document.explored.is_empty() {
         let remedy = if all > 0 && !was_walk_tried { " (`explore` finds them)" } else { "" };
         not_looked_at.insert(0, format!("{HOLES}{remedy}"));
     } else {
@@ -47,6 +49,7 @@ pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
         not_looked_at.extend((unwalked > 0).then(|| format!("holes in {unwalked} of {all} scenes (not walked)")));
         not_looked_at.push("what actors and items let him do".into());
     }
+    document.never_played = never_played().map(|scene| scene.title()).collect();
     document.looked_at = looked_at;
     document.not_looked_at.splice(0..0, not_looked_at);
 }

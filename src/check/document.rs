@@ -3,6 +3,7 @@
 use super::causes::OUT_OF_REACH;
 use super::identity::{FindingChanges, FindingsOn};
 use super::judged::Judged;
+use super::unmatched::UnmatchedEntry;
 use super::{FileToRead, Findings, WalkStatus};
 use crate::collision::lint::Owner;
 use crate::collision::{Finding, FindingId, Harm, Listing, Mesh, Remedy, Rule, Severity, Step};
@@ -35,10 +36,17 @@ pub struct CheckDocument {
     /// How many findings are left out because a baseline has them.
     pub in_baseline: usize,
     pub baseline_written: Option<String>,
+    /// The entries of baselines and of `plumb64.toml` that this run has judged, and that match nothing.
+    pub unmatched_entries: Vec<UnmatchedEntry>,
+    /// The scenes that were not walked because `plumb64.toml` says that they are never played.
+    pub never_played: Vec<String>,
     pub looked_at: Vec<String>,
     pub not_looked_at: Vec<String>,
     #[serde(skip)]
     pub scenes: Vec<SceneRow>,
+    /// The findings that are not listed because another file with the same triangles has them.
+    #[serde(skip)]
+    pub(super) in_copies: Vec<FindingRow>,
     /// What the readers assumed about the files that the user named, which he is always told.
     #[serde(skip)]
     pub notes_on_named_files: Vec<String>,
@@ -237,6 +245,11 @@ impl CheckDocument {
         self.findings.iter().find(|row| row.id == *id)
     }
 
+    /// Of the scene that a session follows, with its accepted findings still in it.
+    pub fn of_shown_scene(scene: &Scene, findings: &Findings) -> Self {
+        Self::of_scene(scene, findings, None, None, Judged::default())
+    }
+
     /// With its accepted findings still in it.
     pub(super) fn of_scene(
         scene: &Scene,
@@ -320,15 +333,17 @@ impl CheckDocument {
         }
 
         let scenes = &self.scenes;
-        let walked_shapes: HashSet<u64> = self.explored.iter().map(|walk| scenes[walk.scene].shape).collect();
+        let never_played = scenes.iter().filter(|scene| scene.judged.is_never_played);
+        let walked = self.explored.iter().map(|walk| &scenes[walk.scene]);
+        let settled_shapes: HashSet<u64> = walked.chain(never_played).map(|scene| scene.shape).collect();
         self.findings.retain(|row| {
             let is_bare_mesh = row.rule == Rule::NotWalked && row.severity == Severity::Warning;
-            !(is_bare_mesh && walked_shapes.contains(&scenes[row.scene].shape))
+            !(is_bare_mesh && settled_shapes.contains(&scenes[row.scene].shape))
         });
         self.share_what_is_out_of_reach();
         let scenes = &self.scenes;
         let what_it_is = |row: &FindingRow| (row.severity, row.rule, row.listing.id);
-        drop_repeats(&mut self.findings, scenes, &turns, |row| (row.scene, what_it_is(row)));
+        self.in_copies = drop_repeats(&mut self.findings, scenes, &turns, |row| (row.scene, what_it_is(row)));
         drop_repeats(&mut self.explored, scenes, &turns, |walk| (walk.scene, (walk.starts, walk.places)));
     }
 
@@ -349,22 +364,23 @@ impl CheckDocument {
     }
 }
 
-/// Drops each row of a copy that a scene of the same shape has too, if that one's turn comes earlier.
+/// Takes out each row of a copy that a scene of the same shape has too, if that one's turn comes earlier.
 fn drop_repeats<Row, Key: Hash + Eq>(
     rows: &mut Vec<Row>,
     scenes: &[SceneRow],
     turns: &[usize],
     scene_and_key: impl Fn(&Row) -> (usize, Key),
-) {
+) -> Vec<Row> {
     let mut first_turns: HashMap<(u64, Key), usize> = HashMap::new();
     for (scene, key) in rows.iter().map(&scene_and_key) {
         let first = first_turns.entry((scenes[scene].shape, key)).or_insert(turns[scene]);
         *first = turns[scene].min(*first);
     }
-    rows.retain(|row| {
+    let is_a_repeat = |row: &mut Row| {
         let (scene, key) = scene_and_key(row);
-        !scenes[scene].is_copy || first_turns[&(scenes[scene].shape, key)] == turns[scene]
-    });
+        scenes[scene].is_copy && first_turns[&(scenes[scene].shape, key)] != turns[scene]
+    };
+    rows.extract_if(.., is_a_repeat).collect()
 }
 
 fn shape_of(mesh: &Mesh) -> u64 {

@@ -89,6 +89,11 @@ impl FindingFilter {
         Findings::join(scene, findings, WalkStatus::Off, self).listed
     }
 
+    /// Such a scene is not walked.
+    pub fn is_never_played(&self, scene: &Scene) -> bool {
+        self.project.is_never_played(scene)
+    }
+
     pub(super) fn allowed_in(&self, scene: &Scene) -> Vec<Rule> {
         Rule::iter().filter(|rule| self.allowed.contains(rule) || self.project.allows(*rule, scene)).collect()
     }

@@ -125,6 +125,15 @@ impl SceneRow {
     }
 }
 
+/// Whether a word has the form of one.
+pub fn is_an_id(word: &str) -> bool {
+    let is_hex = |part: &str, digits: usize| part.len() == digits && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    match word.split_once('-') {
+        Some((id, ending)) => is_hex(id, FindingId::DIGITS) && is_hex(ending, SCENE_DIGITS),
+        None => is_hex(word, FindingId::DIGITS),
+    }
+}
+
 pub(super) fn with_ending(id: FindingId, ending: u16) -> String {
     format!("{id}-{ending:0SCENE_DIGITS$x}")
 }

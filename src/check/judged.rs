@@ -1,21 +1,27 @@
 //! What a run has really looked for in a scene. Only there does finding nothing mean that nothing is left.
 
-use super::SceneRow;
 use super::baseline::way_from;
+use super::{FindingFilter, SceneRow};
 use crate::collision::{Rule, Stage};
 use crate::explore::Body;
 use crate::formats::baseline::BaselineEntry;
 use std::collections::HashMap;
 use std::path::Path;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub(super) struct Judged {
     /// Other headers of its file or scene were left out, or could not be read.
     pub is_one_header_of_several: bool,
     /// If it was walked from all its spawns, and to the end.
     pub walked_whole_as: Option<Body>,
-    /// The rules whose findings are left out.
+    /// A walk was asked for, but its project says that it is never played.
+    pub is_never_played: bool,
+    pub filter: FindingFilter,
+    /// The rules whose findings are left out, and those of them that had any.
     pub allowed: Vec<Rule>,
+    pub left_out: Vec<Rule>,
+    /// Those of the filter's baseline that have met a finding.
+    pub entries_in_use: Vec<usize>,
 }
 
 impl Judged {

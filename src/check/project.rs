@@ -3,13 +3,14 @@
 
 use super::baseline::AcceptedFindings;
 use crate::collision::Engine;
+use crate::collision::lint::Owner;
 use crate::files::real_path;
 use crate::formats::Choice;
 use crate::level::Scene;
 
 use crate::collision::Rule;
 use crate::error::{Context, Result};
-use crate::formats::settings::{self, ProjectSettings};
+use crate::formats::settings::{self, ProjectSettings, SceneSettings};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -26,14 +27,23 @@ const ENGINE_FILES: [(&str, Engine); 4] = [
 /// Its methods take real paths, as [`real_path`] gives them.
 #[derive(Debug, Default)]
 pub struct Project {
-    folder: PathBuf,
-    settings: ProjectSettings,
+    /// Empty if there is no `plumb64.toml`.
+    pub(super) folder: PathBuf,
+    pub(super) settings: ProjectSettings,
     /// Read when it is first needed.
     baseline: OnceLock<Result<Arc<AcceptedFindings>>>,
     excluded: Patterns,
     actors: Patterns,
     /// One for each scene of the settings.
     scene_paths: Vec<Patterns>,
+}
+
+/// Where findings are to be accepted.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct BaselinePlace {
+    pub path: PathBuf,
+    /// If no `plumb64.toml` names it yet: the one that is to, and its text.
+    pub new_settings: Option<(PathBuf, String)>,
 }
 
 #[derive(Debug, Default)]
@@ -108,15 +118,48 @@ impl Project {
     }
 
     pub(super) fn allows(&self, rule: Rule, scene: &Scene) -> bool {
-        let (file, scene_id) = (scene.source.path.as_deref(), scene.id.or(scene.named_id));
         let names_it = |rules: &[String]| rules.iter().any(|name| name == rule.name());
-        let mut scenes = self.settings.scenes.iter().zip(&self.scene_paths);
-        names_it(&self.settings.allow)
-            || scenes.any(|(scene, paths)| {
-                let has_path = scene.path.is_none() || file.is_some_and(|file| paths.cover(&self.folder, file, false));
-                let has_id = scene.id.is_none() || scene.id == scene_id;
-                names_it(&scene.allow) && has_path && has_id
-            })
+        names_it(&self.settings.allow) || self.settings_of(scene).any(|settings| names_it(&settings.allow))
+    }
+
+    pub(super) fn is_never_played(&self, scene: &Scene) -> bool {
+        scene.owner == Owner::Scene && self.settings_of(scene).any(|settings| settings.played == Some(false))
+    }
+
+    fn settings_of(&self, scene: &Scene) -> impl Iterator<Item = &SceneSettings> {
+        let fits = move |&index: &usize| self.fits(index, scene.source.path.as_deref(), scene.id.or(scene.named_id));
+        (0..self.settings.scenes.len()).filter(fits).map(|index| &self.settings.scenes[index])
+    }
+
+    /// Whether the `[[scene]]` with this index is for a scene.
+    pub(super) fn fits(&self, index: usize, file: Option<&Path>, scene_id: Option<u16>) -> bool {
+        let (settings, paths) = (&self.settings.scenes[index], &self.scene_paths[index]);
+        let has_path = settings.path.is_none() || file.is_some_and(|file| paths.cover(&self.folder, file, false));
+        has_path && (settings.id.is_none() || settings.id == scene_id)
+    }
+
+    /// Whether its path is that of a file which is there.
+    pub(super) fn names_a_file(&self, index: usize) -> bool {
+        self.settings.scenes[index].path.as_ref().is_some_and(|path| self.folder.join(path).is_file())
+    }
+
+    /// For the scene in `file`, or for one with no file. With no `plumb64.toml`, one is to be made at the top of the
+    /// project, or else in the current folder, provided that it would count for the file.
+    pub(super) fn baseline_place(file: Option<&Path>) -> Result<BaselinePlace> {
+        let project = file.map_or_else(Self::of_current_folder, Self::of_file)?;
+        if let Some(path) = project.settings.baseline() {
+            return Ok(BaselinePlace { path: real_path(&project.folder.join(path)), new_settings: None });
+        }
+        let (has_settings, here) = (!project.folder.as_os_str().is_empty(), real_path(Path::new(".")));
+        let folder = match (ProjectRoot::around(file.unwrap_or(&here)).folder, file) {
+            _ if has_settings => project.folder.clone(),
+            (Some(root), _) => root,
+            (None, Some(file)) if !file.starts_with(&here) => crate::files::folder_of(file).to_owned(),
+            (None, _) => here,
+        };
+        let path = folder.join(settings::FILE_NAME);
+        let text = settings::with_usual_baseline(has_settings.then_some(&path))?;
+        Ok(BaselinePlace { path: folder.join(settings::USUAL_BASELINE), new_settings: Some((path, text)) })
     }
 
     pub(super) fn baseline(&self) -> Result<Option<Arc<AcceptedFindings>>> {

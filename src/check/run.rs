@@ -5,10 +5,11 @@ use super::judged::Judged;
 use super::search::FileSearch;
 use super::{
     BaselineUse, CheckDocument, CheckOptions, FileToRead, FindingFilter, Findings, PlayerStart, Progress, Project,
-    SceneFile, WalkOptions, WalkStatus, coverage, parallel, walk,
+    SceneFile, WalkOptions, WalkStatus, coverage, parallel, unmatched, walk,
 };
 use crate::collision::Severity;
 use crate::error::{Context, Kind, Result};
+use crate::files::real_path;
 use crate::formats::Choice;
 use crate::formats::image::Image;
 use crate::level::Scene;
@@ -175,14 +176,17 @@ impl<'a> Checker<'a> {
     ) -> Result<CheckDocument> {
         let (mut status, mut judged) =
             (WalkStatus::Off, Judged { allowed: filter.allowed_in(&scene), ..Judged::default() });
-        if let Some(options) = self.options.walk {
-            options.tell_game(&mut scene);
+        self.options.walk.inspect(|options| options.tell_game(&mut scene));
+        judged.is_never_played = self.options.walk.is_some() && filter.is_never_played(&scene);
+        if let Some(options) = self.options.walk.filter(|_| !judged.is_never_played) {
             status = walk(&scene, WalkOptions { player, ..options }, &self.options.interrupt, progress)?;
             let leaves_out_spawns = options.from.is_some() && scene.tells_spawns();
             judged.walked_whole_as =
                 status.result().filter(|result| !result.is_cut_short && !leaves_out_spawns).map(|result| result.body);
         }
         let findings = Findings::of_scene(&scene, status, filter);
+        (judged.left_out, judged.entries_in_use) = (findings.left_out.clone(), findings.entries_in_use.clone());
+        judged.filter = filter.clone();
         Ok(CheckDocument::of_scene(&scene, &findings, file, scale, judged))
     }
 
@@ -198,6 +202,9 @@ impl<'a> Checker<'a> {
             document.baseline_written = Some(path.display().to_string());
             document.findings.iter_mut().for_each(|row| row.is_accepted = true);
         }
+        let is_every_scene = self.given.name.is_none() && self.given.scene.is_none() && document.unreadable.is_empty();
+        let searched = options.paths.iter().filter(|path| is_every_scene && path.is_dir()).map(|path| real_path(path));
+        document.unmatched_entries = unmatched::entries(&document, &searched.collect::<Vec<_>>());
         document.fold_copies();
         document.make_ids_unique();
         document.in_baseline = document.findings.iter().filter(|row| row.is_accepted).count();

@@ -12,11 +12,11 @@ use crate::patch::Assignment;
 use crate::patch::export::ExportFormat;
 use crate::render::ink::Colouring;
 use crate::session::{Input, OverlayOptions, Overwrite, Selection, SessionSettings};
-use crate::{Result, demo, text};
+use crate::{Result, check, demo, text};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use strum::VariantNames;
 
 /// See, check and hot-patch the collision of a Zelda 64 scene while the game runs.
@@ -192,6 +192,21 @@ pub struct Exploring {
     pub speed: Option<f32>,
 }
 
+#[derive(Args)]
+pub struct Accepting {
+    /// The ids that check or explore has printed, and the files or folders that it was given
+    #[arg(required = true, value_name = "ID|PATH")]
+    words: Vec<PathBuf>,
+    /// Why they may stay; it is kept in the baseline
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub reason: Option<String>,
+    /// Use this baseline, not the one that plumb64.toml names
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    #[command(flatten)]
+    pub exploring: Exploring,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum OutputFormat {
     /// A report to read
@@ -255,6 +270,9 @@ pub enum Subcommand {
         #[command(flatten)]
         checking: Checking,
     },
+    /// Put findings into the baseline, so that they are no longer listed
+    #[command(override_usage = "plumb64 accept [OPTIONS] <ID>... [PATH]...")]
+    Accept(Accepting),
     /// Recompute planes: those that check calls errors, or the named ones
     Fix {
         /// Such as 3,7,20-25 or floor
@@ -499,6 +517,21 @@ impl Overlaying {
     }
 }
 
+impl Accepting {
+    /// A folder such as `facade` is a path, though it has the form of an id.
+    fn as_id(word: &Path) -> Option<&str> {
+        word.to_str().filter(|id| check::is_an_id(id) && !word.exists())
+    }
+
+    pub fn ids(&self) -> Vec<String> {
+        self.words.iter().filter_map(|word| Self::as_id(word)).map(str::to_owned).collect()
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.words.iter().filter(|word| Self::as_id(word).is_none()).cloned().collect()
+    }
+}
+
 impl Subcommand {
     /// The options of a command that lists findings.
     pub fn checking(&self) -> Option<&Checking> {
@@ -512,7 +545,14 @@ impl Subcommand {
 impl Common {
     pub fn validate(&self, command: Option<&Subcommand>) -> Result<()> {
         let checking = command.and_then(Subcommand::checking);
-        let has_files = !self.file.is_empty() || checking.is_some_and(|checking| !checking.paths.is_empty());
+        let paths = match command {
+            Some(Subcommand::Accept(accepting)) => Some(accepting.paths()),
+            _ => checking.map(|checking| checking.paths.clone()),
+        };
+        if let Some(unknown) = paths.iter().flatten().find(|path| checking.is_none() && !path.exists()) {
+            bail!("`{}` is neither a finding's id, such as 3fa2c1, nor a file or a folder", unknown.display());
+        }
+        let has_files = !self.file.is_empty() || paths.as_ref().is_some_and(|paths| !paths.is_empty());
         let sources = [self.pid.is_some(), self.retroarch.is_some(), self.gdb.is_some(), has_files];
         let sources = sources.into_iter().filter(|&given| given).count();
         match command {
@@ -546,8 +586,10 @@ impl Common {
             Some(Subcommand::Overlay(overlay)) if overlay.is_ongoing() && (has_files || overlay.output.is_some()) => {
                 bail!("an overlay is kept only in a running game; for a RAM dump, give --once and --output PATH")
             }
-            _ if checking.is_some() || command.is_none() => Ok(()),
-            _ if self.file.len() > 1 => bail!("only `check`, `explore` and the dashboard take --file more than once"),
+            _ if paths.is_some() || command.is_none() => Ok(()),
+            _ if self.file.len() > 1 => {
+                bail!("only `check`, `explore`, `accept` and the dashboard take --file more than once")
+            }
             _ => Ok(()),
         }
     }

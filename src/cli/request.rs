@@ -2,7 +2,7 @@
 
 use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
-use crate::check::WalkOptions;
+use crate::check::{AcceptOptions, WalkOptions};
 use crate::session::{
     BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, MapOptions, OverlayCommand, WarpTarget,
 };
@@ -59,6 +59,15 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         Subcommand::Check(checking) => Command::Check(check_options(checking, None, interrupt)?),
         Subcommand::Explore { checking, exploring } => {
             Command::Check(check_options(checking, Some(explore_options(exploring)), interrupt)?)
+        }
+        Subcommand::Accept(accepting) => {
+            let (ids, paths) = (accepting.ids(), accepting.paths());
+            let options = AcceptOptions::new(&ids, accepting.reason.as_deref(), accepting.baseline)?;
+            let walk = Some(explore_options(accepting.exploring));
+            Command::Accept(
+                options,
+                Some(CheckOptions { paths, walk, interrupt: interrupt()?, ..CheckOptions::default() }),
+            )
         }
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,

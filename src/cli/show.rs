@@ -4,7 +4,7 @@ use super::check;
 use super::level;
 use super::output::{self, note};
 use super::progress::ProgressLine;
-use crate::check::CheckDocument;
+use crate::check::{AcceptedRow, CheckDocument};
 use crate::collision::Bounds;
 use crate::session::documents::{
     DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, PlaytestsDocument, RomEditDocument, TriangleRow,
@@ -54,6 +54,7 @@ pub fn listener() -> impl Fn(Event) {
 fn notes(outcome: &Outcome, style: Style) -> Vec<String> {
     let (notes, skipped) = match outcome {
         Outcome::Check(document) => return check_notes(document, style),
+        Outcome::Accepted(document) => (&document.notes, &[][..]),
         Outcome::Edit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::Warp(warp) => (&warp.notes, &[][..]),
@@ -77,6 +78,12 @@ fn check_notes(document: &CheckDocument, style: Style) -> Vec<String> {
     notes.into_iter().map(|words| text::one_line(words)).collect()
 }
 
+fn accepted_line(row: &AcceptedRow) -> String {
+    let file = row.file.as_ref().map_or(String::new(), |file| format!(" of {file}"));
+    let (rule, at) = (row.rule.name(), text::point(row.position));
+    text::one_line(&format!("accepted {rule} {} at {at}{file}, in {}", row.id, row.baseline)) + "\n"
+}
+
 fn words(outcome: &Outcome, style: Style) -> String {
     const HEADING: &str = "index class       nx     ny     nz   dist surface  corners and flags\n";
     match outcome {
@@ -88,6 +95,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Moves(rows) => super::moves::table(rows),
         Outcome::Check(document) if style.github => check::annotations(document, style.full),
         Outcome::Check(document) => check::report(document, style.full),
+        Outcome::Accepted(document) => document.accepted.iter().map(accepted_line).collect(),
         Outcome::Diff(diff) => super::diff::report(diff),
         Outcome::History(history) if history.edits.is_empty() => "no edits are applied".into(),
         Outcome::History(history) => history.edits.iter().map(history_line).collect(),

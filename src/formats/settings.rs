@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 use strum::VariantNames;
 
 pub const FILE_NAME: &str = "plumb64.toml";
+/// The baseline that `accept` makes for a project that has none.
+pub const USUAL_BASELINE: &str = "plumb64-baseline.json";
 const VERSION: i64 = 1;
 
 #[derive(Debug, Default, Deserialize)]
@@ -31,13 +33,33 @@ pub struct ProjectSettings {
     pub scenes: Vec<SceneSettings>,
 }
 
-/// The rules that are left out in the scenes that fit both `path` and `id`, as far as they are given.
+/// For the scenes that fit both `path` and `id`, as far as they are given.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SceneSettings {
     pub path: Option<String>,
     pub id: Option<u16>,
+    /// The rules that are left out.
+    #[serde(default)]
     pub allow: Vec<String>,
+    /// It is false for a test map or a cutscene's set.
+    pub played: Option<bool>,
+}
+
+/// The text of the settings at `path`, or of new ones, with one more line that names the usual baseline.
+pub fn with_usual_baseline(path: Option<&Path>) -> Result<String> {
+    let line = format!("baseline = \"{USUAL_BASELINE}\"");
+    let Some(path) = path else { return Ok(format!("version = {VERSION}\n{line}\n")) };
+    let refusal = || error!("{} names no baseline; add the line `{line}` below its `version`", path.display());
+    let old = String::from_utf8(crate::files::read(path, encoding::TEXT_LIMIT)?).map_err(|_| refusal())?;
+    let mut lines: Vec<&str> = old.split_inclusive('\n').collect();
+    let version = lines.iter().position(|line| line.trim_start_matches(['\u{FEFF}', ' ', '\t']).starts_with("version"));
+    let (version, end) = (version.ok_or_else(refusal)?, if old.contains("\r\n") { "\r\n" } else { "\n" });
+    let added = format!("{}{line}{end}", if lines[version].ends_with('\n') { "" } else { end });
+    lines.insert(version + 1, &added);
+    let new = lines.concat();
+    let names_it = ProjectSettings::parse(new.trim_start_matches('\u{FEFF}')).is_ok_and(|read| read.baseline.is_some());
+    if names_it { Ok(new) } else { Err(refusal()) }
 }
 
 impl ProjectSettings {

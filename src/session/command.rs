@@ -1,7 +1,7 @@
 //! What a front end can ask of a session.
 
 use super::selection::Selection;
-use crate::check::{CheckOptions, Interrupt, WalkOptions};
+use crate::check::{AcceptOptions, CheckOptions, Interrupt, WalkOptions};
 use crate::collision::Vertex;
 use crate::formats::Choice;
 use crate::formats::inline_mesh::InlineMesh;
@@ -27,6 +27,8 @@ pub enum Command {
     /// The moves of a table.
     ProbeMoves(PathBuf),
     Check(CheckOptions),
+    /// The findings are those that the session shows, or else those that such a check finds.
+    Accept(AcceptOptions, Option<CheckOptions>),
     Diff(PathBuf),
     Inline(InlineCommand, Box<InlineMesh>),
     /// A command with options of its own, in place of the session's.

@@ -108,7 +108,8 @@ impl FindingsKeeper {
             self.last = None;
         }
         let filter = self.settings.get_or_insert_with(|| WatchedSettings::read(workspace, path.clone())).filter.clone();
-        let is_walked = (workspace.settings.explores || from.is_some()) && checked.scene.owner == Owner::Scene;
+        let is_walked_unasked = workspace.settings.explores && !filter.is_never_played(&checked.scene);
+        let is_walked = (is_walked_unasked || from.is_some()) && checked.scene.owner == Owner::Scene;
         let status = if is_walked { self.walk(checked, game.as_ref(), from, &filter) } else { WalkStatus::Off };
 
         let is_current = |(scene, findings): &(Arc<CheckedScene>, Arc<Findings>)| {
@@ -146,6 +147,16 @@ impl FindingsKeeper {
         walk.notice(checked, changed_by);
         self.news = walk.step(game, filter).map(Event::WalkNews);
         walk.status(checked)
+    }
+
+    /// What the last step has given the front end.
+    pub fn shown(&self) -> Option<(&CheckedScene, &Findings)> {
+        self.last.as_ref().map(|(checked, findings)| (&**checked, &**findings))
+    }
+
+    /// At the next step, as a command has changed them.
+    pub fn read_settings_again(&mut self) {
+        (self.settings, self.last) = (None, None);
     }
 
     pub fn tell_news(&mut self, workspace: &Workspace) {

@@ -1,7 +1,7 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, InlineCommand, OverlayCommand};
-use super::commands::{add_on, check, diff, doctor, edit, inline, inspect, level, map, report, save, target};
+use super::commands::{accept, add_on, check, diff, doctor, edit, inline, inspect, level, map, report, save, target};
 use super::documents::Outcome;
 use super::event::Event;
 use super::live::follow::FollowedGame;
@@ -53,6 +53,12 @@ impl Session {
             Command::ProbeTable(path) => Outcome::Floors(inspect::probe_table(workspace, &path)?),
             Command::ProbeMoves(path) => Outcome::Moves(inspect::probe_moves(workspace, &path)?),
             Command::Check(options) => Outcome::Check(Box::new(check::check(workspace, &options, None)?)),
+            Command::Accept(options, search) => {
+                let keeper = self.open_scenes.as_mut().map_or(&mut following.findings, |scenes| &mut scenes.keeper);
+                let document = accept::accept(workspace, &options, search.as_ref(), keeper.shown())?;
+                keeper.read_settings_again();
+                Outcome::Accepted(document)
+            }
             Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
             Command::Inline(command, mesh) => {
                 if matches!(command, InlineCommand::Load { .. }) {

@@ -4,7 +4,7 @@
 use super::commands::diff::{DiffDocument, TriangleDiff};
 use super::commands::level::LevelDocument;
 use super::commands::pull::PullDocument;
-use crate::check::{CheckDocument, FindingNews};
+use crate::check::{AcceptDocument, CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::explore::Diagnosis;
@@ -28,6 +28,7 @@ pub enum Outcome {
     Floors(Vec<FloorRow>),
     Moves(Vec<MoveRow>),
     Check(Box<CheckDocument>),
+    Accepted(AcceptDocument),
     Diff(DiffDocument),
     History(HistoryDocument),
     Edit(Box<EditDocument>),
@@ -70,7 +71,7 @@ impl Outcome {
             Self::RomEdit(edit) => !edit.dry_run,
             Self::Check(check) => check.baseline_written.is_some(),
             Self::Playtests(playtests) => playtests.page.is_some(),
-            Self::Warp(_) | Self::Overlay(_) | Self::Wrote(_) | Self::Recorded(_) => true,
+            Self::Accepted(_) | Self::Warp(_) | Self::Overlay(_) | Self::Wrote(_) | Self::Recorded(_) => true,
             _ => false,
         }
     }

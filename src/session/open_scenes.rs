@@ -54,7 +54,7 @@ pub struct OpenScenes {
     /// The one that is shown, and all that have edits, by their places in the list.
     open: BTreeMap<usize, OpenScene>,
     shown: Option<usize>,
-    keeper: FindingsKeeper,
+    pub keeper: FindingsKeeper,
     told: Option<Arc<Findings>>,
     told_unsaved: usize,
 }

@@ -108,6 +108,7 @@ impl State {
                 self.recording = false;
                 self.say(format!("Recorded {} frames; `plumb64 report` makes a page of the log.", log.frames));
             }
+            Outcome::Accepted(document) => self.see_accepted(document),
             Outcome::Marked(_) => self.say("Marked."),
             Outcome::KeepsEdits { keep_edits: true } => self.say("Edits go back in when their scene loads again."),
             Outcome::KeepsEdits { keep_edits: false } => self.say("Edits stay out when their scene loads again."),

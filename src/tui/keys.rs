@@ -16,6 +16,7 @@ pub enum KeyAction {
     Back,
     Show,
     NextFinding,
+    Accept,
     Filter,
     Sort,
     Colour,
@@ -69,6 +70,8 @@ pub enum Bar {
     Files,
     Picture,
     Table,
+    /// The table of findings.
+    Findings,
     Waiting,
     Never,
 }
@@ -117,6 +120,7 @@ pub const KEYS: &[Key] = &[
     key(&[Char('U')], "", KeyAction::Redo, Bar::Never, "", ""),
     key(&[Char('w')], "w", KeyAction::Warp, Bar::Game, "warp", "warp there; a file: walk from it"),
     key(&[Char('w')], "w", KeyAction::Warp, Bar::Files, "walk", ""),
+    key(&[Char('a')], "a", KeyAction::Accept, Bar::Findings, "accept", "accept the finding, and say why"),
     key(&[Char('o')], "o", KeyAction::Overlay, Bar::Game, "overlay", "draw in the game: next mode"),
     key(&[Char('r')], "r", KeyAction::Ruler, Bar::Picture, "ruler", "measure between two points"),
     key(&[Char('['), Char(']')], "[ ]", KeyAction::Camera(CameraAction::Storey), Bar::Picture, "storey", "a storey down, up"),

@@ -1,6 +1,7 @@
 //! The dashboard. A session on a thread of its own sends events; `update` changes the state and returns
 //! commands for the session; `view` only draws.
 
+mod accepting;
 mod camera;
 mod editing;
 mod events;

@@ -3,7 +3,7 @@
 use super::editing::Draft;
 use super::keys;
 use super::state::{InputMode, State};
-use crate::collision::Vertex;
+use crate::collision::{FindingId, Rule, Vertex};
 use crate::formats::positions::SavedPosition;
 use crate::patch::Edit;
 use crate::session::Command;
@@ -21,6 +21,8 @@ pub enum Question {
     Export,
     Record,
     Mark,
+    /// Why this finding is accepted.
+    Reason(Rule, FindingId),
     /// The name under which to save this position.
     Position(Vertex),
 }
@@ -53,6 +55,7 @@ impl State {
     pub(super) fn answer(&mut self, question: Question, typed: &str) -> Option<Command> {
         match question {
             Question::Mark => return Some(Command::Mark(typed.into())),
+            Question::Reason(_, id) => return self.accept(id, typed),
             _ if typed.is_empty() => {}
             Question::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
             Question::Record => return Some(Command::StartRecording(typed.into())),

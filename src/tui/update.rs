@@ -161,6 +161,7 @@ impl State {
             KeyAction::NextFinding => {
                 self.select_finding(self.finding.map_or(0, |k| k + 1) % self.findings().len().max(1))
             }
+            KeyAction::Accept => self.ask_for_a_reason(),
             KeyAction::Filter => {
                 self.tab = if tables::sorts(tab).is_empty() { Tab::Triangles } else { tab };
                 self.mode = InputMode::Prompt(Question::Filter, Input::default());

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug)]
 pub struct AcceptedFindings {
+    pub path: PathBuf,
     pub folder: PathBuf,
     pub entries: Vec<BaselineEntry>,
     /// For each entry. One that matches nothing, such as a later release's rule, has `None`.
@@ -57,7 +58,7 @@ impl AcceptedFindings {
             by_file.entry(entry.file.clone()).or_default().push(index);
         }
         let known = entries.iter().map(KnownFinding::of).collect();
-        Ok(Self { folder: real_path(files::folder_of(path)), entries, known, by_file })
+        Ok(Self { path: real_path(path), folder: real_path(files::folder_of(path)), entries, known, by_file })
     }
 
     pub fn partition(&self, scene: &Scene, findings: Vec<Finding>) -> Partition {

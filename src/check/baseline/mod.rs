@@ -1,10 +1,12 @@
 //! The findings that a project has accepted: leaving them out, and writing them down.
 
 mod accepted;
+mod accepting;
 mod by_triangles;
 mod writing;
 
 pub(super) use accepted::{AcceptedFindings, Partition};
+pub use accepting::{AcceptDocument, AcceptOptions, AcceptedRow, shown};
 pub(super) use writing::{accepting_all, entry_of};
 
 use crate::text;

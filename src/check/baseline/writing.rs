@@ -72,6 +72,31 @@ pub fn accepting_all(path: &Path, document: &CheckDocument) -> Result<String> {
     baseline::to_text(entries)
 }
 
+pub(super) struct Addition<'a> {
+    pub entry: &'a BaselineEntry,
+    pub scene: &'a SceneRow,
+    /// If the baseline has it already, with a reason.
+    pub replaces_reason: bool,
+}
+
+/// The text of the baseline at `path` with these findings added. A file that does not read as one is never replaced.
+pub(super) fn adding(path: &Path, additions: &[Addition], reason: Option<&str>) -> Result<String> {
+    let folder = real_path(files::folder_of(path));
+    let is_new = !path.metadata().is_ok_and(|about| about.len() > 0);
+    let mut old = OldEntries::of(if is_new { Vec::new() } else { baseline::read(path)? });
+    let mut entries = Vec::new();
+    for addition in additions {
+        let new = in_scene(addition.entry, addition.scene, &folder);
+        let mut entry = old.take_same(&new).unwrap_or(new);
+        if reason.is_some() && (addition.replaces_reason || entry.reason.is_none()) {
+            entry.reason = reason.map(str::to_owned);
+        }
+        entries.push(entry);
+    }
+    entries.extend(old.left().cloned());
+    baseline::to_text(entries)
+}
+
 /// A baseline's entries, by all that two of the same finding have exactly alike.
 struct OldEntries(HashMap<EntryKey, Vec<BaselineEntry>>);
 
@@ -93,11 +118,12 @@ impl OldEntries {
     fn take_same(&mut self, new: &BaselineEntry) -> Option<BaselineEntry> {
         let (alike, extent) = (self.0.get_mut(&Self::key(new))?, Extent::of_boxes(new.boxes()));
         let same = alike.iter().position(|old| Extent::of_boxes(old.boxes()).is_about(&extent))?;
-        let old = alike.remove(same);
+        let mut old = alike.remove(same);
         // Its triangles may have been edited since.
-        let is_in_the_mesh = old.hashes.iter().any(|hash| new.hashes.contains(hash));
-        let hashes = if is_in_the_mesh { old.hashes } else { new.hashes.clone() };
-        Some(BaselineEntry { hashes, also_in_files: new.also_in_files, ..old })
+        if !old.hashes.iter().any(|hash| new.hashes.contains(hash)) {
+            old.hashes.clone_from(&new.hashes);
+        }
+        Some(BaselineEntry { also_in_files: new.also_in_files, ..old })
     }
 
     /// In order.

@@ -6,8 +6,15 @@ use crate::collision::Severity;
 use crate::text;
 use std::collections::BTreeMap;
 
+/// So many scenes or entries are named in a short report.
+const MOST_NAMED: usize = 5;
+
 pub fn lines(document: &CheckDocument, full: bool) -> String {
     let mut lines = explored::summary(document, full);
+    if !document.never_played.is_empty() {
+        let scenes = first_few(document.never_played.iter().cloned(), full).join("; ");
+        lines.push(format!("Not walked, as plumb64.toml says that they are never played: {scenes}."));
+    }
     let housekeeping = count_by_rule(document.items().filter(|finding| finding.housekeeping));
     if !housekeeping.is_empty() && !full && !document.strict {
         lines.push(format!("Housekeeping: {housekeeping}; --full lists them."));
@@ -23,12 +30,34 @@ pub fn lines(document: &CheckDocument, full: bool) -> String {
         }
         None => {}
     }
+    lines.extend(unmatched_entries(document, full));
     if document.strict && document.has_ignored_own_scenes {
         lines.push("--strict fails on collision that git ignores: name it, or `exclude` it in plumb64.toml.".into());
     }
     lines.push(totals(document));
     lines.push(coverage(document));
     lines.join("\n")
+}
+
+fn first_few(names: impl ExactSizeIterator<Item = String>, full: bool) -> Vec<String> {
+    let shown = if full { names.len() } else { MOST_NAMED.min(names.len()) };
+    let more = (shown < names.len()).then(|| format!("and {} more, which --full names", names.len() - shown));
+    names.take(shown).chain(more).collect()
+}
+
+/// Each line opens with words of ours, so that no name or reason passes for a command to GitHub.
+fn unmatched_entries(document: &CheckDocument, full: bool) -> Vec<String> {
+    let mut lines = Vec::new();
+    for entries in document.unmatched_entries.chunk_by(|a, b| a.source == b.source) {
+        lines
+            .push(format!("Nothing matches these in {} any more, so they can go:", text::one_line(&entries[0].source)));
+        let names = entries.iter().map(|one| match &one.reason {
+            Some(reason) => text::one_line(&format!("{} ({reason})", one.entry)),
+            None => text::one_line(&one.entry),
+        });
+        lines.extend(first_few(names, full).iter().map(|name| format!("  - {name}")));
+    }
+    lines
 }
 
 /// Such as `3 duplicate, 1 opposed`.

@@ -1,5 +1,6 @@
 //! A file for each command, or for each family of them.
 
+pub mod accept;
 pub mod add_on;
 pub mod check;
 pub mod diff;

@@ -23,7 +23,7 @@ pub struct FollowedGame {
     pub kept_edits: KeptEdits,
     pub watch: Option<Watch>,
     pub playtest: Playtest,
-    findings: FindingsKeeper,
+    pub findings: FindingsKeeper,
     pub overlay: OverlayKeeper,
     pub updates: ScreenUpdates,
     /// The scene's stamp and fingerprint when its edits were last reviewed.

@@ -8,6 +8,7 @@ use crate::tui::keys::{Bar, KEYS};
 use crate::tui::layout;
 use crate::tui::prompt::Question;
 use crate::tui::state::{InputMode, State};
+use crate::tui::tab::Tab;
 use crate::tui::theme::*;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint::*, Layout, Rect};
@@ -66,6 +67,7 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
             Question::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
             Question::Record => "Record to: ",
             Question::Mark => "Note: ",
+            Question::Reason(rule, id) => &format!("Accept {} {id}, because: ", rule.name()),
             Question::Position(_) => "Save this position as: ",
         };
         let [label, field] = Layout::horizontal([Length(words.len() as u16), Fill(1)]).areas(row);
@@ -104,6 +106,7 @@ pub fn keys(state: &State, row: Rect, screen: &mut Buffer) {
         (Bar::Files, _) => state.settings.is_on_files,
         (Bar::Picture, true) => state.tab.is_picture(),
         (Bar::Table, true) => !state.tab.is_picture(),
+        (Bar::Findings, true) => state.tab == Tab::Findings,
         _ => false,
     };
     let pairs: Vec<(&str, &str)> = match &state.mode {

@@ -17,13 +17,13 @@ use std::sync::Arc;
 
 pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: OverlayOptions) -> Result<OverlayDocument> {
     let snapshot = GameSnapshot::read(game, &workspace.profiles)?;
-    let mut status = WalkStatus::Off;
-    if options.mode == OverlayMode::Faults {
+    let (mut status, filter) = (WalkStatus::Off, workspace.filter());
+    if options.mode == OverlayMode::Faults && !filter.is_never_played(&snapshot.checked.scene) {
         let scene = Scene { moving: snapshot.pools.moving.clone(), ..snapshot.checked.scene.clone() };
         let options = WalkOptions { player: snapshot.player.map(start_at), ..WalkOptions::default() };
         status = check::walk(&scene, options, &Interrupt::default(), &|_| {})?;
     }
-    let findings = Arc::new(Findings::of_checked(&snapshot.checked, status, &workspace.filter()));
+    let findings = Arc::new(Findings::of_checked(&snapshot.checked, status, &filter));
 
     stop_keeper(workspace, game)?;
     let moment = Moment { snapshot: &snapshot, findings: &findings, selection: None };
