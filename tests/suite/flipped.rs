@@ -181,3 +181,29 @@ fn list_filters_by_class_rule_and_surface_within_the_triangles_named() {
     assert_eq!(listed(&["--filter", "ice"]), [2, 19]);
     assert_eq!(listed(&["0-5", "--filter", "ice"]), [2]);
 }
+
+#[test]
+fn an_awning_does_not_go_on_from_its_roof() {
+    let roof = quad([[0, 400, -170], [0, 240, 0], [100, 240, 0], [100, 400, -170]]);
+    let over_the_yard = |rest: Vec<[Vertex; 3]>| [floor([-300, 300], 0, [-300, 300]), rest].concat();
+    assert_eq!(flipped(&mesh_of(&over_the_yard([roof, floor([100, 0], 240, [0, 100])].concat()))), NONE);
+    let ramp = quad([[0, 300, -200], [0, 240, 0], [100, 240, 0], [100, 300, -200]]);
+    assert_eq!(flipped(&mesh_of(&over_the_yard([ramp, floor([100, 0], 240, [0, 100])].concat()))), [[4, 5]]);
+}
+
+#[test]
+fn a_room_with_an_outside_of_other_triangles_has_two_sides() {
+    let ring = [[0, 0], [300, 0], [300, 300], [0, 300]];
+    let inside: Vec<_> = (0..4).flat_map(|k| wall(ring[k], ring[(k + 1) % 4], [10, 160])).collect();
+    let outside = [floor([0, 300], 0, [0, 300]), block([0, 300], [0, 200], [0, 300]).split_off(2)].concat();
+    assert_eq!(flipped(&mesh_of(&outside)), [Vec::from_iter(2..10)]);
+    assert_eq!(flipped(&mesh_of(&[outside, inside].concat())), NONE);
+}
+
+#[test]
+fn a_base_that_faces_up_matters_only_where_the_player_can_be_under_it() {
+    let pillar =
+        |y: i16| [tiles(3), block([120, 150], [y, 400], [120, 150]), floor([120, 150], y, [120, 150])].concat();
+    assert_eq!(flipped(&mesh_of(&pillar(0))), NONE);
+    assert_eq!(flipped(&mesh_of(&pillar(100))), [[28, 29]]);
+}

@@ -1,6 +1,6 @@
 //! The triangles that have a front and a back, wound as the game sees them.
 
-use crate::collision::{Flag, MAX_VERTICES, Mesh, Vertex, cross};
+use crate::collision::{Flag, MAX_VERTICES, Mesh, Vertex, cross, vector};
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,12 @@ pub struct OrientedFace {
     pub welded: [u16; 3],
     pub normal: DVec3,
     pub area: f64,
+}
+
+impl OrientedFace {
+    pub fn centre(&self) -> DVec3 {
+        self.corners.map(vector).iter().sum::<DVec3>() / 3.0
+    }
 }
 
 /// `front` is the direction that the game has a triangle face. Two-sided triangles are left out, as they are right

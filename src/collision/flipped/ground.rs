@@ -2,14 +2,16 @@
 
 use super::faces::OrientedFace;
 use super::patches::Patch;
+use crate::collision::Class;
 use crate::collision::queries::{Moving, World};
-use crate::collision::{Class, vector};
 use glam::DVec3;
 
 /// How many places on a patch are looked at.
 const SAMPLES: usize = 16;
 /// How far from a wall the floor is looked for.
 const BESIDE: f64 = 8.0;
+/// Nobody gets under a face that has less room than this below it.
+const HEADROOM: f64 = 20.0;
 /// After this many entries of the game's lists, which only a pile of triangles takes, no more floors are looked for.
 const MOST_WORK: usize = 20_000_000;
 
@@ -40,9 +42,18 @@ impl<'a> Ground<'a> {
         sum / SAMPLES as f64
     }
 
+    /// Whether a patch faces up with nowhere for the player to be below it, as the ground does that is left inside a
+    /// pillar. Turned over, it would stop nobody.
+    pub fn is_a_base(&mut self, patch: &Patch, faces: &[OrientedFace]) -> bool {
+        let is_level = patch.faces.iter().all(|&face| faces[face].normal.y >= 0.8);
+        let mut samples = patch.faces.iter().step_by(patch.faces.len().div_ceil(SAMPLES).max(1));
+        self.world.is_some()
+            && is_level
+            && !samples.any(|&face| self.has_floor_below(faces[face].centre() - DVec3::Y * HEADROOM))
+    }
+
     fn support_of_face(&mut self, face: &OrientedFace) -> f64 {
-        let corners = face.corners.map(vector);
-        let centre = corners.iter().sum::<DVec3>() / 3.0;
+        let centre = face.centre();
         if face.normal.y > 0.5 {
             return 1.0;
         }

@@ -3,6 +3,7 @@
 //! Neighbours that face the same way are joined into patches. Where two patches meet and disagree, the one that is
 //! smaller, or has its back to the player, is the flipped one.
 
+mod backs;
 mod faces;
 mod ground;
 mod patches;
@@ -12,6 +13,7 @@ use super::Remedy;
 use super::lint::Owner;
 use super::queries::World;
 use super::{Class, Finding, Mesh, Plane, Rule, Severity, cross, vector};
+use backs::Backs;
 use faces::OrientedFace;
 use ground::Ground;
 use patches::Patch;
@@ -63,7 +65,9 @@ fn findings(mesh: &Mesh, faces: &[OrientedFace], mut ground: Ground, owner: Owne
         let remedy = Remedy::of_flipped(mesh, &triangles, owner);
         Finding::new(mesh, Rule::Flipped, Severity::Warning, triangles, effect(&own), remedy)
     };
-    flipped_patches(&patches, &supports).into_iter().map(finding).collect()
+    let (mut flipped, mut backs) = (flipped_patches(&patches, &supports), Backs::among(faces));
+    flipped.retain(|patch| !ground.is_a_base(patch, faces) && !backs.is_two_sided(patch));
+    flipped.into_iter().map(finding).collect()
 }
 
 /// The worst that the player meets there.

@@ -9,6 +9,10 @@ use crate::collision::{Groups, vector};
 const OVERLAPPING: f64 = 0.5;
 /// Two faces whose normals are further apart than this cosine and which disagree are one smooth surface.
 const SMOOTH: f64 = -0.7;
+/// A slope whose normal has less y than this is a roof, and no ground to walk on.
+const ROOF: f64 = 0.8;
+/// A face whose normal has less y than this is a level ceiling.
+const LEVEL_CEILING: f64 = -0.95;
 
 #[derive(Default)]
 pub struct Patch {
@@ -21,9 +25,11 @@ pub struct Patch {
 
 /// A seam at which a patch disagrees with another.
 pub struct Border {
+    /// Its own face there.
+    pub face: usize,
     pub other: usize,
     pub length: f64,
-    /// The surface goes on across it with no corner.
+    /// The surface goes on across it with no corner. An awning does not go on from the roof that it sticks out of.
     pub is_smooth: bool,
 }
 
@@ -55,9 +61,12 @@ pub fn in_dispute(faces: &[OrientedFace], seams: &[Seam]) -> Vec<Patch> {
                 patches.len() - 1
             })
         });
-        let border = |other: usize| Border { other, length: seam.length, is_smooth: cosine(seam) < SMOOTH };
-        patches[a].borders.push(border(b));
-        patches[b].borders.push(border(a));
+        let border = |[face, beyond]: [usize; 2], other: usize| {
+            let is_an_eave = faces[face].normal.y < LEVEL_CEILING && faces[beyond].normal.y < ROOF;
+            Border { face, other, length: seam.length, is_smooth: cosine(seam) < SMOOTH && !is_an_eave }
+        };
+        patches[a].borders.push(border(seam.faces, b));
+        patches[b].borders.push(border([seam.faces[1], seam.faces[0]], a));
     }
 
     for (index, face) in faces.iter().enumerate() {
