@@ -100,7 +100,8 @@ impl<'a> Checker<'a> {
         saved_game: SavedGame,
         progress: Option<&dyn Fn(Progress)>,
     ) -> Result<CheckDocument> {
-        let (opened, filter) = (file.open(self.given)?, self.filter(file.project.clone())?);
+        let given = Choice { with_actors: self.options.walk.is_some(), ..self.given.clone() };
+        let (opened, filter) = (file.open(&given)?, self.filter(file.project.clone())?);
         let tell = progress.unwrap_or(&|_| {});
         if let Some(image) = opened.document.image() {
             let (mut scene, player) = saved_game(image).context(file.name())?;

@@ -8,6 +8,7 @@ pub const ACTORS: u8 = 0x01;
 pub const COLLISION: u8 = 0x03;
 pub const ROOMS: u8 = 0x04;
 pub const SPAWNS: u8 = 0x06;
+pub const ROOM_BEHAVIOUR: u8 = 0x08;
 pub const ROOM_SHAPE: u8 = 0x0A;
 pub const TRANSITIONS: u8 = 0x0E;
 pub const LIGHT_SETTINGS: u8 = 0x0F;

@@ -20,7 +20,7 @@ pub mod positions;
 pub mod records;
 pub mod rom;
 mod rom_tables;
-mod rooms;
+pub mod rooms;
 mod scene_folder;
 pub mod scene_level;
 pub mod settings;

@@ -1,18 +1,18 @@
-//! A scene's room files, and the actors that they place.
+//! A scene's room files, with the actors that they place and whether they are indoors.
 
-use super::commands::{self, ROOM_SEGMENT, slice};
+use super::commands::{self, CommandList, ROOM_SEGMENT, slice};
 use super::records::Fields;
 use super::scene_level::ACTOR_ID;
 use crate::files;
-use crate::level::{Actor, Level, RoomActors};
+use crate::level::{Actor, Level, RoomHeader};
 use std::path::{Path, PathBuf};
 
 const ENTRY: usize = 0x10;
 /// A byte counts them.
 const MOST_ROOMS: usize = 255;
 
-/// The actors of each header of a binary room.
-fn actors(file: &[u8], room: u8) -> Option<Vec<RoomActors>> {
+/// Each header of a binary room.
+fn headers(file: &[u8], room: u8) -> Vec<RoomHeader> {
     let headers = commands::headers(ROOM_SEGMENT << 24, ROOM_SEGMENT, &|at, length| slice(file, at, length).to_vec());
     let actor = |entry: &[u8]| Actor {
         id: Some(entry.u16_at(0) & ACTOR_ID),
@@ -20,22 +20,23 @@ fn actors(file: &[u8], room: u8) -> Option<Vec<RoomActors>> {
         position: entry.i16s_at(2),
         room: Some(room),
     };
-    let mut layers = Vec::new();
-    for header in headers {
-        let mut actors = Vec::new();
-        if let Some(list) = header.find(commands::ACTORS) {
-            let length = usize::from(list.parameter) * ENTRY;
-            let entries = Some(slice(file, list.argument, length)).filter(|entries| entries.len() == length)?;
-            actors.extend(entries.chunks_exact(ENTRY).map(actor));
-        }
-        layers.push(RoomActors { layer: header.layer, actors });
-    }
-    (!layers.is_empty()).then_some(layers)
+    let actors = |header: &CommandList| {
+        let Some(list) = header.find(commands::ACTORS) else { return Some(Vec::new()) };
+        let length = usize::from(list.parameter) * ENTRY;
+        let entries = Some(slice(file, list.argument, length)).filter(|entries| entries.len() == length)?;
+        Some(entries.chunks_exact(ENTRY).map(actor).collect())
+    };
+    headers.iter().map(|header| RoomHeader { actors: actors(header), ..without_actors(header) }).collect()
 }
 
-/// Gives the level its actors, provided that `room_file` has every room.
-pub fn add_actors(level: &mut Level, room_file: impl Fn(u8) -> Option<Vec<u8>>) {
-    level.place_actors(|room| actors(&room_file(room)?, room));
+pub fn without_actors(header: &CommandList) -> RoomHeader {
+    let room_type = header.find(commands::ROOM_BEHAVIOUR).map(|command| command.parameter);
+    RoomHeader { layer: header.layer, actors: None, room_type }
+}
+
+/// Tells the level of those rooms that `room_file` has.
+pub fn add_to(level: &mut Level, room_file: impl Fn(u8) -> Option<Vec<u8>>) {
+    level.add_rooms(|room| room_file(room).map(|file| headers(&file, room)).unwrap_or_default());
 }
 
 /// The file of a room beside its scene's: `room_0.zroom` as z64rom has it, or `cave_room_0.zmap` for `cave_scene`.

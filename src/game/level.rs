@@ -3,7 +3,9 @@
 use super::offsets::POSITION;
 use super::{AttachedGame, LiveCollision, Player};
 use crate::Result;
+use crate::formats::commands::{self, ROOM_SEGMENT};
 use crate::formats::records::Fields;
+use crate::formats::rooms;
 use crate::formats::scene_level::SceneBytes;
 use crate::level::{Actor, FileKind, GameLookup, Level, Scene};
 use crate::memory::Addr;
@@ -17,7 +19,17 @@ impl AttachedGame {
         let view = self.ram.view();
         let fetch = |at: u32, length: usize| view.up_to(Addr(at), length).unwrap_or_default();
         let context = scene.block.map_or(scene.context, |block| block.scene_file);
-        SceneBytes { base: self.chain.scene_base.0, fetch: &fetch, engine: scene.engine() }.level(context.header.0)
+        let bytes = SceneBytes { base: self.chain.scene_base.0, fetch: &fetch, engine: scene.engine() };
+        let mut level = bytes.level(context.header.0);
+        // Of several rooms only the loaded one could be read, and findings would depend on where the player stands.
+        if level.headers.iter().all(|header| header.rooms == Some(1)) {
+            let in_room = |pointer: u32, length: usize| {
+                self.chain.resolve(&view, pointer).and_then(|at| view.up_to(at, length)).unwrap_or_default()
+            };
+            let headers = || commands::headers(ROOM_SEGMENT << 24, ROOM_SEGMENT, &in_room);
+            level.add_rooms(|_| headers().iter().map(rooms::without_actors).collect());
+        }
+        level
     }
 
     /// With no moving collision, which changes in every frame.

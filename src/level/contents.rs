@@ -84,10 +84,17 @@ pub struct Actor {
     pub room: Option<u8>,
 }
 
-/// The actors that one header of a room places.
-pub struct RoomActors {
+/// One of a room's command lists.
+pub struct RoomHeader {
     pub layer: usize,
-    pub actors: Vec<Actor>,
+    pub actors: Option<Vec<Actor>>,
+    /// The first argument of its behaviour command.
+    pub room_type: Option<u8>,
+}
+
+impl RoomHeader {
+    /// The type that both games call `ROOM_TYPE_INDOORS`.
+    pub const INDOORS: u8 = 2;
 }
 
 impl Level {
@@ -99,19 +106,25 @@ impl Level {
         }
     }
 
-    /// Gives each header the actors of its rooms, unless one of them is not known. A room that lacks a layer is taken
-    /// to have its main header's.
-    pub fn place_actors(&mut self, read_room: impl Fn(u8) -> Option<Vec<RoomActors>>) {
+    /// Tells each header which of its rooms are indoors, and gives it their actors unless one room's are not known. A
+    /// room that lacks a layer is taken to have its main header.
+    pub fn add_rooms(&mut self, read_room: impl Fn(u8) -> Vec<RoomHeader>) {
         let Some(count) = self.headers.iter().filter_map(|header| header.rooms).max() else { return };
         let Ok(count) = u8::try_from(count) else { return };
-        let Some(rooms) = (0..count).map(read_room).collect::<Option<Vec<_>>>() else { return };
+        let rooms: Vec<Vec<RoomHeader>> = (0..count).map(read_room).collect();
         for header in &mut self.headers {
-            let mut actors = Vec::new();
-            for layers in rooms.iter().take(header.rooms.unwrap_or(0)) {
-                let placed = layers.iter().find(|placed| placed.layer == header.layer).or(layers.first());
-                actors.extend(placed.iter().flat_map(|placed| placed.actors.iter().cloned()));
+            let (mut actors, mut indoor_rooms) = (Some(Vec::new()), Vec::new());
+            for (layers, number) in rooms.iter().take(header.rooms.unwrap_or(0)).zip(0..count) {
+                let room = layers.iter().find(|room| room.layer == header.layer).or(layers.first());
+                match (&mut actors, room.and_then(|room| room.actors.as_ref())) {
+                    (Some(all), Some(placed)) => all.extend_from_slice(placed),
+                    _ => actors = None,
+                }
+                if room.is_some_and(|room| room.room_type == Some(RoomHeader::INDOORS)) {
+                    indoor_rooms.push(number);
+                }
             }
-            header.actors = Some(actors);
+            (header.actors, header.indoor_rooms) = (actors, indoor_rooms);
         }
     }
 }

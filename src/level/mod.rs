@@ -8,6 +8,6 @@ mod scene;
 mod tables;
 
 pub use actor_names::actor_name;
-pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomActors, SceneHeader, Spawn, yaw_of};
+pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomHeader, SceneHeader, Spawn, yaw_of};
 pub use scene::{FileKind, FileLine, GameLookup, Scene, SceneSource};
 pub use tables::{check_tables, playable};

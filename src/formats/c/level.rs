@@ -5,7 +5,7 @@ use super::unit::{Declaration, Unit};
 use crate::collision::{Engine, Vertex, surface};
 use crate::formats::commands::MOST_ALTERNATES;
 use crate::formats::scene_level::ACTOR_ID;
-use crate::level::{Actor, Camera, Door, DoorKind, Exit, RoomActors, SceneHeader, Spawn, yaw_of};
+use crate::level::{Actor, Camera, Door, DoorKind, Exit, RoomHeader, SceneHeader, Spawn, yaw_of};
 
 /// The values of one record of each kind.
 const ACTOR_ENTRY: usize = 8;
@@ -46,6 +46,15 @@ impl<'a> CCommandList<'a> {
 
     fn lacks(&self, name: &str) -> bool {
         self.is_complete && self.named(name).next().is_none()
+    }
+
+    /// The games' macros differ in the arguments that follow it.
+    fn room_type(&self) -> Option<u8> {
+        let argument = *self.named("ROOM_BEHAVIOR").next()?.parts().first()?;
+        match argument.first() {
+            b"ROOM_TYPE_INDOORS" | b"ROOM_BEHAVIOR_TYPE1_2" => Some(RoomHeader::INDOORS),
+            _ => argument.number().map(|number| number as u8),
+        }
     }
 
     fn has_collision(&self, name: &[u8]) -> bool {
@@ -200,8 +209,8 @@ impl<'a> LevelText<'a> {
         Some(cameras)
     }
 
-    /// The actors of each header, if these are the files of a room.
-    pub fn room_actors(&self, room: u8) -> Option<Vec<RoomActors>> {
+    /// Each header, if these are the files of a room.
+    pub fn room_headers(&self, room: u8) -> Vec<RoomHeader> {
         let actor = |values: &Vec<Item>| {
             Some(Actor {
                 id: values[0].number().map(|id| id as u16 & ACTOR_ID),
@@ -210,15 +219,13 @@ impl<'a> LevelText<'a> {
                 room: Some(room),
             })
         };
-        let mut layers = Vec::new();
-        for list in self.command_lists(|list| list.named("END").next().is_some()) {
-            let mut actors = Vec::new();
-            if !list.lacks("ACTOR_LIST") {
-                let entries = self.counted(list.arguments("ACTOR_LIST")?, ACTOR_ENTRY)?;
-                actors = entries.iter().map(actor).collect::<Option<_>>()?;
-            }
-            layers.push(RoomActors { layer: list.layer, actors });
-        }
-        (!layers.is_empty()).then_some(layers)
+        let actors = |list: &CCommandList| match list.lacks("ACTOR_LIST") {
+            true => Some(Vec::new()),
+            false => self.counted(list.arguments("ACTOR_LIST")?, ACTOR_ENTRY)?.iter().map(actor).collect(),
+        };
+        let lists = self.command_lists(|list| list.named("END").next().is_some());
+        let header =
+            |list: &CCommandList| RoomHeader { layer: list.layer, actors: actors(list), room_type: list.room_type() };
+        lists.iter().map(header).collect()
     }
 }

@@ -134,10 +134,10 @@ impl CFile {
         let mut level = Level { headers, cameras, surface_count };
         level.forget_placeholder_cameras();
         if with_actors {
-            level.place_actors(|room| {
-                let path = rooms::beside(&sources.files[0].path, room, &COMMAND_ENDINGS)?;
-                let unit = read_commands(&path, &self.defines).ok()?;
-                LevelText { units: vec![&unit], engine }.room_actors(room)
+            level.add_rooms(|room| {
+                let path = rooms::beside(&sources.files[0].path, room, &COMMAND_ENDINGS);
+                let unit = path.and_then(|path| read_commands(&path, &self.defines).ok());
+                unit.map(|unit| LevelText { units: vec![&unit], engine }.room_headers(room)).unwrap_or_default()
             });
         }
         level

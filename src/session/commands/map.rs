@@ -13,7 +13,10 @@ use crate::{Result, text};
 use std::path::Path;
 
 pub fn map(workspace: &mut Workspace, path: &Path, options: &MapOptions) -> Result<WroteDocument> {
-    let source = source_apart_from(workspace, path, OutputKind::Map)?;
+    let mut source = source_apart_from(workspace, path, OutputKind::Map)?;
+    if let Some(file) = &mut source.file {
+        file.choice.with_actors = options.explore.is_some();
+    }
     let (mut scene, player) = source.scene_with_actors(workspace)?;
     let filter = FindingFilter::without_baseline(match &source.file {
         Some(opened) => opened.file.project.clone(),
