@@ -28,7 +28,7 @@ const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinish
 /// A command with its files read and its triangles chosen.
 enum Resolved {
     Edit(Edit),
-    Apply { patch: PatchFile, name: String },
+    Apply { patch: Box<PatchFile>, name: String },
     Load { file: Box<Scene>, name: String, fix: bool },
     Undo { all: bool },
     Redo,
@@ -46,7 +46,7 @@ impl Resolved {
         let resolved = match command {
             EditCommand::Apply(path) => {
                 let patch = PatchFile::parse(&encoding::read(path)?).context(path.display())?;
-                Self::Apply { patch, name: path.display().to_string() }
+                Self::Apply { patch: Box::new(patch), name: path.display().to_string() }
             }
             EditCommand::Load { path, fix } => {
                 let file = OpenSource::of_second_file(workspace, path, scene_id, engine)?.scene()?;
