@@ -101,6 +101,8 @@ pub struct FindingRow {
     #[serde(skip)]
     pub(super) entry: BaselineEntry,
     #[serde(skip)]
+    pub(super) extent: Vec<[f32; 3]>,
+    #[serde(skip)]
     pub(super) listing: Listing,
     #[serde(skip)]
     pub(super) is_accepted: bool,
@@ -202,6 +204,7 @@ impl FindingRow {
             harm: finding.harm(),
             scene: 0,
             entry: BaselineEntry::default(),
+            extent: finding.extent().to_vec(),
             listing: finding.listing.clone(),
             is_accepted: false,
         }

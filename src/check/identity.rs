@@ -104,11 +104,15 @@ pub fn find_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
     alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(index, _)| index)
 }
 
-/// The one that has most of it.
+/// The one that has most of it. A neighbour that shares only a corner with it is another finding.
 fn find_walked_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
     let known = KnownPlace::of(wanted);
-    let shared = |finding: &Finding| finding.extent().len() - extent::new_points(finding, [&known.extent]).len();
+    let likeness = |finding: &Finding| {
+        let shared = finding.extent().len() - extent::new_points(finding, [&known.extent]).len();
+        let is_mostly_shared = 2 * shared >= finding.extent().len().min(wanted.extent().len());
+        let has_its_id = finding.listing.id == wanted.listing.id;
+        (is_mostly_shared || (has_its_id && shared > 0)).then_some((has_its_id, shared))
+    };
     let alike = findings.iter().enumerate().filter(|(_, one)| one.rule == wanted.rule || known.may_stand_for(one));
-    let overlaps = alike.map(|(index, one)| (shared(one), one.listing.id == wanted.listing.id, index));
-    overlaps.filter(|&(points, ..)| points > 0).max_by_key(|&(points, is_same, _)| (is_same, points)).map(|best| best.2)
+    alike.filter_map(|(index, one)| Some((likeness(one)?, index))).max().map(|(_, index)| index)
 }

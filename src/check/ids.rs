@@ -1,11 +1,12 @@
 //! The short ids by which a user names findings.
 
 use super::identity::FindingIdentity;
-use super::project::ProjectRoot;
 use super::{CheckDocument, SceneRow};
 use crate::collision::{Finding, FindingId, Mesh, Vertex};
+use crate::text;
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ffi::OsStr;
 
 /// The ends of an extent are taken in this direction, which hardly a wall is at right angles to.
 const ASKEW: Vec3 = Vec3::new(0.866, 0.1, 0.49);
@@ -115,12 +116,9 @@ impl CheckDocument {
 }
 
 impl SceneRow {
-    /// It is the same in every clone of a project.
+    /// Of its path only the file's and the folder's names count, so that it is the same in every clone of a project.
     pub(super) fn id_ending(&self) -> u16 {
-        let file = self.real_path.as_deref().map(|file| {
-            let inside = ProjectRoot::around(file).folder.and_then(|root| file.strip_prefix(root).ok());
-            inside.unwrap_or(file).to_string_lossy().replace('\\', "/")
-        });
+        let file = self.real_path.as_deref().map(|file| text::join(file.iter().rev().take(2).map(OsStr::display), "/"));
         crc32fast::hash(self.title_as(file).as_bytes()) as u16
     }
 }

@@ -66,7 +66,7 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
             let walk = Some(explore_options(accepting.exploring));
             Command::Accept(
                 options,
-                Some(CheckOptions { paths, walk, interrupt: interrupt()?, ..CheckOptions::default() }),
+                Some(Box::new(CheckOptions { paths, walk, interrupt: interrupt()?, ..CheckOptions::default() })),
             )
         }
         Subcommand::Diff { other } => Command::Diff(other),

@@ -28,7 +28,7 @@ pub enum Command {
     ProbeMoves(PathBuf),
     Check(CheckOptions),
     /// The findings are those that the session shows, or else those that such a check finds.
-    Accept(AcceptOptions, Option<CheckOptions>),
+    Accept(AcceptOptions, Option<Box<CheckOptions>>),
     Diff(PathBuf),
     Inline(InlineCommand, Box<InlineMesh>),
     /// A command with options of its own, in place of the session's.

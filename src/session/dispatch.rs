@@ -55,7 +55,7 @@ impl Session {
             Command::Check(options) => Outcome::Check(Box::new(check::check(workspace, &options, None)?)),
             Command::Accept(options, search) => {
                 let keeper = self.open_scenes.as_mut().map_or(&mut following.findings, |scenes| &mut scenes.keeper);
-                let document = accept::accept(workspace, &options, search.as_ref(), keeper.shown())?;
+                let document = accept::accept(workspace, &options, search.as_deref(), keeper.shown())?;
                 keeper.read_settings_again();
                 Outcome::Accepted(document)
             }

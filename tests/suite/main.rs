@@ -1,6 +1,7 @@
 //! The integration tests, as one program so that they link once. Those in `real` and `samples` need what
 //! `.ci/run` installs.
 
+mod accepting;
 mod background_walk;
 mod blender;
 mod busy_game;
@@ -66,6 +67,7 @@ mod support;
 mod taken_back;
 mod traces;
 mod unchecked;
+mod walked_findings;
 mod watch;
 mod why;
 mod why_screens;

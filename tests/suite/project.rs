@@ -260,7 +260,7 @@ fn a_baseline_never_replaces_another_kind_of_file() {
     let before = sandbox.read("a.c");
     sandbox.refuses("check . --write-baseline a.c", "is not a baseline");
     assert_eq!(sandbox.read("a.c"), before);
-    sandbox.write("new.json", r#"{"version": 2, "other": []}"#);
+    sandbox.write("new.json", r#"{"version": 3, "other": []}"#);
     sandbox.refuses("check . --baseline new.json", "update plumb64");
 }
 

@@ -184,7 +184,9 @@ fn writing_a_baseline_keeps_what_the_run_has_not_judged() {
 
     sandbox.copy_case("yard-good", "yard");
     sandbox.ok("explore yard --write-baseline known.json");
-    assert!(!sandbox.text("known.json").contains("\"rule\""), "what is mended goes");
+    assert!(!sandbox.text("known.json").contains("\"adult\""), "what is mended goes");
+    sandbox.ok("explore yard --as child --write-baseline known.json");
+    assert!(!sandbox.text("known.json").contains("\"rule\""), "and what only the child met goes after his walk");
 }
 
 #[test]

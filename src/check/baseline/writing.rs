@@ -7,6 +7,7 @@ use crate::check::identity::{FindingIdentity, hash_of_triangle, is_of_whole_scen
 use crate::check::judged::JudgedScenes;
 use crate::check::{CheckDocument, SceneRow};
 use crate::collision::geometry::distance_to_triangle;
+use crate::collision::queries::Point;
 use crate::collision::{Finding, Mesh};
 use crate::explore::Body;
 use crate::files::{self, real_path};
@@ -59,17 +60,31 @@ pub fn accepting_all(path: &Path, document: &CheckDocument) -> Result<String> {
     // Whether a file that is no baseline may be replaced is for the rule on outputs to say.
     let mut old = OldEntries::of(baseline::read(path).unwrap_or_default());
     let explained: Vec<BaselineEntry> = old.left().filter(|entry| entry.reason.is_some()).cloned().collect();
+    let judged = JudgedScenes::of(&document.scenes, &folder);
+    let still_exists = |old: &BaselineEntry| old.file.as_ref().is_none_or(|file| folder.join(file).exists());
+    let stays = |old: &&BaselineEntry| still_exists(old) && !judged.has_judged(old);
+    let staying_extents: Vec<BaselineEntry> =
+        old.left().filter(|old| !old.extent.is_empty()).filter(stays).cloned().collect();
     let mut entries = Vec::new();
     for row in &document.findings {
         let new = in_scene(&row.entry, &document.scenes[row.scene], &folder);
-        // A finding that has grown, shrunk or been merged keeps the reason of what it was.
-        let reason = || explained.iter().find(|old| overlap(old, &new))?.reason.clone();
-        entries.push(old.take_same(&new).unwrap_or_else(|| BaselineEntry { reason: reason(), ..new.clone() }));
+        if let Some(same) = old.take_same(&new) {
+            entries.push(same);
+        } else if !is_covered(&new, &row.extent, &staying_extents) {
+            // A finding that has grown, shrunk or been merged keeps the reason of what it was.
+            let reason = explained.iter().find(|old| overlap(old, &new)).and_then(|old| old.reason.clone());
+            entries.push(BaselineEntry { reason, ..new });
+        }
     }
-    let judged = JudgedScenes::of(&document.scenes, &folder);
-    let still_exists = |old: &BaselineEntry| old.file.as_ref().is_none_or(|file| folder.join(file).exists());
-    entries.extend(old.left().filter(|old| still_exists(old) && !judged.has_judged(old)).cloned());
+    entries.extend(old.left().filter(stays).cloned());
     baseline::to_text(entries)
+}
+
+/// A walk of a part, or as another body, adds only what the baseline lacks. `points` are the new finding's.
+fn is_covered(new: &BaselineEntry, points: &[Point], entries: &[BaselineEntry]) -> bool {
+    let alike = entries.iter().filter(|old| old.severity == new.severity && overlap(old, new));
+    let extents: Vec<Extent> = alike.map(|old| Extent::of_boxes(old.boxes())).collect();
+    points.iter().all(|&point| extents.iter().any(|extent| extent.is_near(point)))
 }
 
 pub(super) struct Addition<'a> {

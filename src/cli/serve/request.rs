@@ -70,7 +70,8 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
     common.validate(Some(&subcommand))?;
     let command = with_mesh(command_of(subcommand, interrupt)?, mesh)?;
     let is_apart = match &command {
-        Command::Check(options) | Command::Accept(_, Some(options)) => !options.paths.is_empty(),
+        Command::Check(options) => !options.paths.is_empty(),
+        Command::Accept(_, Some(search)) => !search.paths.is_empty(),
         Command::Inline(InlineCommand::Check(_), _) => true,
         _ => false,
     };
