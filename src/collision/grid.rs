@@ -79,7 +79,8 @@ impl Grid {
 
     /// That cell's place along each axis.
     pub fn steps_at(&self, p: [f32; 3]) -> [u32; 3] {
-        [0, 1, 2].map(|k| self.clamp(k, self.step(k, p[k])))
+        let along = |k: usize| self.clamp(k, self.step(k, p[k]));
+        [along(0), along(1), along(2)]
     }
 
     /// The least and greatest corner of a cell itself.

@@ -43,28 +43,36 @@ fn outside(points: &[Point], [lo, hi]: &Box3) -> bool {
 }
 
 /// Whether `q` is in a triangle seen along axis `k`. `normal_k` is the normal's component on that axis.
+#[inline(always)]
 pub fn inside(corners: &[Point; 3], k: usize, q: Point, tolerance: f32, normal_k: f32) -> bool {
     let flat = |p: Point| [p[(k + 1) % 3], p[(k + 2) % 3]];
-    let (t, q) = (corners.map(flat), flat(q));
+    // Written out, since `map` is not inlined here and the walk spends much of its time in this.
+    let (t, q) = ([flat(corners[0]), flat(corners[1]), flat(corners[2])], flat(q));
     let near =
         |i: usize| q[i] >= t[0][i].min(t[1][i]).min(t[2][i]) - 1.0 && q[i] <= t[0][i].max(t[1][i]).max(t[2][i]) + 1.0;
     if !near(0) || !near(1) {
         return false;
     }
-    let r = t.map(|a| [a[0] - q[0], a[1] - q[1]]);
-    if r.iter().any(|a| a[0] * a[0] + a[1] * a[1] < 1.0) {
+    let from_q = |a: [f32; 2]| [a[0] - q[0], a[1] - q[1]];
+    let r = [from_q(t[0]), from_q(t[1]), from_q(t[2])];
+    let sides = [(0, 1), (1, 2), (2, 0)];
+    let area = |a: usize, b: usize| r[a][0] * r[b][1] - r[a][1] * r[b][0];
+    let areas = [area(0, 1), area(1, 2), area(2, 0)];
+    if areas.iter().all(|&d| d <= tolerance) || areas.iter().all(|&d| d >= -tolerance) {
         return true;
     }
-    let sides = [(0, 1), (1, 2), (2, 0)];
-    let areas = sides.map(|(a, b)| r[a][0] * r[b][1] - r[a][1] * r[b][0]);
-    if areas.iter().all(|&d| d <= tolerance) || areas.iter().all(|&d| d >= -tolerance) {
+    if r.iter().any(|a| a[0] * a[0] + a[1] * a[1] < 1.0) {
         return true;
     }
     normal_k.abs() > 0.5
         && sides.iter().any(|&(a, b)| {
-            let (a, b) = (t[a], t[b]);
+            let (twice_area, a, b) = (areas[a], t[a], t[b]);
             let e = [b[0] - a[0], b[1] - a[1]];
             let m = e[0] * e[0] + e[1] * e[1];
+            // It is then over 4 from the side's line, whatever the rounding.
+            if twice_area * twice_area > 16.0 * m + 1e4 {
+                return false;
+            }
             let along = ((q[0] - a[0]) * e[0] + (q[1] - a[1]) * e[1]) / m;
             let w = [(e[0] * along + a[0]) - q[0], (e[1] * along + a[1]) - q[1]];
             m >= TINY && (0.0..=1.0).contains(&along) && w[0] * w[0] + w[1] * w[1] < 1.0

@@ -2,6 +2,7 @@
 
 use super::face::{Face, Hit};
 use super::moving::Moving;
+use super::tiles::LAYER_MARGIN;
 use super::world::World;
 use crate::collision::Class;
 use crate::collision::touch::{LOOSE, Point, TINY};
@@ -20,7 +21,12 @@ impl World {
         }
         let feet = |hit: Option<Hit>| hit.map_or(p[1], |hit| hit.y);
         let mut in_scene = None;
-        for (touch, face) in self.listed(self.list_near(self.grid.cell_at(p), Class::Ceiling, p, 0.0)) {
+        let near = self.near(self.grid.cell_at(p), Class::Ceiling, [p[0], p[1] + tall / 2.0, p[2]], 0.0);
+        // Each hit lowers him, and may bring a lower ceiling into play.
+        let is_clear = near.at_height.len() < near.all.len()
+            && tall < 2.0 * LAYER_MARGIN
+            && self.listed(near.at_height).all(|(_, face)| cap(face, p, p[1], tall).is_none());
+        for (touch, face) in self.listed(if is_clear { &[] } else { near.all }) {
             if let Some(y) = cap(face, p, feet(in_scene), tall).filter(|_| !face.is_skipped) {
                 in_scene = Some(Hit { y, touch });
             }

@@ -2,6 +2,7 @@
 
 use super::face::{Face, Hit};
 use super::moving::Moving;
+use super::tiles::LAYER_MARGIN;
 use super::world::World;
 use crate::collision::Class;
 use crate::collision::geometry::height_at;
@@ -41,19 +42,30 @@ impl World {
         while y >= grid.min[1] && best.is_none() {
             let at = [p[0], y, p[2]];
             if grid.reaches(at) {
-                let cell = grid.cell_at(at);
-                self.best_floor_of(cell, Class::Floor, p, &mut best);
-                self.best_floor_of(cell, Class::Wall, p, &mut best);
+                // The player asks from 50 above his feet.
+                let (cell, lower) = (grid.cell_at(at), [p[0], p[1] - LAYER_MARGIN, p[2]]);
+                let (floors, walls) =
+                    (self.near(cell, Class::Floor, lower, 0.0), self.near(cell, Class::Wall, lower, 0.0));
+                self.best_floor_of([floors.at_height, walls.at_height], p, &mut best);
+                let has_all = floors.at_height.len() + walls.at_height.len() == floors.all.len() + walls.all.len();
+                if !has_all && best.is_none_or(|hit: Hit| hit.y < lower[1] - LAYER_MARGIN) {
+                    best = None;
+                    self.best_floor_of([floors.all, walls.all], p, &mut best);
+                }
             }
             y -= grid.length[1];
         }
         best
     }
 
-    fn best_floor_of(&self, cell: usize, class: Class, p: Point, best: &mut Option<Hit>) {
+    fn best_floor_of(&self, [floors, walls]: [&[u16]; 2], p: Point, best: &mut Option<Hit>) {
+        self.best_floor_in(floors, Class::Floor, p, best);
+        self.best_floor_in(walls, Class::Wall, p, best);
+    }
+
+    fn best_floor_in(&self, list: &[u16], class: Class, p: Point, best: &mut Option<Hit>) {
         let uses_corners = self.engine.facts().floors_use_corners;
-        for (touch, face) in self.listed(self.list_near(cell, class, p, 0.0)).filter(|(_, face)| can_hold(face, class))
-        {
+        for (touch, face) in self.listed(list).filter(|(_, face)| can_hold(face, class)) {
             if face.min[1] > p[1] {
                 break;
             }

@@ -2,6 +2,7 @@
 
 use super::face::{Face, Touch, dot, minus};
 use super::moving::{Moving, Platform};
+use super::tiles::LAYER_MARGIN;
 use super::world::World;
 use crate::collision::Class;
 use crate::collision::touch::{Point, TINY, line_meets_box};
@@ -49,9 +50,11 @@ struct Line {
 }
 
 impl Line {
+    #[inline(always)]
     fn try_face(&mut self, touch: Touch, face: &Face) {
         let (a, b) = (self.from, self.to);
-        let [da, db] = [a, b].map(|p| dot(face.stored, p) * (1.0 / 32767.0) + face.dist);
+        let ahead = |p: Point| dot(face.stored, p) * (1.0 / 32767.0) + face.dist;
+        let (da, db) = (ahead(a), ahead(b));
         let is_from_behind = da < 0.0 && 0.0 < db;
         if (da >= 0.0) == (db >= 0.0) || (da - db).abs() < TINY || (self.test.one_sided && is_from_behind) {
             return;
@@ -145,7 +148,9 @@ impl World {
             if !line.test.takes(class) {
                 continue;
             }
-            for (touch, face) in self.listed(self.list_near(cell, class, middle, radius)) {
+            let near = self.near(cell, class, middle, radius);
+            let is_level = (line.to[1] - middle[1]).abs() < LAYER_MARGIN;
+            for (touch, face) in self.listed(if is_level { near.at_height } else { near.all }) {
                 if face.is_skipped || !is_new(touch) {
                     continue;
                 }

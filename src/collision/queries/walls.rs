@@ -119,7 +119,7 @@ impl Sphere<'_> {
         let (world, feet, wall) = (self.world, self.feet, self.wall);
         let cell = world.grid.cell_at(feet);
         if let Some(has_pushed) =
-            self.push_by_list(world.list_near(cell, Class::Wall, feet, self.radius + DRIFT), DRIFT)
+            self.push_by_list(world.list_near(cell, Class::Wall, self.centre(), self.radius + DRIFT), DRIFT)
         {
             return has_pushed;
         }
@@ -144,9 +144,11 @@ impl Sphere<'_> {
         Some(has_pushed)
     }
 
+    #[inline(always)]
     fn push(&mut self, touch: Touch, face: &Face, axis: usize) -> bool {
         let (c, radius, [nx, ny, nz]) = (self.centre(), self.radius, face.normal);
-        if c[axis] < face.min[axis] - radius || c[axis] > face.max[axis] + radius || !face.spans(2 - axis, c) {
+        let is_beside_it = face.spans(2 - axis, c) && face.spans(1, c);
+        if !is_beside_it || c[axis] < face.min[axis] - radius || c[axis] > face.max[axis] + radius {
             return false;
         }
         let (distance, inverse) = (face.distance(c), 1.0 / face.flat);

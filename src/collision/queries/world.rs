@@ -2,7 +2,8 @@
 
 use super::face::{Face, Touch};
 use super::moving::Moving;
-use super::tiles::Tiles;
+use super::tiles::{Near, Tiles};
+use super::water::WaterSquares;
 use crate::collision::touch::Point;
 use crate::collision::{Class, Engine, Grid, Lists, Mesh, Surface};
 
@@ -17,6 +18,7 @@ pub struct World {
     entries: Vec<u16>,
     starts: Vec<u32>,
     tiles: Tiles,
+    pub(super) water_squares: Option<WaterSquares>,
 }
 
 impl World {
@@ -35,6 +37,7 @@ impl World {
             entries,
             starts,
             tiles: Tiles::default(),
+            water_squares: None,
         }
     }
 
@@ -42,12 +45,21 @@ impl World {
     pub fn tiled(mut self) -> Self {
         let lists = self.starts.windows(2).map(|ends| &self.entries[ends[0] as usize..ends[1] as usize]);
         self.tiles = Tiles::new(&self.grid, &self.faces, lists);
+        self.water_squares = WaterSquares::of(&self.mesh.water_boxes);
         self
     }
 
-    /// One of a cell's lists, perhaps less the entries that cannot matter within `radius` of `p`.
+    /// One of a cell's lists, perhaps less the entries that cannot matter within `radius` of `p`, at about its height.
     pub fn list_near(&self, cell: usize, class: Class, p: Point, radius: f32) -> &[u16] {
-        self.tiles.near(cell, class, p, radius).unwrap_or_else(|| self.list(cell, class))
+        self.near(cell, class, p, radius).at_height
+    }
+
+    #[inline(always)]
+    pub(super) fn near(&self, cell: usize, class: Class, p: Point, radius: f32) -> Near<'_> {
+        self.tiles.near(cell, class, p, radius).unwrap_or_else(|| {
+            let all = self.list(cell, class);
+            Near { all, at_height: all }
+        })
     }
 
     /// The lookup nodes that its lists take.
