@@ -148,7 +148,7 @@ fn a_sharp_corner_is_a_clip_and_his_way_back_in_is_no_flipped_face() {
 
 #[test]
 fn nobody_is_told_to_flip_a_sound_wall_that_was_crossed_from_behind() {
-    let log = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/wall-from-behind.plog");
+    let log = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/moves/wall-from-behind.plog");
     let sandbox = Sandbox::new();
     sandbox.write("a.plog", std::fs::read(log).unwrap());
     let report = sandbox.json("report a.plog --output page.html");
