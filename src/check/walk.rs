@@ -64,7 +64,11 @@ pub fn walk(
     walk.speed = options.speed;
     match options.from {
         Some(position) => walk.starts = vec![Start { position, yaw: 0, room: None }],
-        None => walk.last_start = options.player.map(|player| player.start),
+        None => {
+            walk.last_start = options.player.map(|player| player.start);
+            walk.suspects = scene.rule_findings();
+            walk.suspects.retain(|finding| matches!(finding.rule, Rule::Flipped | Rule::Gap));
+        }
     }
     let walked = walk.explore(&mut |places| {
         progress(Progress::Walking { places });

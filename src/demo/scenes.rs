@@ -61,7 +61,7 @@ impl Builder {
     }
 
     /// Four walls that face inwards; with the corners' x swapped, outwards.
-    fn pen(&mut self, [x0, z0]: [i16; 2], [x1, z1]: [i16; 2], heights: [i16; 2]) -> usize {
+    pub fn pen(&mut self, [x0, z0]: [i16; 2], [x1, z1]: [i16; 2], heights: [i16; 2]) -> usize {
         let corners = [[x0, z0], [x1, z0], [x1, z1], [x0, z1]];
         [0, 1, 2, 3].map(|k| self.wall(corners[k], corners[(k + 1) % 4], heights))[0]
     }

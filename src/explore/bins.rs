@@ -1,26 +1,39 @@
 //! The boxes of which the walk keeps one position each. They are small near anything that can change a move, and
 //! grow on open ground.
 
-use super::runner::Stance;
-use super::terrain::{Terrain, level};
-use crate::collision::queries::{Face, Point};
-use crate::collision::surface::Special;
+use super::points::middle;
+use super::runner::{STEEP, Stance};
+use super::terrain::{Terrain, level, moved};
+use crate::collision::queries::{Face, Point, Touch};
+use crate::collision::surface::{FLOOR_EFFECT, Special};
 use glam::Vec2;
 use rustc_hash::FxHashSet;
 
 /// A wider bin could straddle a wall.
 const SMALLEST: i32 = 16;
 const BIN_HEIGHT: i32 = 32;
+/// Floors at round heights come out a hair above or below them, so bins begin this much lower.
+const LIFT: f32 = 2.5;
 /// The side of the squares in which the map says what is near.
 const SQUARE: f32 = 32.0;
 /// Bins of 32, 64 and 128.
 const LARGER_SIZES: usize = 3;
+const LARGEST: f32 = (SMALLEST << LARGER_SIZES) as f32;
 const SLICES: f32 = 32.0;
 /// A mesh that takes more tests of squares than this gets only small bins.
 const MOST_MARKED: usize = 400 << 20;
 
 pub(super) type Bin = u64;
 
+/// A side of a floor that no other floor joins.
+pub(super) struct OpenSide {
+    pub ends: [Point; 2],
+    pub outward: Vec2,
+    /// How much the floor rises for each unit that he steps back from it.
+    pub rise_inward: f32,
+}
+
+/// They lie on the world's own grid, so an edit changes only those around it.
 pub(super) struct Bins {
     /// The least x, y and z of the map.
     origin: Point,
@@ -38,13 +51,16 @@ impl Bins {
         Self { origin: [0.0; 3], slice_height: 1.0, across: [0; 2], busy: Vec::new(), marked: 0 }
     }
 
-    pub fn fitted_to(terrain: &Terrain) -> Self {
+    pub fn fitted_to(terrain: &Terrain, open_sides: &[OpenSide]) -> Self {
         let (grid, largest) = (&terrain.world.grid, 1 << (LARGER_SIZES - 1));
-        let across = [0, 2]
-            .map(|k| (((grid.max[k] - grid.min[k]).min(66_000.0) / SQUARE) as usize + 1).next_multiple_of(largest));
-        let slice_height = ((grid.max[1] - grid.min[1]) / SLICES).max(32.0);
-        let mut bins =
-            Self { origin: grid.min, slice_height, across, busy: vec![vec![0; across[0] * across[1]]], marked: 0 };
+        let origin = grid.min.map(|least| (least / LARGEST).floor() * LARGEST);
+        let across =
+            [0, 2].map(|k| (((grid.max[k] - origin[k]).min(66_000.0) / SQUARE) as usize + 1).next_multiple_of(largest));
+        let slice_height = (((grid.max[1] - origin[1]) / SLICES) as u32).next_power_of_two().max(64) as f32;
+        let mut bins = Self { origin, slice_height, across, busy: vec![vec![0; across[0] * across[1]]], marked: 0 };
+        for &OpenSide { ends: [a, b], .. } in open_sides {
+            bins.mark_triangle([a, b, b], 12.0, 20.0);
+        }
         bins.mark_all(terrain);
         if bins.marked > MOST_MARKED {
             return Self::small();
@@ -62,24 +78,13 @@ impl Bins {
 
     fn mark_all(&mut self, terrain: &Terrain) {
         let (world, shape) = (terrain.world, terrain.body.shape);
-        let mut floor_edges = Vec::new();
         for (index, face) in world.faces.iter().enumerate().filter(|(_, face)| !face.is_skipped) {
-            let surface = world.surface(crate::collision::queries::Touch::Scene(index), terrain.moving);
-            if !is_plain_floor(face) {
-                self.mark_triangle(face.corners, shape.radius + 4.0, shape.ceiling_height);
-                continue;
-            }
-            let [a, b, c] = face.corners;
-            let takes_him = matches!(Special::of(surface, world.engine.game()), Some(Special::Exit | Special::Void));
-            if takes_him {
+            let special = Special::of(world.surface(Touch::Scene(index), terrain.moving), world.engine.game());
+            if matches!(special, Some(Special::Exit | Special::Void)) && is_plain_floor(terrain, index) {
                 self.mark_triangle(face.corners, 8.0, 20.0);
+            } else if !is_plain_floor(terrain, index) && !is_high_ceiling(terrain, face) {
+                self.mark_triangle(face.corners, shape.radius + 4.0, shape.ceiling_height);
             }
-            floor_edges.extend([[a, b], [b, c], [c, a]]);
-        }
-        let whole = |ends: [Point; 2]| ends.map(|end| end.map(|v| v as i16));
-        let all: FxHashSet<_> = floor_edges.iter().map(|&ends| whole(ends)).collect();
-        for &[a, b] in floor_edges.iter().filter(|&&[a, b]| !all.contains(&whole([b, a]))) {
-            self.mark_triangle([a, b, b], 12.0, 20.0);
         }
         for water in &world.mesh.water_boxes {
             let ([x, y, z], [width, depth]) = (water.corner.map(f32::from), water.size.map(f32::from));
@@ -139,18 +144,69 @@ impl Bins {
         (0..self.busy.len()).take_while(is_open).count()
     }
 
+    /// Whether the bin at a point is one of the two largest sizes.
+    pub fn is_open(&self, p: Point) -> bool {
+        self.square_at(p).1 >= LARGEST / 2.0
+    }
+
+    /// The middle of the bin at a point, seen from above, and its width.
+    pub fn square_at(&self, p: Point) -> (Vec2, f32) {
+        let width = (SMALLEST << self.size_at(moved(p, Vec2::ZERO, LIFT))) as f32;
+        (((level(p) / width).floor() + 0.5) * width, width)
+    }
+
     pub fn at(&self, p: Point, stance: Stance) -> Bin {
-        const OFFSET: f32 = 131_072.0;
+        let p = moved(p, Vec2::ZERO, LIFT);
         let size = if stance == Stance::Climbing { 0 } else { self.size_at(p) };
-        let step = |k: usize, width: i32| ((p[k] - self.origin[k] + OFFSET) as u64 >> width.ilog2()) & 0xFFFF;
+        let step = |k: usize, width: i32| (p[k].floor() as i32 >> width.ilog2()) as u64 & 0xFFFF;
         let [x, z] = [0, 2].map(|k| step(k, SMALLEST << size));
         x | z << 16 | step(1, BIN_HEIGHT << size.min(1)) << 32 | (size as u64) << 48 | (stance as u64) << 52
     }
 }
 
-/// A floor whose stored plane fits it, so that it holds him wherever it is.
-fn is_plain_floor(face: &Face) -> bool {
-    face.stored[1] > 16383.0 && face.corners.iter().all(|&corner| face.distance(corner).abs() < 4.0)
+/// Whether one is above the other, or they are the same.
+pub(super) fn is_same_column(one: Bin, other: Bin) -> bool {
+    (one ^ other) & !(0xFFFF << 32) == 0
+}
+
+impl OpenSide {
+    pub fn all(terrain: &Terrain) -> Vec<Self> {
+        let faces = terrain.world.faces.iter().enumerate();
+        let floors: Vec<&Face> =
+            faces.filter(|&(index, _)| is_plain_floor(terrain, index)).map(|(_, face)| face).collect();
+        let sides = |floor: &Face| [0, 1, 2].map(|k| [0, 1, 2].map(|corner| floor.corners[(k + corner) % 3]));
+        let whole = |ends: [Point; 2]| ends.map(|end| end.map(|v| v as i16));
+        let all: FxHashSet<_> = floors.iter().flat_map(|floor| sides(floor)).map(|[a, b, _]| whole([a, b])).collect();
+        let mut open = Vec::new();
+        for floor in floors {
+            for [a, b, c] in sides(floor).into_iter().filter(|&[a, b, _]| !all.contains(&whole([b, a]))) {
+                let across = (level(b) - level(a)).perp().normalize_or_zero();
+                let outward = across * -across.dot(level(c) - level(a)).signum();
+                let ends = if a < b { [a, b] } else { [b, a] };
+                open.push(Self { ends, outward, rise_inward: level(floor.normal).dot(outward) / floor.normal[1] });
+            }
+        }
+        open
+    }
+}
+
+/// A floor that he can stay on, and whose stored plane fits it, so that it holds him wherever it is.
+fn is_plain_floor(terrain: &Terrain, index: usize) -> bool {
+    let face = &terrain.world.faces[index];
+    let is_steep = || face.flat > 0.02 && terrain.field(Touch::Scene(index), FLOOR_EFFECT) == STEEP;
+    let fits = || face.corners.iter().all(|&corner| face.distance(corner).abs() < 4.0);
+    face.stored[1] > 16383.0 && !face.is_skipped && fits() && !is_steep()
+}
+
+/// One that has floor well below all of it. With none below, it may be a floor that is flipped.
+fn is_high_ceiling(terrain: &Terrain, face: &Face) -> bool {
+    let centre = middle(face.corners.into_iter());
+    let is_high = |p: Point| {
+        let under = glam::Vec3::from(p).move_towards(centre.into(), 4.0).into();
+        let floor = terrain.world.floor(moved(under, Vec2::ZERO, -5.0), terrain.moving);
+        floor.is_some_and(|floor| p[1] - floor.y > terrain.body.shape.ceiling_height + 20.0)
+    };
+    face.normal[1] < -0.8 && face.corners.into_iter().chain([centre]).all(is_high)
 }
 
 /// A triangle seen from above, grown by a margin. It may have no area.

@@ -1,7 +1,7 @@
 //! The player's bodies, and what each can do.
 
-use crate::collision::Game;
 use crate::collision::queries::Shape;
+use crate::collision::{Game, Move};
 use serde::{Deserialize, Serialize};
 
 #[derive(
@@ -33,6 +33,16 @@ pub(super) struct Abilities {
     pub shape: Shape,
     pub gravity: f32,
     pub run_speed: f32,
+    /// The speed that the stick asks for counts this many times.
+    pub stick: f32,
+    /// In each frame of a run, in the games' angles.
+    pub turns_by: f32,
+    pub handling: Handling,
+    pub air_control: AirControl,
+    /// What A does while he runs.
+    pub dash: Move,
+    pub slash: Option<Slash>,
+    pub swims_fast: bool,
     /// His velocity off an edge at a full run; `None` if he does not jump.
     pub jump: Option<f32>,
     /// At less than a full run it is 1.25 and this much of his speed.
@@ -47,11 +57,47 @@ pub(super) struct Abilities {
     pub extra_leap: f32,
     /// Falling, he grabs a ledge that is more than this above the floor below him.
     pub grabs_over: Option<f32>,
-    /// On a ladder, he finds the floor at its top from this far above his feet; `None` if he does not climb.
-    pub climbs_off_within: Option<f32>,
+    /// On a ladder, he finds the floor at its top from this far above his feet.
+    pub climbs_off_within: f32,
     pub crawls: bool,
     pub deep_water: f32,
     pub in_deep_water: InDeepWater,
+}
+
+/// What is the same for all bodies of a game.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Handling {
+    /// He is slower downhill too, and not only uphill.
+    pub is_slowed_by_any_slope: bool,
+    /// So a roll off an edge takes him further than a run.
+    pub keeps_speed_in_the_air: bool,
+    pub steers_in_a_hop: bool,
+    /// A roll throws him back from this speed, and from this cosine between his heading and straight into the wall.
+    pub bonks_from: f32,
+    pub head_on: f32,
+    /// On the ground and in the air, what has carried him along fades by this much in a frame.
+    pub drift_fades_by: f32,
+    /// A steep floor takes hold of him sooner the faster he goes, and his slide leads straight down it.
+    pub slopes_catch_him: bool,
+}
+
+/// What the stick does in each frame of a jump.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct AirControl {
+    /// His speed tends to this.
+    pub part_of_a_run: f32,
+    pub speeds_up_by: f32,
+    pub brakes_by: f32,
+    /// In the games' angles.
+    pub turns_by: f32,
+}
+
+/// A jump slash. Its own gravity holds only from its second frame, which `velocity_y` makes up for.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Slash {
+    pub speed: f32,
+    pub velocity_y: f32,
+    pub gravity: f32,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -74,6 +120,21 @@ const ADULT: Abilities = Abilities {
     shape: Shape { radius: 18.0, check_height: 26.0, ceiling_height: 56.0 },
     gravity: -1.0,
     run_speed: 6.0,
+    stick: 1.0,
+    turns_by: 2000.0,
+    handling: Handling {
+        is_slowed_by_any_slope: false,
+        keeps_speed_in_the_air: false,
+        steers_in_a_hop: false,
+        bonks_from: 7.0,
+        head_on: std::f32::consts::FRAC_1_SQRT_2,
+        drift_fades_by: 1.0,
+        slopes_catch_him: false,
+    },
+    air_control: AirControl { part_of_a_run: 1.0, speeds_up_by: 0.05, brakes_by: 1.0, turns_by: 200.0 },
+    dash: Move::Roll,
+    slash: Some(Slash { speed: 5.0, velocity_y: 5.2, gravity: -1.2 }),
+    swims_fast: false,
     jump: Some(7.5),
     slow_jump: 0.2,
     least_jump: 0.0,
@@ -82,7 +143,7 @@ const ADULT: Abilities = Abilities {
     reach: 111.0,
     extra_leap: 0.0,
     grabs_over: Some(70.0),
-    climbs_off_within: Some(70.0),
+    climbs_off_within: 70.0,
     crawls: false,
     deep_water: 56.0,
     in_deep_water: InDeepWater::Swims(Swimming { floats_at: 44.8, stands_under: 36.0, reach: 70.0, dives_to: 120.0 }),
@@ -97,7 +158,7 @@ const CHILD: Abilities = Abilities {
     reach: 71.0,
     extra_leap: 1.0,
     grabs_over: Some(45.0),
-    climbs_off_within: Some(55.0),
+    climbs_off_within: 55.0,
     crawls: true,
     deep_water: 32.0,
     in_deep_water: InDeepWater::Swims(Swimming { floats_at: 29.6, stands_under: 22.0, reach: 50.0, dives_to: 120.0 }),
@@ -108,7 +169,18 @@ const fn shape_in_mm(radius: f32, ceiling_height: f32) -> Shape {
     Shape { radius, check_height: 26.800001, ceiling_height }
 }
 
+const HANDLING_IN_MM: Handling = Handling {
+    is_slowed_by_any_slope: true,
+    keeps_speed_in_the_air: true,
+    steers_in_a_hop: true,
+    bonks_from: 6.0,
+    head_on: 0.773,
+    drift_fades_by: 2.0,
+    slopes_catch_him: true,
+};
+
 const HUMAN: Abilities = Abilities {
+    handling: HANDLING_IN_MM,
     shape: shape_in_mm(14.0, 40.0),
     least_jump: 5.0,
     crawls: false,
@@ -119,6 +191,9 @@ const HUMAN: Abilities = Abilities {
 const DEKU: Abilities = Abilities {
     shape: shape_in_mm(14.0, 35.0),
     run_speed: 6.0,
+    air_control: AirControl { part_of_a_run: 0.5, speeds_up_by: 0.2, brakes_by: 2.0, turns_by: 400.0 },
+    dash: Move::Spin,
+    slash: None,
     jump: Some(4.0),
     slow_jump: 0.0,
     leaps_from: f32::INFINITY,
@@ -130,6 +205,9 @@ const DEKU: Abilities = Abilities {
 
 const ZORA: Abilities = Abilities {
     shape: shape_in_mm(18.0, 56.0),
+    handling: HANDLING_IN_MM,
+    slash: Some(Slash { speed: 5.5, velocity_y: 4.3, gravity: -0.8 }),
+    swims_fast: true,
     least_jump: 5.0,
     // He swims as deep as he likes.
     in_deep_water: InDeepWater::Swims(Swimming { floats_at: 50.0, stands_under: 36.0, reach: 70.0, dives_to: 1000.0 }),
@@ -139,10 +217,12 @@ const ZORA: Abilities = Abilities {
 const GORON: Abilities = Abilities {
     shape: shape_in_mm(19.5, 70.0),
     gravity: -1.4,
+    dash: Move::GoronRoll,
+    slash: None,
+    swims_fast: false,
     jump: None,
     reach: 41.0,
     grabs_over: None,
-    climbs_off_within: None,
     in_deep_water: InDeepWater::Hops(0),
     ..ZORA
 };
@@ -150,17 +230,32 @@ const GORON: Abilities = Abilities {
 const DEITY: Abilities = Abilities {
     shape: shape_in_mm(27.0, 84.0),
     run_speed: 10.0,
+    stick: 1.5,
+    turns_by: 1200.0,
+    slash: ADULT.slash,
+    swims_fast: false,
     jump: Some(8.0),
     slow_jump: 0.3,
     hops_under: 61.5,
     leaps_from: 119.1,
     reach: 166.5,
     grabs_over: Some(105.0),
-    climbs_off_within: Some(105.0),
+    climbs_off_within: 105.0,
     deep_water: 84.0,
     in_deep_water: InDeepWater::Swims(Swimming { floats_at: 75.0, stands_under: 54.0, reach: 105.0, dives_to: 120.0 }),
     ..ZORA
 };
+
+impl Abilities {
+    /// The speed of his fastest move.
+    pub fn fastest(&self) -> f32 {
+        match self.dash {
+            Move::GoronRoll => 18.0,
+            Move::Spin => self.run_speed * 1.7,
+            _ => (self.run_speed * 1.5).max(8.5),
+        }
+    }
+}
 
 impl Body {
     pub const ALL: [Self; 7] =

@@ -4,6 +4,7 @@ use super::ledge::{FACES_IT, HAND_HEIGHT, Ledge};
 use super::runner::{FRAME, Runner, Stance};
 use super::terrain::{Terrain, direction, facing, level, moved};
 use crate::collision::queries::{LineHit, LineTest, Motion, Point, Shape};
+use crate::collision::surface::EXIT;
 use crate::level::{Door, DoorKind};
 use glam::Vec2;
 
@@ -16,6 +17,8 @@ const CRAWLING: Shape = Shape { radius: 10.0, check_height: 15.0, ceiling_height
 const LONGEST_CRAWL: usize = 1000;
 /// A door opens from this far in front or behind, and leaves him as far on the other side.
 const DOOR_REACH: f32 = 50.0;
+/// A door out of the scene takes its exit from the floor this far behind it.
+const DOOR_EXIT: f32 = 22.0;
 
 /// Him on the wall that he has found at `hit`, with his feet at height `y`.
 fn on_wall(terrain: &Terrain, hit: LineHit, y: f32, room: Option<u8>) -> Runner {
@@ -24,14 +27,13 @@ fn on_wall(terrain: &Terrain, hit: LineHit, y: f32, room: Option<u8>) -> Runner 
     Runner { heading: -outward, ..Runner::new(terrain, feet, Stance::Climbing, room) }
 }
 
-/// Where the wall that he touches takes him, if it is a ladder, vines or a crawlspace.
-pub(super) fn way_on(terrain: &Terrain, runner: &Runner) -> Option<Runner> {
-    let wall = terrain.wall_ahead(runner.position, runner.heading, HAND_HEIGHT)?;
+/// Where the wall that his hands find takes him, if it is a ladder, vines or a crawlspace.
+pub(super) fn way_on(terrain: &Terrain, wall: LineHit, runner: &Runner) -> Option<Runner> {
     let wall_type = terrain.wall_type(wall.touch);
     if wall_type < LADDER || -facing(&terrain.face(wall.touch)).dot(runner.heading) < FACES_IT {
         return None;
     }
-    if matches!(wall_type, LADDER | VINES) && terrain.body.climbs_off_within.is_some() {
+    if matches!(wall_type, LADDER | VINES) {
         let ledge = Ledge::behind(terrain, wall, runner.position, runner.heading);
         let climbs = ledge.is_none_or(|ledge| ledge.height >= LOW_LEDGE.min(terrain.body.reach));
         return climbs.then(|| on_wall(terrain, wall, runner.position[1], runner.room));
@@ -45,7 +47,7 @@ pub(super) fn climb(terrain: &Terrain, climber: &Runner, rise: f32, aside: f32) 
     let (world, feet, heading) = (terrain.world, climber.position, climber.heading);
     let stand_at = |[x, _, z]: Point, y: f32| Runner::new(terrain, [x, y, z], Stance::Ground, climber.room);
     let over_the_top =
-        moved(feet, heading * GRIP_HEIGHT.max(terrain.body.shape.radius + 8.0), terrain.body.climbs_off_within?);
+        moved(feet, heading * GRIP_HEIGHT.max(terrain.body.shape.radius + 8.0), terrain.body.climbs_off_within);
     if rise > 0.0
         && let Some(top) = world.floor(over_the_top, terrain.moving).filter(|floor| floor.y > feet[1] + HAND_HEIGHT)
     {
@@ -128,8 +130,12 @@ pub(super) fn through_doors(terrain: &Terrain, runner: &Runner) -> impl Iterator
         if at.ahead.abs() > DOOR_REACH || at.aside > 20.0 || at.above.abs() > 40.0 {
             return None;
         }
-        let beyond = -DOOR_REACH.copysign(at.ahead);
-        let feet = moved(door.position.map(f32::from), direction(door.yaw) * beyond, 1.0);
+        let behind = |distance: f32| {
+            moved(door.position.map(f32::from), direction(door.yaw) * -distance.copysign(at.ahead), 1.0)
+        };
+        let threshold = terrain.world.floor(moved(behind(DOOR_EXIT), Vec2::ZERO, 9.0), terrain.moving);
+        let leads_out = threshold.is_some_and(|floor| terrain.field(floor.touch, EXIT) != 0);
+        let (beyond, feet) = (-at.ahead, behind(if leads_out { DOOR_EXIT } else { DOOR_REACH }));
         Some(Runner::new(terrain, feet, Stance::Air, runner.room.and(room_at(door, beyond)).or(runner.room)))
     })
 }

@@ -1,43 +1,72 @@
 //! One finding for each place where walls push the player through one of them.
 
-use super::breakout;
+use super::outcome::{Clip, Outcome};
+use super::points::{near_pairs, thinned};
+use super::routes::Routes;
 use super::terrain::{apart, moved, rounded};
-use super::walk_state::WalkState;
-use crate::collision::{Finding, Remedy, Rule, Severity};
+use super::walk_state::{FromPlace, WalkState};
+use crate::collision::queries::Point;
+use crate::collision::{Finding, Groups, Remedy, Rule, Severity, Walked};
 
 const SAME_PLACE: f32 = 200.0;
+/// So many attempts at one place are tried for one that forgives a poor aim.
+const MOST_TRIED: usize = 24;
 
-/// A clip at a leak is most likely the same fault, such as a flipped wall that pulls him through its neighbour.
-pub(super) fn findings(walk: &WalkState, leaks: &[Finding]) -> Vec<Finding> {
-    // Cutting the tip of a corner leads nowhere new, and harms nobody.
-    let mut clips: Vec<_> = walk.clips.iter().filter(|clip| !walk.has_reached(clip.what.beyond)).collect();
-    let is_at_a_leak = |p| leaks.iter().any(|leak| apart(leak.position, p) < SAME_PLACE);
-    let is_outside_already = |place| breakout::before(walk, place).is_some_and(|breakout| is_at_a_leak(breakout.at));
-    clips.retain(|clip| !is_at_a_leak(clip.what.before) && !is_outside_already(clip.place));
-    clips.sort_by_key(|clip| (!clip.what.falls_out, clip.what.approach.pace));
-    let mut findings: Vec<Finding> = Vec::new();
-    for from in clips {
-        let clip = from.what;
-        if let Some(known) = findings.iter_mut().find(|known| apart(known.position, clip.before) < SAME_PLACE) {
-            if let Err(place) = known.triangles.binary_search(&clip.wall) {
-                known.triangles.insert(place, clip.wall);
-            }
-            continue;
+/// The clips of each place. One that only cuts the tip of a corner leads nowhere new, and harms nobody. Nor does one in
+/// a fall that ends as it would have. One at a leak is most likely the same fault, such as a flipped wall that pulls him
+/// through its neighbour.
+pub(super) fn places<'a>(
+    walk: &WalkState,
+    mut clips: Vec<&'a FromPlace<Clip>>,
+    leaks: &[Finding],
+) -> Vec<Vec<&'a FromPlace<Clip>>> {
+    let is_at_a_leak = |p: Point| {
+        let is_near = |leak: &Finding| leak.walked.extent.iter().any(|&rim| apart(rim, p) < SAME_PLACE / 2.0);
+        leaks.iter().any(|leak| apart(leak.position, p) < SAME_PLACE || is_near(leak))
+    };
+    let leads_somewhere_new = |clip: &Clip| match clip.landing {
+        _ if walk.has_reached(clip.beyond) => false,
+        Some(landing) => !walk.has_reached(landing),
+        None => !clip.is_in_flight,
+    };
+    clips.retain(|clip| (clip.what.falls_out || leads_somewhere_new(&clip.what)) && !is_at_a_leak(clip.what.before));
+    let (points, mut groups): (Vec<Point>, _) =
+        (clips.iter().map(|clip| clip.what.before).collect(), Groups::new(clips.len()));
+    near_pairs(&points, SAME_PLACE, |a, b| {
+        if apart(points[a], points[b]) < SAME_PLACE {
+            groups.join(a, b);
         }
-        let (pace, heading) = (clip.approach.pace.words(), clip.approach.heading);
-        let then = if clip.falls_out { "falls out of the world" } else { "ends up where he cannot otherwise get" };
-        let effect = format!("Going in {pace}, the player is pushed through this wall by another, and {then}.");
-        let remedy = Remedy::advice(
-            "Cut the corner off with a third wall, so that no two meet at less than 45 degrees or pinch him between them.",
-        );
-        let start = clip.approach.start;
-        let end = moved(start, heading * (apart(start, clip.beyond) + 60.0), 0.0);
-        findings.push(Finding {
-            severity: Severity::error_if(clip.falls_out),
-            triangles: vec![clip.wall],
-            route: walk.route(from.place, &[start, end]),
-            ..Finding::at(rounded(clip.before), Rule::Clip, &effect, remedy)
-        });
-    }
-    findings
+    });
+    groups.members(0..clips.len()).into_iter().map(|place| place.into_iter().map(|k| clips[k]).collect()).collect()
+}
+
+pub(super) fn finding(walk: &WalkState, routes: &Routes, mut clips: Vec<&FromPlace<Clip>>) -> Option<Finding> {
+    clips.sort_by_key(|clip| (!clip.what.falls_out, clip.what.attempt.difficulty() as u32));
+    let falls_out = clips.first()?.what.falls_out;
+    let is_the_same = |outcome: &Outcome| matches!(outcome, Outcome::Clipped(clip) if clip.falls_out == falls_out);
+    let alike = clips.iter().filter(|clip| clip.what.falls_out == falls_out);
+    let tried = alike.step_by(clips.len().div_ceil(MOST_TRIED));
+    let forgiving = tried.into_iter().find(|clip| clip.what.attempt.forgives(walk.terrain, is_the_same));
+    let &&FromPlace { place, what: Clip { attempt, before, beyond, .. } } = forgiving.unwrap_or(&clips[0]);
+
+    let then = if falls_out { "falls out of the world" } else { "ends up where he cannot otherwise get" };
+    let effect =
+        format!("Going in {}, the player is pushed through this wall by another, and {then}.", attempt.words());
+    let remedy = Remedy::advice(
+        "Cut the corner off with a third wall, so that no two meet at less than 45 degrees or pinch him between them.",
+    );
+    let mut triangles: Vec<usize> = clips.iter().map(|clip| clip.what.wall).collect();
+    triangles.sort_unstable();
+    triangles.dedup();
+    let mut route = routes.to(place);
+    route.attempt(&attempt);
+    let end = moved(attempt.from, attempt.heading() * (apart(attempt.from, beyond) + 60.0), 0.0);
+    let ((route, moves), extent) = (route.finish(&[end]), thinned(clips.iter().map(|clip| clip.what.before)));
+    Some(Finding {
+        severity: Severity::error_if(falls_out),
+        triangles,
+        route,
+        walked: Walked { moves, extent, needs_exact_aim: forgiving.is_none(), ..Walked::default() },
+        ..Finding::at(rounded(before), Rule::Clip, &effect, remedy)
+    })
 }

@@ -2,8 +2,8 @@
 //! each is cut into small parts, and every part is asked about.
 
 use super::body::InDeepWater;
-use super::moves::headings;
 use super::runner::Stance;
+use super::scout::headings;
 use super::terrain::moved;
 use super::walk_state::WalkState;
 use crate::collision::queries::{LineTest, Point};

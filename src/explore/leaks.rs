@@ -1,97 +1,103 @@
 //! From thousands of falls to one finding for each hole.
 
-use super::breakout::{self, Breakout};
-use super::falls::{Cause, Explanation, FallClassifier, FallKind};
-use super::holes::{Leak, holes};
-use super::outcome::Fall;
-use super::points::middle;
+use super::falls::{Explanation, FallClassifier};
+use super::holes::{Hole, Leak};
+use super::outcome::{Fall, Outcome};
+use super::points::{length, thinned};
+use super::routes::{Route, Routes};
 use super::terrain::{apart, moved, rounded};
-use super::walk_state::WalkState;
-use crate::collision::{Finding, Rule, Severity, Walked};
-use crate::text;
+use super::walk_state::{FromPlace, WalkState};
+use crate::collision::queries::Point;
+use crate::collision::{Finding, Rule, Severity, Step, Walked};
+use rustc_hash::FxHashMap;
 
 const MOST_BLAMED: usize = 12;
-/// Routes that pass a wall this close together go through one hole.
-const SAME_BREAKOUT: f32 = 200.0;
+/// So many falls with each move are tried for one that forgives a poor aim.
+const MOST_TRIED: usize = 6;
+/// A shorter rim is a hole, which its width describes.
+const LONG_RIM: f32 = 200.0;
 
-pub(super) fn findings(walk: &WalkState, classifier: &FallClassifier) -> Vec<Finding> {
-    let leaks: Vec<Leak> = walk.falls.iter().map(|&fall| Leak::of(walk.terrain, classifier, fall)).collect();
-    let (mut findings, mut breakouts) = (Vec::new(), Vec::<Breakout>::new());
-    for hole in holes(walk.terrain, &leaks) {
-        let hole: Vec<&Leak> = hole.into_iter().map(|leak| &leaks[leak]).collect();
-        let Some(shown) = hole.iter().min_by(|a, b| awkwardness(walk, a).total_cmp(&awkwardness(walk, b))) else {
-            continue;
-        };
-        let breakout = breakout::before(walk, shown.fall.place)
-            .filter(|_| matches!(shown.blame.kind, FallKind::OpenEdge | FallKind::BesideWall));
-        if breakout.is_none_or(|new| breakouts.iter().all(|known| apart(known.at, new.at) > SAME_BREAKOUT)) {
-            findings.push(finding(walk, classifier, &hole, shown, breakout));
-            breakouts.extend(breakout);
-        }
+/// The fall that stands for many.
+pub(super) struct ShownFall<'a> {
+    pub fall: &'a FromPlace<Fall>,
+    pub needs_exact_aim: bool,
+}
+
+impl ShownFall<'_> {
+    /// The points and the steps of a route that has come as far as its place.
+    pub fn ends(&self, mut route: Route) -> (Vec<Point>, Vec<Step>) {
+        let Fall { attempt, takeoff, lost_at, .. } = self.fall.what;
+        route.attempt(&attempt);
+        route.finish(&[takeoff, moved(lost_at, attempt.heading() * 20.0, 0.0)])
     }
-    findings
 }
 
-/// The best fall to show is easy to repeat, and comes early: that one is the nearest to where he got out.
-fn awkwardness(walk: &WalkState, leak: &Leak) -> f32 {
-    let askew = 1.0 - leak.fall.what.approach.heading.dot(leak.blame.outward);
-    leak.fall.what.difficulty() + 100.0 * askew + 0.5 * walk.places[leak.fall.place as usize].route_length
-}
-
-fn finding(
+/// The best fall to show is easy to repeat, and comes early. Each comes with any more that counts against it.
+pub(super) fn easiest<'a>(
     walk: &WalkState,
-    classifier: &FallClassifier,
-    hole: &[&Leak],
-    shown: &Leak,
-    breakout: Option<Breakout>,
-) -> Finding {
-    let Fall { approach, takeoff, lost_at, .. } = shown.fall.what;
-    let pace = if shown.blame.kind == FallKind::EndOfWater { "swimming" } else { approach.pace.words() };
-    let (triangles, effect, remedy) = match breakout {
-        Some(Breakout { wall, is_from_behind, .. }) => {
-            let Explanation { how, remedy, .. } = if is_from_behind {
-                classifier.explain_face(wall, true)
-            } else {
-                Explanation::new(Cause::OpenWall, [wall], "under this wall", "Bring it down to the ground.")
-            };
-            let falls = format!("falls out of the world at {}, {pace}", text::point(takeoff.map(f32::round)));
-            (vec![wall], format!("The player gets {how}, goes on over the ground beyond it, and {falls}."), remedy)
-        }
-        None => {
-            let Explanation { how, remedy, width, .. } = classifier.explain(&shown.departure, shown.blame);
-            let length = if width.is_some() { String::new() } else { length(hole) };
-            (blamed(hole, shown), format!("The player falls out of the world {how}, {pace}.{length}"), remedy)
-        }
+    routes: &Routes,
+    falls: impl Iterator<Item = (&'a FromPlace<Fall>, f32)>,
+) -> Option<ShownFall<'a>> {
+    // From within a gap he has only to step out, and that does not show how he gets into it.
+    let radius = walk.terrain.body.shape.radius;
+    let is_in_a_gap =
+        |p: Point| walk.gaps.iter().any(|gap| gap.width < 2.0 * radius && apart(gap.at, p) < radius - 1.0);
+    let awkwardness = |fall: &FromPlace<Fall>| {
+        let head_start = if is_in_a_gap(fall.what.attempt.from) { 5000.0 } else { 0.0 };
+        head_start + fall.what.difficulty() + 0.5 * routes.effort(fall.place)
     };
-    let beyond = moved(lost_at, approach.heading * 20.0, 0.0);
-    let position = breakout.map_or(takeoff, |breakout| breakout.at);
-    Finding {
-        severity: Severity::Error,
-        triangles,
-        walked: Walked { extent: hole.iter().map(|leak| rounded(leak.departure.rim)).collect(), ..Walked::default() },
-        route: walk.route(shown.fall.place, &[approach.start, takeoff, beyond]),
-        ..Finding::at(rounded(position), Rule::Leak, &effect, remedy)
+    let mut falls: Vec<_> = falls.map(|(fall, more)| (more + awkwardness(fall), fall)).collect();
+    falls.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut tried: FxHashMap<_, usize> = FxHashMap::default();
+    let mut varied = falls.iter().map(|&(_, fall)| fall).filter(|fall| {
+        let count = tried.entry((fall.what.attempt.kind, fall.what.attempt.yaw >> 13)).or_default();
+        *count += 1;
+        *count <= MOST_TRIED
+    });
+    let forgives = |fall: &&FromPlace<Fall>| {
+        let is_there =
+            |outcome: &Outcome| matches!(outcome, Outcome::Fell(other) if apart(other.rim(), fall.what.rim()) < 120.0);
+        fall.what.attempt.forgives(walk.terrain, is_there)
+    };
+    match varied.find(forgives) {
+        Some(fall) => Some(ShownFall { fall, needs_exact_aim: false }),
+        None => Some(ShownFall { fall: falls.first()?.1, needs_exact_aim: true }),
     }
 }
 
-/// A sentence on the size of a large hole.
-fn length(hole: &[&Leak]) -> String {
-    let middle = middle(hole.iter().map(|leak| leak.departure.rim));
-    let reach = hole.iter().map(|leak| apart(leak.departure.rim, middle)).fold(0.0, f32::max);
-    match (reach / 50.0).round() * 100.0 {
-        across if across > 200.0 => format!(" The opening is about {across:.0} across."),
-        _ => String::new(),
+pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassifier, hole: &Hole) -> Option<Finding> {
+    let falls = hole.leaks.iter().flat_map(|leak| {
+        let stray = if leak.blame.kind == hole.kind { 0.0 } else { 300.0 };
+        let askew = move |fall: &Fall| 100.0 * (1.0 - fall.attempt.heading().dot(leak.blame.outward));
+        leak.falls.iter().map(move |&fall| (fall, stray + askew(&fall.what)))
+    });
+    let shown = easiest(walk, routes, falls)?;
+    let leak = Leak::of(walk.terrain, classifier, vec![shown.fall]);
+    let Explanation { how, remedy, width, finding: cause, .. } = classifier.explain(&leak.departure, leak.blame);
+    let extent = thinned(hole.leaks.iter().map(|leak| leak.departure.rim));
+    let mut effect = format!("The player falls out of the world {how}, {}.", shown.fall.what.attempt.words());
+    let length = (length(&extent) / 50.0).round() * 50.0;
+    if width.is_none_or(|width| length > 6.0 * width.max(LONG_RIM)) && length > LONG_RIM {
+        effect += &format!(" The open rim is about {length:.0} long.");
     }
+    let (route, moves) = shown.ends(routes.to(shown.fall.place));
+    Some(Finding {
+        severity: Severity::Error,
+        triangles: blamed(hole, &leak),
+        route,
+        walked: Walked { moves, extent, needs_exact_aim: shown.needs_exact_aim, cause, ..Walked::default() },
+        ..Finding::at(rounded(shown.fall.what.takeoff), Rule::Leak, &effect, remedy)
+    })
 }
 
 /// The triangles that are to blame in the same way, from the fall that is shown outwards.
-fn blamed(hole: &[&Leak], shown: &Leak) -> Vec<usize> {
-    let mut alike: Vec<&&Leak> = hole.iter().filter(|leak| leak.blame.kind == shown.blame.kind).collect();
+fn blamed(hole: &Hole, shown: &Leak) -> Vec<usize> {
+    let mut alike: Vec<&Leak> = hole.leaks.iter().filter(|leak| leak.blame.kind == shown.blame.kind).collect();
     alike.sort_by(|a, b| {
         apart(a.departure.rim, shown.departure.rim).total_cmp(&apart(b.departure.rim, shown.departure.rim))
     });
     let mut triangles = Vec::new();
-    for blamed in alike.into_iter().filter_map(|leak| leak.blame.triangle) {
+    for blamed in std::iter::once(shown).chain(alike).filter_map(|leak| leak.blame.triangle) {
         if triangles.len() < MOST_BLAMED && !triangles.contains(&blamed) {
             triangles.push(blamed);
         }

@@ -1,45 +1,37 @@
 //! What a move can come to.
 
+use super::attempt::Attempt;
 use super::runner::{Ending, Runner};
 use super::terrain::apart;
 use crate::collision::queries::{Hit, Point};
-use glam::Vec2;
 
-/// How fast he takes a move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Pace {
-    Run,
-    Walk,
-    Jog,
-    Roll,
-    /// The speed that the user has asked for.
-    Faster,
-}
-
-impl Pace {
-    pub(super) fn words(self) -> &'static str {
-        match self {
-            Self::Run => "at a run",
-            Self::Walk => "at a walk",
-            Self::Jog => "at a jog",
-            Self::Roll => "with a roll",
-            Self::Faster => "at the speed of --speed",
-        }
-    }
-}
-
-/// The last part of a route.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Approach {
-    /// From here he keeps one heading.
-    pub start: Point,
-    pub heading: Vec2,
-    pub pace: Pace,
+pub(super) struct Played {
+    pub outcome: Outcome,
+    /// Where he last left the ground or the water.
+    pub takeoff: Option<Point>,
+    /// That was for a ledge.
+    pub has_climbed: bool,
+    /// A wall that he has come through from behind, and where he was before that.
+    pub came_through: Option<(usize, Point)>,
+    /// The furthest that he has got along his heading.
+    pub progress: f32,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Outcome {
+    Reached(Runner),
+    /// By an exit or a void plane, which is a way on; with the floor below him.
+    Left(Ending, Option<Hit>),
+    Fell(Fall),
+    Clipped(Clip),
+    /// He hangs between walls, or is stopped under water.
+    Nothing,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Fall {
-    pub approach: Approach,
+    pub attempt: Attempt,
     pub takeoff: Point,
     /// The last floor that was below him, and the first place that had none.
     pub last_floor: Option<Hit>,
@@ -50,22 +42,16 @@ pub(super) struct Fall {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Clip {
-    pub approach: Approach,
+    pub attempt: Attempt,
     pub wall: usize,
     /// Where he was last in front of the wall, and first well behind it.
     pub before: Point,
     pub beyond: Point,
     pub falls_out: bool,
-}
-
-pub(super) enum MoveOutcome {
-    Reached(Runner),
-    /// By an exit or a void plane, which is a way on.
-    Left(Ending),
-    Fell(Fall),
-    Clipped(Clip),
-    /// He stands against a wall, which may have a weak spot nearby.
-    Touched(Runner),
+    /// He was in a fall, or well clear of any floor.
+    pub is_in_flight: bool,
+    /// Where he next stands or swims.
+    pub landing: Option<Point>,
 }
 
 impl Fall {
@@ -74,16 +60,13 @@ impl Fall {
         [self.lost_at[0], self.last_floor.map_or(self.takeoff[1], |floor| floor.y), self.lost_at[2]]
     }
 
+    /// How far he flies before there is nothing below him, beyond the last step.
+    pub(super) fn flight(&self) -> f32 {
+        (apart(self.takeoff, self.lost_at) - 20.0).max(0.0)
+    }
+
     /// A fall is easy to repeat if he simply runs off the edge.
     pub(super) fn difficulty(&self) -> f32 {
-        let flight = (apart(self.takeoff, self.lost_at) - 20.0).max(0.0);
-        let pace = match self.approach.pace {
-            Pace::Run => 0.0,
-            Pace::Walk => 40.0,
-            Pace::Jog => 80.0,
-            Pace::Roll => 200.0,
-            Pace::Faster => 400.0,
-        };
-        flight * 3.0 + pace
+        self.flight() * 3.0 + self.attempt.difficulty() + (apart(self.attempt.from, self.takeoff) - 60.0).max(0.0)
     }
 }

@@ -1,16 +1,19 @@
-//! The player from one frame to the next: running, jumping off edges, falling, sliding, swimming and taking ledges.
+//! The player from one frame to the next: where his speed takes him, and what the floor, the walls and the water there
+//! do to him.
 
+use super::actions::{Action, approach};
 use super::body::InDeepWater;
-use super::ledge::{HAND_HEIGHT, Ledge};
-use super::terrain::{Terrain, facing, level, moved};
-use crate::collision::queries::{Checked, Hit, LineTest, Motion, Moving, NO_FLOOR, Point, Touch, flags};
-use crate::collision::surface::{EXIT, FLOOR_EFFECT, FLOOR_PROPERTY, FLOOR_TYPE};
+use super::ledge::HAND_HEIGHT;
+use super::pad::Pad;
+use super::terrain::{Terrain, direction, facing, level, moved};
+use crate::collision::queries::{Checked, Face, Hit, LineHit, LineTest, Motion, Moving, NO_FLOOR, Point, Touch, flags};
+use crate::collision::surface::{CONVEYOR_DIRECTION, CONVEYOR_SPEED, EXIT, FLOOR_EFFECT, FLOOR_PROPERTY, FLOOR_TYPE};
+use crate::collision::{Flag, Move, Surface};
 use glam::Vec2;
 
 /// A frame moves him by this many times his velocity.
 pub(super) const FRAME: f32 = 1.5;
 pub(super) const FASTEST_FALL: f32 = -20.0;
-const FASTEST_SLIDE: f32 = 10.0;
 const FASTEST_DIVE: f32 = 2.0;
 const VOID_BELOW: f32 = -4000.0;
 /// An exit or a void plane takes him from this far above it.
@@ -18,11 +21,13 @@ const PLANE_REACH: f32 = 100.0;
 pub(super) const STEEP: u32 = 1;
 /// A steep floor pulls at this many times what its normal's y lacks of 1.
 pub(super) const STEEP_PULL: f32 = 40.0;
+/// The cosine between his way and downhill from which he slides.
+const SLIDES_FROM: f32 = 0.0367;
 /// He jumps off an edge if the floor beyond is further down than this.
 pub(super) const JUMPS_OVER: f32 = 20.0;
 const VOIDS_ON_TOUCH: u32 = 9;
-/// Against a wall he keeps his speed from this angle between his heading and straight into it, in radians.
-const GLANCING: f32 = 1.199;
+const BELT_SPEEDS: [f32; 3] = [0.5, 1.0, 3.0];
+const CURRENT_SPEEDS: [f32; 3] = [2.0, 4.0, 7.0];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stance {
@@ -47,13 +52,21 @@ pub struct Runner {
     pub heading: Vec2,
     pub speed: f32,
     pub stance: Stance,
+    pub(super) action: Action,
     pub(super) room: Option<u8>,
     pub(super) velocity_y: f32,
-    /// The floor below him, even in mid-air.
+    /// What a slope, a conveyor or a current adds to his velocity.
+    pub(super) drift: Vec2,
+    /// The floor below him, even in mid-air, and its surface.
     pub(super) floor: Option<Hit>,
+    pub(super) surface: Surface,
     pub(super) wall: Option<Touch>,
+    /// While he touches any wall, the one that his hands find.
+    pub(super) wall_ahead: Option<LineHit>,
     /// A wall of the scene that he has been pushed through, and is still behind.
     pub(super) behind: Option<usize>,
+    /// A wall that he has come through from behind in this frame.
+    pub(super) came_through: Option<usize>,
     pub(super) is_diving: bool,
     /// Where he last stood, swam or held on.
     pub(super) takeoff: Point,
@@ -63,50 +76,114 @@ pub struct Runner {
 }
 
 impl Runner {
+    /// At rest, but for what carries him along.
     pub fn new(terrain: &Terrain, position: Point, stance: Stance, room: Option<u8>) -> Self {
-        Self {
+        let floor = terrain.world.floor(moved(position, Vec2::ZERO, 50.0), terrain.moving);
+        let water = terrain.world.water(position, room, terrain.moving);
+        let runner = Self {
             position,
             heading: Vec2::Y,
             speed: 0.0,
             stance,
+            action: Action::Stand,
             room,
-            velocity_y: if stance == Stance::Ground { -4.0 } else { 0.0 },
-            floor: terrain.world.floor(moved(position, Vec2::ZERO, 50.0), terrain.moving),
+            velocity_y: 0.0,
+            drift: Vec2::ZERO,
+            floor,
+            surface: floor.map_or(Surface::default(), |floor| terrain.world.surface(floor.touch, terrain.moving)),
             wall: None,
+            wall_ahead: None,
             behind: None,
+            came_through: None,
             is_diving: false,
             takeoff: position,
-            water: terrain.world.water(position, room, terrain.moving),
+            water,
             water_hops: 0,
             frames_at_ledge: 0,
+        };
+        runner.stopped(terrain)
+    }
+
+    /// Him as if he had been standing, floating or holding on where he is.
+    pub(super) fn stopped(self, terrain: &Terrain) -> Self {
+        let action = match self.stance {
+            Stance::Ground | Stance::Climbing => Action::Stand,
+            Stance::Air => Action::Fall { is_reaching: true },
+            Stance::Water => Action::Swim,
+        };
+        Self {
+            speed: 0.0,
+            action,
+            velocity_y: if self.stance == Stance::Ground { -4.0 } else { 0.0 },
+            drift: self.conveyor(terrain).unwrap_or_default(),
+            wall: None,
+            wall_ahead: None,
+            is_diving: false,
+            takeoff: self.position,
+            water_hops: 0,
+            frames_at_ledge: 0,
+            ..self
         }
     }
 
-    /// A frame as it is played: he takes a ledge only after pressing against it for a moment.
-    pub fn played_frame(&mut self, terrain: &Terrain) -> Option<Ending> {
-        let ending = self.frame(terrain);
-        let Some(ledge) = self.ledge_ahead(terrain) else {
-            self.frames_at_ledge = 0;
-            return ending;
-        };
-        self.frames_at_ledge += 1;
-        let delay = match ledge.height {
-            _ if self.stance == Stance::Air => 0,
-            height if height < terrain.body.hops_under => 3,
-            height if height < terrain.body.leaps_from => 6,
-            _ => 11,
-        };
-        if self.frames_at_ledge > delay {
-            self.frames_at_ledge = 0;
-            self.take(ledge, terrain);
-        }
+    /// Him already going as fast as this pad takes him.
+    pub(super) fn under_way(self, terrain: &Terrain, pad: &Pad) -> Self {
+        let action = if self.action == Action::Stand { Action::Run } else { self.action };
+        Self { heading: pad.heading, speed: self.cruising_speed(terrain, pad), action, ..self }
+    }
+
+    /// He takes in the controller, and moves.
+    pub fn frame(&mut self, terrain: &Terrain, pad: &Pad) -> Option<Ending> {
+        self.act(terrain, pad);
+        let ending = self.advance(terrain, self.heading * self.speed + self.drift);
+        self.wall_ahead = self.wall.and_then(|_| terrain.wall_ahead(self.position, self.heading, HAND_HEIGHT));
         ending
     }
 
-    pub(super) fn frame(&mut self, terrain: &Terrain) -> Option<Ending> {
+    /// Him at rest at `goal`, or where a wall holds him off it, if he gets there in a straight line with no jump, climb or
+    /// slide.
+    pub(super) fn step_to(&self, terrain: &Terrain, goal: Vec2) -> Option<Self> {
+        let mut runner = self.stopped(terrain);
+        runner.steps_all_the_way(terrain, goal).then_some(runner)
+    }
+
+    /// As far as he gets that way, to within a few units.
+    pub(super) fn step_towards(&self, terrain: &Terrain, goal: Vec2) -> Self {
+        let mut runner = self.stopped(terrain);
+        if runner.steps_all_the_way(terrain, goal) {
+            return runner;
+        }
+        let nearer = |step: f32| runner.step_to(terrain, level(runner.position).move_towards(goal, step));
+        nearer(6.0).or_else(|| nearer(3.0)).unwrap_or(runner)
+    }
+
+    fn steps_all_the_way(&mut self, terrain: &Terrain, goal: Vec2) -> bool {
+        let stride = self.run_speed(terrain).min(6.0) * FRAME;
+        loop {
+            let (mut next, left) = (*self, goal - level(self.position));
+            let ending = next.advance(terrain, left.clamp_length_max(stride) / FRAME);
+            if self.stance == Stance::Ground && next.stance != Stance::Water && next.height_above_floor() <= JUMPS_OVER
+            {
+                next.position[1] -= next.height_above_floor().max(0.0);
+                next.stance = Stance::Ground;
+            }
+            let has_passed_a_wall = next.behind.or(next.came_through).is_some();
+            if ending.is_some() || next.stance != self.stance || has_passed_a_wall || next.is_on_a_slope(terrain) {
+                return false;
+            }
+            *self = next.stopped(terrain);
+            // A position that is no number gets no nearer either.
+            let gets_nearer = level(self.position).distance(goal) < left.length() - 2.0;
+            if left.length() <= stride || !gets_nearer {
+                return left.length() <= stride;
+            }
+        }
+    }
+
+    fn advance(&mut self, terrain: &Terrain, velocity: Vec2) -> Option<Ending> {
         let before = *self;
         self.velocity_y = self.next_velocity_y(terrain);
-        let to = moved(self.position, self.level_velocity(terrain) * FRAME, self.velocity_y * FRAME);
+        let to = moved(self.position, velocity * FRAME, self.velocity_y * FRAME);
         let was_on_ground = self.stance == Stance::Ground;
         let motion = Motion { from: self.position, to, velocity_y: self.velocity_y, was_on_ground, room: self.room };
         let checked = terrain.world.check_frame(terrain.body.shape, motion, terrain.moving);
@@ -114,6 +191,8 @@ impl Runner {
         self.position = checked.position;
         self.velocity_y = if checked.has(flags::AT_CEILING) { 0.0 } else { checked.velocity_y };
         self.floor = checked.floor;
+        self.surface =
+            self.floor.map_or(Surface::default(), |floor| terrain.world.surface(floor.touch, terrain.moving));
         self.wall = checked.wall;
         self.water = checked.water;
         self.note_crossed_wall(terrain, motion);
@@ -123,42 +202,109 @@ impl Runner {
         if self.stance != Stance::Air {
             self.takeoff = self.position;
         }
+        self.be_carried(terrain, velocity);
         self.ending(terrain)
     }
 
+    /// Him a frame later, if he met nothing.
+    pub(super) fn flown_on(mut self, terrain: &Terrain, pad: &Pad) -> Self {
+        (self.wall, self.wall_ahead, self.water) = (None, None, None);
+        self.act(terrain, pad);
+        self.velocity_y = self.next_velocity_y(terrain);
+        Self { position: moved(self.position, self.heading * self.speed * FRAME, self.velocity_y * FRAME), ..self }
+    }
+
     fn next_velocity_y(&self, terrain: &Terrain) -> f32 {
-        match (self.stance, terrain.body.in_deep_water, self.water) {
-            (Stance::Water, InDeepWater::Swims(swimming), Some(surface)) => {
-                let depth = if self.is_diving { swimming.dives_to } else { swimming.floats_at };
-                ((surface - depth - self.position[1]) / FRAME).clamp(-FASTEST_DIVE, FASTEST_DIVE)
-            }
-            _ => (self.velocity_y + terrain.body.gravity).max(FASTEST_FALL),
+        let body = terrain.body;
+        if let (Stance::Water, InDeepWater::Swims(swimming), Some(surface)) =
+            (self.stance, body.in_deep_water, self.water)
+        {
+            let depth = if self.is_diving { swimming.dives_to } else { swimming.floats_at };
+            return ((surface - depth - self.position[1]) / FRAME).clamp(-FASTEST_DIVE, FASTEST_DIVE);
         }
-    }
-
-    /// A steep floor holds him back if he heads up it, and otherwise takes him down.
-    fn level_velocity(&self, terrain: &Terrain) -> Vec2 {
-        let is_steep = |floor: &Hit| self.stance == Stance::Ground && terrain.field(floor.touch, FLOOR_EFFECT) == STEEP;
-        let Some(slope) = self.floor.filter(is_steep).map(|floor| terrain.face(floor.touch)) else {
-            return self.heading * self.speed;
+        let gravity = match (self.action, body.slash) {
+            (Action::Slash, Some(slash)) => slash.gravity,
+            (Action::Ball(ball), _) if ball.has_spikes() && self.stance == Stance::Air => -1.0,
+            _ => body.gravity,
         };
-        let (downhill, pull) = (facing(&slope), (1.0 - slope.normal[1]) * STEEP_PULL);
-        if self.heading.dot(downhill) < -0.38 || downhill == Vec2::ZERO {
-            self.heading * self.speed + downhill * pull
-        } else {
-            downhill * pull.min(FASTEST_SLIDE)
+        (self.velocity_y + gravity).max(FASTEST_FALL)
+    }
+
+    /// The floor that he stands on, if it is marked steep and has a downhill.
+    pub(super) fn steep_floor(&self, terrain: &Terrain) -> Option<Face> {
+        let floor = self.floor.filter(|_| self.stance == Stance::Ground && FLOOR_EFFECT.get(self.surface) == STEEP)?;
+        Some(terrain.face(floor.touch)).filter(|face| face.flat > 0.02)
+    }
+
+    /// Whether he stands on a steep floor, or on the top of a leaning wall. He does not stay on either.
+    pub(super) fn is_on_a_slope(&self, terrain: &Terrain) -> bool {
+        let is_a_wall = |floor: Hit| terrain.normal(floor.touch)[1] <= 0.5;
+        (self.stance == Stance::Ground && self.floor.is_some_and(is_a_wall)) || self.steep_floor(terrain).is_some()
+    }
+
+    /// Whether he floats with no floor anywhere below him.
+    pub(super) fn is_adrift(&self) -> bool {
+        self.stance == Stance::Water && self.floor.is_none()
+    }
+
+    /// The velocity of the conveyor that he stands on, or of the current that he is in.
+    pub(super) fn conveyor(&self, terrain: &Terrain) -> Option<Vec2> {
+        let speed = (CONVEYOR_SPEED.get(self.surface) as usize).checked_sub(1)?.min(2);
+        let triangle = self.floor?.touch.scene().map(|index| &terrain.world.mesh.triangles[index]);
+        let speed = match self.stance {
+            _ if triangle.is_none_or(|triangle| Flag::CONVEYOR.on(triangle)) => {
+                (self.stance == Stance::Ground).then_some(BELT_SPEEDS[speed])?
+            }
+            Stance::Water => CURRENT_SPEEDS[speed],
+            _ => (self.water? - self.position[1] > 20.0).then_some(CURRENT_SPEEDS[speed] / 4.0)?,
+        };
+        Some(direction((CONVEYOR_DIRECTION.get(self.surface) << 10) as i16) * speed)
+    }
+
+    /// A steep floor holds him back more and more if he goes up it, and otherwise takes him down.
+    fn be_carried(&mut self, terrain: &Terrain, velocity: Vec2) {
+        let handling = terrain.body.handling;
+        let keeps_his_grip = matches!(self.action, Action::Slide { .. } | Action::Ball(_));
+        if let Some(slope) = self.steep_floor(terrain).filter(|_| !keeps_his_grip) {
+            let (downhill, way) = (facing(&slope), velocity.normalize_or(Vec2::Y));
+            if way.dot(downhill) < SLIDES_FROM {
+                let pull = (1.0 - slope.normal[1]) * STEEP_PULL;
+                let step = match handling.slopes_catch_him {
+                    true => ((pull + self.speed.abs()).powi(2) * 0.011).max(2.2),
+                    false => (pull * pull * 0.015).max(1.2),
+                };
+                self.drift = downhill * approach(self.drift.length(), pull, step, step);
+            } else {
+                self.action = Action::Slide { faces_uphill: self.heading.dot(downhill) <= 0.0 };
+                (self.heading, self.speed) =
+                    (if handling.slopes_catch_him { downhill } else { way }, velocity.length());
+            }
+        }
+        match self.conveyor(terrain) {
+            Some(carried) => self.drift = self.drift.move_towards(carried, carried.length() * 0.1),
+            None if self.drift == Vec2::ZERO => {}
+            None => {
+                self.drift = self
+                    .drift
+                    .move_towards(Vec2::ZERO, if self.stance == Stance::Water { 0.5 } else { handling.drift_fades_by })
+            }
         }
     }
 
-    /// Only a push can take him through the front of a wall, as the game stops his own step there.
+    /// Only a push can take him through the front of a wall, as the game stops his own step there. Once he is close to
+    /// the back of one, it pulls him through.
     fn note_crossed_wall(&mut self, terrain: &Terrain, motion: Motion) {
         let height = motion.to[1] + terrain.body.shape.check_height;
         let [from, to] = [motion.from, self.position].map(|[x, _, z]| [x, height, z]);
+        let was_behind = self.behind;
         self.behind = self.behind.filter(|&wall| terrain.world.faces[wall].distance(to) < 0.0);
         if self.wall.is_some() && self.behind.is_none() && height > motion.from[1] + 5.0 {
             let crossed = terrain.world.line(from, to, LineTest::WALLS, &Moving::default());
             self.behind = crossed.and_then(|hit| hit.touch.scene());
         }
+        let is_pulled_on = (level(to) - level(motion.to)).dot(level(motion.to) - level(from)) > 1.0;
+        let passed = is_pulled_on.then(|| terrain.world.line(to, from, LineTest::WALLS, &Moving::default())).flatten();
+        self.came_through = passed.and_then(|hit| hit.touch.scene()).filter(|_| was_behind.is_none());
     }
 
     fn change_stance(&mut self, terrain: &Terrain, checked: &Checked, before: &Self) -> Option<Ending> {
@@ -168,35 +314,50 @@ impl Runner {
             InDeepWater::Swims(swimming)
                 if is_deep || (self.stance == Stance::Water && depth >= swimming.stands_under) =>
             {
-                self.stance = Stance::Water;
+                if self.stance != Stance::Water {
+                    self.speed = self.speed.clamp(0.0, 0.8 * self.run_speed(terrain));
+                }
+                (self.stance, self.action) = (Stance::Water, Action::Swim);
                 return None;
             }
-            InDeepWater::Hops(most) if is_deep && self.velocity_y <= 0.0 => {
-                self.stance = Stance::Air;
-                self.velocity_y = 8.0;
-                self.water_hops += 1;
-                return (self.water_hops > most).then_some(Ending::Void);
+            InDeepWater::Hops(most) if is_deep && self.velocity_y < 0.0 => {
+                self.leap(self.velocity_y, self.speed);
+                return (self.water_hops == most).then_some(Ending::Void);
             }
             _ => {}
         }
-        self.stance = if checked.has(flags::ON_GROUND) { Stance::Ground } else { Stance::Air };
-        if checked.has(flags::JUST_LEFT) {
-            self.leave_edge(terrain, before);
+        let is_aloft = matches!(self.action, Action::Fall { .. } | Action::Hop | Action::Slash);
+        if checked.has(flags::ON_GROUND) {
+            (self.stance, self.water_hops) = (Stance::Ground, 0);
+            if is_aloft {
+                let is_a_long_way_down = (80.0..800.0).contains(&(self.takeoff[1] - self.position[1]));
+                let can_roll = terrain.body.dash == Move::Roll && matches!(self.action, Action::Fall { .. });
+                self.speed = if self.action == Action::Slash { 0.0 } else { self.speed };
+                self.action = Action::Land { may_roll: is_a_long_way_down && can_roll };
+            } else if self.action == Action::Swim {
+                self.action = Action::Run;
+            }
+        } else {
+            self.stance = Stance::Air;
+            if !is_aloft && !matches!(self.action, Action::Ball(_)) {
+                self.leave_edge(terrain, before);
+            }
         }
         None
     }
 
     fn leave_edge(&mut self, terrain: &Terrain, before: &Self) {
         let body = terrain.body;
-        match before.floor.map_or(0, |floor| terrain.field(floor.touch, FLOOR_PROPERTY)) {
-            7 | 8 => *self = Self { speed: 0.0, ..*before },
-            6 | 9 => {}
-            _ if self.speed > 3.0 && self.height_above_floor() > JUMPS_OVER => {
-                let Some(full_jump) = body.jump else { return };
-                let is_full_run = self.speed > body.run_speed - 0.1;
+        let goes_forwards =
+            !matches!(self.action, Action::Swim | Action::Spin(_) | Action::Slide { faces_uphill: true });
+        self.action = Action::Fall { is_reaching: true };
+        match (FLOOR_PROPERTY.get(before.surface), body.jump) {
+            (7 | 8, _) if before.stance == Stance::Ground => *self = Self { speed: 0.0, ..*before },
+            (6 | 9, _) => {}
+            (_, Some(full_jump)) if goes_forwards && self.speed > 3.0 && self.height_above_floor() > JUMPS_OVER => {
+                let is_full_run = self.speed > body.run_speed.min(6.0) - 0.1;
                 let jump = if is_full_run { full_jump } else { 1.25 + self.speed * body.slow_jump };
-                self.velocity_y = jump.max(body.least_jump.min(full_jump));
-                self.speed = self.speed.min(body.run_speed);
+                self.leap(jump.max(body.least_jump.min(full_jump)), self.speed);
             }
             _ => {}
         }
@@ -207,14 +368,13 @@ impl Runner {
     }
 
     fn ending(&self, terrain: &Terrain) -> Option<Ending> {
-        let (facts, y) = (terrain.world.engine.facts(), self.position[1]);
-        let Some(floor) = self.floor else {
+        let (facts, y, surface) = (terrain.world.engine.facts(), self.position[1], self.surface);
+        if self.floor.is_none() {
             return match self.stance {
                 Stance::Water => facts.voids_in_bottomless_water.then_some(Ending::Void),
                 _ => (y < terrain.bottom || y < VOID_BELOW).then_some(Ending::FellOut),
             };
-        };
-        let surface = terrain.world.surface(floor.touch, terrain.moving);
+        }
         let is_near = self.height_above_floor() < PLANE_REACH;
         if EXIT.get(surface) != 0 && (is_near || self.stance == Stance::Water) {
             return Some(Ending::Exit(EXIT.get(surface) as u8));
@@ -223,55 +383,6 @@ impl Runner {
         let is_deadly = FLOOR_TYPE.get(surface) == VOIDS_ON_TOUCH && self.stance == Stance::Ground;
         let voids = is_void_plane && (is_near || self.takeoff[1] - y > 200.0);
         (voids || is_deadly || y < VOID_BELOW).then_some(Ending::Void)
-    }
-
-    /// Brings his speed towards `wanted`, or towards the less that a wall leaves him.
-    pub(super) fn speed_up(&mut self, terrain: &Terrain, wanted: f32) {
-        let wall = self.wall.filter(|_| self.stance == Stance::Ground);
-        let angle =
-            wall.map_or(GLANCING, |wall| (-facing(&terrain.face(wall)).dot(self.heading)).clamp(-1.0, 1.0).acos());
-        let limit = (wanted * (angle / GLANCING).min(1.0)).max(0.1);
-        self.speed = limit.clamp(self.speed - 1.5, self.speed + 2.0);
-    }
-
-    /// The ledge of the wall that he touches, if he can take it as he now is.
-    pub(super) fn ledge_ahead(&self, terrain: &Terrain) -> Option<Ledge> {
-        self.wall?;
-        let body = terrain.body;
-        if self.stance == Stance::Air && (self.velocity_y >= 0.0 || body.grabs_over.is_none()) {
-            return None;
-        }
-        let wall = terrain.wall_ahead(self.position, self.heading, HAND_HEIGHT)?;
-        let ledge = Ledge::behind(terrain, wall, self.position, self.heading)?;
-        let is_beyond_a_hop = ledge.height >= body.hops_under;
-        let can_take = match (self.stance, body.in_deep_water) {
-            (Stance::Air, _) => is_beyond_a_hop && Some(ledge.height + self.height_above_floor()) > body.grabs_over,
-            (Stance::Water, InDeepWater::Swims(swimming)) => {
-                let is_afloat = self.water.is_some_and(|surface| surface - self.position[1] < swimming.floats_at + 5.0);
-                is_afloat && is_beyond_a_hop && ledge.height <= swimming.reach
-            }
-            _ => true,
-        };
-        can_take.then_some(ledge)
-    }
-
-    /// He hops onto a low ledge, leaps to grab a high one, and climbs any other.
-    pub(super) fn take(&mut self, ledge: Ledge, terrain: &Terrain) {
-        let body = terrain.body;
-        if self.stance == Stance::Ground && ledge.height < body.hops_under {
-            self.leap(ledge.height * 0.08 + 5.5, 2.5);
-        } else if self.stance == Stance::Ground && ledge.height >= body.leaps_from {
-            self.heading = ledge.heading;
-            self.leap(ledge.height * 0.072 + body.extra_leap, 1.0);
-        } else {
-            *self = Self { heading: ledge.heading, ..Self::new(terrain, ledge.top, Stance::Ground, self.room) };
-        }
-    }
-
-    fn leap(&mut self, velocity_y: f32, speed: f32) {
-        self.stance = Stance::Air;
-        self.velocity_y = velocity_y;
-        self.speed = speed;
     }
 
     /// How far he has come from `p`, seen from above.

@@ -11,6 +11,9 @@ pub struct Terrain<'a> {
     pub(super) moving: &'a Moving,
     pub(super) doors: &'a [Door],
     pub(super) body: &'static Abilities,
+    pub indoor_rooms: &'a [u8],
+    /// A speed to try besides the body's own.
+    pub(super) sprint: Option<f32>,
     /// Below this there is nothing left to land on.
     pub(super) bottom: f32,
 }
@@ -30,6 +33,10 @@ pub(super) fn rounded(p: Point) -> Point {
     p.map(|v| v.round() + 0.0)
 }
 
+pub(super) fn to_a_hundredth(p: Point) -> Point {
+    p.map(|v| (v * 100.0).round() / 100.0 + 0.0)
+}
+
 pub(crate) fn apart(a: Point, b: Point) -> f32 {
     Vec3::from(a).distance(b.into())
 }
@@ -38,6 +45,11 @@ pub(crate) fn apart(a: Point, b: Point) -> f32 {
 pub(super) fn direction(yaw: i16) -> Vec2 {
     let (sin, cos) = (f32::from(yaw) * std::f32::consts::PI / 32768.0).sin_cos();
     Vec2::new(sin, cos)
+}
+
+/// The angle of a direction, as finely as the games' table of sines tells them apart.
+pub(super) fn yaw_of(direction: Vec2) -> i16 {
+    ((direction.x.atan2(direction.y) * 2048.0 / std::f32::consts::PI).round() as i32 * 16) as i16
 }
 
 /// The way that a wall faces, seen from above.
@@ -49,7 +61,14 @@ impl<'a> Terrain<'a> {
     pub fn new(world: &'a World, moving: &'a Moving, doors: &'a [Door], body: Body) -> Self {
         let solid = world.faces.iter().filter(|face| !face.is_skipped).map(|face| face.min[1]);
         let bottom = solid.chain(moving.platforms.iter().map(|platform| platform.min_y)).fold(f32::MAX, f32::min);
-        Self { world, moving, doors, body: body.abilities(), bottom: bottom - 60.0 }
+        Self { world, moving, doors, body: body.abilities(), indoor_rooms: &[], sprint: None, bottom: bottom - 60.0 }
+    }
+
+    pub(super) fn normal(&self, touch: Touch) -> [f32; 3] {
+        match touch {
+            Touch::Scene(index) => self.world.faces[index].normal,
+            Touch::Moving { .. } => self.face(touch).normal,
+        }
     }
 
     pub(super) fn face(&self, touch: Touch) -> Face {

@@ -1,92 +1,129 @@
 //! The places from which no chain of moves leads to an exit, a void or a start.
 
-use super::moves::{Attempt, headings};
-use super::outcome::{MoveOutcome, Pace};
-use super::points::middle;
-use super::terrain::{apart, rounded};
+use super::outcome::Outcome;
+use super::points::{middle, near_pairs, thinned};
+use super::routes::{Links, Routes};
+use super::terrain::{apart, moved, rounded};
 use super::walk_state::{PlaceId, WalkState};
-use crate::collision::Groups;
-use crate::collision::{Finding, Remedy, Rule};
+use crate::collision::queries::Point;
+use crate::collision::{Finding, Groups, Remedy, Rule, Walked};
+use glam::Vec2;
 
 /// With no more places than this he is wedged, and is given every chance to get free.
 const WEDGED: usize = 8;
+/// Wedges this close together are along one crack.
+const ONE_CRACK: f32 = 200.0;
 const MOST_BLAMED: usize = 12;
 
-/// For each place, whether he can get out from it.
-fn has_way_out(walk: &WalkState) -> Vec<bool> {
-    // The moves into each place, as a run of `sources` that starts at `starts[place]`.
-    let mut starts = vec![0u32; walk.places.len() + 1];
-    walk.moves.iter().for_each(|&[_, to]| starts[to as usize] += 1);
-    for place in 1..starts.len() {
-        starts[place] += starts[place - 1];
-    }
-    let mut sources = vec![0; walk.moves.len()];
-    for &[from, to] in &walk.moves {
-        starts[to as usize] -= 1;
-        sources[starts[to as usize] as usize] = from;
+pub(super) struct Traps {
+    /// For each place, whether he can get out from it.
+    pub is_free: Vec<bool>,
+    /// The places of each trap.
+    groups: Vec<Vec<PlaceId>>,
+}
+
+impl Traps {
+    pub fn of(walk: &WalkState) -> Self {
+        let arriving = Links::arriving(walk);
+        let mut is_free: Vec<bool> = walk.places.iter().map(|place| place.is_way_out).collect();
+        let mut pending: Vec<PlaceId> =
+            (0..is_free.len() as PlaceId).filter(|&place| is_free[place as usize]).collect();
+        while let Some(place) = pending.pop() {
+            let sources = arriving.of(place).iter().map(|&link| walk.ends(link)[0]);
+            pending.extend(sources.filter(|&source| !std::mem::replace(&mut is_free[source as usize], true)));
+        }
+
+        let (mut groups, trapped) = (Groups::new(is_free.len()), (0..is_free.len()).filter(|&place| !is_free[place]));
+        for place in trapped.clone() {
+            let sources = arriving.of(place as PlaceId).iter().map(|&link| walk.ends(link)[0] as usize);
+            sources.filter(|&source| !is_free[source]).for_each(|source| groups.join(source, place));
+        }
+        let as_ids = |trap: Vec<usize>| trap.into_iter().map(|place| place as PlaceId).collect();
+        Self { groups: groups.members(trapped).into_iter().map(as_ids).collect(), is_free }
     }
 
-    let mut is_free: Vec<bool> = walk.places.iter().map(|place| place.is_way_out).collect();
-    let mut pending: Vec<usize> = (0..is_free.len()).filter(|&place| is_free[place]).collect();
-    while let Some(place) = pending.pop() {
-        for &source in &sources[starts[place] as usize..starts[place + 1] as usize] {
-            if !std::mem::replace(&mut is_free[source as usize], true) {
-                pending.push(source as usize);
+    /// The places in which he has next to no room.
+    pub fn tight_places(&self) -> impl Iterator<Item = PlaceId> {
+        self.groups.iter().filter(|trap| trap.len() <= WEDGED).flatten().copied()
+    }
+
+    /// With the wedges along one crack as one, and the largest first.
+    pub fn merged(self, walk: &WalkState) -> Vec<Trap> {
+        let (wedges, pits): (Vec<_>, Vec<_>) = self.groups.into_iter().partition(|trap| trap.len() <= WEDGED);
+        let points: Vec<Point> = wedges.iter().map(|wedge| walk.position(wedge[0])).collect();
+        let mut groups = Groups::new(wedges.len());
+        near_pairs(&points, ONE_CRACK, |a, b| {
+            if apart(points[a], points[b]) < ONE_CRACK {
+                groups.join(a, b);
             }
+        });
+        let places_of = |crack: Vec<usize>| crack.into_iter().flat_map(|wedge| wedges[wedge].clone()).collect();
+        let cracks = groups.members(0..wedges.len()).into_iter().map(|crack| Trap::new(walk, places_of(crack), true));
+        let mut traps: Vec<Trap> = pits.into_iter().map(|pit| Trap::new(walk, pit, false)).chain(cracks).collect();
+        traps.sort_by_key(|trap| std::cmp::Reverse(trap.places.len()));
+        traps
+    }
+}
+
+pub(super) struct Trap {
+    /// The most central first.
+    places: Vec<PlaceId>,
+    is_a_wedge: bool,
+}
+
+impl Trap {
+    fn new(walk: &WalkState, mut places: Vec<PlaceId>, is_a_wedge: bool) -> Self {
+        let middle = middle(places.iter().map(|&place| walk.position(place)));
+        places.sort_by(|&a, &b| apart(walk.position(a), middle).total_cmp(&apart(walk.position(b), middle)));
+        Self { places, is_a_wedge }
+    }
+
+    pub fn centre(&self) -> PlaceId {
+        self.places[0]
+    }
+
+    /// `consequences` are the other findings that he meets only by the same way in.
+    pub fn finding(&self, walk: &WalkState, routes: &Routes, consequences: usize) -> Finding {
+        let mut triangles = Vec::new();
+        for &place in self.places.iter().take(2000) {
+            let floor = walk.places[place as usize].runner(walk.terrain).floor.and_then(|floor| floor.touch.scene());
+            triangles.extend(floor.filter(|floor| triangles.len() < MOST_BLAMED && !triangles.contains(floor)));
         }
+        triangles.sort_unstable();
+        let (effect, advice) = match self.is_a_wedge {
+            true => ("The player can get wedged here, and no move frees him.", "Fill the nook in, or cover it."),
+            false => (
+                "The player can get in here, and no move of his leads back to a spawn, an exit or a void.",
+                "Unless an actor or an item gets him out, add a ramp, a ladder or a void plane.",
+            ),
+        };
+        let (route, moves) = routes.to(self.centre()).finish(&[]);
+        let extent = thinned(self.places.iter().flat_map(|&place| all_over_the_bin(walk, walk.position(place))));
+        let needs_exact_aim = self.needs_exact_aim(walk, routes);
+        let walked = Walked { moves, extent, consequences, needs_exact_aim, ..Walked::default() };
+        let finding = Finding::at(rounded(walk.position(self.centre())), Rule::Trap, effect, Remedy::advice(advice));
+        Finding { triangles, route, walked, ..finding }
     }
-    is_free
+
+    /// Whether each of the easiest ways in does.
+    fn needs_exact_aim(&self, walk: &WalkState, routes: &Routes) -> bool {
+        let mut places = self.places.clone();
+        places.sort_unstable();
+        let is_inside = |place: PlaceId| places.binary_search(&place).is_ok();
+        let lands_inside = |outcome: &Outcome| match outcome {
+            Outcome::Reached(runner) => walk.place_of(runner).is_some_and(is_inside),
+            _ => false,
+        };
+        let way_in = routes.back_from(self.centre()).find(|&link| !is_inside(walk.ends(link)[0]));
+        let mut leaps_in = walk.feats.iter().filter(|&&([from, to], _)| is_inside(to) && !is_inside(from)).take(24);
+        way_in.is_some_and(|link| walk.feat(link).is_some())
+            && !leaps_in.any(|(_, feat)| feat.attempt.forgives(walk.terrain, lands_inside))
+    }
 }
 
-/// Eight directions can miss the one way out of a nook.
-fn wriggles_free(walk: &WalkState, trap: &[usize], is_free: &[bool]) -> bool {
-    let mut mover = walk.mover();
-    for runner in trap.iter().map(|&place| walk.places[place].runner(walk.terrain)) {
-        let speed = mover.top_speed(runner.stance);
-        headings(32).for_each(|heading| mover.run(Attempt::new(runner, heading, speed, Pace::Run), 6));
-    }
-    mover.outcomes.iter().any(|outcome| match outcome {
-        MoveOutcome::Reached(runner) => {
-            walk.in_bin.get(&mover.bin(runner)).is_some_and(|&place| is_free[place as usize])
-        }
-        MoveOutcome::Left(_) | MoveOutcome::Fell(_) => true,
-        MoveOutcome::Clipped(_) | MoveOutcome::Touched(_) => false,
-    })
-}
-
-/// The largest first.
-pub(super) fn findings(walk: &WalkState) -> Vec<Finding> {
-    let is_free = has_way_out(walk);
-    let mut groups = Groups::new(is_free.len());
-    for [from, to] in walk.moves.iter().map(|ends| ends.map(|place| place as usize)).filter(|&[from, _]| !is_free[from])
-    {
-        groups.join(from, to);
-    }
-    let mut traps = groups.members((0..is_free.len()).filter(|&place| !is_free[place]));
-    traps.retain(|trap| trap.len() > WEDGED || !wriggles_free(walk, trap, &is_free));
-    traps.sort_by_key(|trap| std::cmp::Reverse(trap.len()));
-    traps.iter().filter_map(|trap| finding(walk, trap)).collect()
-}
-
-fn finding(walk: &WalkState, trap: &[usize]) -> Option<Finding> {
-    let position = |place: usize| walk.places[place].position;
-    let middle = middle(trap.iter().map(|&place| position(place)));
-    let mut central_first = trap.to_vec();
-    central_first.sort_by(|&a, &b| apart(position(a), middle).total_cmp(&apart(position(b), middle)));
-    let mut triangles = Vec::new();
-    for &place in central_first.iter().take(2000) {
-        let floor = walk.places[place].runner(walk.terrain).floor.and_then(|floor| floor.touch.scene());
-        triangles.extend(floor.filter(|floor| triangles.len() < MOST_BLAMED && !triangles.contains(floor)));
-    }
-    triangles.sort_unstable();
-    let (effect, advice) = match trap.len() {
-        ..=WEDGED => ("The player can get wedged here, and no move frees him.", "Fill the nook in, or cover it."),
-        _ => (
-            "The player can get in here, and no move of his leads back to a spawn, an exit or a void.",
-            "Unless an actor or an item gets him out, add a ramp, a ladder or a void plane.",
-        ),
-    };
-    let centre = *central_first.first()?;
-    let finding = Finding::at(rounded(position(centre)), Rule::Trap, effect, Remedy::advice(advice));
-    Some(Finding { triangles, route: walk.route(centre as PlaceId, &[]), ..finding })
+/// On open ground one place stands for a wide square.
+fn all_over_the_bin(walk: &WalkState, p: Point) -> impl Iterator<Item = Point> {
+    let across = (walk.bins.square_at(p).1 / Walked::EXTENT_SPACING).ceil() as usize;
+    let offset = move |k: usize| (k as f32 - (across - 1) as f32 / 2.0) * Walked::EXTENT_SPACING;
+    (0..across * across).map(move |k| moved(p, Vec2::new(offset(k % across), offset(k / across)), 0.0))
 }

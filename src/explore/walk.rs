@@ -1,23 +1,28 @@
 //! A whole exploration: where it starts, how long it may go on, and what it has found.
 
-use super::bins::Bins;
+use super::bins::{Bins, OpenSide};
 use super::body::Body;
 use super::coverage::{self, Coverage};
 use super::falls::FallClassifier;
-use super::outcome::MoveOutcome;
+use super::findings::findings;
+use super::pad::Pad;
+use super::probes::Edges;
+use super::reach::out_of_reach;
 use super::runner::{Ending, Runner, Stance};
 use super::terrain::{Terrain, direction, moved};
+use super::traps::Traps;
 use super::walk_state::WalkState;
-use super::{clips, exits, leaks, traps};
 use crate::Result;
 use crate::collision::queries::Point;
-use crate::collision::{Finding, Rule};
+use crate::collision::{Finding, Move, Rule};
 use crate::level::{Door, Scene, playable};
 
 /// The walk is cut short at this many places, which take about 200 MB.
 pub const MOST_PLACES: usize = 1_200_000;
 /// Or after this many frames of play, which is what bounds its time.
 const MOST_FRAMES: u64 = 150_000_000;
+/// From a start he has landed, or come up in the water, within so many frames.
+const LONGEST_ARRIVAL: usize = 1500;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Start {
@@ -36,6 +41,9 @@ pub struct Walk {
     /// player happens to stand changes no finding.
     pub last_start: Option<Start>,
     pub doors: Vec<Door>,
+    pub indoor_rooms: Vec<u8>,
+    /// Findings of the rules, of which the walk says whether he comes near them.
+    pub suspects: Vec<Finding>,
     pub body: Body,
     /// A speed to try besides the body's own.
     pub speed: Option<f32>,
@@ -74,7 +82,24 @@ impl Walk {
                 doors.extend(Some(*door).filter(|door| !doors.contains(door)));
             }
         }
-        Self { scene, starts, last_start: None, doors, body, speed: None, most_places: MOST_PLACES, is_plain: false }
+        // A room that is indoors in only some headers is walked as the faster one.
+        let mut indoor_rooms: Vec<u8> = (0..=u8::MAX).filter(|_| !starts.is_empty()).collect();
+        for header in playable(&scene.level, scene.engine()) {
+            indoor_rooms.retain(|room| header.indoor_rooms.contains(room));
+        }
+        let (last_start, suspects, speed) = Default::default();
+        Self {
+            scene,
+            starts,
+            last_start,
+            doors,
+            indoor_rooms,
+            suspects,
+            body,
+            speed,
+            most_places: MOST_PLACES,
+            is_plain: false,
+        }
     }
 
     /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
@@ -83,42 +108,49 @@ impl Walk {
             bail!("it has no spawn to start from");
         }
         let world = if self.is_plain { self.scene.world() } else { self.scene.world().tiled() };
-        let terrain = Terrain::new(&world, &self.scene.moving, &self.doors, self.body);
-        let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain) };
-        let mut walk = WalkState::new(&terrain, bins, self.speed);
-        let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&walk, start)).collect();
-        let mut last_arrival = self.last_start.and_then(|start| arrive(&walk, &start));
+        let terrain = Terrain {
+            indoor_rooms: &self.indoor_rooms,
+            sprint: self.speed,
+            ..Terrain::new(&world, &self.scene.moving, &self.doors, self.body)
+        };
+        let open_sides = OpenSide::all(&terrain);
+        let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain, &open_sides) };
+        let edges = Edges::along(&open_sides, &bins);
+        let mut walk = WalkState::new(&terrain, bins, edges);
+        let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&terrain, start)).collect();
+        let mut last_arrival = self.last_start.and_then(|start| arrive(&terrain, &start));
         let starts = arrivals.len() + usize::from(last_arrival.is_some());
         if starts == 0 {
             bail!("there is no floor or water below any start");
         }
         arrivals.iter().for_each(|runner| walk.start_at(runner));
 
-        let mut is_cut_short = false;
-        while !is_cut_short {
-            if !walk.next_wave() {
-                match last_arrival.take() {
-                    Some(runner) if !walk.has_been_at(&runner) => walk.start_at(&runner),
-                    _ => break,
+        let traps = loop {
+            if !walk.next_batch() {
+                let traps = Traps::of(&walk);
+                if !walk.try_to_escape(&traps.is_free, traps.tight_places()) {
+                    match last_arrival.take() {
+                        Some(runner) if !walk.has_reached(runner.position) => walk.start_at(&runner),
+                        _ => break Some(traps.merged(&walk)),
+                    }
                 }
             }
             if !goes_on(walk.places.len()) {
                 return Ok(None);
             }
-            is_cut_short = walk.places.len() > self.most_places || walk.frames > MOST_FRAMES;
-        }
+            if walk.places.len() > self.most_places || walk.frames > MOST_FRAMES {
+                break None;
+            }
+        };
 
-        let mut findings = leaks::findings(&walk, &FallClassifier::new(&self.scene, &world));
-        findings.extend(clips::findings(&walk, &findings));
-        if !is_cut_short {
-            findings.extend(traps::findings(&walk));
-            findings.extend(exits::findings(&walk));
-        }
+        let is_cut_short = traps.is_none();
+        let (findings, outlands) = findings(&walk, &FallClassifier::new(&self.scene, &world), traps.as_deref());
+        let out_of_reach = out_of_reach(&walk, &outlands, if is_cut_short { &[] } else { &self.suspects }, &findings);
         Ok(Some(WalkResult {
             body: self.body,
             findings,
             coverage: coverage::of_walk(&walk),
-            out_of_reach: Vec::new(),
+            out_of_reach,
             starts,
             places: walk.places.len(),
             frames: walk.frames,
@@ -127,20 +159,22 @@ impl Walk {
     }
 }
 
-/// Him at rest below a start. A spawn often lies on the exit that leads back, and the game walks him off that.
-fn arrive(walk: &WalkState, start: &Start) -> Option<Runner> {
-    let terrain = walk.terrain;
+/// Him where he lands below a start. A spawn often lies on the exit that leads back, and the game walks him off that.
+fn arrive(terrain: &Terrain, start: &Start) -> Option<Runner> {
+    let pad = Pad::of(Move::Wait, direction(start.yaw), false);
     (0..20).find_map(|steps| {
-        let position = moved(start.position, direction(start.yaw) * (steps as f32 * 15.0), 0.0);
+        let position = moved(start.position, pad.heading * (steps as f32 * 15.0), 0.0);
         let mut runner = Runner::new(terrain, position, Stance::Air, start.room);
-        let is_on_an_exit = matches!(runner.frame(terrain), Some(Ending::Exit(_)));
-        let mut mover = walk.mover();
-        mover.settle(runner);
-        match mover.outcomes.pop() {
-            _ if is_on_an_exit => None,
-            Some(MoveOutcome::Reached(runner)) => Some(Some(runner)),
-            Some(MoveOutcome::Left(Ending::Exit(_))) => None,
-            _ => Some(None),
+        for _ in 0..LONGEST_ARRIVAL {
+            let (height, ending) = (runner.position[1], runner.frame(terrain, &pad));
+            let is_afloat = runner.stance == Stance::Water && (runner.position[1] - height).abs() < 0.5;
+            match ending {
+                Some(Ending::Exit(_)) => return None,
+                Some(_) => break,
+                None if is_afloat || runner.stance == Stance::Ground => return Some(Some(runner)),
+                None => {}
+            }
         }
+        Some(None)
     })?
 }

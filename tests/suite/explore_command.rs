@@ -43,7 +43,7 @@ fn the_faulty_yard_has_one_leak_at_each_mistake_and_the_good_one_none() {
 
     let good = sandbox.ok(&format!("explore {CASES}/yard-good --strict")).out;
     assert!(
-        good.starts_with("Walked as adult from 1 start, and reached 93% of the floor.\n0 errors, 0 warn"),
+        good.starts_with("Walked as adult from 1 start, and reached 94% of the floor.\n0 errors, 0 warn"),
         "{good}"
     );
     assert!(good.ends_with("holes in walls and floors. Not looked at: what actors and items let him do.\n"), "{good}");

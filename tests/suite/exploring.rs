@@ -2,30 +2,23 @@
 
 use crate::support::arena::arena;
 use crate::support::*;
-use plumb64::collision::queries::{Moving, World};
 use plumb64::collision::surface::{EXIT, FLOOR_EFFECT, WALL_TYPE};
-use plumb64::collision::{Grid, Lists};
 use plumb64::demo::Builder;
-use plumb64::explore::{Body, Runner, Stance, Start, Terrain, Walk, WalkResult};
+use plumb64::explore::{Body, Start, Walk, WalkResult};
 use plumb64::level::{Door, DoorKind, Level, Scene, SceneHeader, Spawn};
 use plumb64::{Mesh, Rule};
 use serde_json::Value;
-
-fn world(mesh: &Mesh, body: Body) -> World {
-    let (grid, engine) = (Grid::new(mesh.bounds, [16, 4, 16]), body.game().engine());
-    World::new(mesh, &grid, &Lists::build(mesh, &grid, engine), engine)
-}
 
 pub fn scene(mesh: &Mesh, body: Body) -> Scene {
     Scene { mesh: mesh.clone(), engine: Some(body.game().engine()), ..Scene::default() }
 }
 
-fn walk_from(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
+pub fn walk_from(mesh: &Mesh, body: Body, from: [f32; 3]) -> Walk {
     let starts = vec![Start { position: from, yaw: 0, room: None }];
     Walk { starts, ..Walk::new(scene(mesh, body), body) }
 }
 
-fn explore(walk: Walk) -> WalkResult {
+pub fn explore(walk: Walk) -> WalkResult {
     walk.explore(&mut |_| true).unwrap().unwrap()
 }
 
@@ -33,7 +26,7 @@ fn rules(walk: Walk) -> Vec<&'static str> {
     explore(walk).findings.iter().map(|finding| finding.rule.name()).collect()
 }
 
-fn golden_mesh(name: &str) -> Mesh {
+pub fn golden_mesh(name: &str) -> Mesh {
     plumb64::read_mesh(golden(name), &Default::default()).unwrap()
 }
 
@@ -98,39 +91,6 @@ fn a_search_can_be_stopped_and_says_when_its_budget_cut_it_short() {
     assert!(!short.findings.iter().any(|finding| is_of_a_whole_search(finding.rule)));
 }
 
-#[test]
-fn given_links_heading_and_speed_the_model_ends_where_he_does() {
-    let is_chosen = |name: &str| {
-        ["ledge", "jump", "stairs", "normal-run", "low-plane", "gap-run", "wall-plane"]
-            .iter()
-            .any(|word| name.contains(word))
-    };
-    let traces: Vec<_> = trace::all().into_iter().filter(|trace| is_chosen(&trace.name)).collect();
-    assert_eq!(traces.len(), 18);
-    let (moving, mut wrong) = (Moving::default(), Vec::new());
-    for trace in traces {
-        let body = if trace.name.contains("child") { Body::Child } else { Body::Adult };
-        let world = world(&golden_mesh(&format!("engine/{}.zscene", trace.scene)), body);
-        let (terrain, rows) = (Terrain::new(&world, &moving, &[], body), trace.rows());
-        let number = |row: usize, column: &str| rows[row][column].parse::<f32>().unwrap();
-        let position = |row: usize| glam::Vec3::from(["x", "y", "z"].map(|axis| number(row, axis)));
-        let mut runner = Runner::new(&terrain, position(0).into(), Stance::Ground, None);
-        for row in 1..rows.len() {
-            // A row has the level velocity that its frame moved him by.
-            let velocity = glam::Vec2::new(number(row, "vx"), number(row, "vz"));
-            runner.heading = velocity.try_normalize().unwrap_or(runner.heading);
-            runner.speed = velocity.length();
-            runner.played_frame(&terrain);
-        }
-        let off = position(rows.len() - 1).distance(runner.position.into());
-        println!("{}: {off:.1} from Link", trace.name);
-        wrong.extend(
-            (off > 10.0).then(|| format!("{}: {:?}, not {}", trace.name, runner.position, position(rows.len() - 1))),
-        );
-    }
-    assert!(wrong.is_empty(), "{wrong:#?}");
-}
-
 /// A walled hall from x -300 to 600, with whatever `build` puts between the start and an exit at its far end.
 fn hall(exit_height: i16, build: impl FnOnce(&mut Builder)) -> Mesh {
     let mut b = Builder::default();
@@ -167,8 +127,8 @@ fn each_body_takes_the_ledges_and_ladders_that_it_can() {
     assert_eq!(step(110, 0), "adult zora deity");
     assert_eq!(step(130, 0), "deity");
     assert_eq!(step(60, 1), "");
-    assert_eq!(step(500, 2), "adult child human deku zora deity");
-    assert_eq!(step(500, 4), "adult child human deku zora deity");
+    assert_eq!(step(500, 2), "adult child human deku goron zora deity");
+    assert_eq!(step(500, 4), "adult child human deku goron zora deity");
 }
 
 #[test]
@@ -187,8 +147,8 @@ fn a_jump_and_a_grab_cross_a_pit_and_swimmers_cross_a_pool() {
         }));
         reach_the_exit(&mesh, &[])
     };
-    assert_eq!(pit(180, false), "adult zora deity");
-    assert_eq!(pit(450, false), "");
+    assert_eq!(pit(180, false), "adult human zora deity");
+    assert_eq!(pit(450, false), "deity");
     assert_eq!(pit(450, true), "adult child human deku zora deity");
 }
 
@@ -215,7 +175,7 @@ fn doors_crawlspaces_and_steep_slopes_let_through_whom_they_should() {
         });
         reach_the_exit(&mesh, &[])
     };
-    assert_eq!([slope(0), slope(1)], ["adult child human deku goron zora deity", ""]);
+    assert_eq!([slope(0), slope(1)], ["adult child human deku goron zora deity", "goron"]);
 }
 
 #[test]

@@ -181,7 +181,10 @@ fn a_users_profile_names_a_hack() {
 fn the_map_has_a_legend_and_marks_the_findings() {
     let sandbox = Sandbox::new();
     sandbox.write("a&b.ram", ram("oot-courtyard-broken"));
-    sandbox.ok("map map.svg --colour special --file a&b.ram");
+    // Two of the six faults are shown as the causes of leaks.
+    sandbox.ok("map walked.svg --file a&b.ram");
+    assert_eq!(sandbox.text("walked.svg").matches(" r=\"9\" ").count(), 4);
+    sandbox.ok("map map.svg --no-explore --colour special --file a&b.ram");
     let svg = sandbox.text("map.svg");
     assert_eq!(svg.matches(" r=\"9\" ").count(), 6);
     assert!(

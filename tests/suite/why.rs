@@ -109,8 +109,8 @@ fn over_random_slopes_the_line_agrees_with_exploring() {
 fn over_random_pits_the_ruler_agrees_with_exploring() {
     agrees_with_exploring(|random, body| {
         let (width, rise) = (random.i16(40..350), random.i16(-150..150));
-        // Exploring does not try every stride, and a side wall that he brushes lets him grab from 10 further away.
-        let [narrower, wider] = [width - 10, width + 3].map(|width| across(width, rise, body).verdict);
+        // Exploring does not try every stride, and a side wall that he brushes lets him grab from further away.
+        let [narrower, wider] = [width - 18, width + 3].map(|width| across(width, rise, body).verdict);
         (pit(width, rise), Vec::from_iter((narrower == wider).then(|| across(width, rise, body))))
     });
 }

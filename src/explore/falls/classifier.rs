@@ -38,7 +38,7 @@ pub(in crate::explore) struct Departure {
     pub was_swimming: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::explore) enum FallKind {
     ThroughFloor,
     BehindWall,
@@ -67,6 +67,8 @@ pub(in crate::explore) struct Explanation {
     /// Words that follow "he goes", such as "over a wall".
     pub how: String,
     pub remedy: Remedy,
+    /// The rule that finds the same fault, and a triangle of its finding.
+    pub finding: Option<(Rule, usize)>,
 }
 
 impl Explanation {
@@ -78,11 +80,20 @@ impl Explanation {
             width: None,
             how: how.into(),
             remedy: Remedy::advice(advice),
+            finding: None,
         }
     }
 
     fn of_finding(cause: Cause, how: String, finding: &Finding) -> Self {
-        Self { cause, triangles: finding.triangles.clone(), width: None, how, remedy: finding.remedy.clone() }
+        let Finding { rule, triangles, remedy, .. } = finding.clone();
+        Self {
+            cause,
+            finding: triangles.first().map(|&triangle| (rule, triangle)),
+            triangles,
+            width: None,
+            how,
+            remedy,
+        }
     }
 
     pub(super) fn with_no_floor() -> Self {

@@ -24,7 +24,11 @@ impl<'a> Explainer<'a> {
         // The grid's bottom stands in for the lowest triangle, which would take a pass over them all at every frame.
         let lowest = moving.platforms.iter().map(|platform| platform.min_y).fold(world.grid.min[1], f32::min);
         let abilities = body.abilities();
-        Self { terrain: Terrain { world, moving, doors: &[], body: abilities, bottom: lowest - abilities.reach }, body }
+        let bottom = lowest - abilities.reach;
+        Self {
+            terrain: Terrain { world, moving, doors: &[], body: abilities, indoor_rooms: &[], sprint: None, bottom },
+            body,
+        }
     }
 
     /// The wall or the rising floor that he looks at, if one is near.

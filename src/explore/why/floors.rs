@@ -2,18 +2,30 @@
 
 use super::trial::headroom;
 use super::words::{Why, beside, degrees, link, passes, stops, tenths};
-use crate::collision::Class;
 use crate::collision::queries::{Point, Touch};
 use crate::collision::surface::{FLOOR_EFFECT, FLOOR_PROPERTY};
+use crate::collision::{Class, Move};
 use crate::explore::body::Body;
-use crate::explore::moves::LEAST_PROGRESS;
+use crate::explore::pad::Pad;
 use crate::explore::runner::{FRAME, STEEP, STEEP_PULL};
+use crate::explore::scout::LEAST_PROGRESS;
 use crate::explore::terrain::{Terrain, moved};
 use glam::Vec2;
 
 /// In degrees.
 pub(super) fn steepest_floor() -> f32 {
     degrees(Class::LEAST_FLOOR_NORMAL.into()).round()
+}
+
+/// In degrees: where a steep floor's pull, once it has grown to its full strength, leaves nothing of his run.
+fn steepest_ascent(terrain: &Terrain) -> f32 {
+    let gets_on = |degrees: &f32| {
+        let (sine, cosine) = degrees.to_radians().sin_cos();
+        let speed = (Pad::of(Move::Run, Vec2::Y, false).on_foot * terrain.body.stick - 8.0 * sine * sine)
+            .min(terrain.body.run_speed);
+        speed - ((1.0 - cosine) * STEEP_PULL - terrain.body.handling.drift_fades_by) > LEAST_PROGRESS / FRAME
+    };
+    (0..600).map(|tenths| tenths as f32 / 10.0).take_while(gets_on).last().unwrap_or_default()
 }
 
 /// For him standing on it at `feet`.
@@ -28,11 +40,13 @@ pub(super) fn floor(terrain: &Terrain, body: Body, floor: Touch, feet: Point) ->
         return stops(format!("the ceiling is {} above this floor; {link} needs {tall}", beside(room, tall)));
     }
     if terrain.field(floor, FLOOR_EFFECT) == STEEP && face.flat > 0.0 {
-        // There the floor's pull leaves nothing of his run.
-        let limit = (1.0 - (terrain.body.run_speed - LEAST_PROGRESS / FRAME) / STEEP_PULL).acos().to_degrees();
+        let limit = steepest_ascent(terrain);
         let (shown, most) = (beside(slope, limit), tenths(limit));
         return match slope < limit {
             true => passes(format!("{shown} degrees and marked steep: {link} runs up it, as far as {most}")),
+            false if terrain.body.dash == Move::GoronRoll => {
+                passes(format!("{shown} degrees and marked steep: he slides, but can roll up it"))
+            }
             false => stops(format!("{shown} degrees and marked steep: he slides; {link} runs up {most}")),
         };
     }

@@ -1,16 +1,19 @@
 //! The gap on a straight way, and how wide a one his jump clears.
 
 use crate::collision::queries::Point;
-use crate::explore::body::Abilities;
-use crate::explore::runner::{FASTEST_FALL, FRAME, JUMPS_OVER};
-use crate::explore::terrain::{Terrain, level};
+use crate::explore::actions::Action;
+use crate::explore::attempt::Attempt;
+use crate::explore::pad::Pad;
+use crate::explore::probes::Edge;
+use crate::explore::runner::{JUMPS_OVER, Runner, Stance};
+use crate::explore::terrain::{Terrain, level, moved};
+use glam::Vec2;
 
 /// The floor is sounded at every unit of the way, but at no more points than this.
 const MOST_SOUNDINGS: f32 = 4000.0;
 /// The game's floor query counts a point this far outside a triangle as on it.
 const OVERHANG: f32 = 1.0;
-/// He has jumped within this many strides of an edge.
-const LATEST_JUMP: f32 = 3.0;
+const LONGEST_FALL: usize = 1000;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct FloorGap {
@@ -20,7 +23,7 @@ pub(super) struct FloorGap {
     pub rise: f32,
 }
 
-/// The most that a jump from a gap's near edge can do.
+/// The most that any move from a gap's near edge can do.
 pub(super) struct Jump {
     /// The widest gap with this rise.
     pub longest: f32,
@@ -55,26 +58,52 @@ impl FloorGap {
         y < self.near_edge[1] + self.rise.min(0.0) - JUMPS_OVER
     }
 
-    /// `None` unless one of the `jumps` that he made was from this gap's edge.
-    pub fn jump(&self, body: &Abilities, jumps: &[Point]) -> Option<Jump> {
-        let stride = body.run_speed * FRAME;
-        let strides_past = |jump: Point| level(jump).distance(level(self.near_edge)) / stride;
-        let start = *jumps.iter().find(|&&jump| strides_past(jump) < LATEST_JUMP)?;
-        let grab = body.grabs_over.map_or(0.0, |_| body.reach);
-        let hands = || arc(body).map(|height| start[1] - self.near_edge[1] + height + grab);
-        let frames = hands().enumerate().filter(|&(_, height)| height > self.rise).last().map_or(0, |(k, _)| k + 1);
-        // At best his last step on the ground is at the very edge.
-        let longest = (strides_past(start).ceil() + frames as f32) * stride + body.shape.radius;
-        Some(Jump { longest, highest: hands().fold(0.0, f32::max) })
+    /// The moves with which the walk would leave its near edge, straight on.
+    pub fn leaps(&self, terrain: &Terrain, heading: Vec2) -> Vec<Attempt> {
+        let edge = Edge { at: moved(self.near_edge, -heading * OVERHANG / 2.0, 0.0), outward: heading };
+        let at_the_brink = Runner::new(terrain, moved(edge.at, -heading, 0.0), Stance::Ground, None);
+        let mut leaps = edge.attempts(terrain, &at_the_brink);
+        leaps.retain(|leap| leap.steer == 0 && leap.heading().dot(heading) > 0.99);
+        leaps
     }
-}
 
-/// His height after each frame of a full jump, until he is far below any floor.
-fn arc(body: &Abilities) -> impl Iterator<Item = f32> {
-    const LONGEST_FALL: usize = 1000;
-    let velocities = std::iter::successors(body.jump, |velocity| Some((velocity + body.gravity).max(FASTEST_FALL)));
-    velocities.skip(1).take(LONGEST_FALL).scan(0.0, |height, velocity| {
-        *height += velocity * FRAME;
-        Some(*height)
-    })
+    /// `None` if none of them takes him off the ground.
+    pub fn jump(&self, terrain: &Terrain, leaps: &[Attempt]) -> Option<Jump> {
+        let best = |one: Jump, other: Jump| Jump {
+            longest: one.longest.max(other.longest),
+            highest: one.highest.max(other.highest),
+        };
+        leaps.iter().flat_map(|leap| self.reaches(terrain, leap)).reduce(best)
+    }
+
+    /// What he could land on or take hold of, in each frame of a flight.
+    fn reaches(&self, terrain: &Terrain, leap: &Attempt) -> Vec<Jump> {
+        let (body, pad, mut leaving) = (terrain.body, Pad::of(leap.kind, leap.heading(), false), None);
+        leap.play(terrain, |runner, _, _| {
+            let is_off = runner.stance == Stance::Air && runner.height_above_floor() > JUMPS_OVER;
+            leaving = leaving.or(is_off.then_some(*runner));
+        });
+        let flight = std::iter::successors(leaving, |runner| Some(runner.flown_on(terrain, &pad))).take(LONGEST_FALL);
+        let lowest = self.near_edge[1] + self.rise.min(0.0) - body.reach - body.shape.check_height;
+        let flight: Vec<Runner> = flight.take_while(|runner| runner.position[1] > lowest).collect();
+        let reach = |(frame, runner): (usize, &Runner)| {
+            let across = (level(runner.position) - level(self.near_edge)).dot(leap.heading()) + OVERHANG / 2.0;
+            let chest = runner.position[1] + body.shape.check_height - self.near_edge[1];
+            // Against a wall he waits until he is falling, and then puts out his hands.
+            let grabs_from = match runner.action {
+                Action::Fall { is_reaching: true } => Some(runner),
+                Action::Fall { .. } => flight[frame..].iter().filter(|later| later.velocity_y < 0.0).nth(1),
+                _ => None,
+            };
+            let hands = grabs_from.filter(|_| body.grabs_over.is_some());
+            let hands = hands.map_or(f32::MIN, |from| from.position[1] + body.reach - self.near_edge[1]);
+            let longest = match self.rise {
+                rise if hands > rise => across + body.shape.radius,
+                rise if chest > rise => across + OVERHANG,
+                _ => 0.0,
+            };
+            Jump { longest, highest: hands.max(chest) }
+        };
+        flight.iter().enumerate().map(reach).collect()
+    }
 }

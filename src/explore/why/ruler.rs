@@ -4,11 +4,14 @@ use super::gap::{FloorGap, Jump};
 use super::trial::{self, Trial};
 use super::words::{Why, WhyVerdict, link, passes, stops, unknown};
 use super::{floors, walls};
+use crate::collision::Move;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
+use crate::explore::attempt::Attempt;
 use crate::explore::body::Body;
 use crate::explore::ledge::HAND_HEIGHT;
-use crate::explore::moves::{DROP, SLOW_JUMP};
+use crate::explore::outcome::Outcome;
+use crate::explore::pad::Pad;
 use crate::explore::runner::{Ending, FRAME, JUMPS_OVER, Runner, Stance};
 use crate::explore::terrain::{Terrain, level, moved};
 use glam::Vec2;
@@ -62,44 +65,62 @@ pub(super) fn way(terrain: &Terrain, body: Body, from: Point, to: Point) -> Why 
     }
     let gap = FloorGap::widest(terrain, start.position, goal);
     let trial = best_trial(terrain, start, goal);
-    match trial.has_arrived {
-        true => passes(success(terrain, body, &trial, gap)),
-        false => stops(failure(terrain, body, &trial, gap, goal)),
+    // What he can do at the gap counts only if he has got as far.
+    let heading = (level(goal) - level(start.position)).normalize_or_zero();
+    let leaps = gap.filter(|_| trial.has_dropped).map_or(Vec::new(), |gap| gap.leaps(terrain, heading));
+    let jump = gap.and_then(|gap| gap.jump(terrain, &leaps));
+    if trial.has_arrived {
+        return passes(success(body, &trial, gap, jump));
     }
+    let crosses = |leap: &&Attempt| match leap.play(terrain, |_, _, _| {}).outcome {
+        Outcome::Reached(landed) => {
+            (level(landed.position) - level(leap.from)).dot(heading) > 0.0
+                && straight_run(terrain, landed, goal, Move::Run).has_arrived
+        }
+        _ => false,
+    };
+    match (gap, leaps.iter().find(crosses)) {
+        (Some(gap), Some(leap)) => {
+            passes(format!("{} crosses the gap of {:.0} {}", link(body), gap.width, leap.words()))
+        }
+        _ => stops(failure(terrain, body, &trial, gap, jump, goal)),
+    }
+}
+
+fn straight_run(terrain: &Terrain, start: Runner, goal: Point, pace: Move) -> Trial {
+    let steer = |runner: &Runner| {
+        let left = Span::between(runner.position, goal);
+        // A wall may keep him a radius away.
+        let is_there = left.across <= terrain.body.shape.radius + 1.0 && left.rise.abs() <= HAND_HEIGHT;
+        (!is_there).then(|| (level(goal) - level(runner.position)).normalize_or(runner.heading))
+    };
+    let speed = start.cruising_speed(terrain, &Pad::of(pace, start.heading, false));
+    let frames = (Span::between(start.position, goal).across / speed) as usize + SPARE_FRAMES;
+    let mut trial = Trial::run(terrain, start.stopped(terrain), pace, frames, steer);
+    // An exit takes him as soon as he is on it, which may be short of the point that was chosen.
+    let goal_floor = terrain.world.floor(moved(goal, Vec2::ZERO, 1.0), terrain.moving);
+    let exit_there = goal_floor.map(|floor| terrain.field(floor.touch, EXIT) as u8);
+    trial.has_arrived |= trial.ending.is_some() && trial.ending == exit_there.map(Ending::Exit);
+    trial
 }
 
 /// The first run, jog or walk that gets him there, or else the first run.
 fn best_trial(terrain: &Terrain, start: Runner, goal: Point) -> Trial {
-    let (run_speed, radius) = (terrain.body.run_speed, terrain.body.shape.radius);
-    let steer = |runner: &Runner| {
-        let left = Span::between(runner.position, goal);
-        // A wall may keep him a radius away.
-        let is_there = left.across <= radius + 1.0 && left.rise.abs() <= HAND_HEIGHT;
-        (!is_there).then(|| (level(goal) - level(runner.position)).normalize_or(runner.heading))
-    };
-    let heading = (level(goal) - level(start.position)).normalize_or_zero();
-    let play = |start: Runner, speed: f32| {
-        let frames = (Span::between(start.position, goal).across / speed) as usize + SPARE_FRAMES;
-        let mut trial = Trial::run(terrain, start, speed, frames, steer);
-        // An exit takes him as soon as he is on it, which may be short of the point that was chosen.
-        let goal_floor = || terrain.world.floor(moved(goal, Vec2::ZERO, 1.0), terrain.moving);
-        let exit_there = goal_floor().map(|floor| terrain.field(floor.touch, EXIT) as u8);
-        trial.has_arrived |= trial.ending.is_some() && trial.ending == exit_there.map(Ending::Exit);
-        trial
-    };
-    let first = play(start, run_speed);
+    let (run_speed, heading) = (terrain.body.run_speed, (level(goal) - level(start.position)).normalize_or_zero());
+    let play = |start: Runner, pace: Move| straight_run(terrain, start, goal, pace);
+    let first = play(start, Move::Run);
     let further_back = (1..STRIDE_PARTS).filter_map(|part| {
         let back = run_speed * FRAME * part as f32 / STRIDE_PARTS as f32;
         let runner = footing(terrain, moved(start.position, -heading * back, 0.0))?;
-        Some((runner, run_speed))
+        Some((runner, Move::Run))
     });
-    let others = further_back.chain([(start, SLOW_JUMP), (start, DROP)]).map(|(start, speed)| play(start, speed));
+    let others = further_back.chain([(start, Move::Jog), (start, Move::Walk)]).map(|(start, pace)| play(start, pace));
     std::iter::once(first.clone()).chain(others).find(|trial| trial.has_arrived).unwrap_or(first)
 }
 
-fn success(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<FloorGap>) -> String {
+fn success(body: Body, trial: &Trial, gap: Option<FloorGap>, jump: Option<Jump>) -> String {
     let link = link(body);
-    match (gap, gap.and_then(|gap| gap.jump(terrain.body, &trial.jumps))) {
+    match (gap, jump.filter(|_| trial.has_jumped)) {
         _ if trial.has_swum => format!("{link} swims there"),
         (Some(gap), _) if gap.holds(trial.lowest) => {
             format!("{link} gets there, but by the bottom of the gap of {:.0}", gap.width)
@@ -108,21 +129,27 @@ fn success(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<FloorGap>) 
             format!("{link} jumps it: the gap is {width:.0}, and he clears about {:.0}", jump.longest.max(width))
         }
         _ if trial.has_climbed => format!("{link} gets there with a climb"),
-        _ if !trial.jumps.is_empty() => format!("{link} gets there with a jump"),
+        _ if trial.has_jumped => format!("{link} gets there with a jump"),
         _ if trial.has_dropped => format!("{link} drops down to it"),
         _ => format!("{link} walks there"),
     }
 }
 
-fn failure(terrain: &Terrain, body: Body, trial: &Trial, gap: Option<FloorGap>, goal: Point) -> String {
+fn failure(
+    terrain: &Terrain,
+    body: Body,
+    trial: &Trial,
+    gap: Option<FloorGap>,
+    jump: Option<Jump>,
+    goal: Point,
+) -> String {
     let (link, runner) = (link(body), trial.runner);
     if let Some(Ending::Exit(exit)) = trial.ending {
         return format!("exit {exit} takes him on the way");
     }
     if let Some(gap) = gap.filter(|gap| trial.ending.is_some() || gap.holds(runner.position[1])) {
         let FloorGap { width, rise, .. } = gap;
-        return match gap.jump(terrain.body, &trial.jumps) {
-            None if terrain.body.jump.is_none() => format!("the gap is {width:.0}, and {link} does not jump"),
+        return match jump {
             None => format!("the gap is {width:.0}, and he makes no jump from its edge"),
             Some(Jump { highest, .. }) if rise >= highest => {
                 format!("the far edge is {rise:.0} up; with a jump, {link} reaches {highest:.0}")

@@ -1,8 +1,10 @@
 //! Playing one straight run with the model, to see how it ends.
 
+use crate::collision::Move;
 use crate::collision::queries::Point;
 use crate::explore::body::InDeepWater;
 use crate::explore::climbing;
+use crate::explore::pad::Pad;
 use crate::explore::runner::{Ending, JUMPS_OVER, Runner, Stance};
 use crate::explore::terrain::{Terrain, apart, moved};
 use glam::Vec2;
@@ -19,8 +21,7 @@ pub(super) struct Trial {
     pub runner: Runner,
     pub has_arrived: bool,
     pub ending: Option<Ending>,
-    /// Where each jump began, which is a little past the edge and below it.
-    pub jumps: Vec<Point>,
+    pub has_jumped: bool,
     pub has_dropped: bool,
     /// From the ground or the water; a grab at the end of a jump is part of the jump.
     pub has_climbed: bool,
@@ -55,20 +56,21 @@ pub(super) fn climb_up(terrain: &Terrain, mut climber: Runner) -> Runner {
 }
 
 impl Trial {
-    /// Runs him at `speed` for at most `frames`, and takes every ledge and ladder that he meets. Whenever he is not in
+    /// Runs, jogs or walks him for at most `frames`, and takes every ledge and ladder that he meets. Whenever he is not in
     /// the air, `steer` gives his heading, or `None` if he has arrived.
     pub fn run(
         terrain: &Terrain,
         start: Runner,
-        speed: f32,
+        pace: Move,
         frames: usize,
         steer: impl Fn(&Runner) -> Option<Vec2>,
     ) -> Self {
+        let mut pad = Pad::of(pace, start.heading, false);
         let mut trial = Self {
-            runner: Runner { speed, ..start },
+            runner: start.under_way(terrain, &pad),
             has_arrived: false,
             ending: None,
-            jumps: Vec::new(),
+            has_jumped: false,
             has_dropped: false,
             has_climbed: false,
             has_swum: false,
@@ -79,10 +81,9 @@ impl Trial {
             if trial.runner.stance != Stance::Air {
                 trial.lowest = trial.lowest.min(trial.runner.position[1]);
                 let Some(heading) = steer(&trial.runner) else { return Self { has_arrived: true, ..trial } };
-                trial.runner.heading = heading;
-                trial.runner.speed_up(terrain, speed);
+                (trial.runner.heading, pad.heading) = (heading, heading);
             }
-            trial.frame(terrain);
+            trial.frame(terrain, &pad);
             (last_place, still) = match apart(last_place, trial.runner.position) < 1.0 {
                 true => (last_place, still + 1),
                 false => (trial.runner.position, 0),
@@ -94,22 +95,20 @@ impl Trial {
         trial
     }
 
-    fn frame(&mut self, terrain: &Terrain) {
+    fn frame(&mut self, terrain: &Terrain, pad: &Pad) {
         let runner = &mut self.runner;
         let was_on_ground = runner.stance == Stance::Ground;
-        self.ending = runner.frame(terrain);
+        self.ending = runner.frame(terrain, pad);
         let has_left = was_on_ground && runner.stance == Stance::Air && runner.height_above_floor() > JUMPS_OVER;
-        self.jumps.extend((has_left && runner.velocity_y > 0.0).then_some(runner.position));
+        self.has_jumped |= has_left && runner.velocity_y > 0.0;
         self.has_dropped |= has_left;
         self.has_swum |= runner.stance == Stance::Water;
-        if runner.wall.is_none() || self.ending.is_some() {
-            return;
-        }
-        if let Some(way) = climbing::way_on(terrain, runner) {
+        let Some(wall) = runner.wall_ahead.filter(|_| self.ending.is_none()) else { return };
+        if let Some(way) = climbing::way_on(terrain, wall, runner) {
             self.has_climbed |= way.stance == Stance::Climbing;
             *runner = Runner { heading: runner.heading, ..climb_up(terrain, way) };
-        } else if let Some(ledge) = runner.ledge_ahead(terrain) {
-            self.has_climbed |= runner.stance != Stance::Air;
+        } else if let Some(ledge) = runner.ledge_ahead(terrain).filter(|_| runner.stance != Stance::Air) {
+            self.has_climbed = true;
             runner.take(ledge, terrain);
         }
     }

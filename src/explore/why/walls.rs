@@ -3,12 +3,14 @@
 use super::floors::steepest_floor;
 use super::trial::{self, Trial};
 use super::words::{Why, beside, degrees, link, passes, stops, tenths, unknown};
+use crate::collision::Move;
 use crate::collision::queries::{Face, LineHit, LineTest, Point, Touch};
 use crate::collision::surface::WALL_TYPE;
 use crate::collision::{Class, Plane};
 use crate::explore::body::{Body, InDeepWater};
 use crate::explore::climbing::{self, LADDER, VINES};
 use crate::explore::ledge::{CLEARANCE, DEPTH, HAND_HEIGHT, Ledge, NoLedge, UPRIGHT};
+use crate::explore::probes::Fence;
 use crate::explore::runner::{Runner, Stance};
 use crate::explore::terrain::{Terrain, facing, level, moved};
 use glam::Vec2;
@@ -93,11 +95,19 @@ impl RunAtWall<'_> {
         let Self { terrain, runner, .. } = *self;
         let is_past = |runner: &Runner| (level(runner.position) - level(at)).dot(self.runner.heading) > 0.0;
         let steer = |now: &Runner| (!is_past(now)).then_some(runner.heading);
-        let trial = Trial::run(terrain, runner, terrain.body.run_speed, FRAMES_TO_GET_UP, steer);
+        let trial = Trial::run(terrain, runner, Move::Run, FRAMES_TO_GET_UP, steer);
         // Other walls may have led him round it.
         let aside = (level(trial.runner.position) - level(at)).perp_dot(runner.heading).abs();
         (is_past(&trial.runner) && aside < terrain.body.shape.radius)
             .then_some(trial.runner.position[1] - runner.position[1])
+    }
+
+    fn flips_over(&self, wall: LineHit) -> bool {
+        let (terrain, runner) = (self.terrain, self.runner.step_towards(self.terrain, level(wall.at)));
+        Fence::of(terrain, &runner, &terrain.face(wall.touch)).is_some_and(|fence| {
+            let mut flips = fence.attempts(terrain, &runner, Move::Backflip);
+            flips.any(|flip| fence.is_cleared(&flip.play(terrain, |_, _, _| {}).outcome))
+        })
     }
 
     /// A wall that ends below his hands.
@@ -128,6 +138,7 @@ impl RunAtWall<'_> {
             (Ok(ledge), Some(_)) => passes(self.how_he_takes(ledge.height)),
             (Ok(ledge), None) => stops(self.no_room(ledge)),
             (Err(_), Some(rise)) if rise > 0.0 => passes("this wall is low enough for him to run over it"),
+            (Err(_), _) if self.flips_over(wall) => passes("this wall is no ledge, but low enough for a backflip"),
             (Err(reason), _) => self.refusal(wall, reason),
         }
     }
@@ -135,7 +146,7 @@ impl RunAtWall<'_> {
     fn ladder_or_crawlspace(&self, wall: LineHit) -> Option<Why> {
         let Self { terrain, runner, .. } = *self;
         let (link, wall_type) = (link(self.body), terrain.wall_type(wall.touch));
-        let way = climbing::way_on(terrain, &runner);
+        let way = climbing::way_on(terrain, wall, &runner);
         if terrain.world.engine.facts().crawlspace_wall_types.contains(&wall_type)
             && (way.is_some() || self.rise_past(wall.at).is_none())
         {
@@ -146,10 +157,7 @@ impl RunAtWall<'_> {
             });
         }
         let name = [(LADDER, "a ladder"), (VINES, "a climbable wall")].iter().find(|kind| kind.0 == wall_type)?.1;
-        let Some(within) = terrain.body.climbs_off_within else {
-            return self.rise_past(wall.at).is_none().then(|| stops(format!("{name}: {link} does not climb")));
-        };
-        let top = trial::climb_up(terrain, way?);
+        let (top, within) = (trial::climb_up(terrain, way?), terrain.body.climbs_off_within);
         let height = top.position[1] - runner.position[1];
         let head = moved(top.position, Vec2::ZERO, terrain.body.shape.ceiling_height / 2.0);
         Some(match trial::headroom(terrain, head, terrain.body.shape.ceiling_height) {

@@ -1,0 +1,258 @@
+//! What the player does from each place: he runs in eight directions as far as the next place. Where that comes to more
+//! than a run, he goes back and does it from a standstill.
+
+use super::attempt::Attempt;
+use super::bins::{Bin, Bins, is_same_column};
+use super::climbing;
+use super::outcome::{Clip, Fall, Outcome, Played};
+use super::pad::Pad;
+use super::probes::WeakSpot;
+use super::runner::{Ending, FRAME, JUMPS_OVER, Runner, Stance};
+use super::terrain::{Terrain, direction, facing, level};
+use crate::collision::Move;
+use crate::collision::queries::{Hit, Point, Touch};
+use glam::Vec2;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A run that has not left its bin after this many frames is not going to.
+const LONGEST_RUN: u16 = 40;
+/// A frame that takes him less far than this has got him nowhere.
+pub(super) const LEAST_PROGRESS: f32 = 0.5;
+/// Walls that move him this much further than his own step are at odds with each other.
+const JOLT: f32 = 12.0;
+/// From a standstill he has made up for his run-up in so many frames, also against a slope or a conveyor.
+const RUN_UP_FRAMES: u16 = 12;
+
+/// How he gets from one place to another, if it is not by plain running, swimming or climbing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Way {
+    /// A door, a crawlspace, a dive, or the end of a climb.
+    Built,
+    /// A jump or a drop.
+    Leap,
+    Ledge,
+    Slope,
+    /// Between two walls that are nearer than he is wide.
+    Squeeze,
+    /// Over a wall that has no ledge.
+    Hop,
+    /// Off the floor, and down into water that has none.
+    Overboard,
+    UnderWall(usize),
+    BackOfWall(usize),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Feat {
+    pub attempt: Attempt,
+    pub way: Way,
+    /// Where he leaves the ground, or passes the wall.
+    pub at: Point,
+}
+
+/// What has come of a move.
+pub(super) enum Report {
+    Reached(Runner, Option<Feat>),
+    Left(Ending),
+    Fell(Fall),
+    Clipped(Clip),
+    WeakSpot(WeakSpot, Runner),
+}
+
+/// Plays moves, and collects what comes of them.
+pub(super) struct Scout<'a> {
+    pub terrain: &'a Terrain<'a>,
+    pub bins: &'a Bins,
+    /// For each triangle, whether he has stood on it.
+    pub stood_on: &'a [AtomicBool],
+    pub reports: Vec<Report>,
+    pub frames: u64,
+    /// From the present place, the walls that he has touched, and those whose ledge or ladder he has tried.
+    pub touched: Vec<Touch>,
+    pub mounted: Vec<Touch>,
+}
+
+pub(super) fn headings(count: i32) -> impl Iterator<Item = Vec2> {
+    (0..count).map(move |k| direction((k * 65536 / count) as i16))
+}
+
+const DIAGONAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
+const EIGHT_WAYS: [[f32; 2]; 8] = [
+    [0.0, 1.0],
+    [1.0, 0.0],
+    [0.0, -1.0],
+    [-1.0, 0.0],
+    [DIAGONAL, DIAGONAL],
+    [DIAGONAL, -DIAGONAL],
+    [-DIAGONAL, -DIAGONAL],
+    [-DIAGONAL, DIAGONAL],
+];
+
+impl Scout<'_> {
+    fn bin(&self, runner: &Runner) -> Bin {
+        self.bins.at(runner.position, runner.stance)
+    }
+
+    /// Him in the middle of his bin, if he can step there. So what he finds does not depend on where he came from.
+    pub fn centred(&self, runner: Runner) -> Runner {
+        if runner.stance == Stance::Climbing {
+            return runner;
+        }
+        let (middle, width) = self.bins.square_at(runner.position);
+        let points = [[0.0, 0.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [1.0, -1.0]];
+        let mut goals = points.into_iter().map(|offset| middle + Vec2::from(offset) * width * 0.3);
+        goals.find_map(|goal| runner.step_to(self.terrain, goal)).unwrap_or(runner)
+    }
+
+    /// Every move that he tries from a place.
+    pub fn all_from(&mut self, runner: Runner) {
+        self.touched.clear();
+        self.mounted.clear();
+        if runner.stance == Stance::Climbing {
+            return self.climb_about(runner);
+        }
+        self.report_place(runner, None);
+        let plain = if runner.stance == Stance::Water { Move::Swim } else { Move::Run };
+        let beats_the_current = runner.drift != Vec2::ZERO && runner.can(self.terrain, Move::ZoraSwim);
+        let pad = Pad::of(if beats_the_current { Move::ZoraSwim } else { plain }, Vec2::Y, false);
+        // On open ground there is nothing that a diagonal would find.
+        let ways = if self.bins.is_open(runner.position) { &EIGHT_WAYS[..4] } else { &EIGHT_WAYS };
+        for heading in ways.iter().copied().map(Vec2::from) {
+            self.run(&runner, &Pad { heading, ..pad });
+        }
+        if runner.can(self.terrain, Move::Sprint) {
+            headings(8).for_each(|heading| self.attempt(Attempt::new(&runner, Move::Sprint, heading, 4)));
+        }
+        for beyond in climbing::through_doors(self.terrain, &runner) {
+            self.attempt(Attempt::new(&beyond, Move::Door, level(beyond.position) - level(runner.position), 0));
+        }
+    }
+
+    fn run(&mut self, start: &Runner, pad: &Pad) {
+        let (terrain, first_bin) = (self.terrain, self.bin(start));
+        let mut runner = start.under_way(terrain, pad);
+        for frame in 1..=LONGEST_RUN {
+            let before = runner.position;
+            self.frames += 1;
+            let ending = runner.frame(terrain, pad);
+            let (stride, rise) = (runner.speed * FRAME + runner.drift.length(), runner.position[1] - before[1]);
+            if runner.wall.is_some()
+                && runner.came_through.is_none()
+                && (runner.progress_from(before) > stride + JOLT || rise > JUMPS_OVER)
+            {
+                self.reports.push(Report::WeakSpot(WeakSpot::Jolt(before), *start));
+            }
+            let is_a_step_down = runner.velocity_y <= 0.0 && runner.height_above_floor() <= JUMPS_OVER;
+            let is_aloft = runner.stance == Stance::Air && !is_a_step_down;
+            let is_on_a_slope = runner.is_on_a_slope(terrain);
+            if let Some(way_on) = ending.filter(|_| runner.stance != Stance::Air && runner.behind.is_none()) {
+                self.note_floor(runner.floor);
+                return self.reports.push(Report::Left(way_on));
+            }
+            if ending.is_some() || is_aloft || is_on_a_slope || runner.behind.or(runner.came_through).is_some() {
+                if is_on_a_slope && start.can(terrain, Move::GoronRoll) {
+                    self.reports.push(Report::WeakSpot(WeakSpot::slope(start, pad.heading), *start));
+                }
+                return self.run_from_rest(start, pad, frame);
+            }
+            if runner.stance == Stance::Air {
+                continue;
+            }
+            self.note_floor(runner.floor);
+            self.try_wall(&runner);
+            if runner.progress_from(before) < LEAST_PROGRESS || !is_same_column(self.bin(&runner), first_bin) {
+                return self.report_place(runner, None);
+            }
+        }
+    }
+
+    fn run_from_rest(&mut self, start: &Runner, pad: &Pad, frames: u16) {
+        let run_up = start.cruising_speed(self.terrain, pad) * 3.0;
+        let back = start.step_towards(self.terrain, level(start.position) - pad.heading * run_up);
+        self.attempt(Attempt::new(&back, pad.kind, pad.heading, frames + RUN_UP_FRAMES));
+    }
+
+    /// Whatever the wall that he touches offers: a weak spot, a climb, a crawlspace, a ledge, or a way under it.
+    fn try_wall(&mut self, runner: &Runner) {
+        let (terrain, Some(wall)) = (self.terrain, runner.wall) else { return };
+        if !self.touched.contains(&wall) {
+            self.touched.push(wall);
+            WeakSpot::along_wall(terrain, runner, |spot| self.reports.push(Report::WeakSpot(spot, *runner)));
+        }
+        let Some(ahead) = runner.wall_ahead.filter(|ahead| !self.mounted.contains(&ahead.touch)) else { return };
+        let inward = -facing(&terrain.face(ahead.touch));
+        if inward.dot(runner.heading) < 0.7 {
+            return;
+        }
+        self.mounted.push(ahead.touch);
+        let plain = if runner.stance == Stance::Water { Move::Swim } else { Move::Run };
+        match climbing::way_on(terrain, ahead, runner) {
+            Some(climber) if climber.stance == Stance::Climbing => self.report_place(climber, None),
+            Some(beyond) => self.attempt(Attempt::new(&beyond, Move::Crawl, inward, 0)),
+            None if runner.ledge_ahead(terrain).is_some() => self.attempt(Attempt::new(runner, plain, inward, 20)),
+            None if runner.stance == Stance::Water => self.attempt(Attempt::new(runner, Move::Dive, inward, 0)),
+            None => {}
+        }
+    }
+
+    fn climb_about(&mut self, climber: Runner) {
+        for (rise, aside) in [(16.0, 0.0), (-16.0, 0.0), (0.0, 12.0), (0.0, -12.0)] {
+            let steps = std::iter::successors(Some(climber), |last| climbing::climb(self.terrain, last, rise, aside));
+            match steps.take(5).find(|next| self.bin(next) != self.bin(&climber)) {
+                Some(next) if next.stance == Stance::Climbing => self.report_place(next, None),
+                Some(next) => self.attempt(Attempt::new(&next, Move::Climb, climber.heading, 0)),
+                None => {}
+            }
+        }
+        self.attempt(Attempt::new(&climber, Move::LetGo, -climber.heading, 0));
+    }
+
+    /// Plays it, and reports what comes of it.
+    pub fn attempt(&mut self, attempt: Attempt) {
+        let played = self.play(&attempt);
+        self.report(attempt, played, None);
+    }
+
+    pub fn play(&mut self, attempt: &Attempt) -> Played {
+        attempt.play(self.terrain, |runner, _, _| {
+            self.frames += 1;
+            self.note_floor(runner.floor.filter(|_| runner.stance != Stance::Air && runner.behind.is_none()));
+        })
+    }
+
+    /// `trick` is the way and the spot by which he has got there, if the attempt was aimed at one.
+    pub fn report(&mut self, attempt: Attempt, played: Played, trick: Option<(Way, Point)>) {
+        match played.outcome {
+            Outcome::Reached(runner) => {
+                let way = match played.takeoff {
+                    _ if attempt.follows_a_set_path() || attempt.kind == Move::Dive => Way::Built,
+                    Some(_) if runner.is_adrift() => Way::Overboard,
+                    Some(_) if played.has_climbed => Way::Ledge,
+                    Some(_) => Way::Leap,
+                    None => Way::Slope,
+                };
+                let through = played.came_through.map(|(wall, at)| (Way::BackOfWall(wall), at));
+                let (way, at) = through.or(trick).unwrap_or((way, played.takeoff.unwrap_or(attempt.from)));
+                self.report_place(runner, Some(Feat { attempt, way, at }));
+            }
+            Outcome::Left(ending, floor) => {
+                self.note_floor(floor);
+                self.reports.push(Report::Left(ending));
+            }
+            Outcome::Fell(fall) => self.reports.push(Report::Fell(fall)),
+            Outcome::Clipped(clip) => self.reports.push(Report::Clipped(clip)),
+            Outcome::Nothing => {}
+        }
+    }
+
+    fn report_place(&mut self, runner: Runner, feat: Option<Feat>) {
+        self.reports.push(Report::Reached(Runner { room: climbing::room(self.terrain, &runner), ..runner }, feat));
+    }
+
+    fn note_floor(&self, floor: Option<Hit>) {
+        let flag = floor.and_then(|floor| floor.touch.scene()).map(|floor| &self.stood_on[floor]);
+        if let Some(flag) = flag.filter(|flag| !flag.load(Ordering::Relaxed)) {
+            flag.store(true, Ordering::Relaxed);
+        }
+    }
+}
