@@ -31,6 +31,7 @@ mod incidents;
 mod known_faults;
 mod level;
 mod limits;
+mod links_moves;
 mod live;
 mod loading;
 mod manual;

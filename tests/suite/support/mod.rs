@@ -8,6 +8,7 @@ pub mod drawn;
 pub mod engines;
 pub mod hostile;
 pub mod play;
+pub mod player;
 pub mod rom;
 pub mod served;
 pub mod servers;
