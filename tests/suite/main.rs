@@ -60,6 +60,7 @@ mod roms;
 mod room_judge;
 mod samples;
 mod screens;
+mod second_opinion;
 mod serve;
 mod sharpocarina;
 mod stored;

@@ -110,3 +110,12 @@ fn nine_in_ten_triangles_turned_over_at_random_are_found() {
     assert!(found * 10 >= TRIALS * 9);
     assert!(blamed_others * 20 <= TRIALS);
 }
+
+/// Those that have spawns.
+pub fn playable() -> Vec<plumb64::level::Scene> {
+    let read = |name: &str| {
+        let path = format!("{}/../shared/samples/{name}.zscene", env!("CARGO_MANIFEST_DIR"));
+        plumb64::formats::Document::open(path.as_ref()).and_then(|file| file.mesh(&Default::default())).unwrap()
+    };
+    ["so-desert-cave", "so-tomb-alt-header", "so-woods-water", "so-abyss-large", "fast64-hex-cape"].map(read).into()
+}
