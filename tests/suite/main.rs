@@ -40,6 +40,7 @@ mod maps;
 mod moves;
 mod network;
 mod obj_edits;
+mod one_cause;
 mod outputs;
 mod overlay;
 #[cfg(target_os = "linux")]
