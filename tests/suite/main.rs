@@ -64,6 +64,7 @@ mod screens;
 mod second_opinion;
 mod serve;
 mod sharpocarina;
+mod steady_findings;
 mod stored;
 mod structure;
 mod support;
