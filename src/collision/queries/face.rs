@@ -94,14 +94,16 @@ impl Face {
     }
 
     /// Whether `p` is within 1 of its box on an axis. The game's test of a point begins so.
+    #[inline(always)]
     pub fn spans(&self, axis: usize, p: Point) -> bool {
-        p[axis] >= self.min[axis] - 1.0 && p[axis] <= self.max[axis] + 1.0
+        // Most triangles of a list fail one of these tests, and which one cannot be predicted. So none is a branch.
+        (p[axis] >= self.min[axis] - 1.0) & (p[axis] <= self.max[axis] + 1.0)
     }
 
     /// Whether the game counts `p` as in the triangle, seen along an axis.
+    #[inline(always)]
     pub fn covers(&self, axis: usize, p: Point, tolerance: f32) -> bool {
-        self.spans((axis + 1) % 3, p)
-            && self.spans((axis + 2) % 3, p)
+        (self.spans((axis + 1) % 3, p) & self.spans((axis + 2) % 3, p))
             && inside(&self.corners, axis, p, tolerance, self.normal[axis])
     }
 

@@ -11,7 +11,7 @@ const MOST_ACROSS: usize = 16;
 /// A list this short is not worth cutting up.
 const SHORT: usize = 3;
 /// Nor is a tile with no more entries than this worth its layers.
-const CROWDED: usize = 20;
+const CROWDED: usize = 8;
 const LAYER: f32 = 128.0;
 /// How far above or below its layer a query may look.
 pub(super) const LAYER_MARGIN: f32 = 48.0;

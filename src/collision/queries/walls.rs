@@ -147,8 +147,8 @@ impl Sphere<'_> {
     #[inline(always)]
     fn push(&mut self, touch: Touch, face: &Face, axis: usize) -> bool {
         let (c, radius, [nx, ny, nz]) = (self.centre(), self.radius, face.normal);
-        let is_beside_it = face.spans(2 - axis, c) && face.spans(1, c);
-        if !is_beside_it || c[axis] < face.min[axis] - radius || c[axis] > face.max[axis] + radius {
+        let is_beside_it = face.spans(2 - axis, c) & face.spans(1, c);
+        if !is_beside_it | (c[axis] < face.min[axis] - radius) | (c[axis] > face.max[axis] + radius) {
             return false;
         }
         let (distance, inverse) = (face.distance(c), 1.0 / face.flat);
