@@ -90,7 +90,7 @@ fn each_case_of_links_moves_gives_its_answer_with_the_move_that_it_takes() {
     };
     assert_eq!(answer("gap-20-at-45.c"), "leak roll");
     assert_eq!(answer("gap-30-at-42.c"), "leak run");
-    assert_eq!(answer("open-corner.c"), "leak run");
+    assert_eq!(answer("open-corner.c"), "leak roll");
     assert_eq!(answer("low-fence.c"), "leak side-hop");
     assert_eq!(answer("wall-from-behind.c"), "");
     assert_eq!(answer("goron-corner.zscene --game mm --as goron"), "clip goron-roll");

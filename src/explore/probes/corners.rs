@@ -69,8 +69,7 @@ impl Corner {
                 let start = runner.step_towards(terrain, level(self.at) - self.inward * back);
                 headings.iter().find_map(|&heading| fan.try_out(lead.attempt(&start, heading, frames)))
             });
-            let mut sweep = |start: &Runner| fan.sweep(start, lead, self.inward, angle / 2.0 + 0.5);
-            run_in.or_else(|| sweep(&deep_in)).or_else(|| sweep(runner))
+            run_in.or_else(|| fan.sweep(&deep_in, lead, self.inward, angle / 2.0 + 0.5))
         });
     }
 }

@@ -10,60 +10,59 @@ use crate::explore::scout::{Scout, Way};
 use crate::explore::terrain::{Terrain, facing, level, moved};
 use glam::Vec2;
 
-/// Where he looks for an opening, above his chest and to the side. A backflip lifts him by the first height, and spends
-/// some frames above the second.
-const OPENINGS: [(f32, f32); 4] = [(20.9, 0.0), (8.0, 0.0), (20.9, 8.0), (20.9, -8.0)];
+/// A backflip lifts him by the first, and spends some frames above the second.
+const LIFTS: [f32; 2] = [20.9, 8.0];
 /// Against the wall, it holds him back until he is above it. Only the highest need him to start further off.
 const RUN_UPS: [f32; 10] = [0.0, 12.0, 15.0, 18.0, 20.0, 22.0, 24.0, 27.0, 30.0, 33.0];
-/// A hole may be so small that he must start at the right unit along the wall, up to this far to the side, or else slide
-/// to it at one of these angles, in radians.
+/// A hole may be so small that he must start at the right unit along the wall, up to this far to the side.
 const ASIDE: i8 = 10;
-const ASKEW: [f32; 6] = [0.2, -0.2, 0.45, -0.45, 0.7, -0.7];
-/// An opening that goes on for this far to each side is no small hole.
-const WIDE: f32 = 24.0;
+/// An opening that goes on for this far to either side is no small hole.
+const WIDE: f32 = 32.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(in crate::explore) struct Fence {
     /// At its foot.
     pub at: Point,
     pub inward: Vec2,
-    is_a_hole: bool,
+    is_a_small_hole: bool,
 }
 
 impl Fence {
     /// The wall that he touches, if it is one.
     pub fn of(terrain: &Terrain, runner: &Runner, wall: &Face) -> Option<Self> {
         let (inward, shape) = (-facing(wall), terrain.body.shape);
-        let is_open = |(lift, aside): (f32, f32)| {
+        let is_open = |lift: f32, aside: f32| {
             let from = moved(runner.position, inward.perp() * aside, shape.check_height + lift);
             let to = moved(from, inward * ((wall.distance(from) / wall.flat).clamp(0.0, 60.0) + 6.0), 0.0);
             terrain.world.line(from, to, LineTest::WALLS, terrain.moving).is_none()
+        };
+        let is_small_at = |lift: f32| {
+            let is_open_at = |aside: f32| is_open(lift, aside);
+            let ends = |side: f32| !is_open_at(side * WIDE / 2.0) || !is_open_at(side * WIDE);
+            ends(1.0) && ends(-1.0) && [0, ASIDE, -ASIDE].map(f32::from).into_iter().any(is_open_at)
         };
         let has_a_ledge = || {
             let facing_it = Runner { heading: inward, ..*runner };
             Runner { wall_ahead: terrain.wall_ahead(runner.position, inward, 18.0), ..facing_it }.ledge_ahead(terrain)
         };
-        let is_one =
-            runner.can(terrain, Move::Backflip) && OPENINGS.into_iter().any(is_open) && has_a_ledge().is_none();
+        let is_one = runner.can(terrain, Move::Backflip)
+            && LIFTS.into_iter().any(|lift| is_open(lift, 0.0))
+            && has_a_ledge().is_none();
         is_one.then(|| Self {
             at: moved(runner.position, inward * shape.radius, 0.0),
             inward,
-            is_a_hole: ![0.0, WIDE, -WIDE].into_iter().all(|aside| is_open((OPENINGS[0].0, aside))),
+            is_a_small_hole: LIFTS.into_iter().any(is_small_at),
         })
     }
 
     /// With one move, from where he touches it.
     pub fn attempts(&self, terrain: &Terrain, runner: &Runner, kind: Move) -> impl Iterator<Item = Attempt> {
         let run_ups = if kind == Move::Backflip { &RUN_UPS[..] } else { &RUN_UPS[..1] };
-        let mut aims: Vec<_> = run_ups.iter().map(|&back| (back, 0.0, 0.0)).collect();
-        if kind == Move::Backflip && self.is_a_hole {
-            aims.extend((1..=ASIDE).flat_map(|aside| [aside, -aside]).map(|aside| (0.0, f32::from(aside), 0.0)));
-            aims.extend(ASKEW.into_iter().flat_map(|angle| [(0.0, 0.0, angle), (20.0, 0.0, angle)]));
-        }
-        aims.into_iter().map(move |(back, aside, angle)| {
-            let heading = self.inward.rotate(Vec2::from_angle(angle));
-            let start = level(runner.position) + self.inward.perp() * aside - heading * back;
-            Attempt::new(&runner.step_towards(terrain, start), kind, heading, 4)
+        let most_aside = if kind == Move::Backflip && self.is_a_small_hole { ASIDE } else { 0 };
+        let asides = (1..=most_aside).flat_map(|aside| [aside, -aside]).map(f32::from);
+        let starts = run_ups.iter().map(|&back| -self.inward * back).chain(asides.map(|far| self.inward.perp() * far));
+        starts.map(move |offset| {
+            Attempt::new(&runner.step_towards(terrain, level(runner.position) + offset), kind, self.inward, 4)
         })
     }
 

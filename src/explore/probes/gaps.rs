@@ -14,8 +14,12 @@ use glam::Vec2;
 const NEAR: f32 = 30.0;
 /// Each wall reaches 1 beyond its end, and the walk's own runs get through more than the widest.
 const WIDTHS: std::ops::Range<f32> = 2.0..43.0;
+/// In a straight wall, a side hop slides into no narrower gap than it could be aimed at.
+const SLIDES_INTO: f32 = 10.0;
 /// From square on, in radians.
 const ANGLES: [f32; 9] = [0.0, 0.2, -0.2, 0.42, -0.42, 0.68, -0.68, 0.95, -0.95];
+/// A slower move is tried at only so many headings.
+const SQUAREST: usize = 4;
 /// From the middle, as parts of the width.
 const OFFSETS: [f32; 5] = [0.0, 0.17, -0.17, 0.36, -0.36];
 /// Parts of a stride by which he starts further back.
@@ -92,7 +96,9 @@ impl Gap {
 
         let mut fan = Fan::new(scout, (Way::Squeeze, self.at), |outcome| is_beyond(outcome, self.at, self.through));
         fan.with_each(runner, &FAST_MOVES, |fan, lead: Lead| {
-            let aimed = headings.iter().find_map(|&heading| {
+            // What a slower move gets him through only from far to the side, a roll or a side hop does too.
+            let has_a_faster = matches!(lead.kind, Move::Run | Move::Backflip) && runner.can(terrain, Move::Roll);
+            let aimed = headings.iter().take(if has_a_faster { SQUAREST } else { usize::MAX }).find_map(|&heading| {
                 // With no phase, a step at full speed begins just clear of the walls.
                 let clear = (radius + 0.05) / heading.dot(self.through);
                 let (mut start, frames) = (before_it, lead.frames_for(2.0 * clear) + 2);
@@ -106,7 +112,7 @@ impl Gap {
                     (start.position != last).then(|| fan.try_out(lead.attempt(&start, heading, frames)))?
                 })
             });
-            let may_slide_in = self.is_in_a_corner || lead.kind == Move::SideHop;
+            let may_slide_in = self.is_in_a_corner || (lead.kind == Move::SideHop && self.width >= SLIDES_INTO);
             aimed.or_else(|| may_slide_in.then(|| fan.sweep(&up_against_it, lead, self.through, 1.0))?)
         });
     }

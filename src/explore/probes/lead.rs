@@ -49,7 +49,7 @@ impl Lead {
 
     /// He is at the walls already. He runs well in before a roll, and a second takes him deeper than the first.
     pub fn pressing(&self, start: &Runner, heading: Vec2) -> Attempt {
-        let (run_up, frames) = (self.run_up * 3, if self.kind == Move::Roll { 2 * ROLL } else { ROLL });
+        let (run_up, frames) = (self.run_up * 2, if self.kind == Move::Roll { 2 * ROLL } else { ROLL });
         Attempt { run_up, ..Attempt::new(start, self.kind, heading, self.frames + u16::from(run_up) + frames) }
     }
 
