@@ -95,6 +95,18 @@ class AddOn(unittest.TestCase):
         self.assertIn("leak", self.look(explores=True))
         self.assertEqual(current.findings[0]["route"][0], [100, 0, 200])
 
+    def test_a_leak_through_a_flipped_face_is_one_row_whose_button_turns_that_face(self):
+        self.ground.data.polygons[5].flip()
+        self.ground.data.update()
+        bpy.context.scene.cursor.location = (40, 40, 0)
+        self.assertEqual(self.look(explores=True), ["leak", "leak"])
+        rows = [row.name for row in bpy.context.window_manager.plumb64_rows]
+        bpy.context.window_manager.plumb64_row = [name.startswith("leak: flipped") for name in rows].index(True)
+        self.assertEqual(selected_faces(self.ground), [5])
+        bpy.ops.plumb64.turn()
+        self.assertGreater(self.ground.data.polygons[5].normal.z, 0)
+        self.assertEqual([finding["caused_by"] for finding in current.findings], [None])
+
     def test_link_is_followed_warped_and_stood_on(self):
         self.go_live()
         bpy.context.scene.cursor.location = (70, 70, 0)
