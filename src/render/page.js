@@ -60,7 +60,7 @@ for (const part of document.querySelectorAll("[data-place]")) {
   part.addEventListener("click", () => choose(part.dataset.place));
   part.addEventListener("keydown", (event) => event.key === "Enter" && choose(part.dataset.place));
 }
-document.querySelectorAll("svg").forEach(steer);
+document.querySelectorAll("figure svg").forEach(steer);
 for (const key of FILTERS) document.getElementById(key).addEventListener("change", filter);
 // A browser puts the menus back as they were when the page is loaded again.
 window.addEventListener("pageshow", filter);

@@ -43,7 +43,7 @@ fn exported_c_compiles_to_the_original_bytes() {
 
 /// Runs in the page after its own script, and leaves its findings in the title.
 const PROBE: &str = "<script>
-const svg = document.querySelector('svg'), width = svg.viewBox.baseVal.width;
+const svg = document.querySelector('figure svg'), width = svg.viewBox.baseVal.width;
 document.querySelector('.spot .pin').dispatchEvent(new MouseEvent('click', { bubbles: true }));
 svg.dispatchEvent(new WheelEvent('wheel', { deltaY: -1, clientX: 300, clientY: 400 }));
 document.title = ['pins', document.querySelectorAll('.spot .pin').length, 'chosen', document.querySelectorAll('.chosen:not(.blamed)').length,
