@@ -52,7 +52,7 @@ fn every_sample_reads_to_its_counts_hash_and_findings() {
             assert_eq!(found.get(*column).map_or("0", String::as_str), *expected, "{}: {column}", row[0]);
         }
         assert_eq!(sandbox.run("check --file sample").code, i32::from(row[0].contains("zero-normal")), "{}", row[0]);
-        sandbox.ok("fix --file sample --output same");
+        sandbox.ok("fix --file sample --output same --force");
         assert!(row[0].contains("zero-normal") || sandbox.read("same") == sandbox.read("sample"));
     }
     println!("{gaps} gaps confirmed");
