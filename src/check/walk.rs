@@ -66,8 +66,7 @@ pub fn walk(
         Some(position) => walk.starts = vec![Start { position, yaw: 0, room: None }],
         None => {
             walk.last_start = options.player.map(|player| player.start);
-            walk.suspects = scene.rule_findings();
-            walk.suspects.retain(|finding| matches!(finding.rule, Rule::Flipped | Rule::Gap));
+            walk.has_every_start = true;
         }
     }
     let walked = walk.explore(&mut |places| {

@@ -25,14 +25,16 @@ struct Target {
     below: f32,
 }
 
-/// The rule and position of each of the `suspects` that he has no free line to, from near enough to meet it.
+/// The rule and position of each flipped face and slit that he has no free line to, from near enough to meet it.
 pub(super) fn out_of_reach(
     walk: &WalkState,
     outlands: &Outlands,
-    suspects: &[Finding],
+    of_the_rules: &[Finding],
     walked: &[Finding],
 ) -> Vec<(Rule, Point)> {
     let terrain = walk.terrain;
+    let suspects: Vec<_> =
+        of_the_rules.iter().filter(|found| matches!(found.rule, Rule::Flipped | Rule::Gap)).collect();
     let inner = (0..walk.places.len() as PlaceId).filter(|&place| outlands.number(place).is_none());
     let mut places: Vec<Point> = inner.take_while(|_| !suspects.is_empty()).map(|place| walk.position(place)).collect();
     places.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));

@@ -42,8 +42,8 @@ pub struct Walk {
     pub last_start: Option<Start>,
     pub doors: Vec<Door>,
     pub indoor_rooms: Vec<u8>,
-    /// Findings of the rules, of which the walk says whether he comes near them.
-    pub suspects: Vec<Finding>,
+    /// The starts are all that the scene has, so the walk can say which findings of the rules he never comes near.
+    pub has_every_start: bool,
     pub body: Body,
     /// A speed to try besides the body's own.
     pub speed: Option<f32>,
@@ -87,14 +87,14 @@ impl Walk {
         for header in playable(&scene.level, scene.engine()) {
             indoor_rooms.retain(|room| header.indoor_rooms.contains(room));
         }
-        let (last_start, suspects, speed) = Default::default();
+        let (last_start, has_every_start, speed) = Default::default();
         Self {
             scene,
             starts,
             last_start,
             doors,
             indoor_rooms,
-            suspects,
+            has_every_start,
             body,
             speed,
             most_places: MOST_PLACES,
@@ -107,7 +107,10 @@ impl Walk {
         if self.starts.is_empty() && self.last_start.is_none() {
             bail!("it has no spawn to start from");
         }
-        let world = if self.is_plain { self.scene.world() } else { self.scene.world().tiled() };
+        let (world, of_the_rules) = rayon::join(
+            || if self.is_plain { self.scene.world() } else { self.scene.world().tiled() },
+            || self.scene.rule_findings(),
+        );
         let terrain = Terrain {
             indoor_rooms: &self.indoor_rooms,
             sprint: self.speed,
@@ -144,12 +147,17 @@ impl Walk {
         };
 
         let is_cut_short = traps.is_none();
-        let (findings, outlands) = findings(&walk, &FallClassifier::new(&self.scene, &world), traps.as_deref());
-        let out_of_reach = out_of_reach(&walk, &outlands, if is_cut_short { &[] } else { &self.suspects }, &findings);
+        let judge = || {
+            let classifier = FallClassifier::new(&self.scene, &world, &of_the_rules);
+            let (findings, outlands) = findings(&walk, &classifier, traps.as_deref());
+            let suspects = if self.has_every_start && !is_cut_short { &of_the_rules[..] } else { &[] };
+            (out_of_reach(&walk, &outlands, suspects, &findings), findings)
+        };
+        let ((out_of_reach, findings), coverage) = rayon::join(judge, || coverage::of_walk(&walk));
         Ok(Some(WalkResult {
             body: self.body,
             findings,
-            coverage: coverage::of_walk(&walk),
+            coverage,
             out_of_reach,
             starts,
             places: walk.places.len(),

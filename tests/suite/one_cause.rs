@@ -111,7 +111,7 @@ fn a_fault_that_he_cannot_come_near_is_housekeeping_after_a_walk() {
     let suspects = scene.rule_findings();
     assert_eq!(suspects.len(), 4, "{suspects:#?}");
     let starts = vec![Start { position: [200.0, 0.0, 200.0], yaw: 0, room: None }];
-    let unmet = explore(Walk { starts, suspects, ..Walk::new(scene, Body::Adult) }).out_of_reach;
+    let unmet = explore(Walk { starts, has_every_start: true, ..Walk::new(scene, Body::Adult) }).out_of_reach;
     assert!(unmet.len() == 2 && unmet.iter().all(|(_, position)| position[0] > 400.0), "{unmet:?}");
 }
 

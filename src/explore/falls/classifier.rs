@@ -9,8 +9,6 @@ use crate::collision::{Finding, Flag, Remedy, Repair, Rule, Severity, Vertex, cr
 use crate::explore::terrain::{level, moved};
 use crate::level::Scene;
 use glam::{Vec2, Vec3};
-use std::borrow::Cow;
-use std::cell::OnceCell;
 
 /// He is wider than this, so he was never meant to get between two faces that are no further apart.
 const THICKEST_THIN_WALL: f32 = 30.0;
@@ -19,7 +17,8 @@ pub struct FallClassifier<'a> {
     pub(super) scene: &'a Scene,
     world: &'a World,
     /// Those of the rules. Most walks never need them.
-    findings: OnceCell<Cow<'a, [Finding]>>,
+    /// Those of the rules.
+    findings: &'a [Finding],
     /// The triangles that lie as floors do, and that face down or have a plane which does not fit them.
     bad_floors: Vec<usize>,
 }
@@ -108,18 +107,14 @@ impl Explanation {
 }
 
 impl<'a> FallClassifier<'a> {
-    pub(in crate::explore) fn new(scene: &'a Scene, world: &'a World) -> Self {
+    /// `findings` are those of the rules in this scene.
+    pub fn new(scene: &'a Scene, world: &'a World, findings: &'a [Finding]) -> Self {
         let is_bad = |face: &Face| {
             let fits = face.normal[1] > 0.0 && face.corners.iter().all(|&corner| face.distance(corner).abs() < 10.0);
             !face.is_skipped && !fits && lies_as_a_floor(face)
         };
         let bad_floors = (0..world.faces.len()).filter(|&index| is_bad(&world.faces[index])).collect();
-        Self { scene, world, findings: OnceCell::new(), bad_floors }
-    }
-
-    /// `findings` are those of the rules in this scene.
-    pub fn with_findings(scene: &'a Scene, world: &'a World, findings: &'a [Finding]) -> Self {
-        Self { findings: Cow::Borrowed(findings).into(), ..Self::new(scene, world) }
+        Self { scene, world, findings, bad_floors }
     }
 
     pub(in crate::explore) fn blame(&self, departure: &Departure) -> Blame {
@@ -236,8 +231,7 @@ impl<'a> FallClassifier<'a> {
     }
 
     fn finding_on(&self, triangle: usize, rules: &[Rule]) -> Option<&Finding> {
-        let findings = self.findings.get_or_init(|| self.scene.rule_findings().into());
-        findings.iter().find(|finding| rules.contains(&finding.rule) && finding.triangles.contains(&triangle))
+        self.findings.iter().find(|finding| rules.contains(&finding.rule) && finding.triangles.contains(&triangle))
     }
 
     fn bad_floor_at(&self, rim: Point) -> Option<usize> {
