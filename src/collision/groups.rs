@@ -31,4 +31,13 @@ impl Groups {
         items.for_each(|item| members.entry(self.first(item)).or_default().push(item));
         members.into_values().collect()
     }
+
+    /// The same for `things`, of which there is one for each item.
+    pub fn split<T>(mut self, things: Vec<T>) -> Vec<Vec<T>> {
+        let mut members: BTreeMap<usize, Vec<T>> = BTreeMap::new();
+        for (item, thing) in things.into_iter().enumerate() {
+            members.entry(self.first(item)).or_default().push(thing);
+        }
+        members.into_values().collect()
+    }
 }

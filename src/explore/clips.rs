@@ -1,12 +1,12 @@
 //! One finding for each place where walls push the player through one of them.
 
 use super::outcome::{Clip, Outcome};
-use super::points::{near_pairs, thinned};
+use super::points::{clusters, thinned};
 use super::routes::Routes;
 use super::terrain::{apart, moved, rounded};
 use super::walk_state::{FromPlace, WalkState};
 use crate::collision::queries::Point;
-use crate::collision::{Finding, Groups, Remedy, Rule, Severity, Walked};
+use crate::collision::{Finding, Remedy, Rule, Severity, Walked};
 
 const SAME_PLACE: f32 = 200.0;
 /// So many attempts at one place are tried for one that forgives a poor aim.
@@ -30,14 +30,7 @@ pub(super) fn places<'a>(
         None => !clip.is_in_flight,
     };
     clips.retain(|clip| (clip.what.falls_out || leads_somewhere_new(&clip.what)) && !is_at_a_leak(clip.what.before));
-    let (points, mut groups): (Vec<Point>, _) =
-        (clips.iter().map(|clip| clip.what.before).collect(), Groups::new(clips.len()));
-    near_pairs(&points, SAME_PLACE, |a, b| {
-        if apart(points[a], points[b]) < SAME_PLACE {
-            groups.join(a, b);
-        }
-    });
-    groups.members(0..clips.len()).into_iter().map(|place| place.into_iter().map(|k| clips[k]).collect()).collect()
+    clusters(clips, SAME_PLACE, |clip| clip.what.before)
 }
 
 pub(super) fn finding(walk: &WalkState, routes: &Routes, mut clips: Vec<&FromPlace<Clip>>) -> Option<Finding> {

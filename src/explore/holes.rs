@@ -2,7 +2,7 @@
 
 use super::falls::{Blame, Departure, FallClassifier, FallKind};
 use super::outcome::Fall;
-use super::points::{cell, middle, near_pairs};
+use super::points::{cell, clusters, middle, near_pairs};
 use super::terrain::{Terrain, apart, level, moved};
 use super::walk_state::FromPlace;
 use crate::collision::Groups;
@@ -90,8 +90,6 @@ pub(super) fn holes<'a>(
     join_rims(terrain, &leaks, &mut groups);
     join_flights(&leaks, &mut groups);
 
-    let mut rims: BTreeMap<usize, Vec<Leak>> = BTreeMap::new();
-    leaks.into_iter().enumerate().for_each(|(k, leak)| rims.entry(groups.first(k)).or_default().push(leak));
     let hole = |leaks: Vec<Leak<'a>>| {
         let count = |kind: &FallKind| leaks.iter().filter(|leak| leak.blame.kind == *kind).count();
         let mut kinds: Vec<FallKind> = leaks.iter().map(|leak| leak.blame.kind).collect();
@@ -99,7 +97,7 @@ pub(super) fn holes<'a>(
         kinds.dedup();
         Some(Hole { kind: kinds.into_iter().max_by_key(count)?, leaks })
     };
-    rims.into_values().flat_map(|rim| without_notches(terrain, rim)).filter_map(hole).collect()
+    groups.split(leaks).into_iter().flat_map(|rim| without_notches(terrain, rim)).filter_map(hole).collect()
 }
 
 /// A piece of floor that is missing at a level's open edge is a fault of its own, which a wall along that edge does not
@@ -117,21 +115,13 @@ fn without_notches<'a>(terrain: &Terrain, rim: Vec<Leak<'a>>) -> Vec<Vec<Leak<'a
         is_edge(&leak) && (has_floor(outward) || (has_floor(outward.perp()) && has_floor(-outward.perp())))
     };
     let (enclosed, mut rest): (Vec<Leak>, Vec<Leak>) = rim.into_iter().partition(is_enclosed);
-    let (points, mut groups): (Vec<Point>, _) =
-        (enclosed.iter().map(|leak| leak.departure.rim).collect(), Groups::new(enclosed.len()));
-    near_pairs(&points, ALONG_A_RIM, |a, b| {
-        if apart(points[a], points[b]) < ALONG_A_RIM {
-            groups.join(a, b);
-        }
-    });
-    let mut pieces: BTreeMap<usize, Vec<Leak>> = BTreeMap::new();
-    enclosed.into_iter().enumerate().for_each(|(k, leak)| pieces.entry(groups.first(k)).or_default().push(leak));
+    let pieces = clusters(enclosed, ALONG_A_RIM, |leak| leak.departure.rim);
     // A bay of the outline narrows, and a notch has two sides that face each other.
     let is_a_notch = |piece: &Vec<Leak>| {
         let faces = |one: &Leak| piece.iter().any(|other| one.blame.outward.dot(other.blame.outward) < -0.98);
         piece.len() <= MOST_IN_A_NOTCH && piece.iter().filter(|one| faces(one)).count() >= 6
     };
-    let (mut holes, bays): (Vec<_>, Vec<_>) = pieces.into_values().partition(is_a_notch);
+    let (mut holes, bays): (Vec<_>, Vec<_>) = pieces.into_iter().partition(is_a_notch);
     rest.extend(bays.into_iter().flatten());
     holes.push(rest);
     holes

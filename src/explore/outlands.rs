@@ -5,12 +5,10 @@
 
 use super::least_cut::{Network, SINK, SOURCE};
 use super::plateaus::{Passage, Plateaus};
-use super::points::{cell, near_pairs};
+use super::points::{cell, clusters};
 use super::routes::{Links, Routes};
-use super::terrain::apart;
 use super::walk_state::{PlaceId, WalkState};
 use crate::collision::Groups;
-use crate::collision::queries::Point;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -205,14 +203,6 @@ impl Region {
     }
 
     fn breaches(&self) -> Vec<Vec<Passage>> {
-        let (points, mut groups): (Vec<Point>, _) =
-            (self.entries.iter().map(|entry| entry.at).collect(), Groups::new(self.entries.len()));
-        near_pairs(&points, ONE_BREACH, |a, b| {
-            if apart(points[a], points[b]) < ONE_BREACH {
-                groups.join(a, b);
-            }
-        });
-        let breaches = groups.members(0..points.len());
-        breaches.into_iter().map(|breach| breach.into_iter().map(|entry| self.entries[entry]).collect()).collect()
+        clusters(self.entries.clone(), ONE_BREACH, |entry| entry.at)
     }
 }

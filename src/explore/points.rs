@@ -19,6 +19,18 @@ pub(super) fn near_pairs(points: &[Point], reach: f32, mut visit: impl FnMut(usi
     }
 }
 
+/// Things that are less than `reach` apart go together, and so does a chain of them. They keep their order.
+pub(super) fn clusters<T>(things: Vec<T>, reach: f32, position: impl Fn(&T) -> Point) -> Vec<Vec<T>> {
+    let points: Vec<Point> = things.iter().map(position).collect();
+    let mut groups = Groups::new(points.len());
+    near_pairs(&points, reach, |a, b| {
+        if apart(points[a], points[b]) < reach {
+            groups.join(a, b);
+        }
+    });
+    groups.split(things)
+}
+
 pub(super) fn middle(points: impl ExactSizeIterator<Item = Point>) -> Point {
     let count = points.len() as f64;
     (points.map(|p| Vec3::from(p).as_dvec3()).sum::<glam::DVec3>() / count).as_vec3().into()

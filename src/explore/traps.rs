@@ -1,7 +1,7 @@
 //! The places from which no chain of moves leads to an exit, a void or a start.
 
 use super::outcome::Outcome;
-use super::points::{middle, near_pairs, thinned};
+use super::points::{clusters, middle, thinned};
 use super::routes::{Links, Routes};
 use super::terrain::{apart, moved, rounded};
 use super::walk_state::{PlaceId, WalkState};
@@ -50,15 +50,8 @@ impl Traps {
     /// With the wedges along one crack as one, and the largest first.
     pub fn merged(self, walk: &WalkState) -> Vec<Trap> {
         let (wedges, pits): (Vec<_>, Vec<_>) = self.groups.into_iter().partition(|trap| trap.len() <= WEDGED);
-        let points: Vec<Point> = wedges.iter().map(|wedge| walk.position(wedge[0])).collect();
-        let mut groups = Groups::new(wedges.len());
-        near_pairs(&points, ONE_CRACK, |a, b| {
-            if apart(points[a], points[b]) < ONE_CRACK {
-                groups.join(a, b);
-            }
-        });
-        let places_of = |crack: Vec<usize>| crack.into_iter().flat_map(|wedge| wedges[wedge].clone()).collect();
-        let cracks = groups.members(0..wedges.len()).into_iter().map(|crack| Trap::new(walk, places_of(crack), true));
+        let cracks = clusters(wedges, ONE_CRACK, |wedge| walk.position(wedge[0]));
+        let cracks = cracks.into_iter().map(|crack| Trap::new(walk, crack.concat(), true));
         let mut traps: Vec<Trap> = pits.into_iter().map(|pit| Trap::new(walk, pit, false)).chain(cracks).collect();
         traps.sort_by_key(|trap| std::cmp::Reverse(trap.places.len()));
         traps
