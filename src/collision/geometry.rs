@@ -29,15 +29,19 @@ pub fn crossing(corners: [Vertex; 3], from: Point, to: Point) -> Option<bool> {
     (0..3).all(|i| (t[(i + 1) % 3] - t[i]).cross(q - t[i]).dot(n) >= 0.0).then_some(before > 0.0)
 }
 
-/// To the nearest point of a triangle, which may have no area.
-pub fn distance_to_triangle(corners: [Vertex; 3], p: Point) -> f32 {
-    let (t, n, p) = (corners.map(vector), cross(corners), widen(p));
-    let sides = [0, 1, 2].map(|i| (t[(i + 1) % 3] - t[i], p - t[i]));
-    if sides.iter().all(|(side, to_p)| side.cross(*to_p).dot(n) > 0.0) {
-        return n.normalize().dot(p - t[0]).abs() as f32;
+/// The point of a triangle that is nearest to `p`. The triangle may have no area.
+pub fn nearest_on_triangle(corners: [Point; 3], p: Point) -> DVec3 {
+    let ([a, b, c], p) = (corners.map(widen), widen(p));
+    let (normal, sides) = ((b - a).cross(c - a), [(a, b - a), (b, c - b), (c, a - c)]);
+    if sides.iter().all(|&(from, side)| side.cross(p - from).dot(normal) > 0.0) {
+        return a + (p - a).reject_from(normal);
     }
-    let to_side = |(side, to_p): (DVec3, DVec3)| {
-        to_p.distance(side * (to_p.dot(side) / side.length_squared().max(1.0)).clamp(0.0, 1.0))
+    let on_side = |(from, side): (DVec3, DVec3)| {
+        from + side * ((p - from).dot(side) / side.length_squared().max(1.0)).clamp(0.0, 1.0)
     };
-    sides.into_iter().map(to_side).fold(f64::MAX, f64::min) as f32
+    sides.map(on_side).into_iter().min_by(|one, other| one.distance(p).total_cmp(&other.distance(p))).unwrap_or(a)
+}
+
+pub fn distance_to_triangle(corners: [Vertex; 3], p: Point) -> f32 {
+    nearest_on_triangle(corners.map(|corner| corner.map(f32::from)), p).distance(widen(p)) as f32
 }

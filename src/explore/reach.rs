@@ -5,6 +5,7 @@ use super::outlands::Outlands;
 use super::scout::headings;
 use super::terrain::{Terrain, level, moved};
 use super::walk_state::{PlaceId, WalkState};
+use crate::collision::geometry::nearest_on_triangle;
 use crate::collision::queries::{Face, LineTest, Point};
 use crate::collision::{Class, Finding, Rule};
 use glam::{Vec2, Vec3};
@@ -19,7 +20,7 @@ const ANYTHING: LineTest = LineTest { floors: true, walls: true, ceilings: true,
 
 /// What he has to get to.
 struct Target {
-    corners: [Vec3; 3],
+    corners: [Point; 3],
     /// How far from it he may stand, and how far below it.
     within: f32,
     below: f32,
@@ -42,7 +43,7 @@ pub(super) fn out_of_reach(
         let is_its_cause = |(rule, triangle)| rule == suspect.rule && suspect.triangles.contains(&triangle);
         let mut faces =
             suspect.triangles.iter().map(|&triangle| Target::flipped(terrain, &terrain.world.faces[triangle]));
-        let slit = Target { corners: [suspect.position.into(); 3], within: BESIDE, below: JUMP_HEIGHT };
+        let slit = Target { corners: [suspect.position; 3], within: BESIDE, below: JUMP_HEIGHT };
         walked.iter().any(|finding| finding.walked.cause.is_some_and(is_its_cause))
             || match suspect.rule {
                 Rule::Gap if is_at_a_brink(terrain, suspect.position) => false,
@@ -62,12 +63,12 @@ impl Target {
             meant if meant > -26_000.0 => shape.check_height,
             _ => shape.ceiling_height,
         };
-        Self { corners: face.corners.map(Vec3::from), within: JUMP_LENGTH, below: below + JUMP_HEIGHT }
+        Self { corners: face.corners, within: JUMP_LENGTH, below: below + JUMP_HEIGHT }
     }
 
     /// `places` are in the order of their x.
     fn seen_from(&self, terrain: &Terrain, places: &[Point]) -> impl Iterator<Item = Point> {
-        let [a, b, c] = self.corners;
+        let [a, b, c] = self.corners.map(Vec3::from);
         let (least, greatest) = (a.min(b).min(c) - self.within, a.max(b).max(c) + self.within);
         let [first, last] = [least.x, greatest.x].map(|x| places.partition_point(|place| place[0] < x));
         let is_clear =
@@ -76,7 +77,8 @@ impl Target {
             move |&feet| {
                 let chest = Vec3::from(feet) + Vec3::Y * terrain.body.shape.check_height;
                 // Its very edge is also its neighbour's, so he looks a little further in.
-                let nearest = nearest_point([a, b, c], chest).move_towards((a + b + c) / 3.0, 4.0);
+                let nearest =
+                    nearest_on_triangle(self.corners, chest.into()).as_vec3().move_towards((a + b + c) / 3.0, 4.0);
                 let eye = chest.with_y(chest.y.max(nearest.y + 8.0));
                 level(feet).distance(level(nearest.into())) < self.within
                     && nearest.y < feet[1] + self.below
@@ -113,15 +115,4 @@ fn is_behind_a_wall(terrain: &Terrain, feet: Point) -> bool {
         );
         wall.is_some_and(|wall| terrain.face(wall.touch).distance(chest) < 0.0)
     })
-}
-
-fn nearest_point([a, b, c]: [Vec3; 3], p: Vec3) -> Vec3 {
-    let (normal, sides) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
-    if sides.iter().all(|&(from, to)| (to - from).cross(p - from).dot(normal) > 0.0) {
-        return a + (p - a).reject_from(normal);
-    }
-    let on_side = |(from, to): (Vec3, Vec3)| {
-        from.lerp(to, ((p - from).dot(to - from) / from.distance_squared(to).max(0.01)).clamp(0.0, 1.0))
-    };
-    sides.map(on_side).into_iter().min_by(|one, other| one.distance(p).total_cmp(&other.distance(p))).unwrap_or(a)
 }

@@ -52,6 +52,21 @@ pub(super) fn yaw_of(direction: Vec2) -> i16 {
     ((direction.x.atan2(direction.y) * 2048.0 / std::f32::consts::PI).round() as i32 * 16) as i16
 }
 
+/// A triangle's cut at height `y`, seen from above.
+pub(super) fn cut(corners: [Point; 3], y: f32) -> Option<[Vec2; 2]> {
+    let crossing = |k: usize| {
+        let (a, b) = (corners[k], corners[(k + 1) % 3]);
+        ((a[1] <= y) != (b[1] <= y)).then(|| level(a).lerp(level(b), (y - a[1]) / (b[1] - a[1])))
+    };
+    let mut crossings = (0..3).filter_map(crossing);
+    Some([crossings.next()?, crossings.next()?])
+}
+
+/// The point between two ends that is nearest to `p`.
+pub(super) fn nearest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
+    a.lerp(b, ((p - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0))
+}
+
 /// The way that a wall faces, seen from above.
 pub(super) fn facing(wall: &Face) -> Vec2 {
     level(wall.normal).normalize_or_zero()

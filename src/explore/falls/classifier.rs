@@ -6,7 +6,7 @@ use super::surroundings::Surroundings;
 use crate::collision::geometry::height_at;
 use crate::collision::queries::{Face, LineTest, Moving, Point, Touch, World};
 use crate::collision::{Finding, Flag, Remedy, Repair, Rule, Severity, Vertex, cross, lint};
-use crate::explore::terrain::{level, moved};
+use crate::explore::terrain::{level, moved, nearest_on};
 use crate::level::Scene;
 use glam::{Vec2, Vec3};
 
@@ -267,10 +267,9 @@ impl<'a> FallClassifier<'a> {
 fn nearest_side(floor: &Face, p: Vec2) -> Vec2 {
     let corners = floor.corners.map(level);
     let side = |k: usize| {
-        let (a, along) = (corners[k], corners[(k + 1) % 3] - corners[k]);
-        let nearest = a + along * ((p - a).dot(along) / along.length_squared().max(1.0)).clamp(0.0, 1.0);
-        let normal = along.perp().normalize_or_zero();
-        (nearest.distance(p), normal * -normal.dot(corners[(k + 2) % 3] - a).signum())
+        let (a, b) = (corners[k], corners[(k + 1) % 3]);
+        let normal = (b - a).perp().normalize_or_zero();
+        (nearest_on([a, b], p).distance(p), normal * -normal.dot(corners[(k + 2) % 3] - a).signum())
     };
     (0..3).map(side).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec2::Y, |(_, outward)| outward)
 }

@@ -4,7 +4,7 @@ use crate::collision::geometry::{crossing, height_at};
 use crate::collision::queries::Point;
 use crate::collision::surface::is_crawlspace;
 use crate::collision::{Flag, Vertex, cross, lint};
-use crate::explore::terrain::level;
+use crate::explore::terrain::{cut, level, nearest_on};
 use crate::level::Scene;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -70,9 +70,7 @@ impl NearTriangle {
 
     /// Where a wall passes through a height.
     fn cut_at(&self, y: f32) -> Option<[Vec2; 2]> {
-        let crossed = self.sides().into_iter().filter(|[a, b]| (a.y > y) != (b.y > y));
-        let mut ends = crossed.map(|[a, b]| a.lerp(b, (y - a.y) / (b.y - a.y)).xz());
-        Some([ends.next()?, ends.next()?])
+        cut(self.points().map(Point::from), y)
     }
 }
 
@@ -82,8 +80,7 @@ impl PlanLine {
     }
 
     pub fn nearest_to(&self, p: Vec2) -> Vec2 {
-        let [a, b] = self.ends;
-        a.lerp(b, ((p - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0))
+        nearest_on(self.ends, p)
     }
 
     /// How far a ray goes before it meets this line.

@@ -1,13 +1,13 @@
 //! Sharp corners and pinches, where one wall can push him through another.
 
 use super::lead::Lead;
-use super::{FAST_MOVES, Fan, chest, cut, nearest_on};
+use super::{FAST_MOVES, Fan, chest};
 use crate::collision::queries::{Face, Point};
 use crate::collision::{Class, Move};
 use crate::explore::outcome::Outcome;
 use crate::explore::runner::{FRAME, Runner};
 use crate::explore::scout::{Scout, Way};
-use crate::explore::terrain::{Terrain, facing, level};
+use crate::explore::terrain::{Terrain, cut, facing, level, nearest_on};
 use glam::Vec2;
 
 /// No corner is clipped that is wider than this many radians for each radius that he moves in a frame.
@@ -40,7 +40,7 @@ impl Corner {
             if other.is_skipped || level(other.normal).dot(outward) >= sharp * other.flat {
                 return None;
             }
-            let is_near = nearest_on(cut(other, chest[1])?, level(chest)).distance(level(chest)) < reach;
+            let is_near = nearest_on(cut(other.corners, chest[1])?, level(chest)).distance(level(chest)) < reach;
             let inward = (-outward - facing(other)).normalize_or(outward.perp());
             let corner = Self { at: runner.position, inward, normals: [outward, facing(other)] };
             (is_near && other.distance(chest) >= 0.0).then_some(corner)

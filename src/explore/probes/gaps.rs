@@ -2,12 +2,12 @@
 //! through far less than his own width, if one step takes him from clear of the walls to between their ends.
 
 use super::lead::Lead;
-use super::{FAST_MOVES, Fan, chest, cut, is_beyond, nearest_on};
+use super::{FAST_MOVES, Fan, chest, is_beyond};
 use crate::collision::queries::{Face, LineTest, Point};
 use crate::collision::{Class, Move};
 use crate::explore::runner::Runner;
 use crate::explore::scout::{Scout, Way};
-use crate::explore::terrain::{Terrain, facing, level, moved};
+use crate::explore::terrain::{Terrain, cut, facing, level, moved, nearest_on};
 use glam::Vec2;
 
 /// A wall's end counts as near within this much along the wall.
@@ -39,7 +39,7 @@ impl Gap {
     /// Those at the ends of a wall that he touches.
     pub(super) fn beside(terrain: &Terrain, runner: &Runner, wall: &Face) -> impl Iterator<Item = Self> {
         let (chest, outward) = (chest(terrain, runner), facing(wall));
-        let ends = cut(wall, chest[1]).into_iter().flat_map(|[a, b]| [(a, b), (b, a)]);
+        let ends = cut(wall.corners, chest[1]).into_iter().flat_map(|[a, b]| [(a, b), (b, a)]);
         ends.filter_map(move |(end, other_end)| {
             let past = outward.perp() * outward.perp().dot(end - other_end).signum();
             if (end - level(chest)).dot(past).abs() > NEAR {
@@ -61,7 +61,8 @@ impl Gap {
         let world = terrain.world;
         let walls = world.list_near(world.grid.cell_at(end), Class::Wall, end, WIDTHS.end).iter();
         let cuts = walls.map(|&wall| &world.faces[usize::from(wall)]).filter(|wall| !wall.is_skipped);
-        let spans = cuts.filter_map(|wall| cut(wall, end[1])).map(|cut| nearest_on(cut, level(end)) - level(end));
+        let spans =
+            cuts.filter_map(|wall| cut(wall.corners, end[1])).map(|cut| nearest_on(cut, level(end)) - level(end));
         let gaps = spans.filter(|span| WIDTHS.contains(&span.length()) && span.dot(past) > 1.0).filter_map(|span| {
             let across = span.normalize().perp();
             let (middle, through) = (moved(end, span / 2.0, 0.0), across * -across.dot(outward - past * 0.01).signum());

@@ -18,7 +18,7 @@ use super::runner::{Runner, Stance};
 use super::scout::{Scout, Way, headings};
 use super::terrain::{Terrain, level, moved, yaw_of};
 use crate::collision::Move;
-use crate::collision::queries::{Face, Point};
+use crate::collision::queries::Point;
 use corners::Corner;
 use glam::Vec2;
 use lead::Lead;
@@ -257,19 +257,4 @@ fn is_beyond(outcome: &Outcome, at: Point, way: Vec2) -> bool {
 fn chest(terrain: &Terrain, runner: &Runner) -> Point {
     let dip = if runner.stance == Stance::Ground { RUNNING_DIP } else { 0.0 };
     moved(runner.position, Vec2::ZERO, terrain.body.shape.check_height - dip)
-}
-
-/// A wall's cut at height `y`, seen from above.
-fn cut(wall: &Face, y: f32) -> Option<[Vec2; 2]> {
-    let crossing = |k: usize| {
-        let (a, b) = (wall.corners[k], wall.corners[(k + 1) % 3]);
-        ((a[1] <= y) != (b[1] <= y)).then(|| level(a).lerp(level(b), (y - a[1]) / (b[1] - a[1])))
-    };
-    let mut crossings = (0..3).filter_map(crossing);
-    Some([crossings.next()?, crossings.next()?])
-}
-
-/// The point of a cut that is nearest to `p`.
-fn nearest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
-    a.lerp(b, ((p - a).dot(b - a) / a.distance_squared(b).max(0.01)).clamp(0.0, 1.0))
 }
