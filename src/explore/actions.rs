@@ -7,6 +7,7 @@ use super::pad::Pad;
 use super::runner::{Runner, STEEP_PULL, Stance};
 use super::terrain::{Terrain, facing, level};
 use crate::collision::Move;
+use crate::collision::queries::Touch;
 use crate::collision::surface::{FLOOR_PROPERTY, FLOOR_TYPE};
 use glam::Vec2;
 
@@ -18,7 +19,7 @@ const ABOUT_TURN: f32 = -std::f32::consts::FRAC_1_SQRT_2;
 /// Against a wall he keeps his speed from this angle between his heading and straight into it, in radians.
 const GLANCING: f32 = 1.199;
 const INDOOR_SPEED: f32 = 5.0;
-const ROLL_FRAMES: u8 = 11;
+pub(super) const ROLL_FRAMES: u8 = 11;
 const BONK_FRAMES: u8 = 15;
 const SPIN_FRAMES: u8 = 15;
 const FASTEST_SLIDE: f32 = 10.0;
@@ -125,6 +126,11 @@ impl Runner {
         }
     }
 
+    /// What the stick alone has him do.
+    pub(super) fn plain_move(&self) -> Move {
+        if self.stance == Stance::Water { Move::Swim } else { Move::Run }
+    }
+
     fn is_indoors(&self, terrain: &Terrain) -> bool {
         self.room.is_some_and(|room| terrain.indoor_rooms.contains(&room))
     }
@@ -157,9 +163,13 @@ impl Runner {
         if rise == 0.0 { 0.0 } else { rise / (rise * rise + normal[1] * normal[1]).sqrt() }
     }
 
-    /// The cosine between his heading and straight into the wall that is ahead of him.
+    /// The cosine between his heading and straight into a wall.
+    fn squareness_to(&self, terrain: &Terrain, wall: Touch) -> f32 {
+        -level(terrain.normal(wall)).normalize_or_zero().dot(self.heading)
+    }
+
     pub(super) fn squareness_to_wall_ahead(&self, terrain: &Terrain) -> Option<f32> {
-        self.wall_ahead.map(|wall| -level(terrain.normal(wall.touch)).normalize_or_zero().dot(self.heading))
+        self.wall_ahead.map(|wall| self.squareness_to(terrain, wall.touch))
     }
 
     /// What is left of the speed that the stick asks for by a slope, a wall and his body.
@@ -171,7 +181,7 @@ impl Runner {
         let climb = if terrain.body.handling.is_slowed_by_any_slope { climb } else { climb.clamp(0.0, 0.6) };
         if let Some(touched) = self.wall.filter(|_| self.stance == Stance::Ground) {
             let wall = self.wall_ahead.map_or(touched, |ahead| ahead.touch);
-            let squareness = -level(terrain.normal(wall)).normalize_or_zero().dot(self.heading);
+            let squareness = self.squareness_to(terrain, wall);
             limit = (limit * (squareness.clamp(-1.0, 1.0).acos() / GLANCING).min(1.0)).max(0.1);
         }
         (asked * terrain.body.stick - 8.0 * climb * climb).clamp(0.0, limit)

@@ -1,7 +1,7 @@
 //! One move from a standstill, played out frame by frame. All that is more than plain running is found this way, so a
 //! player can repeat it.
 
-use super::actions::Action;
+use super::actions::{Action, ROLL_FRAMES};
 use super::climbing;
 use super::outcome::{Clip, Fall, Outcome, Played};
 use super::pad::Pad;
@@ -22,7 +22,7 @@ const A_HOP: f32 = 40.0;
 /// Fewer frames in the air are only a step down.
 const SHORTEST_FLIGHT: u16 = 5;
 /// He rolls again if an attempt has this many frames left.
-pub(super) const ROLL: u16 = 11;
+pub(super) const ROLL: u16 = ROLL_FRAMES as u16;
 /// He is stuck if he gets no further than this in so many frames.
 const NOWHERE: f32 = 24.0;
 const PATIENCE: u16 = 48;
@@ -77,6 +77,10 @@ impl Attempt {
         Played { outcome: Outcome::Nothing, takeoff: None, has_climbed: false, came_through: None, progress }
     }
 
+    pub fn outcome(&self, terrain: &Terrain) -> Outcome {
+        self.play(terrain, |_, _, _| {}).outcome
+    }
+
     pub fn steps(&self, terrain: &Terrain) -> Vec<Step> {
         let mut steps: Vec<Step> = Vec::new();
         self.play(terrain, |runner, kind, yaw| match steps.last_mut() {
@@ -99,7 +103,7 @@ impl Attempt {
             let start = start.step_towards(terrain, level(self.from) + heading.perp() * aside - heading * back);
             let sloppy =
                 Self { from: start.position, yaw: self.yaw.wrapping_add(askew), frames: self.frames + 20, ..*self };
-            !is_the_same(&sloppy.play(terrain, |_, _, _| {}).outcome)
+            !is_the_same(&sloppy.outcome(terrain))
         };
         SLOPPINESS.iter().filter(fails).nth(1).is_none()
     }
@@ -205,7 +209,7 @@ impl Play {
 
     fn choose_input(&mut self) {
         let (Attempt { kind, yaw, steer, .. }, runner) = (self.attempt, &self.runner);
-        let plain = if runner.stance == Stance::Water { Move::Swim } else { Move::Run };
+        let plain = runner.plain_move();
         let is_idle = matches!(runner.action, Action::Stand | Action::Run | Action::Land { .. } | Action::Swim);
         let (kind, yaw) = match kind {
             _ if self.frame < u16::from(self.attempt.run_up) => (plain, yaw),

@@ -3,16 +3,16 @@
 use super::attempt::Attempt;
 use super::falls::{Cause, Explanation, FallClassifier};
 use super::leaks::{self, ShownFall};
+use super::ledge::HAND_HEIGHT;
 use super::outcome::{Fall, Outcome};
 use super::outlands::Outlands;
 use super::plateaus::Passage;
 use super::points::thinned;
 use super::routes::{Links, Routes};
-use super::runner::Stance;
 use super::scout::Way;
 use super::terrain::{level, rounded};
 use super::walk_state::{FromPlace, PlaceId, WalkState};
-use crate::collision::{Finding, Move, Rule, Severity, Walked};
+use crate::collision::{Finding, Rule, Severity, Walked};
 use crate::text;
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,7 @@ impl Breaches<'_, '_> {
         };
         let crossings = passages.into_iter().filter_map(|passage| {
             let attempt = walk.feat(passage.link).map_or_else(|| self.run_along(&passage), |feat| feat.attempt);
-            let landing_place = landing(&attempt.play(terrain, |_, _, _| {}).outcome)?;
+            let landing_place = landing(&attempt.outcome(terrain))?;
             let is_out = |outcome: &Outcome| landing(outcome).is_some() || matches!(outcome, Outcome::Fell(_));
             let needs_exact_aim = !attempt.forgives(terrain, is_out);
             Some(Crossing { passage, attempt, landing: landing_place, needs_exact_aim })
@@ -83,8 +83,7 @@ impl Breaches<'_, '_> {
         let runner = self.walk.places[from as usize].runner(terrain);
         let way = level(self.walk.position(to)) - level(runner.position);
         let start = runner.step_towards(terrain, level(runner.position) - way.normalize_or_zero() * 18.0);
-        let plain = if start.stance == Stance::Water { Move::Swim } else { Move::Run };
-        Attempt::new(&start, plain, way, 6 + (way.length() / 4.0) as u16)
+        Attempt::new(&start, start.plain_move(), way, 6 + (way.length() / 4.0) as u16)
     }
 
     fn finding(
@@ -121,7 +120,7 @@ impl Breaches<'_, '_> {
         const IF_MEANT: &str = "If he is meant to get there, --from lists what is wrong beyond it.";
         let (terrain, passage) = (self.walk.terrain, crossing.passage);
         let start = self.walk.places[self.walk.ends(passage.link)[0] as usize].runner(terrain);
-        let wall = terrain.wall_ahead(start.position, crossing.attempt.heading(), 18.0).map(|wall| wall.touch);
+        let wall = terrain.wall_ahead(start.position, crossing.attempt.heading(), HAND_HEIGHT).map(|wall| wall.touch);
         let blamed = wall.or(start.floor.map(|floor| floor.touch)).and_then(|touch| touch.scene());
         let (how, advice) = match passage.way {
             Way::BackOfWall(wall) => return self.classifier.explain_face(wall, true),

@@ -112,9 +112,8 @@ impl Scout<'_> {
             return self.climb_about(runner);
         }
         self.report_place(runner, None);
-        let plain = if runner.stance == Stance::Water { Move::Swim } else { Move::Run };
         let beats_the_current = runner.drift != Vec2::ZERO && runner.can(self.terrain, Move::ZoraSwim);
-        let pad = Pad::of(if beats_the_current { Move::ZoraSwim } else { plain }, Vec2::Y, false);
+        let pad = Pad::of(if beats_the_current { Move::ZoraSwim } else { runner.plain_move() }, Vec2::Y, false);
         // On open ground there is nothing that a diagonal would find.
         let ways = if self.bins.is_open(runner.position) { &EIGHT_WAYS[..4] } else { &EIGHT_WAYS };
         for heading in ways.iter().copied().map(Vec2::from) {
@@ -185,11 +184,12 @@ impl Scout<'_> {
             return;
         }
         self.mounted.push(ahead.touch);
-        let plain = if runner.stance == Stance::Water { Move::Swim } else { Move::Run };
         match climbing::way_on(terrain, ahead, runner) {
             Some(climber) if climber.stance == Stance::Climbing => self.report_place(climber, None),
             Some(beyond) => self.attempt(Attempt::new(&beyond, Move::Crawl, inward, 0)),
-            None if runner.ledge_ahead(terrain).is_some() => self.attempt(Attempt::new(runner, plain, inward, 20)),
+            None if runner.ledge_ahead(terrain).is_some() => {
+                self.attempt(Attempt::new(runner, runner.plain_move(), inward, 20))
+            }
             None if runner.stance == Stance::Water => self.attempt(Attempt::new(runner, Move::Dive, inward, 0)),
             None => {}
         }

@@ -141,7 +141,7 @@ impl State {
 
     /// The finished walk of the scene as it now is.
     pub(super) fn walk_result(&self) -> Option<&WalkResult> {
-        self.shown.as_ref()?.findings.walk.result()
+        self.shown.as_ref()?.walk()
     }
 
     pub(super) fn is_walking(&self) -> bool {

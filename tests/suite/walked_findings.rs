@@ -14,11 +14,8 @@ fn scene() -> Scene {
     for x in (0..1200).step_by(200) {
         builder.surface(&[]).floor([x, 0], [x + 200, 200], 0);
     }
-    let cell = [[0, 2000], [90, 2000], [90, 2090], [0, 2090]];
-    builder.floor(cell[0], cell[2], 0);
-    for k in 0..4 {
-        builder.wall(cell[k], cell[(k + 1) % 4], [0, 300]);
-    }
+    builder.floor([0, 2000], [90, 2090], 0);
+    builder.pen([0, 2000], [90, 2090], [0, 300]);
     let mut mesh = builder.finish();
     [0, 1, 10, 11].into_iter().for_each(|triangle| turn_over(&mut mesh, triangle));
     Scene { mesh, ..Scene::default() }

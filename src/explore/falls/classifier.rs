@@ -244,11 +244,10 @@ impl<'a> FallClassifier<'a> {
 
     /// The wall that stands where he leaves the floor, and how he gets by it.
     fn wall_at(&self, &Departure { rim, chest, .. }: &Departure, outward: Vec2) -> Option<(FallKind, usize)> {
-        const EITHER_SIDE: LineTest = LineTest { one_sided: false, ..LineTest::WALLS };
         let across = |aside: f32, y: f32| {
             let middle = moved([rim[0], y, rim[2]], outward.perp() * aside, 0.0);
             let [from, to] = [4.0, -30.0].map(|out| moved(middle, outward * out, 0.0));
-            self.world.line(from, to, EITHER_SIDE, &Moving::default())?.touch.scene()
+            self.world.line(from, to, LineTest::WALLS_FROM_EITHER_SIDE, &Moving::default())?.touch.scene()
         };
         let faces_out = |wall: usize| level(self.world.faces[wall].normal).dot(outward) > 0.0;
         if let Some(wall) = across(0.0, chest).filter(|&wall| faces_out(wall) && chest > rim[1] + 1.0) {

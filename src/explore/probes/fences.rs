@@ -4,6 +4,7 @@ use super::{Fan, is_beyond};
 use crate::collision::Move;
 use crate::collision::queries::{Face, LineTest, Point};
 use crate::explore::attempt::Attempt;
+use crate::explore::ledge::HAND_HEIGHT;
 use crate::explore::outcome::Outcome;
 use crate::explore::runner::Runner;
 use crate::explore::scout::{Scout, Way};
@@ -43,7 +44,8 @@ impl Fence {
         };
         let has_a_ledge = || {
             let facing_it = Runner { heading: inward, ..*runner };
-            Runner { wall_ahead: terrain.wall_ahead(runner.position, inward, 18.0), ..facing_it }.ledge_ahead(terrain)
+            Runner { wall_ahead: terrain.wall_ahead(runner.position, inward, HAND_HEIGHT), ..facing_it }
+                .ledge_ahead(terrain)
         };
         let is_one = runner.can(terrain, Move::Backflip)
             && LIFTS.into_iter().any(|lift| is_open(lift, 0.0))

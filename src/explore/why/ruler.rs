@@ -72,7 +72,7 @@ pub(super) fn way(terrain: &Terrain, body: Body, from: Point, to: Point) -> Why 
     if trial.has_arrived {
         return passes(success(body, &trial, gap, jump));
     }
-    let crosses = |leap: &&Attempt| match leap.play(terrain, |_, _, _| {}).outcome {
+    let crosses = |leap: &&Attempt| match leap.outcome(terrain) {
         Outcome::Reached(landed) => {
             (level(landed.position) - level(leap.from)).dot(heading) > 0.0
                 && straight_run(terrain, landed, goal, Move::Run).has_arrived

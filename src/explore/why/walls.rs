@@ -106,7 +106,7 @@ impl RunAtWall<'_> {
         let (terrain, runner) = (self.terrain, self.runner.step_towards(self.terrain, level(wall.at)));
         Fence::of(terrain, &runner, &terrain.face(wall.touch)).is_some_and(|fence| {
             let mut flips = fence.attempts(terrain, &runner, Move::Backflip);
-            flips.any(|flip| fence.is_cleared(&flip.play(terrain, |_, _, _| {}).outcome))
+            flips.any(|flip| fence.is_cleared(&flip.outcome(terrain)))
         })
     }
 
