@@ -75,9 +75,11 @@ impl Plateaus {
         };
         passages.retain(|passage| leads_elsewhere(passage.link));
         for link in (0..walk.link_count()).filter(|&link| is_plain[link as usize] && leads_elsewhere(link)) {
-            let one_way = (walk.feat(link).map_or(Way::Slope, |feat| feat.way), walk.position(walk.ends(link)[0]));
-            let (way, at) =
-                through_a_wall(walk, walk.ends(link)).filter(|_| walk.feat(link).is_none()).unwrap_or(one_way);
+            let start = walk.position(walk.ends(link)[0]);
+            let (way, at) = match walk.feat(link) {
+                Some(feat) => (feat.way, start),
+                None => through_a_wall(walk, walk.ends(link)).unwrap_or((Way::Slope, start)),
+            };
             passages.push(Passage { link, way, at });
         }
         Self { numbers, count, passages }

@@ -36,8 +36,11 @@ pub(super) fn out_of_reach(
     let terrain = walk.terrain;
     let suspects: Vec<_> =
         of_the_rules.iter().filter(|found| matches!(found.rule, Rule::Flipped | Rule::Gap)).collect();
+    if suspects.is_empty() {
+        return Vec::new();
+    }
     let inner = (0..walk.places.len() as PlaceId).filter(|&place| outlands.number(place).is_none());
-    let mut places: Vec<Point> = inner.take_while(|_| !suspects.is_empty()).map(|place| walk.position(place)).collect();
+    let mut places: Vec<Point> = inner.map(|place| walk.position(place)).collect();
     places.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
     let is_met = |suspect: &Finding| {
         let is_its_cause = |(rule, triangle)| rule == suspect.rule && suspect.triangles.contains(&triangle);

@@ -16,7 +16,6 @@ const THICKEST_THIN_WALL: f32 = 30.0;
 pub struct FallClassifier<'a> {
     pub(super) scene: &'a Scene,
     world: &'a World,
-    /// Those of the rules. Most walks never need them.
     /// Those of the rules.
     findings: &'a [Finding],
     /// The triangles that lie as floors do, and that face down or have a plane which does not fit them.
