@@ -9,7 +9,7 @@ use super::routes::{Links, Routes};
 use super::terrain::apart;
 use super::traps::Trap;
 use super::walk_state::{FromPlace, PlaceId, WalkState};
-use super::{clips, exits, leaks};
+use super::{clips, leaks, unreached};
 use crate::collision::Finding;
 use crate::collision::queries::Point;
 
@@ -19,7 +19,7 @@ pub(super) fn findings(
     classifier: &FallClassifier,
     traps: Option<&[Trap]>,
 ) -> (Vec<Finding>, Outlands) {
-    let unreached = if traps.is_some() { exits::unreached(walk) } else { Vec::new() };
+    let unreached = if traps.is_some() { unreached::unreached(walk) } else { Vec::new() };
     let traps = traps.unwrap_or_default();
     if walk.falls.is_empty() && walk.clips.is_empty() && traps.is_empty() && unreached.is_empty() {
         return Default::default();
@@ -59,7 +59,7 @@ pub(super) fn findings(
     let mut findings = leaks;
     findings.extend(clips.into_iter().filter_map(|clips| clips::finding(walk, &routes, clips)));
     findings.extend(trapped);
-    findings.extend(unreached.into_iter().filter_map(|exit| exits::finding(walk, &routes, exit)));
+    findings.extend(unreached.into_iter().filter_map(|exit| unreached::finding(walk, &routes, exit)));
     (findings, outlands)
 }
 
