@@ -6,7 +6,7 @@ use plumb64::formats::{Document, records};
 use serde_json::json;
 use std::path::Path;
 
-const MM_SCENE: &[u8] = include_bytes!("../cases/mm-unmarked/scene.zscene");
+const MM_SCENE: &[u8] = include_bytes!("../cases/levels/mm-unmarked/scene.zscene");
 
 fn engine_of(bytes: impl Into<Vec<u8>>) -> Option<Engine> {
     Document::parse(Path::new("scene"), bytes.into()).unwrap().mesh(&Default::default()).unwrap().engine
@@ -16,7 +16,7 @@ fn engine_of(bytes: impl Into<Vec<u8>>) -> Option<Engine> {
 fn a_scene_of_majoras_mask_needs_no_flag() {
     let sandbox = Sandbox::new();
     sandbox.write("scene.zscene", MM_SCENE);
-    sandbox.write("room_0.zroom", include_bytes!("../cases/mm-unmarked/room_0.zroom"));
+    sandbox.write("room_0.zroom", include_bytes!("../cases/levels/mm-unmarked/room_0.zroom"));
     let findings = |line: &str| sandbox.json(line)["findings"].clone();
     for command in ["check --file scene.zscene", "check .", "explore scene.zscene"] {
         assert_eq!(findings(command), findings(&format!("{command} --game mm")), "{command}");
