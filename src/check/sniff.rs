@@ -3,8 +3,10 @@
 use crate::files;
 use crate::formats::encoding::{self, TEXT_LIMIT};
 use crate::formats::sharpocarina_scene::{self, CollisionModel};
-use crate::formats::{obj, zscene};
+use crate::formats::{foreign, obj, zscene};
 use memchr::memmem;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 pub enum FileContents {
@@ -24,16 +26,22 @@ pub enum Extension {
     Object,
     Obj,
     Xml,
+    /// A port's mod, which is refused by its name so that it does not pass for checked.
+    Mod,
+    /// A port's loose files have none.
+    None,
 }
 
 impl Extension {
     pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        let Some(extension) = path.extension() else { return Some(Self::None) };
+        match extension.to_str()?.to_ascii_lowercase().as_str() {
             "c" | "h" | "inc" => Some(Self::C),
             "zscene" => Some(Self::Scene),
             "zobj" => Some(Self::Object),
             "obj" | "objex" => Some(Self::Obj),
             "xml" => Some(Self::Xml),
+            "o2r" | "otr" => Some(Self::Mod),
             _ => None,
         }
     }
@@ -43,7 +51,16 @@ pub fn sniff(path: &Path) -> FileContents {
     let Some(extension) = Extension::of(path) else { return FileContents::Nothing };
     let read = || files::read(path, TEXT_LIMIT);
     match extension {
-        Extension::Scene => FileContents::Collision,
+        Extension::Scene | Extension::Mod => FileContents::Collision,
+        Extension::None => {
+            let mut start = [0; 64];
+            let is_read = File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+            if is_read && foreign::is_collision_of_a_port(&start) {
+                FileContents::Collision
+            } else {
+                FileContents::Nothing
+            }
+        }
         Extension::C => read().map_or(FileContents::Collision, |bytes| sniff_c(&encoding::unmark(&bytes).bytes)),
         Extension::Object => match read().map(|bytes| zscene::Binary::object(&bytes)) {
             Ok(object) if !object.as_ref().is_some_and(zscene::Binary::has_real_mesh) => FileContents::Nothing,

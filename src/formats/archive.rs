@@ -1,7 +1,7 @@
 //! Zip files, in which Project64 keeps save states and people keep ROMs.
 
 use super::image::{UNPACKED_LIMIT, is_project64};
-use super::rom;
+use super::{foreign, rom};
 use crate::{Result, files};
 use std::io::{Cursor, Read};
 
@@ -15,6 +15,9 @@ pub fn unzip(bytes: &[u8]) -> Result<Vec<u8>> {
         if opens && (is_project64(&magic) || rom::order_of(&magic).is_some()) {
             return files::read_all(archive.by_index(index).map_err(damaged)?, 0, UNPACKED_LIMIT);
         }
+    }
+    if archive.file_names().flatten().any(|name| name.starts_with("scenes/")) {
+        return Err(foreign::refusal_of_a_mod());
     }
     bail!("the zip holds neither a Project64 save state nor a ROM")
 }

@@ -7,7 +7,7 @@ pub mod cheats;
 pub mod commands;
 mod document;
 pub mod encoding;
-mod foreign;
+pub mod foreign;
 pub mod image;
 pub mod inline_mesh;
 pub mod moves;
