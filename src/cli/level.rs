@@ -79,13 +79,11 @@ fn in_room(room: Option<u8>) -> String {
 }
 
 fn spawn_line(index: usize, spawn: &SpawnRow) -> String {
+    let Some(position) = spawn.position else {
+        return format!("{index:>4}  past the end of the player's entries{}", in_room(spawn.room));
+    };
     let camera = spawn.camera.map_or(String::new(), |camera| format!(", camera {camera}"));
-    format!(
-        "{index:>4}  at {}{}, facing {} degrees{camera}",
-        point(spawn.position),
-        in_room(spawn.room),
-        degrees(spawn.yaw)
-    )
+    format!("{index:>4}  at {}{}, facing {} degrees{camera}", point(position), in_room(spawn.room), degrees(spawn.yaw))
 }
 
 fn exit_line(_: usize, exit: &ExitRow) -> String {
@@ -93,7 +91,9 @@ fn exit_line(_: usize, exit: &ExitRow) -> String {
     if !exit.listed {
         return format!("{:>4}  past the end of the list, on {surfaces}", exit.exit);
     }
-    format!("{:>4}  to entrance {}, on {surfaces}", exit.exit, named(exit.name.as_deref(), exit.entrance))
+    let place = exit.scene.as_deref().zip(exit.spawn);
+    let place = place.map_or(String::new(), |(scene, spawn)| format!(" (spawn {spawn} of {})", text::one_line(scene)));
+    format!("{:>4}  to entrance {}{place}, on {surfaces}", exit.exit, named(exit.name.as_deref(), exit.entrance))
 }
 
 fn door_line(index: usize, door: &DoorRow) -> String {
@@ -114,10 +114,6 @@ fn water_line(index: usize, water: &WaterRow) -> String {
 }
 
 fn actor_line(index: usize, actor: &ActorRow) -> String {
-    format!(
-        "{index:>4}  {} at {}{}",
-        named(actor.name.as_deref(), actor.id),
-        point(actor.position),
-        in_room(actor.room)
-    )
+    let (name, kind) = (named(actor.name.as_deref(), actor.id), actor.kind.map(|kind| format!(", a {kind}")));
+    format!("{index:>4}  {name} at {}{}{}", point(actor.position), in_room(actor.room), kind.unwrap_or_default())
 }

@@ -64,8 +64,13 @@ pub(crate) struct EngineFacts {
     pub voids_in_bottomless_water: bool,
     /// The stored ny that the top of a ledge must exceed for him to climb it.
     pub least_ledge_normal: f32,
-    /// The actors that are known to set the level of the scene's water boxes.
-    pub water_actors: &'static [u16],
+    /// A void plane takes him from any height once he has fallen this far; in the scenes of `long_falls`, twice as far.
+    void_fall: f32,
+    long_falls: &'static [u16],
+    /// Scenes, each with the first of the exit numbers that it uses as markers, which take him nowhere.
+    marker_exits: &'static [(u16, u32)],
+    /// How many objects can be loaded at once.
+    pub object_slots: usize,
 
     /// The floor properties that make the player void out.
     pub void_properties: &'static [u32],
@@ -75,10 +80,6 @@ pub(crate) struct EngineFacts {
     /// The values of surface fields that mean something of their own in this engine.
     pub own_meanings: &'static [Meaning],
 
-    /// The ids of the transition actors.
-    pub hinged_door: u16,
-    pub sliding_door: u16,
-    pub room_plane: u16,
     /// A scene's entries keep their yaw as degrees, in bits 7 to 15.
     pub yaw_in_degrees: bool,
     /// No entrance has its top bit set, so an exit that has is one of z64rom's.
@@ -149,14 +150,14 @@ const OOT: EngineFacts = EngineFacts {
     has_moving_water: false,
     voids_in_bottomless_water: false,
     least_ledge_normal: 28000.0,
-    water_actors: &[0x50, 0x65, 0xC4, 0xC8, 0xD5, 0xD7, 0xE4, 0x104, 0x1C2],
+    void_fall: 200.0,
+    long_falls: &[0x07],
+    marker_exits: &[],
+    object_slots: 19,
     void_properties: &[5, 12],
     crawlspace_wall_types: &[5, 6],
     materials: 14,
     own_meanings: &[Meaning { field: "floor-type", value: 1, text: "camera looks beneath" }],
-    hinged_door: 0x09,
-    sliding_door: 0x2E,
-    room_plane: 0x23,
     yaw_in_degrees: false,
     may_have_wide_exits: true,
     camera_settings: 0x42,
@@ -197,7 +198,10 @@ const MM: EngineFacts = EngineFacts {
     has_moving_water: true,
     voids_in_bottomless_water: true,
     least_ledge_normal: 24000.0,
-    water_actors: &[],
+    void_fall: 400.0,
+    long_falls: &[],
+    marker_exits: &[(0x3E, 3), (0x6B, 3), (0x00, 0x15), (0x45, 0x15), (0x4D, 6)],
+    object_slots: 35,
     void_properties: &[5, 12, 13],
     crawlspace_wall_types: &[],
     materials: 15,
@@ -210,9 +214,6 @@ const MM: EngineFacts = EngineFacts {
         Meaning { field: "floor-property", value: 2, text: "special jump" },
         Meaning { field: "floor-property", value: 13, text: "void" },
     ],
-    hinged_door: 0x05,
-    sliding_door: 0x1E,
-    room_plane: 0x18,
     yaw_in_degrees: true,
     may_have_wide_exits: false,
     camera_settings: 0x5B,
@@ -288,6 +289,15 @@ pub(crate) struct PoolSizes {
 }
 
 impl EngineFacts {
+    /// Whether a surface with this exit number takes him out of the scene with this id.
+    pub(crate) fn takes_exit(&self, scene: Option<u16>, exit: u32) -> bool {
+        exit != 0 && !self.marker_exits.iter().any(|&(marked, first)| scene == Some(marked) && exit >= first)
+    }
+
+    pub(crate) fn void_fall(&self, scene: Option<u16>) -> f32 {
+        if scene.is_some_and(|scene| self.long_falls.contains(&scene)) { 2.0 * self.void_fall } else { self.void_fall }
+    }
+
     /// The largest pools that any scene gets.
     pub(crate) fn largest_pools(&self) -> PoolSizes {
         let special = self.special_allowances.iter().map(|special| special.allowance);

@@ -20,6 +20,8 @@ pub enum Owner {
 pub struct Setting<'a> {
     pub owner: Owner,
     pub engine: Engine,
+    /// Its id, if that is known.
+    pub scene: Option<u16>,
     pub grid: Grid,
     pub nodes: usize,
     /// Where the number of nodes comes from, if it is an assumption.
@@ -41,6 +43,7 @@ impl Setting<'_> {
         Self {
             owner: Owner::Scene,
             engine,
+            scene,
             grid: Grid::new(mesh.bounds, budget.cells),
             nodes: budget.nodes,
             assumed,

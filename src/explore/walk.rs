@@ -79,7 +79,7 @@ impl Walk {
                 starts.extend(Some(start).filter(|start| !starts.contains(start)));
             }
             for door in header.doors.iter().flatten() {
-                doors.extend(Some(*door).filter(|door| !doors.contains(door)));
+                doors.extend(Some(door.clone()).filter(|door| !doors.contains(door)));
             }
         }
         // A room that is indoors in only some headers is walked as the faster one.

@@ -8,8 +8,11 @@ pub const ACTORS: u8 = 0x01;
 pub const COLLISION: u8 = 0x03;
 pub const ROOMS: u8 = 0x04;
 pub const SPAWNS: u8 = 0x06;
+pub const SPECIAL_FILES: u8 = 0x07;
 pub const ROOM_BEHAVIOUR: u8 = 0x08;
 pub const ROOM_SHAPE: u8 = 0x0A;
+pub const OBJECTS: u8 = 0x0B;
+pub const PATHS: u8 = 0x0D;
 pub const TRANSITIONS: u8 = 0x0E;
 pub const LIGHT_SETTINGS: u8 = 0x0F;
 pub const SKYBOX: u8 = 0x11;
@@ -20,7 +23,7 @@ const ALTERNATES: u8 = 0x18;
 const MISC_SETTINGS: u8 = 0x19;
 const CUTSCENE_CAMERAS: u8 = 0x02;
 const ANIMATED_MATERIALS: u8 = 0x1A;
-const ACTOR_CUTSCENES: u8 = 0x1B;
+pub const ACTOR_CUTSCENES: u8 = 0x1B;
 const MAP: u8 = 0x1C;
 const UNUSED_IN_MM: u8 = 0x1D;
 
@@ -72,6 +75,28 @@ impl CommandList {
     pub fn find(&self, id: u8) -> Option<SceneCommand> {
         self.commands.iter().copied().find(|command| command.id == id)
     }
+}
+
+/// Where each thing that a command list points to starts. A list ends at the latest where the next thing starts.
+pub struct Starts(pub Vec<u32>);
+
+impl Starts {
+    pub fn room_after(&self, address: u32) -> usize {
+        let next = self.0.iter().filter(|&&start| start > address).min();
+        next.map_or(usize::MAX, |next| (next - address) as usize)
+    }
+
+    pub fn is_shared(&self, address: u32) -> bool {
+        self.0.iter().filter(|&&start| start == address).count() > 1
+    }
+}
+
+/// The lists themselves, and what their commands point to in `segment`, but for the commands with the id `except`.
+/// Headers may share parts of one list.
+pub fn pointers_in(lists: &[CommandList], segment: u32, except: Option<u8>) -> impl Iterator<Item = u32> {
+    let commands = lists.iter().flat_map(|list| &list.commands).filter(move |command| Some(command.id) != except);
+    let arguments = commands.map(|command| command.argument).filter(move |argument| argument >> 24 == segment);
+    lists.iter().map(|list| list.address).chain(arguments)
 }
 
 /// The main header at `start`, and then each alternate one, whose pointers are into `segment`.

@@ -32,7 +32,7 @@ pub struct Choice {
     /// Whose collision it is, whatever the file says.
     #[doc(hidden)]
     pub owner: Option<Owner>,
-    /// Whether the scene's rooms are read too, for their actors and for which are indoors.
+    /// Whether the scene's rooms are read too, for their actors and objects and for which are indoors.
     #[doc(hidden)]
     pub with_actors: bool,
 }
@@ -247,7 +247,8 @@ impl Document {
             Content::Binary(binary) => {
                 let mut file = binary.read_with_level(name, choice.engine).context(&path)?;
                 if choice.with_actors {
-                    rooms::add_to(&mut file.level, |room| rooms::read_binary_beside(&self.path, room));
+                    let engine = choice.engine.or(file.engine).unwrap_or_default();
+                    rooms::add_to(&mut file.level, engine, |room| rooms::read_binary_beside(&self.path, room));
                 }
                 file
             }

@@ -1,17 +1,21 @@
 //! A mesh that an editor sends inside a request of `serve`, as its modeller has it: not welded, and with no planes.
 
 use super::c;
+use super::inline_level::{InlineActor, InlineDoor, InlineSpawn, NameOrNumber};
 use super::obj::{ObjFace, TagTable, door_walls, fits_a_vertex, rounded};
 use crate::collision::surface::{FIELDS, MATERIAL, MATERIALS};
 use crate::collision::{Bounds, Flag, Game, MAX_TRIANGLES, Mesh, Surface, Triangle, Vertex, WaterBox, cross};
 use crate::error::{Context, Result};
-use crate::level::{Camera, Door, DoorKind, Exit, FileKind, Level, Scene, SceneHeader, SceneSource, Spawn};
+use crate::level::{Camera, Exit, FileKind, Level, Scene, SceneHeader, SceneSource};
 use crate::text;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// A byte counts each list of a scene.
+const MOST_OF_A_LIST: usize = 255;
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -33,6 +37,14 @@ pub struct InlineMesh {
     exits: Option<u8>,
     cameras: Option<u8>,
     rooms: Option<u8>,
+    /// Those of all rooms.
+    actors: Option<Vec<InlineActor>>,
+    /// A list for each room in turn.
+    objects: Vec<Vec<NameOrNumber>>,
+    /// What the scene loads for all its rooms.
+    keep: Option<Vec<NameOrNumber>>,
+    indoor_rooms: Vec<u8>,
+    paths: Option<Vec<Vec<Vertex>>>,
 }
 
 /// With `fields`, those and `flags` give the surface. Without, SharpOcarina's tags in its name do.
@@ -50,24 +62,6 @@ struct InlineWater {
     corner: Vertex,
     size: [i16; 2],
     properties: u32,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct InlineSpawn {
-    position: Vertex,
-    #[serde(default)]
-    yaw: i16,
-    room: Option<u8>,
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct InlineDoor {
-    position: Vertex,
-    yaw: i16,
-    rooms: [i8; 2],
-    kind: String,
 }
 
 /// What one of the sent surfaces makes of its triangles.
@@ -148,7 +142,7 @@ impl InlineMesh {
             notes,
             ..SceneSource::default()
         };
-        let scene = Scene { mesh, level: self.level()?, source, ..Scene::default() };
+        let scene = Scene { mesh, level: self.level(game)?, source, ..Scene::default() };
         Ok((scene, faces.iter().map(origin).collect()))
     }
 
@@ -204,17 +198,26 @@ impl InlineMesh {
         Ok(treatments)
     }
 
-    fn level(&self) -> Result<Level> {
-        let spawn = |&InlineSpawn { position, yaw, room }: &InlineSpawn| Spawn { position, yaw, room, camera: None };
+    fn level(&self, game: Game) -> Result<Level> {
+        let most = MOST_OF_A_LIST * self.rooms.map_or(1, usize::from).max(1);
+        if self.actors.as_ref().is_some_and(|actors| actors.len() > most) {
+            bail!("there are more than {most} actors, and a room has at most {MOST_OF_A_LIST}");
+        }
+        let objects = |list: &Vec<NameOrNumber>| list.iter().map(|object| object.object(game)).collect();
         let header = SceneHeader {
-            spawns: self.spawns.as_ref().map(|spawns| spawns.iter().map(spawn).collect()),
+            spawns: self.spawns.as_ref().map(|spawns| spawns.iter().map(InlineSpawn::spawn).collect()),
             exits: self.exits.map(|count| vec![Exit::default(); count.into()]),
-            doors: self.doors.as_ref().map(|doors| doors.iter().map(InlineDoor::door).collect()).transpose()?,
+            doors: self.doors.as_ref().map(|doors| doors.iter().map(|door| door.door(game)).collect()).transpose()?,
             rooms: self.rooms.map(usize::from),
+            actors: self.actors.as_ref().map(|actors| actors.iter().map(|actor| actor.actor(game)).collect()),
+            objects: (0..=u8::MAX).zip(self.objects.iter().map(objects)).collect(),
+            keep: self.keep.as_ref().map(objects),
+            indoor_rooms: self.indoor_rooms.clone(),
+            paths: self.paths.clone(),
             ..SceneHeader::default()
         };
         let cameras = self.cameras.map(|count| vec![Camera::default(); count.into()]);
-        Ok(Level { headers: Vec::from_iter(header.with_empty_lists(false, false)), cameras, surface_count: None })
+        Ok(Level { headers: Vec::from_iter(header.unless_blank()), cameras, ..Level::default() })
     }
 }
 
@@ -274,15 +277,5 @@ fn flags_of(names: &[String]) -> Result<Triangle> {
 impl InlineWater {
     fn water_box(&self) -> WaterBox {
         WaterBox { corner: self.corner, size: self.size, properties: self.properties }
-    }
-}
-
-impl InlineDoor {
-    fn door(&self) -> Result<Door> {
-        let kinds = [DoorKind::Hinged, DoorKind::Sliding, DoorKind::Plane, DoorKind::Other];
-        let Some(kind) = kinds.into_iter().find(|kind| kind.name() == self.kind) else {
-            bail!("a door's kind is one of {}, not `{}`", text::join(kinds.map(DoorKind::name), ", "), self.kind);
-        };
-        Ok(Door { kind, position: self.position, yaw: self.yaw, rooms: self.rooms, cameras: [-1; 2] })
     }
 }

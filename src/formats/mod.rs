@@ -9,6 +9,7 @@ mod document;
 pub mod encoding;
 pub mod foreign;
 pub mod image;
+mod inline_level;
 pub mod inline_mesh;
 pub mod moves;
 pub mod obj;

@@ -153,7 +153,7 @@ impl Rom {
         let (id, _, scene) = self.open(id)?;
         let mut file = scene.read_with_level(name, Some(self.table.engine)).context(format_args!("scene {id:#04X}"))?;
         if with_actors {
-            rooms::add_to(&mut file.level, |room| self.file_at(scene.room_start(room)?));
+            rooms::add_to(&mut file.level, self.table.engine, |room| self.file_at(scene.room_start(room)?));
         }
         // It goes with the first scene, so that a command that covers them all says it once.
         if self.table.scenes.first().is_some_and(|first| first.id == id) {

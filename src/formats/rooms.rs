@@ -1,42 +1,52 @@
-//! A scene's room files, with the actors that they place and whether they are indoors.
+//! A scene's room files, with the actors that they place, their objects, and whether they are indoors.
 
-use super::commands::{self, CommandList, ROOM_SEGMENT, slice};
+use super::commands::{self, CommandList, Fetch, ROOM_SEGMENT, Starts, slice};
 use super::records::Fields;
-use super::scene_level::ACTOR_ID;
+use crate::collision::Engine;
 use crate::files;
-use crate::level::{Actor, Level, RoomHeader};
+use crate::level::{ACTOR_ID, Actor, ActorTable, ActorType, Level, Overrun, RoomHeader, yaw_of};
 use std::path::{Path, PathBuf};
 
 const ENTRY: usize = 0x10;
+const OBJECT: usize = 2;
 /// A byte counts them.
 const MOST_ROOMS: usize = 255;
 
-/// Each header of a binary room.
-fn headers(file: &[u8], room: u8) -> Vec<RoomHeader> {
-    let headers = commands::headers(ROOM_SEGMENT << 24, ROOM_SEGMENT, &|at, length| slice(file, at, length).to_vec());
+/// Each header of a binary room. `fetch` is given pointers into the room's segment.
+pub fn headers(fetch: Fetch, room: u8, engine: Engine) -> Vec<RoomHeader> {
+    let (lists, game) = (commands::headers(ROOM_SEGMENT << 24, ROOM_SEGMENT, fetch), engine.game());
     let actor = |entry: &[u8]| Actor {
-        id: Some(entry.u16_at(0) & ACTOR_ID),
-        name: None,
+        what: ActorType::new(Some(entry.u16_at(0) & ACTOR_ID), None, Some(entry.u16_at(0x0E)), game),
         position: entry.i16s_at(2),
+        yaw: yaw_of(entry.u16_at(0x0A), engine),
         room: Some(room),
     };
-    let actors = |header: &CommandList| {
-        let Some(list) = header.find(commands::ACTORS) else { return Some(Vec::new()) };
-        let length = usize::from(list.parameter) * ENTRY;
-        let entries = Some(slice(file, list.argument, length)).filter(|entries| entries.len() == length)?;
-        Some(entries.chunks_exact(ENTRY).map(actor).collect())
+    let object = |entry: &[u8]| ActorTable::of(game).object_name(entry.u16_at(0));
+    let header = |list: &CommandList| {
+        let mut overruns = Vec::new();
+        let mut entries = |id: u8, name: &'static str, size: usize| {
+            let Some(command) = list.find(id) else { return Vec::new() };
+            let starts = Starts(commands::pointers_in(&lists, ROOM_SEGMENT, Some(id)).collect());
+            let count = usize::from(command.parameter);
+            let bytes = fetch(command.argument, starts.room_after(command.argument).min(count * size));
+            overruns.extend(Overrun::of(name, Some(room), count, bytes.len() / size));
+            bytes
+        };
+        RoomHeader {
+            layer: list.layer,
+            actors: Some(entries(commands::ACTORS, "actor", ENTRY).chunks_exact(ENTRY).map(actor).collect()),
+            objects: Some(entries(commands::OBJECTS, "object", OBJECT).chunks_exact(OBJECT).map(object).collect()),
+            room_type: list.find(commands::ROOM_BEHAVIOUR).map(|command| command.parameter),
+            overruns,
+        }
     };
-    headers.iter().map(|header| RoomHeader { actors: actors(header), ..without_actors(header) }).collect()
-}
-
-pub fn without_actors(header: &CommandList) -> RoomHeader {
-    let room_type = header.find(commands::ROOM_BEHAVIOUR).map(|command| command.parameter);
-    RoomHeader { layer: header.layer, actors: None, room_type }
+    lists.iter().map(header).collect()
 }
 
 /// Tells the level of those rooms that `room_file` has.
-pub fn add_to(level: &mut Level, room_file: impl Fn(u8) -> Option<Vec<u8>>) {
-    level.add_rooms(|room| room_file(room).map(|file| headers(&file, room)).unwrap_or_default());
+pub fn add_to(level: &mut Level, engine: Engine, room_file: impl Fn(u8) -> Option<Vec<u8>>) {
+    let read = |file: Vec<u8>, room: u8| headers(&|at, length| slice(&file, at, length).to_vec(), room, engine);
+    level.add_rooms(|room| room_file(room).map(|file| read(file, room)).unwrap_or_default());
 }
 
 /// The file of a room beside its scene's: `room_0.zroom` as z64rom has it, or `cave_room_0.zmap` for `cave_scene`.

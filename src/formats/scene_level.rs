@@ -1,18 +1,19 @@
 //! A level from the commands of a binary scene, in a file, a ROM or RDRAM.
 
-use super::commands::{self, CommandList, Fetch, SCENE_SEGMENT, SceneCommand};
+use super::commands::{self, CommandList, Fetch, SCENE_SEGMENT, SceneCommand, Starts};
 use super::records::{Fields, HEADER, Header, Record, parse_all};
-use crate::collision::{Engine, surface};
-use crate::level::{Camera, Door, DoorKind, Exit, Level, SceneHeader, Spawn, yaw_of};
+use crate::collision::{Engine, Game, Vertex, surface};
+use crate::level::{
+    ACTOR_ID, ActorTable, ActorType, Camera, Door, DoorKind, Exit, Level, Overrun, SceneHeader, Spawn, yaw_of,
+};
 
 const ENTRY: usize = 0x10;
 const CAMERA: usize = 8;
+const PATH: usize = 8;
 /// A spawn is chosen by a byte, and so is a camera.
 const MOST_INDEXED: usize = 256;
 /// z64rom has exits of two halfwords, which name a scene and a spawn in place of an entrance.
 const WIDE_EXIT: u16 = 0x8000;
-/// The other bits of an actor's id are flags.
-pub const ACTOR_ID: u16 = 0x1FFF;
 
 pub struct SceneBytes<'a> {
     /// The address of the scene's first byte: its segment's in a file, and the real one in RDRAM.
@@ -20,20 +21,6 @@ pub struct SceneBytes<'a> {
     /// It is given addresses that count from `base`.
     pub fetch: Fetch<'a>,
     pub engine: Engine,
-}
-
-/// The exits, spawns and cameras have no count, so each ends at the latest where the next thing starts.
-struct Starts(Vec<u32>);
-
-impl Starts {
-    fn room_after(&self, address: u32) -> usize {
-        let next = self.0.iter().filter(|&&start| start > address).min();
-        next.map_or(usize::MAX, |next| (next - address) as usize)
-    }
-
-    fn is_shared(&self, address: u32) -> bool {
-        self.0.iter().filter(|&&start| start == address).count() > 1
-    }
 }
 
 impl SceneBytes<'_> {
@@ -52,7 +39,8 @@ impl SceneBytes<'_> {
             list.find(commands::COLLISION).is_some_and(|command| self.resolve(command.argument) == collision)
         };
         let headers = lists.iter().filter(has_this_collision).filter_map(|list| self.header(list, &starts));
-        Level { headers: headers.collect(), cameras, surface_count: None }
+        let layers = lists.iter().map(|list| list.layer).collect();
+        Level { headers: headers.collect(), layers, cameras, ..Level::default() }
     }
 
     fn resolve(&self, pointer: u32) -> u32 {
@@ -68,11 +56,7 @@ impl SceneBytes<'_> {
         if header.water_count > 0 {
             pointers.push(header.water_boxes);
         }
-        for list in lists {
-            pointers.push(list.address);
-            let arguments = list.commands.iter().map(|command| command.argument);
-            pointers.extend(arguments.filter(|argument| argument >> 24 == SCENE_SEGMENT));
-        }
+        pointers.extend(commands::pointers_in(lists, SCENE_SEGMENT, None));
         Starts(pointers.into_iter().map(|pointer| self.resolve(pointer)).collect())
     }
 
@@ -99,63 +83,100 @@ impl SceneBytes<'_> {
         (!bytes.is_empty()).then_some(cameras)
     }
 
-    /// `None` for a list that has only collision.
+    /// `None` for a list that has only collision, as `export` writes it. Any other has no list that it does not name.
     fn header(&self, list: &CommandList, starts: &Starts) -> Option<SceneHeader> {
-        let rooms = list.find(commands::ROOMS).map(|command| usize::from(command.parameter));
-        let header = SceneHeader {
-            indoor_rooms: Vec::new(),
+        if list.commands.iter().all(|command| command.id == commands::COLLISION) {
+            return None;
+        }
+        let (game, rooms) = (self.engine.game(), list.find(commands::ROOMS).map(|command| command.parameter.into()));
+        let transitions = list.find(commands::TRANSITIONS);
+        let doors = transitions.map_or(Vec::new(), |command| self.doors(command, starts));
+        let overrun = transitions.and_then(|command| Overrun::of("door", None, command.parameter.into(), doors.len()));
+        let keep = list.find(commands::SPECIAL_FILES).map(|command| command.argument as u16).filter(|&id| id != 0);
+        let cutscenes = list.find(commands::ACTOR_CUTSCENES).map_or(0, |command| command.parameter.into());
+        // Every exporter writes lights or a skybox. A list with neither is a sketch.
+        let is_exported = list.find(commands::LIGHT_SETTINGS).or(list.find(commands::SKYBOX)).is_some();
+        Some(SceneHeader {
             layer: list.layer,
             spawns: self.spawns(list, rooms, starts),
-            exits: list.find(commands::EXITS).and_then(|command| self.exits(command, starts)),
-            doors: list.find(commands::TRANSITIONS).and_then(|command| self.doors(command)),
+            exits: match list.find(commands::EXITS) {
+                Some(command) => self.exits(command, starts),
+                // A game that runs on a sketch has its settings from elsewhere, and may have its exits from there too.
+                None => (is_exported || self.base >> 24 == SCENE_SEGMENT).then(Vec::new),
+            },
+            doors: Some(doors),
             rooms,
-            actors: None,
-        };
-        // Every exporter writes these. A list without them only wraps collision, and its silence tells nothing.
-        let is_whole = list.find(commands::LIGHT_SETTINGS).or(list.find(commands::SKYBOX)).is_some();
-        let lacks = |id: u8| is_whole && list.find(id).is_none();
-        header.with_empty_lists(lacks(commands::EXITS), lacks(commands::TRANSITIONS))
+            keep: Some(Vec::from_iter(keep.map(|id| ActorTable::of(game).object_name(id)))),
+            paths: Some(list.find(commands::PATHS).map_or(Vec::new(), |command| self.paths(command, starts))),
+            cutscenes: Some(cutscenes).filter(|&count| game == Game::Mm && (count > 0 || is_exported)),
+            overruns: Vec::from_iter(overrun),
+            ..SceneHeader::default()
+        })
     }
 
-    /// The entries that a command counts, if they are all there.
-    fn entries(&self, command: SceneCommand) -> Option<Vec<u8>> {
-        let length = usize::from(command.parameter) * ENTRY;
-        Some(self.read(command.argument, length)).filter(|bytes| bytes.len() == length)
-    }
-
-    fn uncounted(&self, command: SceneCommand, most: usize, starts: &Starts) -> Vec<u8> {
+    /// The exits, spawns, paths and cameras have no count, and any other list's may be wrong.
+    fn up_to_the_next(&self, command: SceneCommand, most: usize, starts: &Starts) -> Vec<u8> {
         self.read(command.argument, starts.room_after(self.resolve(command.argument)).min(most))
     }
 
+    /// The game does not read the count of the player's entries, but an exporter writes one spawn for each.
     fn spawns(&self, list: &CommandList, rooms: Option<usize>, starts: &Starts) -> Option<Vec<Spawn>> {
-        let entries = self.entries(list.find(commands::PLAYER_ENTRIES)?)?;
-        let pairs = self.uncounted(list.find(commands::SPAWNS)?, 2 * MOST_INDEXED, starts);
-        let mut pairs: Vec<&[u8]> = pairs.chunks_exact(2).collect();
-        let is_in_range = |pair: &&&[u8]| {
-            usize::from(pair[0]) * ENTRY < entries.len() && rooms.is_none_or(|rooms| usize::from(pair[1]) < rooms)
+        let command = list.find(commands::PLAYER_ENTRIES)?;
+        let (counted, bytes) = (command.parameter.into(), self.up_to_the_next(command, MOST_INDEXED * ENTRY, starts));
+        let is_an_entry = |&(index, entry): &(usize, &[u8])| {
+            index < counted || (entry.u16_at(0) & ACTOR_ID == 0 && entry.iter().any(|&byte| byte != 0))
         };
-        pairs.truncate(pairs.iter().take_while(is_in_range).count());
-        // Padding reads as the first entry in the first room.
-        while pairs.len() > 1 && pairs.last().is_some_and(|pair| *pair == [0, 0]) {
-            pairs.pop();
+        let entries: Vec<&[u8]> =
+            bytes.chunks_exact(ENTRY).enumerate().take_while(is_an_entry).map(|(_, entry)| entry).collect();
+        if entries.is_empty() {
+            return None;
         }
-        let spawn = |pair: &&[u8]| {
-            let entry = &entries[usize::from(pair[0]) * ENTRY..];
-            Spawn {
-                position: entry.i16s_at(2),
-                yaw: yaw_of(entry.u16_at(0x0A), self.engine),
-                room: Some(pair[1]),
-                camera: Spawn::camera_of(entry.u16_at(0x0E)),
-            }
+
+        let bytes = self.up_to_the_next(list.find(commands::SPAWNS)?, 2 * MOST_INDEXED, starts);
+        let (pairs, _) = bytes.as_chunks::<2>();
+        let is_sound = |&[entry, room]: &[u8; 2]| {
+            usize::from(entry) < entries.len() && rooms.is_none_or(|rooms| usize::from(room) < rooms)
+        };
+        // What follows the list may be anything, so past the count a faulty spawn is one only before a sound one.
+        let is_telling = |pair: &[u8; 2]| is_sound(pair) && *pair != [0, 0];
+        let belongs = |&index: &usize| {
+            index < counted.max(entries.len())
+                || is_sound(&pairs[index])
+                || pairs.get(index + 1).is_some_and(is_telling)
+        };
+        let mut pairs = &pairs[..(0..pairs.len()).take_while(belongs).count()];
+        // Padding reads as the first entry in the first room.
+        while let [rest @ .., [0, 0]] = pairs
+            && !rest.is_empty()
+        {
+            pairs = rest;
+        }
+        let spawn = |&[index, room]: &[u8; 2]| {
+            let spawn = match entries.get(usize::from(index)) {
+                Some(entry) => {
+                    Spawn::of_entry(entry.i16s_at(2), Some(entry.u16_at(0x0A)), Some(entry.u16_at(0x0E)), self.engine)
+                }
+                None => Spawn { missing_entry: Some(index), ..Spawn::default() },
+            };
+            Spawn { room: Some(room), ..spawn }
         };
         Some(pairs.iter().map(spawn).collect())
+    }
+
+    /// The list ends at the first entry that points to no points.
+    fn paths(&self, command: SceneCommand, starts: &Starts) -> Vec<Vec<Vertex>> {
+        let points = |entry: &[u8]| {
+            let (count, pointer) = (usize::from(entry[0]), entry.u32_at(4));
+            (pointer >> 24 == SCENE_SEGMENT).then(|| parse_all(&self.read(pointer, count * size_of::<Vertex>())))
+        };
+        self.up_to_the_next(command, MOST_INDEXED * PATH, starts).chunks_exact(PATH).map_while(points).collect()
     }
 
     fn exits(&self, command: SceneCommand, starts: &Starts) -> Option<Vec<Exit>> {
         if command.argument == 0 {
             return Some(Vec::new());
         }
-        let halves: Vec<u16> = parse_all(&self.uncounted(command, 4 * surface::EXIT.most() as usize, starts));
+        let halves: Vec<u16> = parse_all(&self.up_to_the_next(command, 4 * surface::EXIT.most() as usize, starts));
         let used = halves.iter().rposition(|&half| half != 0).map_or(0, |last| last + 1);
         let mut exits = Vec::new();
         let mut at = 0;
@@ -170,22 +191,27 @@ impl SceneBytes<'_> {
             exits.push(exit);
         }
         // A file does not say which engine reads it, so the list counts as long as any could take it to be.
-        exits.resize(halves.len(), Exit { entrance: Some(0), name: None, may_be_padding: true });
+        exits.resize(halves.len(), Exit { entrance: Some(0), may_be_padding: true, ..Exit::default() });
         (!exits.is_empty()).then_some(exits)
     }
 
-    fn doors(&self, command: SceneCommand) -> Option<Vec<Door>> {
+    fn doors(&self, command: SceneCommand, starts: &Starts) -> Vec<Door> {
         let door = |entry: &[u8]| {
             // The game negates the id while the actor exists.
             let id = (entry.u16_at(4) as i16).unsigned_abs() & ACTOR_ID;
+            let what = ActorType::new(Some(id), None, Some(entry.u16_at(0x0E)), self.engine.game());
             Door {
-                kind: DoorKind::of_actor(id, self.engine),
+                kind: DoorKind::of(&what),
+                what,
                 position: entry.i16s_at(6),
                 yaw: yaw_of(entry.u16_at(0x0C), self.engine),
                 rooms: [entry[0] as i8, entry[2] as i8],
                 cameras: [entry[1] as i8, entry[3] as i8],
             }
         };
-        Some(self.entries(command)?.chunks_exact(ENTRY).map(door).collect())
+        self.up_to_the_next(command, usize::from(command.parameter) * ENTRY, starts)
+            .chunks_exact(ENTRY)
+            .map(door)
+            .collect()
     }
 }

@@ -3,18 +3,19 @@
 use super::offsets::POSITION;
 use super::{AttachedGame, LiveCollision, Player};
 use crate::Result;
-use crate::formats::commands::{self, ROOM_SEGMENT};
 use crate::formats::records::Fields;
 use crate::formats::rooms;
 use crate::formats::scene_level::SceneBytes;
-use crate::level::{Actor, FileKind, GameLookup, Level, Scene};
+use crate::level::{Actor, ActorType, FileKind, GameLookup, Level, Scene};
 use crate::memory::Addr;
 
+/// Where an actor has its parameters.
+const PARAMETERS: usize = 0x1C;
 /// Where an actor has the number of its room, which is negative if it outlives every room.
 const ROOM: usize = 3;
 
 impl AttachedGame {
-    /// What the scene's commands say, with no actors. A block from `load` keeps the scene file's cameras.
+    /// What the scene's commands say, and those of its room if it has only one. A block from `load` keeps the scene file's cameras.
     pub fn level(&self, scene: &LiveCollision) -> Level {
         let view = self.ram.view();
         let fetch = |at: u32, length: usize| view.up_to(Addr(at), length).unwrap_or_default();
@@ -26,8 +27,7 @@ impl AttachedGame {
             let in_room = |pointer: u32, length: usize| {
                 self.chain.resolve(&view, pointer).and_then(|at| view.up_to(at, length)).unwrap_or_default()
             };
-            let headers = || commands::headers(ROOM_SEGMENT << 24, ROOM_SEGMENT, &in_room);
-            level.add_rooms(|_| headers().iter().map(rooms::without_actors).collect());
+            level.add_rooms(|room| rooms::headers(&in_room, room, scene.engine()));
         }
         level
     }
@@ -51,10 +51,15 @@ impl AttachedGame {
         let position_at = player.fields.position.unwrap_or(POSITION);
         let mut actors = Vec::new();
         for address in player.actors(&view)? {
-            let bytes = view.bytes(address, position_at + 12)?;
+            let bytes = view.bytes(address, position_at.max(PARAMETERS) + 12)?;
             actors.push(Actor {
-                id: Some(bytes.u16_at(0)),
-                name: None,
+                what: ActorType::new(
+                    Some(bytes.u16_at(0)),
+                    None,
+                    Some(bytes.u16_at(PARAMETERS)),
+                    scene.engine().game(),
+                ),
+                yaw: 0,
                 position: bytes.f32s_at(position_at).map(|value| value.round() as i16),
                 room: u8::try_from(bytes[ROOM] as i8).ok(),
             });

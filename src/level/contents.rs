@@ -1,18 +1,30 @@
 //! A scene's spawns, exits, doors, rooms, cameras and actors. `None` is what the source cannot tell.
 
-use crate::collision::{Engine, Vertex};
+use super::actor_facts::ActorFacts;
+use super::actors::{Actor, ActorType, Door, DoorKind};
+use crate::collision::{Engine, Game, Vertex};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Ocarina of Time's layers 0 and 1 are the child's.
+const ADULT_DAY: usize = 2;
+const ADULT_NIGHT: usize = 3;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Level {
     /// The main header, and then each alternate one that has this collision. None if the source has only collision.
     pub headers: Vec<SceneHeader>,
+    /// Those of all its headers, whatever their collision.
+    pub layers: Vec<usize>,
     pub cameras: Option<Vec<Camera>>,
     /// The length of the array of surface types, which no binary file states.
     pub surface_count: Option<usize>,
+    /// Where its project tells how many objects can be loaded at once.
+    pub object_slots: Option<usize>,
 }
 
-/// One of a scene's command lists.
+/// One of a scene's command lists, with what its rooms have for the same layer.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SceneHeader {
     /// 0 for the main header.
@@ -25,10 +37,30 @@ pub struct SceneHeader {
     pub actors: Option<Vec<Actor>>,
     /// Of the rooms that are known, those in which the player runs more slowly and cannot hop.
     pub indoor_rooms: Vec<u8>,
+    /// The objects that the scene loads for all its rooms. Objects go by their names in C, or else their ids in hex.
+    pub keep: Option<Vec<String>>,
+    /// Those of each room whose list is known.
+    pub objects: BTreeMap<u8, Vec<String>>,
+    /// The points of each.
+    pub paths: Option<Vec<Vec<Vertex>>>,
+    /// How many cutscenes for actors it has, which only Majora's Mask needs.
+    pub cutscenes: Option<usize>,
+    pub overruns: Vec<Overrun>,
 }
 
-/// Playtest logs store it, as they do a door.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// A command that counts more entries than its list has.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Overrun {
+    /// Such as "actor".
+    pub entry: &'static str,
+    /// `None` for a list of the scene's own.
+    pub room: Option<u8>,
+    pub count: usize,
+    pub length: usize,
+}
+
+/// Playtest logs store it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spawn {
     pub position: Vertex,
     /// A full turn is 65536; 0 faces +z.
@@ -36,6 +68,15 @@ pub struct Spawn {
     pub room: Option<u8>,
     /// The camera that he starts with, if it is not the floor's.
     pub camera: Option<u8>,
+    /// How he arrives.
+    #[serde(skip)]
+    pub start_mode: Option<u8>,
+    /// In Majora's Mask, the first of the scene's cutscenes that are his own.
+    #[serde(skip)]
+    pub cutscene: Option<u8>,
+    /// The player entry that it names, if that is past the list. Then it has no position.
+    #[serde(skip)]
+    pub missing_entry: Option<u8>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -45,29 +86,16 @@ pub struct Exit {
     pub name: Option<String>,
     /// It is one of the zeroes at the end of a list, which may be shorter than the room that it has.
     pub may_be_padding: bool,
+    /// Only a project tells it.
+    pub leads_to: Option<Destination>,
 }
 
-/// A transition actor.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Door {
-    pub kind: DoorKind,
-    pub position: Vertex,
-    pub yaw: i16,
-    /// Of the side behind it, and of the side that it faces; -1 for none.
-    pub rooms: [i8; 2],
-    pub cameras: [i8; 2],
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
-pub enum DoorKind {
-    /// It carries the player through whatever wall is there, as a sliding one does.
-    Hinged,
-    Sliding,
-    /// An invisible plane that only changes the room.
-    Plane,
-    Other,
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Destination {
+    pub scene: String,
+    pub spawn: usize,
+    /// How many that scene has, if it was read.
+    pub spawns: Option<usize>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -76,25 +104,25 @@ pub struct Camera {
     pub name: Option<String>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Actor {
-    pub id: Option<u16>,
-    pub name: Option<String>,
-    pub position: Vertex,
-    pub room: Option<u8>,
-}
-
 /// One of a room's command lists.
+#[derive(Default)]
 pub struct RoomHeader {
     pub layer: usize,
     pub actors: Option<Vec<Actor>>,
+    pub objects: Option<Vec<String>>,
     /// The first argument of its behaviour command.
     pub room_type: Option<u8>,
+    pub overruns: Vec<Overrun>,
 }
 
 impl RoomHeader {
     /// The type that both games call `ROOM_TYPE_INDOORS`.
     pub const INDOORS: u8 = 2;
+}
+
+/// The one of `layers` that the game takes: the adult's night falls back on his day, and all else on the main header.
+fn layer_taken(wanted: usize, layers: impl Iterator<Item = usize>) -> usize {
+    layers.filter(|&layer| layer == wanted || (wanted, layer) == (ADULT_NIGHT, ADULT_DAY)).max().unwrap_or(0)
 }
 
 impl Level {
@@ -106,62 +134,96 @@ impl Level {
         }
     }
 
-    /// Tells each header which of its rooms are indoors, and gives it their actors unless one room's are not known. A
-    /// room that lacks a layer is taken to have its main header.
+    /// Tells each header what its rooms have. It gets their actors only if those of every room are known.
     pub fn add_rooms(&mut self, read_room: impl Fn(u8) -> Vec<RoomHeader>) {
         let Some(count) = self.headers.iter().filter_map(|header| header.rooms).max() else { return };
         let Ok(count) = u8::try_from(count) else { return };
         let rooms: Vec<Vec<RoomHeader>> = (0..count).map(read_room).collect();
+        self.add_layers_of(&rooms);
         for header in &mut self.headers {
-            let (mut actors, mut indoor_rooms) = (Some(Vec::new()), Vec::new());
+            header.actors = Some(Vec::new());
             for (layers, number) in rooms.iter().take(header.rooms.unwrap_or(0)).zip(0..count) {
-                let room = layers.iter().find(|room| room.layer == header.layer).or(layers.first());
-                match (&mut actors, room.and_then(|room| room.actors.as_ref())) {
-                    (Some(all), Some(placed)) => all.extend_from_slice(placed),
-                    _ => actors = None,
-                }
-                if room.is_some_and(|room| room.room_type == Some(RoomHeader::INDOORS)) {
-                    indoor_rooms.push(number);
+                let layer = layer_taken(header.layer, layers.iter().map(|room| room.layer));
+                header
+                    .add_room(number, layers.iter().find(|room| room.layer == layer).unwrap_or(&RoomHeader::default()));
+            }
+        }
+    }
+
+    /// A room may have a header for an age and a time of day for which its scene has none of its own.
+    fn add_layers_of(&mut self, rooms: &[Vec<RoomHeader>]) {
+        for layer in (1..=ADULT_NIGHT).filter(|layer| !self.layers.contains(layer)) {
+            let taken = layer_taken(layer, self.layers.iter().copied());
+            let scenes = self.headers.iter().find(|header| header.layer == taken);
+            let is_of_a_room = rooms.iter().flatten().any(|room| room.layer == layer);
+            self.headers.extend(scenes.filter(|_| is_of_a_room).map(|header| SceneHeader { layer, ..header.clone() }));
+        }
+        self.headers.sort_by_key(|header| header.layer);
+    }
+
+    /// Gives each actor and door the facts that `describe` has for it, in place of the unmodified game's.
+    pub fn describe_actors(&mut self, describe: impl Fn(&ActorType) -> Option<ActorFacts>) {
+        for header in &mut self.headers {
+            for actor in header.actors.iter_mut().flatten() {
+                actor.what.facts = describe(&actor.what).map(Arc::new);
+            }
+            for door in header.doors.iter_mut().flatten() {
+                if door.what.id.is_some() || door.what.constant.is_some() {
+                    door.what.facts = describe(&door.what).map(Arc::new);
+                    door.kind = DoorKind::of(&door.what);
                 }
             }
-            (header.actors, header.indoor_rooms) = (actors, indoor_rooms);
         }
+    }
+
+    pub fn describe_stock_actors(&mut self, game: Game) {
+        self.describe_actors(|actor| Some(actor.stock_facts(game)?.clone().for_parameters(actor.parameters)));
     }
 }
 
 impl SceneHeader {
-    /// A whole header that lacks a list has none of its kind. `None` if the header then tells nothing at all.
-    pub fn with_empty_lists(mut self, lacks_exits: bool, lacks_doors: bool) -> Option<Self> {
-        if lacks_exits {
-            self.exits = Some(Vec::new());
-        }
-        if lacks_doors {
-            self.doors = Some(Vec::new());
-        }
+    /// `None` if it tells nothing at all.
+    pub fn unless_blank(self) -> Option<Self> {
         (self != Self { layer: self.layer, ..Self::default() }).then_some(self)
+    }
+
+    /// The spawns that have a position, with their numbers.
+    pub fn placed_spawns(&self) -> impl Iterator<Item = (usize, &Spawn)> + Clone {
+        self.spawns.iter().flatten().enumerate().filter(|(_, spawn)| spawn.missing_entry.is_none())
+    }
+
+    fn add_room(&mut self, number: u8, room: &RoomHeader) {
+        match (&mut self.actors, &room.actors) {
+            (Some(all), Some(placed)) => all.extend_from_slice(placed),
+            _ => self.actors = None,
+        }
+        self.objects.extend(room.objects.clone().map(|objects| (number, objects)));
+        self.overruns.extend_from_slice(&room.overruns);
+        if room.room_type == Some(RoomHeader::INDOORS) {
+            self.indoor_rooms.push(number);
+        }
+    }
+}
+
+impl Overrun {
+    pub fn of(entry: &'static str, room: Option<u8>, count: usize, length: usize) -> Option<Self> {
+        (count > length).then_some(Self { entry, room, count, length })
     }
 }
 
 impl Spawn {
-    /// The camera that the parameters of a player's entry name.
-    pub fn camera_of(parameters: u16) -> Option<u8> {
-        Some(parameters as u8).filter(|&camera| camera != 0xFF)
-    }
-}
-
-impl DoorKind {
-    pub fn of_actor(id: u16, engine: Engine) -> Self {
-        let facts = engine.facts();
-        match id {
-            _ if id == facts.hinged_door => Self::Hinged,
-            _ if id == facts.sliding_door => Self::Sliding,
-            _ if id == facts.room_plane => Self::Plane,
-            _ => Self::Other,
+    /// From the values of a player's entry, as they are stored.
+    pub fn of_entry(position: Vertex, stored_yaw: Option<u16>, parameters: Option<u16>, engine: Engine) -> Self {
+        const FIRST_GLOBAL_CUTSCENE: u8 = 0x78;
+        let cutscene = stored_yaw.filter(|_| engine.facts().yaw_in_degrees).map(|stored| stored as u8 & 0x7F);
+        Self {
+            position,
+            yaw: yaw_of(stored_yaw.unwrap_or(0), engine),
+            camera: parameters.map(|parameters| parameters as u8).filter(|&camera| camera != 0xFF),
+            start_mode: parameters.map(|parameters| (parameters >> 8) as u8 & 0xF),
+            cutscene: cutscene.filter(|&cutscene| cutscene < FIRST_GLOBAL_CUTSCENE),
+            ..Self::default()
         }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.into()
     }
 }
 

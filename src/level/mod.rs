@@ -1,8 +1,8 @@
 //! What a scene holds besides its collision, and the rules about that, with no I/O.
 
 mod actor_facts;
-mod actor_names;
 mod actor_table;
+mod actors;
 mod contents;
 mod ground;
 mod rules;
@@ -10,8 +10,8 @@ mod scene;
 mod tables;
 
 pub use actor_facts::{ActorFacts, ActorKind, LoadingPlane};
-pub use actor_names::actor_name;
 pub use actor_table::{ACTOR_ID, ActorTable};
-pub use contents::{Actor, Camera, Door, DoorKind, Exit, Level, RoomHeader, SceneHeader, Spawn, yaw_of};
+pub use actors::{Actor, ActorType, Door, DoorKind, offset};
+pub use contents::{Camera, Destination, Exit, Level, Overrun, RoomHeader, SceneHeader, Spawn, yaw_of};
 pub use scene::{FileKind, FileLine, GameLookup, Scene, SceneSource};
-pub use tables::{check_tables, playable};
+pub use tables::{check_tables, middle_of, place_of_room, playable};

@@ -17,7 +17,7 @@ pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: 
     match setting.owner {
         Owner::Scene => {
             findings.extend(ground::check(mesh, level, setting, &findings));
-            findings.extend(tables::check_tables(mesh, level, setting.engine));
+            findings.extend(tables::check_tables(mesh, level, setting.engine, setting.scene));
             findings.extend(tables::cameras_of_scene(mesh, level, setting.engine));
             findings.extend(bad_water(mesh, level));
         }

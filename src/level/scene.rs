@@ -99,6 +99,10 @@ impl Scene {
         self.named_engine.or(self.engine)
     }
 
+    pub fn known_id(&self) -> Option<u16> {
+        self.named_id.or(self.id)
+    }
+
     /// Ocarina of Time's where nothing tells.
     pub fn engine(&self) -> Engine {
         self.known_engine().unwrap_or_default()
@@ -111,6 +115,7 @@ impl Scene {
             return Setting {
                 owner,
                 engine,
+                scene: self.known_id(),
                 grid: *grid,
                 nodes: *nodes,
                 assumed: None,
@@ -118,7 +123,7 @@ impl Scene {
                 live: Some(lists),
             };
         }
-        let stock = Setting::for_file(&self.mesh, Some(engine), self.named_id.or(self.id), self.has_fixed_camera);
+        let stock = Setting::for_file(&self.mesh, Some(engine), self.known_id(), self.has_fixed_camera);
         // A file may tell its game, but not whether a hack has raised its budget.
         Setting { owner, lenient: self.named_engine.is_none(), ..stock }
     }

@@ -1,12 +1,13 @@
 //! The rules about numbers that index the scene's tables: exits, cameras and surface types.
 
-use super::contents::{DoorKind, Level, SceneHeader};
+use super::actors::DoorKind;
+use super::contents::{Level, SceneHeader};
 use crate::collision::surface::{CAMERA, EXIT, Field};
 use crate::collision::{Class, Engine, Finding, Mesh, Remedy, Rule, Severity, WaterBox};
 use crate::text;
 use std::collections::BTreeMap;
 
-pub(super) fn middle_of(water: &WaterBox) -> [f32; 3] {
+pub fn middle_of(water: &WaterBox) -> [f32; 3] {
     let [x, y, z] = water.corner.map(f32::from);
     [x + f32::from(water.size[0]) / 2.0, y, z + f32::from(water.size[1]) / 2.0]
 }
@@ -21,6 +22,32 @@ pub(super) fn of_header(header: &SceneHeader) -> String {
     if header.layer == 0 { String::new() } else { format!(" of alternate header {}", header.layer) }
 }
 
+/// Alternate headers mostly repeat the main one, and its faults.
+pub(super) fn add_once(findings: &mut Vec<Finding>, new: Finding) {
+    let is_the_same =
+        |known: &Finding| (known.rule, known.position, &known.remedy) == (new.rule, new.position, &new.remedy);
+    if !findings.iter().any(is_the_same) {
+        findings.push(new);
+    }
+}
+
+/// A point that stands for a room, or for the whole scene: a spawn, a door or an actor of it.
+pub fn place_of_room(header: &SceneHeader, room: Option<u8>) -> [f32; 3] {
+    let spawns = header.placed_spawns().map(|(_, spawn)| (spawn.room, spawn.position));
+    let doors = header.doors.iter().flatten().flat_map(|door| [0, 1].map(|side| (door.room(side), door.position)));
+    let actors = header.actors.iter().flatten().map(|actor| (actor.room, actor.position));
+    let mut places = spawns.chain(doors).chain(actors);
+    let place = places.clone().find(|&(its_room, _)| its_room == room).or_else(|| places.next());
+    place.map_or([0.0; 3], |(_, position)| position.map(f32::from))
+}
+
+/// The triangles of each exit that the game takes in the scene with this id.
+pub(super) fn exits_in_use(mesh: &Mesh, engine: Engine, scene: Option<u16>) -> BTreeMap<usize, Vec<usize>> {
+    let mut triangles = triangles_by(EXIT, mesh);
+    triangles.retain(|&exit, _| engine.facts().takes_exit(scene, exit as u32));
+    triangles
+}
+
 /// The floors and walls that have each value of a surface field. The game reads no exit or camera from a ceiling.
 fn triangles_by(field: Field, mesh: &Mesh) -> BTreeMap<usize, Vec<usize>> {
     let mut triangles: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
@@ -33,8 +60,8 @@ fn triangles_by(field: Field, mesh: &Mesh) -> BTreeMap<usize, Vec<usize>> {
 }
 
 /// The exits and cameras that a mesh names and that the level lacks. It is all that depends on which mesh is loaded.
-pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
-    let mut findings = bad_exits(mesh, level, engine);
+pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine, scene: Option<u16>) -> Vec<Finding> {
+    let mut findings = bad_exits(mesh, level, engine, scene);
     for (camera, triangles) in triangles_by(CAMERA, mesh) {
         if let Some((effect, remedy)) = past_camera_table("The surface", camera, level) {
             findings.push(Finding::new(mesh, Rule::BadCamera, Severity::Warning, triangles, &effect, remedy));
@@ -47,9 +74,9 @@ pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> 
     findings
 }
 
-fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
+fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine, scene: Option<u16>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (exit, triangles) in triangles_by(EXIT, mesh) {
+    for (exit, triangles) in exits_in_use(mesh, engine, scene) {
         let lacks_it = |header: &&SceneHeader| header.exits.as_ref().is_some_and(|exits| exit > exits.len());
         let Some(header) = playable(level, engine).find(lacks_it) else { continue };
         let listed = header.exits.iter().flatten().filter(|exit| !exit.may_be_padding).count();
@@ -67,16 +94,18 @@ fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine) -> Vec<Finding> {
     findings
 }
 
+/// Such as "2 rooms, numbered from 0".
+pub(super) fn numbered(count: usize, noun: &str) -> String {
+    if count == 0 { format!("no {noun}s") } else { format!("{}, numbered from 0", text::count(count, noun)) }
+}
+
 /// Camera 0 is what everything has that was given none, so a scene with no table may name it.
 fn past_camera_table(subject: &str, camera: usize, level: &Level) -> Option<(String, Remedy)> {
     let count = level.cameras.as_ref()?.len();
     if camera == 0 || camera < count {
         return None;
     }
-    let table = match count {
-        0 => "no cameras".to_owned(),
-        _ => format!("{}, numbered from 0", text::count(count, "camera")),
-    };
+    let table = numbered(count, "camera");
     let effect = format!(
         "{subject} names camera {camera}, but the scene has {table}. The game takes whatever bytes lie there for a \
          camera, so the view may jump or stick."
@@ -96,7 +125,7 @@ pub(super) fn cameras_of_scene(mesh: &Mesh, level: &Level, engine: Engine) -> Ve
         }
     };
     for header in playable(level, engine) {
-        for (index, spawn) in header.spawns.iter().flatten().enumerate() {
+        for (index, spawn) in header.placed_spawns() {
             if let Some(camera) = spawn.camera {
                 report(format!("Spawn {index}{}", of_header(header)), camera, spawn.position);
             }

@@ -2,6 +2,7 @@
 
 use crate::collision::{Mesh, WaterBox};
 use crate::game::{AttachedGame, LiveCollision, animated};
+use crate::level::{ActorFacts, ActorTable};
 use crate::{Result, text};
 
 /// Some actors set a water box once, as the drained lake does, and would not set it again after a load. So each box of
@@ -37,7 +38,8 @@ fn has_water_actor(game: &AttachedGame, scene: &LiveCollision) -> Result<bool> {
     let view = game.ram.view();
     let Some(player) = game.actors(scene)?.1 else { return Ok(false) };
     for actor in player.actors(&view)? {
-        if scene.engine().facts().water_actors.contains(&((view.word(actor)? >> 16) as u16)) {
+        let facts = ActorTable::of(scene.engine().game()).actor((view.word(actor)? >> 16) as u16);
+        if facts.is_some_and(ActorFacts::may_set_water) {
             return Ok(true);
         }
     }

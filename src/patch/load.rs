@@ -109,7 +109,7 @@ pub fn warnings(game: &AttachedGame, scene: &LiveCollision, loaded: &FreshLoad, 
         warnings.push(format!("the mesh needs {needed} lookup nodes, and a real build gives this scene about {budget}: it would crash there"));
     }
 
-    for finding in level::check_tables(new, &game.level(scene), scene.engine()) {
+    for finding in level::check_tables(new, &game.level(scene), scene.engine(), Some(game.chain.scene_id)) {
         let place =
             if finding.triangles.is_empty() { "a water box".into() } else { text::triangles(&finding.triangles) };
         let rule = finding.rule.name();

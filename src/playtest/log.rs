@@ -34,8 +34,8 @@ impl LoggedLevel {
     pub fn of(scene: &Scene, body: Option<Body>) -> Self {
         let headers = || playable(&scene.level, scene.engine());
         Self {
-            spawns: headers().flat_map(|header| header.spawns.iter().flatten().copied()).collect(),
-            doors: headers().flat_map(|header| header.doors.iter().flatten().copied()).collect(),
+            spawns: headers().flat_map(|header| header.placed_spawns().map(|(_, spawn)| *spawn)).collect(),
+            doors: headers().flat_map(|header| header.doors.iter().flatten().cloned()).collect(),
             body,
         }
     }

@@ -204,7 +204,8 @@ impl SceneSummary {
             doors: Some(self.level.doors.clone()),
             ..SceneHeader::default()
         };
-        let level = Level { headers: vec![header], ..Level::default() };
+        let mut level = Level { headers: vec![header], ..Level::default() };
+        level.describe_stock_actors(self.game);
         Some(Scene { mesh, level, engine: Some(self.game.engine()), id: Some(self.scene_id), ..Scene::default() })
     }
 
@@ -219,7 +220,7 @@ impl SceneSummary {
         if !self.level.spawns.is_empty() {
             return self.level.spawns.clone();
         }
-        let spawn = |p: &Point| Spawn { position: p.map(|v| v.round() as i16), yaw: 0, room: None, camera: None };
+        let spawn = |p: &Point| Spawn { position: p.map(|v| v.round() as i16), ..Spawn::default() };
         self.stood_at.iter().map(spawn).collect()
     }
 

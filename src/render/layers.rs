@@ -3,8 +3,8 @@
 use super::ink::{self, Ink};
 use super::{Form, Paper, ScreenPoint, ScreenShape, heading, on_top, pointer};
 use crate::collision::surface::EXIT;
-use crate::collision::{Finding, Game, Mesh, centre};
-use crate::level::{Actor, Level, actor_name};
+use crate::collision::{Finding, Mesh, centre};
+use crate::level::{Actor, Level, SceneHeader};
 use crate::text;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashSet;
@@ -40,8 +40,7 @@ pub fn ways_in_and_out(mesh: &Mesh, level: &Level) -> Vec<Pin> {
         name: String::new(),
         kind: PinKind::Door { yaw: door.yaw, rooms: door.rooms },
     });
-    let spawns = header.and_then(|header| header.spawns.as_ref()).into_iter().flatten();
-    let spawns = spawns.enumerate().map(|(number, spawn)| Pin {
+    let spawns = header.into_iter().flat_map(SceneHeader::placed_spawns).map(|(number, spawn)| Pin {
         position: spawn.position.map(f32::from),
         ink: ink::SPAWN,
         name: format!("spawn {number}"),
@@ -76,11 +75,11 @@ pub fn walked(findings: &[&Finding]) -> impl Iterator<Item = Pin> {
     })
 }
 
-pub fn actors(actors: &[Actor], game: Game) -> Vec<Pin> {
+pub fn actors(actors: &[Actor]) -> Vec<Pin> {
     let pin = |actor: &Actor| {
-        let known = actor.id.and_then(|id| actor_name(id, game)).or(actor.name.as_deref());
+        let known = actor.what.name().or(actor.what.constant.as_deref());
         let name = known.map(|name| name.trim_start_matches("ACTOR_").into());
-        let name: String = name.or(actor.id.map(|id| format!("{id:#06X}"))).unwrap_or_default();
+        let name: String = name.or(actor.what.id.map(|id| format!("{id:#06X}"))).unwrap_or_default();
         // A name from a file takes one cell for each letter, whatever it holds.
         let letters = text::one_line(&name).chars().take(LONGEST_NAME).collect::<Vec<_>>();
         let name = letters.into_iter().map(|letter| if letter.is_ascii_graphic() { letter } else { '?' }).collect();

@@ -69,6 +69,14 @@ impl OpenSource {
         Ok(Some((game, collision)))
     }
 
+    /// A file's rooms are then read with it.
+    pub fn with_rooms(mut self) -> Self {
+        if let Some(file) = &mut self.file {
+            file.choice.with_actors = true;
+        }
+        self
+    }
+
     /// With no moving collision.
     pub fn scene(&self) -> Result<Scene> {
         match (self.in_memory()?, &self.file) {

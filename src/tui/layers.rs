@@ -75,13 +75,13 @@ impl Layers {
 
     pub fn see_actors(&mut self, actors: Vec<Actor>) {
         // The player has a mark of his own.
-        self.live_actors = actors.into_iter().filter(|actor| actor.id != Some(0)).collect();
+        self.live_actors = actors.into_iter().filter(|actor| actor.what.id != Some(0)).collect();
     }
 
     pub fn pins_for(&self, shown: &CurrentScene) -> Vec<Pin> {
         let mut pins = match self.shown {
             Layer::Level | Layer::Reach => layers::ways_in_and_out(shown.mesh(), &shown.checked.scene.level),
-            Layer::Actors => layers::actors(placed_actors(shown).unwrap_or(&self.live_actors), shown.which_game()),
+            Layer::Actors => layers::actors(placed_actors(shown).unwrap_or(&self.live_actors)),
             Layer::Bare => return Vec::new(),
         };
         pins.extend(layers::walked(&shown.findings.of_walk()));

@@ -385,3 +385,13 @@ impl<'a> Parser<'a> {
         }
     }
 }
+
+/// The value of a constant expression that stands by itself.
+pub fn evaluate(text: &str) -> Option<i64> {
+    let (mut unit, mut tokens) = (Unit::default(), Vec::new());
+    let mut rest = unit.sources.add(Default::default(), text.into(), None);
+    while let Some(token) = unit.sources.next(&mut rest).ok()? {
+        tokens.push(token);
+    }
+    Parser::constant(&unit, &tokens)
+}

@@ -1,5 +1,6 @@
 //! Collision as C, in the dialects of fast64 and the decompilations.
 
+mod bulk;
 mod defines;
 mod expression;
 mod game;
@@ -16,6 +17,7 @@ mod usage;
 mod write;
 
 pub use defines::Define;
+pub use expression::evaluate;
 pub use names::constant;
-pub use read::CFile;
+pub use read::{CFile, spawn_count};
 pub use write::write;

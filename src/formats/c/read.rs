@@ -1,5 +1,6 @@
 //! From declarations to a mesh, remembering which text gave each number.
 
+use super::bulk::without_bulk;
 use super::defines::Define;
 use super::expression::{CValue, Parser, Scalar};
 use super::level::LevelText;
@@ -37,16 +38,18 @@ pub struct CFile {
 pub(super) type Scalars = [Vec<Scalar>; 5];
 
 /// A scene's or a room's file of commands.
-fn read_commands(path: &Path, defines: &[Define]) -> Result<Unit> {
-    let text = encoding::unmark(&files::read(path, TEXT_LIMIT)?).bytes.into_owned();
-    let mut unit = Unit::default();
-    preprocess::run(
-        &mut unit,
-        path,
-        text,
-        PreprocessOptions { defines, word_arrays: &Names::new(), only: None, with_level: true },
-    )?;
+fn read_commands(path: &Path, defines: &[Define], drops_bulk: bool) -> Result<Unit> {
+    let (bytes, mut unit) = (files::read(path, TEXT_LIMIT)?, Unit::default());
+    let text = encoding::unmark(&bytes).bytes;
+    let text = if drops_bulk { without_bulk(&text) } else { text.into_owned() };
+    let options = PreprocessOptions { defines, word_arrays: &Names::new(), only: None, with_level: true };
+    preprocess::run(&mut unit, path, text, options)?;
     Ok(unit)
+}
+
+/// How many spawns the scene has whose commands are in this file.
+pub fn spawn_count(path: &Path) -> Option<usize> {
+    LevelText { units: vec![&read_commands(path, &[], true).ok()?], engine: Engine::default() }.spawn_count()
 }
 
 impl CFile {
@@ -58,7 +61,7 @@ impl CFile {
             Ok::<_, Error>(file)
         })?;
         file.scene_path = scene_folder::commands_beside(path);
-        match file.scene_path.as_ref().map(|scene| read_commands(scene, defines)) {
+        match file.scene_path.as_ref().map(|scene| read_commands(scene, defines, false)) {
             Some(Ok(unit)) => file.scene = Some(unit),
             Some(Err(failure)) => file.unit.notes.push(unknown_level(failure)),
             None => {}
@@ -123,20 +126,20 @@ impl CFile {
         let Ok(header) = self.header(name) else { return Level::default() };
         let Ok(values) = Parser::initialiser(&self.unit, header) else { return Level::default() };
         let text = LevelText { units: self.units(), engine };
-        let headers = text.headers(sources.text(header.name));
+        let level = text.headers(sources.text(header.name));
         let cameras = match values[CAMERAS].value {
             CValue::Name(table) => text.cameras(sources.text(table)),
             // With no scene around it, a null pointer may be `export`'s, for the author to fill in.
-            CValue::Int(0) if !headers.is_empty() => Some(Vec::new()),
+            CValue::Int(0) if !level.headers.is_empty() => Some(Vec::new()),
             _ => None,
         };
         let surface_count = self.surface_count(values[SURFACES]);
-        let mut level = Level { headers, cameras, surface_count };
+        let mut level = Level { cameras, surface_count, ..level };
         level.forget_placeholder_cameras();
         if with_actors {
             level.add_rooms(|room| {
                 let path = rooms::beside(&sources.files[0].path, room, &COMMAND_ENDINGS);
-                let unit = path.and_then(|path| read_commands(&path, &self.defines).ok());
+                let unit = path.and_then(|path| read_commands(&path, &self.defines, true).ok());
                 unit.map(|unit| LevelText { units: vec![&unit], engine }.room_headers(room)).unwrap_or_default()
             });
         }

@@ -64,11 +64,12 @@ pub fn is_level_table(type_name: &[u8], name: &[u8]) -> bool {
         | b"ActorEntry"
         | b"TransitionActorEntry"
         | b"Spawn"
+        | b"Path"
         | b"EntranceEntry"
         | b"BgCamInfo"
         | b"CamData" => true,
         // Most arrays of plain numbers are textures and animations.
-        b"s16" | b"u16" => name_has(b"exit"),
+        b"s16" | b"u16" => name_has(b"exit") || name_has(b"object"),
         b"u32" => name_has(b"alternateHeaders"),
         _ => false,
     }

@@ -5,17 +5,15 @@ use crate::collision::Vertex;
 use crate::collision::surface::EXIT;
 use crate::collision::{Mesh, WaterBox};
 use crate::level::Scene;
-use crate::level::{Actor, Camera, Door, Exit, SceneHeader, Spawn};
+use crate::level::{Actor, ActorKind, Camera, Door, Exit, SceneHeader, Spawn};
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use schemars::JsonSchema;
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 pub fn level(workspace: &mut Workspace) -> Result<LevelDocument> {
-    let mut source = OpenSource::open(workspace)?;
-    if let Some(file) = &mut source.file {
-        file.choice.with_actors = true;
-    }
+    let source = OpenSource::open(workspace)?.with_rooms();
     let Scene { mesh, level, .. } = source.scene_with_notes(workspace)?;
     let mesh = &mesh;
     let mut headers = level.headers.into_iter();
@@ -38,6 +36,7 @@ fn header_document(header: &SceneHeader, mesh: &Mesh) -> HeaderDocument {
         exits: header.exits.as_ref().map(|exits| exit_rows(exits, mesh)),
         doors: header.doors.as_ref().map(|doors| doors.iter().map(door_row).collect()),
         rooms: header.rooms,
+        objects: header.objects.clone(),
         actors: header.actors.as_ref().map(|actors| actors.iter().map(actor_row).collect()),
     }
 }
@@ -50,19 +49,20 @@ fn exit_rows(exits: &[Exit], mesh: &Mesh) -> Vec<ExitRow> {
         let triangles: Vec<usize> = (0..mesh.triangles.len()).filter(names_it).collect();
         let entry = exits.get(exit - 1);
         if !triangles.is_empty() || entry.is_some_and(|entry| !entry.may_be_padding) {
-            let Exit { entrance, name, .. } = entry.cloned().unwrap_or_default();
-            rows.push(ExitRow { exit, entrance, name, listed: entry.is_some(), triangles });
+            let Exit { entrance, name, leads_to, .. } = entry.cloned().unwrap_or_default();
+            let (scene, spawn) = leads_to.map(|to| (to.scene, to.spawn)).unzip();
+            rows.push(ExitRow { exit, entrance, name, scene, spawn, listed: entry.is_some(), triangles });
         }
     }
     rows
 }
 
-fn spawn_row(&Spawn { position, yaw, room, camera }: &Spawn) -> SpawnRow {
-    SpawnRow { position, yaw, room, camera }
+fn spawn_row(&Spawn { position, yaw, room, camera, missing_entry, .. }: &Spawn) -> SpawnRow {
+    SpawnRow { position: missing_entry.is_none().then_some(position), yaw, room, camera }
 }
 
-fn door_row(&Door { kind, position, yaw, rooms, cameras }: &Door) -> DoorRow {
-    DoorRow { position, rooms, kind: kind.name(), yaw, cameras }
+fn door_row(&Door { kind, ref what, position, yaw, rooms, cameras }: &Door) -> DoorRow {
+    DoorRow { position, rooms, kind: kind.name(), yaw, cameras, parameters: what.parameters }
 }
 
 fn camera_row((camera, Camera { setting, name }): (usize, Camera)) -> CameraRow {
@@ -74,7 +74,17 @@ fn water_row(water: &WaterBox) -> WaterRow {
 }
 
 fn actor_row(actor: &Actor) -> ActorRow {
-    ActorRow { id: actor.id, position: actor.position, name: actor.name.clone(), room: actor.room }
+    let what = &actor.what;
+    ActorRow {
+        id: what.id,
+        position: actor.position,
+        name: what.constant.as_deref().or(what.name()).map(String::from),
+        room: actor.room,
+        parameters: what.parameters,
+        kind: Some(what.kind())
+            .filter(|kind| !matches!(kind, ActorKind::Other | ActorKind::Unknown))
+            .map(ActorKind::name),
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -94,12 +104,15 @@ pub struct HeaderDocument {
     pub exits: Option<Vec<ExitRow>>,
     pub doors: Option<Vec<DoorRow>>,
     pub rooms: Option<usize>,
+    /// Those of each room whose file was read.
+    pub objects: BTreeMap<u8, Vec<String>>,
     pub actors: Option<Vec<ActorRow>>,
 }
 
 #[derive(Serialize, JsonSchema, PartialEq)]
 pub struct SpawnRow {
-    pub position: Vertex,
+    /// `None` if it names a player entry that is past the list.
+    pub position: Option<Vertex>,
     pub yaw: i16,
     pub room: Option<u8>,
     pub camera: Option<u8>,
@@ -110,6 +123,9 @@ pub struct ExitRow {
     pub exit: usize,
     pub entrance: Option<u16>,
     pub name: Option<String>,
+    /// Where the project's entrance table has it lead.
+    pub scene: Option<String>,
+    pub spawn: Option<usize>,
     /// False if surfaces name it, but the list ends before it.
     pub listed: bool,
     pub triangles: Vec<usize>,
@@ -122,6 +138,7 @@ pub struct DoorRow {
     pub kind: &'static str,
     pub yaw: i16,
     pub cameras: [i8; 2],
+    pub parameters: Option<u16>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -144,6 +161,10 @@ pub struct WaterRow {
 pub struct ActorRow {
     pub id: Option<u16>,
     pub position: Vertex,
+    /// Its constant in C, or else its name in the game or the project.
     pub name: Option<String>,
     pub room: Option<u8>,
+    pub parameters: Option<u16>,
+    /// What it means to a walk.
+    pub kind: Option<&'static str>,
 }
