@@ -14,7 +14,7 @@ pub enum Harm {
     LosesThePlayer,
     /// The player is stuck, or cannot get somewhere, unless an actor or an item helps him.
     MayStrandThePlayer,
-    /// The camera, the water or a surface is not what was meant.
+    /// The camera, the water, a surface or an actor is not what was meant.
     Misbehaves,
     /// It takes a narrow slit, the edge of the scene or a full table to notice it.
     Rare,
@@ -27,7 +27,7 @@ pub enum Harm {
 pub enum Stage {
     /// The triangles and the lookup.
     Mesh,
-    /// Surfaces, water, spawns, exits and cameras too.
+    /// Surfaces, water, spawns, exits, cameras, rooms and actors too.
     Level,
     /// What happens to the player as he goes through the scene.
     Walk,
@@ -113,9 +113,15 @@ rules! {
     BadSurface: "bad-surface", Level, Misbehaves, false, "warning",
         "A surface index is past an array whose length is known.";
     BadWater: "bad-water", Level, Misbehaves, false, "warning",
-        "A water box has no extent, or is in a room that the scene lacks.";
+        "A water box has no extent, or is in a room that the scene lacks. `explore` also finds one that names another room than it lies in.";
     BadSpawn: "bad-spawn", Level, LosesThePlayer, false, "warning",
-        "There is neither floor nor water below a spawn.";
+        "There is neither floor nor water below a spawn, or the player voids out or leaves as he arrives.";
+    BadReference: "bad-reference", Level, Error, true, "error",
+        "An index or a count is past its list: a door's or a spawn's room, a spawn's entry or cutscene, a list's length, a path, or the spawn that an exit leads to.";
+    MissingObject: "missing-object", Level, Misbehaves, true, "warning",
+        "An actor's object is not loaded, so it never appears; or a room has more objects than there are slots.";
+    MisplacedActor: "misplaced-actor", Level, Misbehaves, true, "warning",
+        "An actor that needs ground is buried or has none, or a door is off its floor.";
     NoGround: "no-ground", Level, LosesThePlayer, true, "warning",
         "The scene has no floor at all, or has ordinary floors below y -4000, where the player voids.";
     PoolBudget: "pool-budget", Level, Error, false, "error",
@@ -127,7 +133,11 @@ rules! {
     Trap: "trap", Walk, MayStrandThePlayer, true, "warning",
         "The player can get in and not out.";
     UnreachableExit: "unreachable-exit", Walk, MayStrandThePlayer, true, "warning",
-        "No move of the player's reaches an exit.";
+        "No move of the player's reaches an exit, and no actor or item is there to help.";
+    UnreachableActor: "unreachable-actor", Walk, MayStrandThePlayer, true, "warning",
+        "The same of a chest or a door.";
+    WrongRoom: "wrong-room", Walk, MayStrandThePlayer, true, "warning",
+        "The player can stand where another room is loaded than belongs there; or an actor is listed in another room than it stands in; or nothing loads a room.";
     NotWalked: "not-walked", Walk, Unknown, false, "error; warning for a bare mesh",
         "The scene could not be walked, or the walk was cut short, so it may have leaks that are not listed.";
 }

@@ -5,6 +5,8 @@ mod actor_table;
 mod actors;
 mod contents;
 mod ground;
+mod objects;
+mod references;
 mod rules;
 mod scene;
 mod tables;

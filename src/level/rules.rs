@@ -1,7 +1,7 @@
 //! Every rule of `check`: those of the triangles, and then those of the level. `docs/level.md` explains the latter.
 
 use super::contents::Level;
-use super::{ground, tables};
+use super::{ground, objects, references, tables};
 use crate::collision::lint::{self, Owner, Setting};
 use crate::collision::{Engine, Finding, Mesh, Remedy, Rule, Severity, Stage};
 use crate::text;
@@ -20,6 +20,12 @@ pub fn check_again(mesh: &Mesh, level: &Level, setting: &Setting, mut findings: 
             findings.extend(tables::check_tables(mesh, level, setting.engine, setting.scene));
             findings.extend(tables::cameras_of_scene(mesh, level, setting.engine));
             findings.extend(bad_water(mesh, level));
+            let mut of_headers = Vec::new();
+            for header in tables::playable(level, setting.engine) {
+                references::check(mesh, header, setting, &mut of_headers);
+                objects::check(header, setting.engine, level.object_slots, &mut of_headers);
+            }
+            findings.extend(of_headers);
         }
         Owner::Actor => findings.extend(pool_budget(mesh, setting.engine)),
     }
