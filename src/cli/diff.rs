@@ -4,7 +4,7 @@ use crate::check::{FindingNews, FindingRow};
 use crate::collision::changes::{FieldChange, Value};
 use crate::collision::surface::FIELDS;
 use crate::collision::{Game, Plane};
-use crate::session::diff::{DiffDocument, Difference};
+use crate::session::diff::{DiffDocument, Difference, LevelDifference};
 use crate::text;
 
 /// How many differences of each kind are described.
@@ -29,8 +29,27 @@ pub fn report(diff: &DiffDocument) -> String {
         lines.push("~ the water boxes differ in their order".into());
     }
     lines.extend(diff.cameras.iter().take(SHOWN).map(|camera| line("camera", "", camera, diff.game)));
+    for (noun, list) in diff.level.lists() {
+        lines.extend(list.iter().take(SHOWN).filter_map(|entry| level_line(noun, entry, list, diff.game)));
+    }
     lines.push(summary(diff));
     lines.join("\n")
+}
+
+/// `None` for the second of two that have changed places.
+fn level_line(noun: &str, entry: &LevelDifference, list: &[LevelDifference], game: Game) -> Option<String> {
+    let name = entry.name.as_ref().map_or(String::new(), |name| format!(" ({name})"));
+    let at = entry.position.map_or(String::new(), |position| format!(" at {}", text::point(position.map(f32::from))));
+    let header = if entry.layer == 0 { String::new() } else { format!(" of alternate header {}", entry.layer) };
+    let Difference { index: Some(old), in_file: Some(new), changes } = &entry.difference else {
+        return Some(line(noun, &format!("{name}{header}{at}"), &entry.difference, game));
+    };
+    let opposite = Difference { index: Some(*new), in_file: Some(*old), changes: Vec::new() };
+    match (changes.is_empty(), list.iter().any(|other| other.difference == opposite)) {
+        (true, true) => (old < new).then(|| format!("~ {noun}s {old} and {new}{header} have changed places")),
+        (true, false) => Some(format!("~ {noun} {old}{header}{at} is the file's {new}")),
+        (false, _) => Some(line(noun, &format!("{name}{header}{at}"), &entry.difference, game)),
+    }
 }
 
 fn summary(diff: &DiffDocument) -> String {
@@ -38,7 +57,10 @@ fn summary(diff: &DiffDocument) -> String {
         return "the same collision".into();
     }
     let mut summary = diff.triangles.summary.clone();
-    for (count, noun) in [(diff.water_boxes.len(), "water box"), (diff.cameras.len(), "camera")] {
+    let of_the_level = diff.level.lists().map(|(noun, list)| (list.len(), noun));
+    for (count, noun) in
+        [(diff.water_boxes.len(), "water box"), (diff.cameras.len(), "camera")].into_iter().chain(of_the_level)
+    {
         if count > 0 {
             summary += &format!("; {} {}", text::count(count, noun), if count == 1 { "differs" } else { "differ" });
         }
@@ -73,6 +95,7 @@ fn value_words(field: &str, value: &Value, game: Game) -> String {
         Value::AllRooms => "all".into(),
         Value::Switch(on) => if *on { "on" } else { "off" }.into(),
         Value::Number(number) if field == "setting" => format!("{number:#04X}"),
+        Value::Number(number) if matches!(field, "entrance" | "parameters") => format!("{number:#06X}"),
         Value::Number(number) => {
             let surface_field = FIELDS.into_iter().find(|known| known.name == field);
             let meaning = surface_field.and_then(|known| known.meaning(*number, game));

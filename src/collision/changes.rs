@@ -37,10 +37,17 @@ pub struct Pair {
 
 /// The fields that differ, in the order in which they are compared.
 #[derive(Default)]
-struct Changes(Vec<FieldChange>);
+pub struct Changes(pub Vec<FieldChange>);
 
 impl Changes {
-    fn compare<T>(&mut self, field: &'static str, versions: [T; 2], value: impl Fn(T) -> Value) {
+    /// Only if both sides tell it.
+    pub fn compare_known<T: Into<u32>>(&mut self, field: &'static str, versions: [Option<T>; 2]) {
+        if let [Some(from), Some(to)] = versions {
+            self.compare(field, [from, to], |number| Value::Number(number.into()));
+        }
+    }
+
+    pub fn compare<T>(&mut self, field: &'static str, versions: [T; 2], value: impl Fn(T) -> Value) {
         let [from, to] = versions.map(value);
         if from != to {
             self.0.push(FieldChange { field, from, to });
@@ -88,33 +95,43 @@ pub fn of_water_box(old: WaterBox, new: WaterBox) -> Vec<FieldChange> {
 
 /// The water boxes that have no equal on the other side. Those in the same place are paired, and the rest in order.
 pub fn differing_water(old: &[WaterBox], new: &[WaterBox]) -> Vec<Pair> {
-    let mut unpaired = UnpairedWater { old, new, in_old: (0..old.len()).collect(), in_new: (0..new.len()).collect() };
-    unpaired.pair_by(|water| (water.corner, water.size, water.properties));
-    let mut pairs = unpaired.pair_by(|water| (water.corner, water.size));
-    pairs.extend(unpaired.pair_by(|_| ()));
-    pairs.sort_by_key(|pair| pair.old);
-    pairs.extend(unpaired.in_old.into_iter().map(|index| Pair { old: Some(index), new: None }));
-    pairs.extend(unpaired.in_new.into_iter().map(|index| Pair { old: None, new: Some(index) }));
-    pairs
+    let mut unpaired = Unpaired::of(old, new);
+    unpaired.pair_by(|_, water| (water.corner, water.size, water.properties));
+    let mut pairs = unpaired.pair_by(|_, water| (water.corner, water.size));
+    pairs.extend(unpaired.pair_by(|_, _| ()));
+    unpaired.with_the_rest(pairs)
 }
 
-struct UnpairedWater<'a> {
-    old: &'a [WaterBox],
-    new: &'a [WaterBox],
+/// The entries of two lists that have no partner yet.
+pub struct Unpaired<'a, T> {
+    old: &'a [T],
+    new: &'a [T],
     in_old: Vec<usize>,
     in_new: Vec<usize>,
 }
 
-impl UnpairedWater<'_> {
-    /// Takes out the boxes whose keys are equal.
-    fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(&WaterBox) -> K) -> Vec<Pair> {
+impl<'a, T> Unpaired<'a, T> {
+    pub fn of(old: &'a [T], new: &'a [T]) -> Self {
+        Self { old, new, in_old: (0..old.len()).collect(), in_new: (0..new.len()).collect() }
+    }
+
+    /// `pairs` in order, and then the entries that only one side has.
+    pub fn with_the_rest(self, mut pairs: Vec<Pair>) -> Vec<Pair> {
+        pairs.sort_by_key(|pair| pair.old);
+        pairs.extend(self.in_old.into_iter().map(|index| Pair { old: Some(index), new: None }));
+        pairs.extend(self.in_new.into_iter().map(|index| Pair { old: None, new: Some(index) }));
+        pairs
+    }
+
+    /// Takes out the entries whose keys are equal. `key` is given the index too.
+    pub fn pair_by<K: Hash + Eq>(&mut self, key: impl Fn(usize, &T) -> K) -> Vec<Pair> {
         let mut waiting: FxHashMap<K, Vec<usize>> = FxHashMap::default();
         for &index in self.in_new.iter().rev() {
-            waiting.entry(key(&self.new[index])).or_default().push(index);
+            waiting.entry(key(index, &self.new[index])).or_default().push(index);
         }
         let mut pairs = Vec::new();
         self.in_old.retain(|&index| {
-            let partner = waiting.get_mut(&key(&self.old[index])).and_then(Vec::pop);
+            let partner = waiting.get_mut(&key(index, &self.old[index])).and_then(Vec::pop);
             if partner.is_some() {
                 pairs.push(Pair { old: Some(index), new: partner });
             }

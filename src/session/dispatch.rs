@@ -59,7 +59,7 @@ impl Session {
                 keeper.read_settings_again();
                 Outcome::Accepted(document)
             }
-            Command::Diff(path) => Outcome::Diff(diff::diff(workspace, &path)?),
+            Command::Diff(path) => Outcome::Diff(Box::new(diff::diff(workspace, &path)?)),
             Command::Inline(command, mesh) => {
                 if matches!(command, InlineCommand::Load { .. }) {
                     following.expire(workspace);

@@ -29,7 +29,7 @@ pub enum Outcome {
     Moves(Vec<MoveRow>),
     Check(Box<CheckDocument>),
     Accepted(AcceptDocument),
-    Diff(DiffDocument),
+    Diff(Box<DiffDocument>),
     History(HistoryDocument),
     Edit(Box<EditDocument>),
     RomEdit(RomEditDocument),

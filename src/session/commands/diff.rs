@@ -4,8 +4,8 @@ use crate::Result;
 use crate::collision::Game;
 use crate::collision::changes::{self, FieldChange, Pair, Value};
 use crate::collision::diff::Diff;
-use crate::collision::{Mesh, WaterBox, centre};
-use crate::level::{Camera, FileKind};
+use crate::collision::{Mesh, Vertex, WaterBox, centre};
+use crate::level::{Camera, EntryDifference, FileKind, HeaderDifferences, Scene};
 use crate::patch::untagged::keep_surfaces;
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
@@ -14,8 +14,9 @@ use serde::Serialize;
 use std::path::Path;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
-    let own = OpenSource::open(workspace)?.scene_with_notes(workspace)?;
-    let mut file = OpenSource::of_second_file(workspace, path, own.id, own.engine())?.scene()?;
+    let source = OpenSource::open(workspace)?.with_rooms();
+    let own = source.scene_with_notes(workspace)?;
+    let mut file = OpenSource::of_second_file(workspace, path, own.id, own.engine())?.with_rooms().scene()?;
     file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, &own.mesh));
     file.source.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (&own.mesh, &file.mesh);
@@ -30,6 +31,12 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
         (Some(old), Some(new)) => camera_differences(old, new, kinds == [FileKind::C; 2]),
         _ => Vec::new(),
     };
+    let mut level = LevelDiff::between(&own, &file);
+    // After a load, the question is whether the game has this file's collision.
+    if level.differs() && source.in_memory()?.is_some_and(|(_, collision)| collision.block.is_some()) {
+        workspace.note("the file's spawns, exits, doors or actors differ too, and are left out, as a load leaves those as they are");
+        level = LevelDiff::default();
+    }
     let triangle = |old_index, new_index| triangle_difference(old, new, Pair { old: old_index, new: new_index });
     Ok(DiffDocument {
         triangles: TriangleDiff::of(&diff),
@@ -40,6 +47,7 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
         added_triangles: diff.added.iter().map(|&in_file| triangle(None, Some(in_file))).collect(),
         water_boxes: if water_differs { water_differences(&old.water_boxes, &new.water_boxes) } else { Vec::new() },
         cameras,
+        level,
         game: own.engine().game(),
     })
 }
@@ -120,6 +128,8 @@ pub struct DiffDocument {
     pub changed_triangles: Vec<TriangleDifference>,
     pub water_boxes: Vec<WaterDifference>,
     pub cameras: Vec<Difference>,
+    #[serde(flatten)]
+    pub level: LevelDiff,
     #[serde(skip)]
     pub removed_triangles: Vec<TriangleDifference>,
     #[serde(skip)]
@@ -136,12 +146,70 @@ impl DiffDocument {
     }
 
     pub fn differs(&self) -> bool {
-        self.triangles_differ() || self.bounds_differ || self.water_differs || !self.cameras.is_empty()
+        self.triangles_differ()
+            || self.bounds_differ
+            || self.water_differs
+            || !self.cameras.is_empty()
+            || self.level.differs()
+    }
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct LevelDiff {
+    pub spawns: Vec<LevelDifference>,
+    pub exits: Vec<LevelDifference>,
+    pub doors: Vec<LevelDifference>,
+    pub actors: Vec<LevelDifference>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct LevelDifference {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// That of the first header that has it.
+    pub layer: usize,
+    /// An actor's.
+    pub name: Option<String>,
+    pub position: Option<Vertex>,
+}
+
+impl LevelDiff {
+    /// Of the headers that both have.
+    fn between(old: &Scene, new: &Scene) -> Self {
+        let mut diff = Self::default();
+        for header in &old.level.headers {
+            let Some(other) = new.level.headers.iter().find(|other| other.layer == header.layer) else { continue };
+            let HeaderDifferences { spawns, exits, doors, actors } =
+                HeaderDifferences::between(header, other, old.engine().game());
+            for (all, found) in [
+                (&mut diff.spawns, spawns),
+                (&mut diff.exits, exits),
+                (&mut diff.doors, doors),
+                (&mut diff.actors, actors),
+            ] {
+                for EntryDifference { pair, changes, name, position } in found {
+                    let difference = Difference { index: pair.old, in_file: pair.new, changes };
+                    if !all.iter().any(|known| (&known.difference, known.position) == (&difference, position)) {
+                        all.push(LevelDifference { difference, layer: header.layer, name, position });
+                    }
+                }
+            }
+        }
+        diff
+    }
+
+    fn differs(&self) -> bool {
+        self.lists().iter().any(|(_, list)| !list.is_empty())
+    }
+
+    /// Each with what one of its entries is called.
+    pub fn lists(&self) -> [(&'static str, &[LevelDifference]); 4] {
+        [("spawn", &self.spawns), ("exit", &self.exits), ("door", &self.doors), ("actor", &self.actors)]
     }
 }
 
 /// One thing that the file changes, adds or removes.
-#[derive(Serialize, JsonSchema)]
+#[derive(PartialEq, Serialize, JsonSchema)]
 pub struct Difference {
     /// `None` if only the file has it.
     pub index: Option<usize>,
