@@ -5,13 +5,17 @@ use crate::level::Scene;
 use std::collections::HashSet;
 
 const HOLES: &str = "holes in walls and floors";
-const PARTS: [&str; 3] = ["spawns", "exits", "cameras"];
+const PARTS: [&str; 4] = ["spawns", "exits", "cameras", "actors"];
 
 /// Those of [`PARTS`] that the source tells.
 pub fn known_parts(scene: &Scene) -> Vec<&'static str> {
     let level = &scene.level;
-    let are_known =
-        [scene.tells_spawns(), level.headers.iter().any(|header| header.exits.is_some()), level.cameras.is_some()];
+    let are_known = [
+        scene.tells_spawns(),
+        level.headers.iter().any(|header| header.exits.is_some()),
+        level.cameras.is_some(),
+        level.headers.iter().any(|header| header.actors.is_some()),
+    ];
     PARTS.into_iter().zip(are_known).filter(|&(_, is_known)| is_known).map(|(part, _)| part).collect()
 }
 
@@ -47,7 +51,7 @@ pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
     } else {
         looked_at.push(HOLES.into());
         not_looked_at.extend((unwalked > 0).then(|| format!("holes in {unwalked} of {all} scenes (not walked)")));
-        not_looked_at.push("what actors and items let him do".into());
+        not_looked_at.push("actors' own collision".into());
     }
     document.never_played = never_played().map(|scene| scene.title()).collect();
     document.looked_at = looked_at;

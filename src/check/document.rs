@@ -5,9 +5,10 @@ use super::identity::{FindingChanges, FindingsOn};
 use super::judged::Judged;
 use super::unmatched::UnmatchedEntry;
 use super::{FileToRead, Findings, WalkStatus};
+use crate::collision::Item;
 use crate::collision::lint::Owner;
 use crate::collision::{Finding, FindingId, Harm, Listing, Mesh, Remedy, Rule, Severity, Step};
-use crate::explore::Body;
+use crate::explore::{Body, Chests};
 use crate::formats::baseline::BaselineEntry;
 use crate::level::{FileKind, Scene};
 use crate::text;
@@ -113,6 +114,14 @@ pub struct FindingRow {
 pub struct WalkedRow {
     /// The steps of its route.
     pub moves: Vec<Step>,
+    /// The items that its route takes.
+    pub needs: Vec<Item>,
+    /// The lifts, teleporters and barriers on its route.
+    pub actors: Vec<String>,
+    /// The door or the actor at which its route starts, if that is not at a spawn.
+    pub start: Option<String>,
+    /// For a trap or an unreachable exit that is only housekeeping: the actor or the item that may be the way.
+    pub explained_by: Option<String>,
     /// How many other findings the player meets only by way of this one. They are not listed.
     pub consequences: usize,
     /// It does not happen if he starts a little aside, or heads a little askew.
@@ -139,10 +148,16 @@ pub struct WalkRow {
     pub scene_id: Option<u16>,
     pub name: Option<String>,
     pub body: Body,
+    pub items: Vec<Item>,
     pub starts: usize,
+    /// At how many doors and actors he started besides, having found no way to them.
+    pub extra_starts: usize,
     pub places: usize,
     /// A part of the floor's area, from 0 to 1.
     pub floor_reached: f64,
+    /// The part that takes no item, no actor and no start but a spawn.
+    pub floor_reached_unaided: f64,
+    pub chests: Chests,
     pub cut_short: bool,
     /// Its place among the document's scenes.
     #[serde(skip)]
@@ -195,6 +210,10 @@ impl FindingRow {
             route: (!finding.route.is_empty()).then(|| finding.route.clone()),
             walked: finding.is_walked().then(|| WalkedRow {
                 moves: finding.walked.moves.clone(),
+                needs: finding.walked.needs.clone(),
+                actors: finding.walked.actors.clone(),
+                start: finding.walked.start.clone(),
+                explained_by: finding.walked.explained_by.clone(),
                 consequences: finding.walked.consequences,
                 needs_exact_aim: finding.walked.needs_exact_aim,
                 cause: finding.listing.cause.map(|id| id.to_string()),
@@ -286,7 +305,11 @@ impl CheckDocument {
                 scene_id: scene.id,
                 name: name.clone(),
                 body: result.body,
+                items: result.items.clone(),
                 starts: result.starts,
+                extra_starts: result.assumed_starts,
+                floor_reached_unaided: result.coverage.unaided_share(),
+                chests: result.chests,
                 places: result.places,
                 floor_reached: result.coverage.share,
                 cut_short: result.is_cut_short,

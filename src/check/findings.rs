@@ -7,6 +7,7 @@ use crate::collision::delta::fingerprint;
 use crate::collision::queries::World;
 use crate::collision::{Finding, Gauge, Grid, Mesh, Rule, Stage};
 use crate::level::Scene;
+use std::borrow::Cow;
 use std::sync::Arc;
 use strum::IntoEnumIterator;
 
@@ -68,7 +69,7 @@ impl CheckedScene {
 /// What the user has asked not to be told of.
 #[derive(Clone, Default)]
 pub struct FindingFilter {
-    pub(super) project: Arc<Project>,
+    pub project: Arc<Project>,
     /// Besides those of the project.
     pub(super) allowed: Vec<Rule>,
     pub(super) baseline: Option<Arc<AcceptedFindings>>,
@@ -117,16 +118,20 @@ pub struct Findings {
 
 impl Findings {
     pub fn of_scene(scene: &Scene, walk: WalkStatus, filter: &FindingFilter) -> Self {
-        Self::join(scene, scene.rule_findings(), walk, filter)
+        Self::join(scene, filter.project.with_its_actors(scene).rule_findings(), walk, filter)
     }
 
     pub fn of_checked(checked: &CheckedScene, walk: WalkStatus, filter: &FindingFilter) -> Self {
-        Self::join(&checked.scene, checked.findings.clone(), walk, filter)
+        let findings = match filter.project.with_its_actors(&checked.scene) {
+            Cow::Owned(scene) => scene.rule_findings_again(&checked.findings),
+            Cow::Borrowed(_) => checked.findings.clone(),
+        };
+        Self::join(&checked.scene, findings, walk, filter)
     }
 
     /// The listed ones that the rules have found.
     pub fn of_rules(&self) -> Vec<&Finding> {
-        self.listed.iter().filter(|finding| finding.rule.facts().stage != Stage::Walk).collect()
+        self.listed.iter().filter(|finding| finding.rule.facts().stage != Stage::Walk && !finding.is_walked()).collect()
     }
 
     /// The listed ones that the player has met on the walk.

@@ -29,7 +29,7 @@ impl Judged {
     pub fn has_looked_for(&self, rule: Rule, body: Option<&str>) -> bool {
         let is_that_body = |walked: Body| walked.name() == body.unwrap_or(Body::usual(walked.game()).name());
         !self.is_one_header_of_several
-            && (rule.facts().stage != Stage::Walk || self.walked_whole_as.is_some_and(is_that_body))
+            && ((rule.facts().stage != Stage::Walk && body.is_none()) || self.walked_whole_as.is_some_and(is_that_body))
     }
 }
 

@@ -33,4 +33,4 @@ pub use playtests::{RecordedFall, is_same_cause, is_same_place};
 pub use project::Project;
 pub use run::{Checker, SavedGame};
 pub use scene_file::{FileToRead, SceneFile};
-pub use walk::{PlayerStart, WalkOptions, WalkStatus, walk};
+pub use walk::{PlayerStart, WalkOptions, WalkStatus, carried_or_not, walk};

@@ -2,16 +2,19 @@
 //! around it tell.
 
 use super::baseline::AcceptedFindings;
-use crate::collision::Engine;
 use crate::collision::lint::Owner;
+use crate::collision::{Engine, Game, Item};
 use crate::files::real_path;
 use crate::formats::Choice;
-use crate::level::Scene;
+use crate::formats::hack::HackTables;
+use crate::level::{ActorFacts, ActorTable, ActorType, FileKind, Scene};
+use crate::text;
 
 use crate::collision::Rule;
 use crate::error::{Context, Result};
 use crate::formats::settings::{self, ProjectSettings, SceneSettings};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -122,6 +125,45 @@ impl Project {
         names_it(&self.settings.allow) || self.settings_of(scene).any(|settings| names_it(&settings.allow))
     }
 
+    /// The items that `with` and `without` name for a scene, each with whether he has it. The later goes first.
+    pub(super) fn items_in(&self, scene: &Scene) -> Vec<(Item, bool)> {
+        let of_scenes = self.settings_of(scene).map(|settings| (&settings.with, &settings.without));
+        let lists = std::iter::once((&self.settings.with, &self.settings.without)).chain(of_scenes);
+        lists.flat_map(|(with, without)| super::walk::carried_or_not(with, without)).collect()
+    }
+
+    pub fn describes_actors(&self) -> bool {
+        !self.settings.actor_facts.is_empty()
+    }
+
+    /// Gives a scene's actors what the hack's own `tables` and these settings say of them.
+    pub fn describe_actors(&self, scene: &mut Scene, tables: Option<&HackTables>) {
+        let game = scene.engine().game();
+        scene.level.describe_actors(|actor| self.facts_of(actor, game, tables));
+    }
+
+    /// For a scene that is in no file, and so has only the unmodified game's actors.
+    pub(super) fn with_its_actors<'a>(&self, scene: &'a Scene) -> Cow<'a, Scene> {
+        let mut scene = Cow::Borrowed(scene);
+        if self.describes_actors() && matches!(scene.source.kind, FileKind::Dump | FileKind::Inline) {
+            self.describe_actors(scene.to_mut(), None);
+        }
+        scene
+    }
+
+    /// An entry with a name is another actor, and one without amends what is known.
+    pub fn facts_of(&self, actor: &ActorType, game: Game, tables: Option<&HackTables>) -> Option<ActorFacts> {
+        let known = tables.map_or_else(|| actor.stock_facts(game).cloned(), |tables| tables.facts_of(actor, game));
+        let known = known.map(|facts| facts.for_parameters(actor.parameters));
+        let is_for_it = |key: &String| {
+            let id = text::number(key).ok().or_else(|| ActorTable::of(game).id_of(key));
+            actor.constant.as_ref() == Some(key) || (id.is_some() && id == actor.stock_id(game))
+        };
+        let Some((_, own)) = self.settings.actor_facts.iter().find(|(key, _)| is_for_it(key)) else { return known };
+        let own = own.clone().for_parameters(actor.parameters);
+        Some(known.filter(|_| own.name.is_none()).unwrap_or_default().amended_by(own))
+    }
+
     pub(super) fn is_never_played(&self, scene: &Scene) -> bool {
         scene.owner == Owner::Scene && self.settings_of(scene).any(|settings| settings.played == Some(false))
     }
@@ -168,13 +210,23 @@ impl Project {
     }
 }
 
-/// Reads each folder's settings once.
+/// Reads each folder's settings, and each hack's tables, once.
 #[derive(Default)]
 pub struct Projects {
     by_folder: HashMap<PathBuf, Arc<Project>>,
+    tables_by_folder: HashMap<PathBuf, Option<Arc<HackTables>>>,
 }
 
 impl Projects {
+    pub(super) fn tables_of(&mut self, folder: &Path) -> Option<Arc<HackTables>> {
+        if let Some(tables) = self.tables_by_folder.get(folder) {
+            return tables.clone();
+        }
+        let tables = HackTables::at(folder).map(Arc::new).or_else(|| self.tables_of(folder.parent()?));
+        self.tables_by_folder.insert(folder.to_owned(), tables.clone());
+        tables
+    }
+
     pub fn of_folder(&mut self, folder: &Path) -> Result<Arc<Project>> {
         if let Some(project) = self.by_folder.get(folder) {
             return Ok(project.clone());

@@ -100,7 +100,7 @@ impl<'a> Checker<'a> {
         saved_game: SavedGame,
         progress: Option<&dyn Fn(Progress)>,
     ) -> Result<CheckDocument> {
-        let given = Choice { with_actors: self.options.walk.is_some(), ..self.given.clone() };
+        let given = Choice { with_actors: true, ..self.given.clone() };
         let (opened, filter) = (file.open(&given)?, self.filter(file.project.clone())?);
         let tell = progress.unwrap_or(&|_| {});
         if let Some(image) = opened.document.image() {
@@ -177,11 +177,17 @@ impl<'a> Checker<'a> {
     ) -> Result<CheckDocument> {
         let (mut status, mut judged) =
             (WalkStatus::Off, Judged { allowed: filter.allowed_in(&scene), ..Judged::default() });
-        self.options.walk.inspect(|options| options.tell_game(&mut scene));
+        self.options.walk.as_ref().inspect(|options| options.tell_game(&mut scene));
         judged.is_never_played = self.options.walk.is_some() && filter.is_never_played(&scene);
-        if let Some(options) = self.options.walk.filter(|_| !judged.is_never_played) {
-            status = walk(&scene, WalkOptions { player, ..options }, &self.options.interrupt, progress)?;
-            let leaves_out_spawns = options.from.is_some() && scene.tells_spawns();
+        if let Some(options) = self.options.walk.as_ref().filter(|_| !judged.is_never_played) {
+            status = walk(
+                &scene,
+                &filter.project,
+                WalkOptions { player, ..options.clone() },
+                &self.options.interrupt,
+                progress,
+            )?;
+            let leaves_out_spawns = !options.from.is_empty() && scene.tells_spawns();
             judged.walked_whole_as =
                 status.result().filter(|result| !result.is_cut_short && !leaves_out_spawns).map(|result| result.body);
         }

@@ -4,6 +4,7 @@ use super::project::{Project, ProjectRoot, Projects};
 use crate::Result;
 use crate::collision::lint::Owner;
 use crate::files::real_path;
+use crate::formats::hack::HackTables;
 use crate::formats::{Choice, Document};
 use crate::level::{FileKind, Scene};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub struct FileToRead {
     /// As it is shown.
     pub path: PathBuf,
     pub project: Arc<Project>,
+    pub(super) tables: Option<Arc<HackTables>>,
     pub(super) real_path: PathBuf,
     pub(super) was_found_by_search: bool,
     /// The folder that was searched, or else the one that the user is in.
@@ -30,9 +32,11 @@ impl FileToRead {
 
     pub(super) fn new(path: &Path, projects: &mut Projects) -> Result<Self> {
         let real = real_path(path);
+        let folder = if real.is_dir() { &real } else { real.parent().unwrap_or(&real) };
         Ok(Self {
             path: path.to_owned(),
-            project: projects.of_folder(if real.is_dir() { &real } else { real.parent().unwrap_or(&real) })?,
+            project: projects.of_folder(folder)?,
+            tables: projects.tables_of(folder),
             real_path: real,
             was_found_by_search: false,
             looked_from: real_path(Path::new(".")),
@@ -89,6 +93,15 @@ impl SceneFile {
             scene.owner = Owner::Actor;
         }
         scene.source.path = Some(self.real_path());
+        let tables = self.file.tables.as_deref();
+        if tables.is_some() || self.file.project.describes_actors() {
+            self.file.project.describe_actors(&mut scene, tables);
+        }
+        if let Some(tables) = tables.filter(|_| choice.with_actors) {
+            scene.level.object_slots = tables.object_slots();
+            let exits = scene.level.headers.iter_mut().flat_map(|header| header.exits.iter_mut().flatten());
+            exits.for_each(|exit| exit.leads_to = tables.destination_of(exit));
+        }
         scene
     }
 

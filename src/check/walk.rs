@@ -1,19 +1,21 @@
 //! The one way in which a scene is walked, for a command, in the background or for a report.
 
-use super::{Interrupt, Progress};
+use super::{Interrupt, Progress, Project};
 use crate::collision::lint::Owner;
-use crate::collision::{Finding, Remedy, Rule, Severity};
+use crate::collision::{Finding, Item, Remedy, Rule, Severity};
 use crate::explore::{Body, Start, Walk, WalkResult};
 use crate::level::Scene;
 use crate::{Error, Result, text};
 use std::sync::Arc;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct WalkOptions {
     /// By default the running player's, or else the game's usual one.
     pub body: Option<Body>,
-    /// The only start, in place of the spawns and the player.
-    pub from: Option<[f32; 3]>,
+    /// The only starts, in place of the spawns, the player, and doors and actors.
+    pub from: Vec<[f32; 3]>,
+    /// Items, each with whether he has it. They go before those of the project.
+    pub items: Vec<(Item, bool)>,
     /// A speed to try besides the body's own.
     pub speed: Option<f32>,
     pub player: Option<PlayerStart>,
@@ -47,6 +49,7 @@ pub enum WalkStatus {
 /// It fails only if it is interrupted, or if the game has no such body.
 pub fn walk(
     scene: &Scene,
+    project: &Project,
     options: WalkOptions,
     interrupt: &Interrupt,
     progress: &dyn Fn(Progress),
@@ -60,14 +63,17 @@ pub fn walk(
         let own = Body::ALL.into_iter().filter(|other| other.game() == game).map(Body::name);
         bail!("its game has no {} body; --as takes {}", body.name(), text::join(own, ", "));
     }
-    let mut walk = Walk::new(scene.clone(), body);
-    walk.speed = options.speed;
-    match options.from {
-        Some(position) => walk.starts = vec![Start { position, yaw: 0, room: None }],
-        None => {
-            walk.last_start = options.player.map(|player| player.start);
-            walk.has_every_start = true;
-        }
+    let lacks = |&&(item, has_it): &&(Item, bool)| has_it && !body.can_use(item);
+    if let Some((item, _)) = options.items.iter().find(lacks) {
+        bail!("the {} body cannot use {}; leave it out, or choose another with --as", body.name(), item.words());
+    }
+    let mut walk = Walk::new(project.with_its_actors(scene).into_owned(), body);
+    (walk.speed, walk.items) = (options.speed, [project.items_in(scene), options.items].concat());
+    if options.from.is_empty() {
+        walk.last_start = options.player.map(|player| player.start);
+        walk.has_every_start = true;
+    } else {
+        walk.starts = options.from.iter().map(|&position| Start { position, yaw: 0, room: None }).collect();
     }
     let walked = walk.explore(&mut |places| {
         progress(Progress::Walking { places });
@@ -123,4 +129,9 @@ impl WalkStatus {
 
 fn not_walked(scene: &Scene, severity: Severity, effect: &str, advice: &str) -> Finding {
     Finding { severity, ..Finding::at(scene.mesh.extent().middle(), Rule::NotWalked, effect, Remedy::advice(advice)) }
+}
+
+/// Each item with whether he has it.
+pub fn carried_or_not(with: &[Item], without: &[Item]) -> Vec<(Item, bool)> {
+    with.iter().map(|&item| (item, true)).chain(without.iter().map(|&item| (item, false))).collect()
 }

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::collision::Item;
 use crate::collision::lint::Owner;
 use crate::collision::{Engine, Rule};
 use crate::explore::Body;
@@ -184,12 +185,22 @@ pub struct Exploring {
     /// The player's body; by default the running player's, or else the adult (Majora's Mask: human)
     #[arg(long = "as", value_name = "BODY", ignore_case = true, value_parser = PossibleValuesParser::new(Body::NAMES).map(body))]
     pub body: Option<Body>,
-    /// Start only here, not at the spawns and the player
-    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate, action = clap::ArgAction::Set)]
+    /// Start only here, not at the spawns, the player, doors and actors; may be repeated
+    #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate)]
     pub from: Vec<f32>,
+    /// An item that he has; by default only the hookshot, where the scene has something for it
+    #[arg(long, value_name = "ITEM", ignore_case = true, value_delimiter = ',', value_parser = items())]
+    pub with: Vec<Item>,
+    /// An item that he lacks
+    #[arg(long, value_name = "ITEM", ignore_case = true, value_delimiter = ',', value_parser = items())]
+    pub without: Vec<Item>,
     /// Also try this speed, in units a frame; he runs at 6 and rolls at 9
     #[arg(long, value_name = "S", value_parser = speed)]
     pub speed: Option<f32>,
+}
+
+fn items() -> impl TypedValueParser<Value = Item> {
+    PossibleValuesParser::new(Item::ALL.map(Item::name)).try_map(|name| name.to_lowercase().parse::<Item>())
 }
 
 #[derive(Args)]

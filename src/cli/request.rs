@@ -2,7 +2,7 @@
 
 use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
-use crate::check::{AcceptOptions, WalkOptions};
+use crate::check::{AcceptOptions, WalkOptions, carried_or_not};
 use crate::session::{
     BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, MapOptions, OverlayCommand, WarpTarget,
 };
@@ -19,7 +19,8 @@ fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
 }
 
 fn explore_options(exploring: Exploring) -> WalkOptions {
-    WalkOptions { body: exploring.body, from: exploring.from.try_into().ok(), speed: exploring.speed, player: None }
+    let Exploring { body, from, with, without, speed } = exploring;
+    WalkOptions { body, from: from.as_chunks().0.to_vec(), items: carried_or_not(&with, &without), speed, player: None }
 }
 
 pub fn interrupt_on_ctrl_c() -> Result<Interrupt> {

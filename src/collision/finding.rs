@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Harm, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
+use super::{Harm, Item, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
@@ -60,6 +60,14 @@ pub struct Walked {
     pub cause: Option<(Rule, usize)>,
     /// For a finding of a rule: he never comes near it.
     pub is_out_of_reach: bool,
+    /// The items that its route takes.
+    pub needs: Vec<Item>,
+    /// The lifts, teleporters and barriers on its route.
+    pub actors: Vec<String>,
+    /// The door or the actor at which its route starts, if that is not at a spawn.
+    pub start: Option<String>,
+    /// For a trap or an unreachable exit: the actor or the item that may be the way.
+    pub explained_by: Option<String>,
 }
 
 impl Walked {
@@ -98,10 +106,15 @@ impl Finding {
         Self { rule, severity: Severity::Warning, triangles, position, message, remedy, route, walked, listing }
     }
 
+    /// Puts a sentence into its message, before the advice.
+    pub(crate) fn add_to_effect(&mut self, sentence: &str) {
+        self.message.insert_str(self.message.len() - self.remedy.advice.len(), &format!("{sentence} "));
+    }
+
     /// The player has met it on a walk.
     #[doc(hidden)]
     pub fn is_walked(&self) -> bool {
-        self.rule.facts().stage == Stage::Walk && self.rule != Rule::NotWalked
+        (self.rule.facts().stage == Stage::Walk && self.rule != Rule::NotWalked) || !self.route.is_empty()
     }
 
     /// Points all over it. There is at least one.
@@ -114,7 +127,9 @@ impl Finding {
     pub fn harm(&self) -> Harm {
         match self.severity {
             Severity::Error => Harm::Error,
-            Severity::Warning if self.walked.is_out_of_reach => Harm::Housekeeping,
+            Severity::Warning if self.walked.is_out_of_reach || self.walked.explained_by.is_some() => {
+                Harm::Housekeeping
+            }
             Severity::Warning => self.rule.facts().harm,
         }
     }

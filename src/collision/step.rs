@@ -1,5 +1,6 @@
 //! The player's moves, as a walked finding tells them.
 
+use super::Item;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -50,6 +51,17 @@ pub enum Move {
     LetGo,
     Crawl,
     Door,
+    /// He fires it or the longshot, and is pulled.
+    Hookshot,
+    /// He gets onto a lift, or it carries him.
+    Ride,
+    /// A running jump off a lift.
+    Leap,
+    Teleport,
+    /// He puts on the iron boots in the water.
+    Sink,
+    /// He takes them off.
+    Rise,
     /// A run at the speed of `--speed`.
     Sprint,
 }
@@ -68,6 +80,12 @@ pub struct Step {
     /// He is at rest as it begins. This step and those after it, up to the next plain way, were played in the model
     /// exactly as they stand. The plain ways between such stretches give only a heading and about how long it takes.
     pub from_rest: bool,
+    /// What he uses in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub item: Option<Item>,
+    /// How far up he aims the hookshot, in the same angles as `yaw`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pitch: Option<i16>,
 }
 
 impl Move {

@@ -6,9 +6,9 @@ use super::ledge::Ledge;
 use super::pad::Pad;
 use super::runner::{Runner, STEEP_PULL, Stance};
 use super::terrain::{Terrain, facing, level};
-use crate::collision::Move;
-use crate::collision::queries::Touch;
+use crate::collision::queries::{Point, Touch};
 use crate::collision::surface::{FLOOR_PROPERTY, FLOOR_TYPE};
+use crate::collision::{Item, Move};
 use glam::Vec2;
 
 const SPEEDS_UP_BY: f32 = 2.0;
@@ -19,6 +19,11 @@ const ABOUT_TURN: f32 = -std::f32::consts::FRAC_1_SQRT_2;
 /// Against a wall he keeps his speed from this angle between his heading and straight into it, in radians.
 const GLANCING: f32 = 1.199;
 const INDOOR_SPEED: f32 = 5.0;
+/// In the hover boots, and in the iron boots under water.
+const SPEED_IN_BOOTS: f32 = 5.5;
+/// He hovers for so many frames, and keeps the speed of a roll for the first of them.
+const HOVER_FRAMES: u8 = 18;
+const HOVERS_FAST_FOR: u8 = 9;
 pub(super) const ROLL_FRAMES: u8 = 11;
 const BONK_FRAMES: u8 = 15;
 const SPIN_FRAMES: u8 = 15;
@@ -58,6 +63,10 @@ pub(super) enum Action {
     /// He has just pulled himself onto a ledge.
     Mantle,
     Swim,
+    /// Beyond an edge in the hover boots.
+    Hover(u8),
+    /// By the hookshot, to this point.
+    Pulled(Point),
 }
 
 /// `value` a step nearer to `target`.
@@ -108,12 +117,22 @@ impl Runner {
                 self.action = Action::Stand;
             }
             Action::Swim => self.swim(terrain, pad),
+            Action::Hover(HOVER_FRAMES) => self.action = Action::Fall { is_reaching: true },
+            Action::Hover(frames) => {
+                self.speed = if frames < HOVERS_FAST_FOR { self.speed } else { self.speed.min(SPEED_IN_BOOTS) };
+                self.action = Action::Hover(frames + 1);
+            }
+            Action::Pulled(_) => {}
         }
     }
 
     /// The fastest that he runs where he is.
     pub(super) fn run_speed(&self, terrain: &Terrain) -> f32 {
-        if self.is_indoors(terrain) { INDOOR_SPEED } else { terrain.body.run_speed }
+        match self.item {
+            Some(Item::IronBoots | Item::HoverBoots) => SPEED_IN_BOOTS,
+            _ if self.is_indoors(terrain) => INDOOR_SPEED,
+            _ => terrain.body.run_speed,
+        }
     }
 
     /// The speed that the stick alone brings him to, on level ground or in the water.
@@ -145,6 +164,7 @@ impl Runner {
         };
         match kind {
             Move::Run | Move::Jog | Move::Walk => is_standing,
+            _ if self.item == Some(Item::IronBoots) => false,
             Move::Sprint => is_standing && terrain.sprint.is_some(),
             Move::Roll | Move::GoronRoll | Move::Spin => is_standing && body.dash == kind,
             Move::SideHop | Move::Backflip => may_hop(),
@@ -152,6 +172,7 @@ impl Runner {
             Move::Swim | Move::Dive => self.stance == Stance::Water,
             Move::ZoraSwim => self.stance == Stance::Water && body.swims_fast,
             Move::Wait | Move::Steer | Move::Climb | Move::LetGo | Move::Crawl | Move::Door => false,
+            Move::Hookshot | Move::Ride | Move::Leap | Move::Teleport | Move::Sink | Move::Rise => false,
         }
     }
 

@@ -2,13 +2,13 @@
 //! player can repeat it.
 
 use super::actions::{Action, ROLL_FRAMES};
-use super::climbing;
 use super::outcome::{Clip, Fall, Outcome, Played};
 use super::pad::Pad;
 use super::runner::{Ending, Runner, Stance};
 use super::terrain::{Terrain, apart, direction, level, moved, to_a_hundredth, yaw_of};
+use super::{climbing, rooms};
 use crate::collision::queries::{Hit, Point};
-use crate::collision::{Move, Step};
+use crate::collision::{Item, Move, Step};
 use glam::Vec2;
 
 /// From the top of the world to the void takes fewer frames.
@@ -19,6 +19,7 @@ const LONGEST_ASCENT: u16 = 400;
 const BEYOND_A_WALL: u16 = 30;
 /// No hop or jump on level ground lifts him higher.
 const A_HOP: f32 = 40.0;
+const A_LONG_FALL: f32 = 100.0;
 /// Fewer frames in the air are only a step down.
 const SHORTEST_FLIGHT: u16 = 5;
 /// He rolls again if an attempt has this many frames left.
@@ -36,7 +37,10 @@ pub(super) struct Attempt {
     pub stance: Stance,
     pub room: Option<u8>,
     pub yaw: i16,
-    /// A door, a crawl or a climb has put him at `from`, and he does no more.
+    /// How far up he aims the hookshot.
+    pub pitch: i16,
+    pub item: Option<Item>,
+    /// A door, a crawl, a climb, a lift or a teleporter has put him at `from`, and he does no more.
     pub kind: Move,
     /// Frames of running before the move begins.
     pub run_up: u8,
@@ -50,7 +54,8 @@ impl Attempt {
     /// From where he is, to a hundredth of a unit.
     pub fn new(runner: &Runner, kind: Move, heading: Vec2, frames: u16) -> Self {
         let from = to_a_hundredth(runner.position);
-        Self { from, stance: runner.stance, room: runner.room, yaw: yaw_of(heading), kind, run_up: 0, steer: 0, frames }
+        let (&Runner { stance, room, item, .. }, yaw) = (runner, yaw_of(heading));
+        Self { from, stance, room, yaw, pitch: 0, item, kind, run_up: 0, steer: 0, frames }
     }
 
     pub fn heading(&self) -> Vec2 {
@@ -59,17 +64,49 @@ impl Attempt {
 
     /// Whether the game has brought him to its start.
     pub fn follows_a_set_path(&self) -> bool {
-        matches!(self.kind, Move::Door | Move::Crawl | Move::Climb)
+        matches!(self.kind, Move::Door | Move::Crawl | Move::Climb | Move::Ride | Move::Teleport)
+    }
+
+    /// Whether it takes an item or an actor.
+    pub fn is_helped(&self) -> bool {
+        self.item.is_some() || matches!(self.kind, Move::Ride | Move::Teleport)
+    }
+
+    /// Him as it begins.
+    pub fn runner(&self, terrain: &Terrain) -> Runner {
+        let at_rest = Runner::new(terrain, self.from, self.stance, self.room);
+        let mut runner = Runner { heading: self.heading(), item: self.item, ..at_rest };
+        match self.kind {
+            Move::Hookshot => _ = runner.shoot(terrain, self.pitch),
+            Move::Leap => runner.leap(terrain.body.jump.unwrap_or(0.0), runner.run_speed(terrain)),
+            Move::Sink => runner.leap(0.0, 0.0),
+            _ => {}
+        }
+        runner
     }
 
     /// `watch` sees him before each frame, with the move and the yaw that he is given in it.
     pub fn play(&self, terrain: &Terrain, mut watch: impl FnMut(&Runner, Move, i16)) -> Played {
         let (mut play, heading, mut progress) = (Play::new(*self, terrain), self.heading(), 0.0f32);
+        if self.kind == Move::Ride {
+            return Played {
+                outcome: Outcome::Reached(play.runner),
+                takeoff: None,
+                has_climbed: false,
+                came_through: None,
+                progress,
+            };
+        }
         while play.frame < LONGEST {
             play.choose_input();
             watch(&play.runner, play.pad.kind, play.yaw);
             progress = progress.max((level(play.runner.position) - level(self.from)).dot(heading));
-            if let Some(outcome) = play.next_frame(terrain) {
+            if let Some(mut outcome) = play.next_frame(terrain) {
+                // An author has put that plane there for this fall, and the walk goes on from those that it catches.
+                if matches!(outcome, Outcome::Reached(runner) if play.grazed_in.is_some() && runner.room == play.grazed_in)
+                {
+                    outcome = Outcome::Nothing;
+                }
                 let Play { takeoff, has_climbed, came_through, .. } = play;
                 return Played { outcome, takeoff, has_climbed, came_through, progress };
             }
@@ -87,7 +124,8 @@ impl Attempt {
             Some(last) if (last.kind, last.yaw) == (kind, yaw) => last.frames += 1,
             _ => {
                 let from = to_a_hundredth(runner.position);
-                steps.push(Step { kind, from, yaw, frames: 1, from_rest: steps.is_empty() });
+                let (from_rest, pitch) = (steps.is_empty(), (kind == Move::Hookshot).then_some(self.pitch));
+                steps.push(Step { kind, from, yaw, frames: 1, from_rest, item: self.item, pitch });
             }
         });
         steps
@@ -95,7 +133,10 @@ impl Attempt {
 
     /// Whether it mostly comes to the same for a player who aims less well.
     pub fn forgives(&self, terrain: &Terrain, is_the_same: impl Fn(&Outcome) -> bool) -> bool {
-        if self.follows_a_set_path() || self.stance == Stance::Climbing {
+        if self.follows_a_set_path()
+            || matches!(self.stance, Stance::Climbing | Stance::Air)
+            || self.kind == Move::Hookshot
+        {
             return true;
         }
         let (start, heading) = (Runner::new(terrain, self.from, self.stance, self.room), self.heading());
@@ -111,7 +152,9 @@ impl Attempt {
     /// How much harder it is to do than a plain run, as a distance that he would rather walk.
     pub fn difficulty(&self) -> f32 {
         let steering = if self.steer == 0 { 0.0 } else { 150.0 };
+        let item = if self.item.is_some() { 2000.0 } else { 0.0 };
         steering
+            + item
             + match self.kind {
                 Move::Walk => 60.0,
                 Move::Jog => 100.0,
@@ -144,6 +187,12 @@ impl Attempt {
             Move::LetGo => "when he lets go",
             Move::Crawl => "after a crawl",
             Move::Door => "after a door",
+            Move::Hookshot => "after a shot",
+            Move::Ride => "on a lift",
+            Move::Leap => "with a jump off a lift",
+            Move::Teleport => "after a teleporter",
+            Move::Sink => "as he sinks",
+            Move::Rise => "as he floats up",
             Move::Sprint => "at the speed of --speed",
         }
     }
@@ -175,6 +224,8 @@ struct Play {
     lost: Option<(Point, Option<usize>)>,
     /// His last position in front of every wall.
     in_front: Point,
+    /// The room that he had as he fell just past a level loading plane.
+    grazed_in: Option<u8>,
     /// With the frame in which he came through.
     clip: Option<(Clip, u16)>,
 }
@@ -182,7 +233,7 @@ struct Play {
 impl Play {
     fn new(attempt: Attempt, terrain: &Terrain) -> Self {
         let heading = attempt.heading();
-        let runner = Runner { heading, ..Runner::new(terrain, attempt.from, attempt.stance, attempt.room) };
+        let runner = attempt.runner(terrain);
         Self {
             attempt,
             runner,
@@ -203,6 +254,7 @@ impl Play {
             began_adrift: runner.is_adrift(),
             lost: None,
             in_front: attempt.from,
+            grazed_in: None,
             clip: None,
         }
     }
@@ -216,6 +268,7 @@ impl Play {
             _ if self.clip.is_some() && runner.stance != Stance::Air => (plain, yaw),
             _ if self.is_resting || self.attempt.follows_a_set_path() => (Move::Wait, yaw),
             _ if self.frame == u16::from(self.attempt.run_up) => (kind, yaw),
+            Move::Hookshot | Move::Leap if runner.stance != Stance::Air => (Move::Wait, yaw),
             _ if runner.stance == Stance::Air && steer != 0 && runner.velocity_y > 0.0 => {
                 (Move::Steer, yaw.wrapping_add(i16::from(steer) * 0x4000))
             }
@@ -240,6 +293,10 @@ impl Play {
         self.frame += 1;
         self.keep_track(before, stance);
         self.note_clip(terrain, ending);
+        let Runner { position, room, .. } = self.runner;
+        if position[1] < self.last_footing[1] - A_LONG_FALL && rooms::grazes_a_plane(&terrain.planes, position, room) {
+            self.grazed_in = room;
+        }
         if let Some((clip, _)) = self.clip.as_mut().filter(|_| self.runner.stance != Stance::Air) {
             clip.landing.get_or_insert(self.runner.position);
         }
@@ -317,7 +374,8 @@ impl Play {
     /// He catches hold of a ladder or vines that he runs or falls against.
     fn ladder(&self, terrain: &Terrain) -> Option<Outcome> {
         let has_his_hands_free = matches!(self.runner.action, Action::Run | Action::Fall { .. } | Action::Swim);
-        let may_climb = has_his_hands_free && self.pad.is_tilted() && self.pad.kind != Move::Dive;
+        let means_to = self.pad.kind == Move::Hookshot || (self.pad.is_tilted() && self.pad.kind != Move::Dive);
+        let may_climb = has_his_hands_free && means_to;
         let way = climbing::way_on(terrain, self.runner.wall_ahead.filter(|_| may_climb)?, &self.runner)?;
         (way.stance == Stance::Climbing).then_some(Outcome::Reached(way))
     }
@@ -330,7 +388,7 @@ impl Play {
         if runner.stance == Stance::Air {
             return self.is_stuck().then_some(Outcome::Nothing);
         }
-        if attempt.kind == Move::Dive {
+        if matches!(attempt.kind, Move::Dive | Move::Rise) {
             return self.surface(terrain, is_stopped);
         }
         let is_cut_short = is_stopped || (self.has_flown && attempt.kind != Move::GoronRoll);

@@ -51,7 +51,8 @@ impl Bins {
         Self { origin: [0.0; 3], slice_height: 1.0, across: [0; 2], busy: Vec::new(), marked: 0 }
     }
 
-    pub fn fitted_to(terrain: &Terrain, open_sides: &[OpenSide]) -> Self {
+    /// `landmarks` are more points that he must be seen to get to.
+    pub fn fitted_to(terrain: &Terrain, open_sides: &[OpenSide], landmarks: &[Point]) -> Self {
         let (grid, largest) = (&terrain.world.grid, 1 << (LARGER_SIZES - 1));
         let origin = grid.min.map(|least| (least / LARGEST).floor() * LARGEST);
         let across =
@@ -61,7 +62,7 @@ impl Bins {
         for &OpenSide { ends: [a, b], .. } in open_sides {
             bins.mark_triangle([a, b, b], 12.0, 20.0);
         }
-        bins.mark_all(terrain);
+        bins.mark_all(terrain, landmarks);
         if bins.marked > MOST_MARKED {
             return Self::small();
         }
@@ -76,7 +77,7 @@ impl Bins {
         bins
     }
 
-    fn mark_all(&mut self, terrain: &Terrain) {
+    fn mark_all(&mut self, terrain: &Terrain, landmarks: &[Point]) {
         let (world, shape) = (terrain.world, terrain.body.shape);
         for (index, face) in world.faces.iter().enumerate().filter(|(_, face)| !face.is_skipped) {
             let special = Special::of(world.surface(Touch::Scene(index), terrain.moving), world.engine.game());
@@ -91,8 +92,13 @@ impl Bins {
             let corners = [[x, y, z], [x + width, y, z], [x + width, y, z + depth], [x, y, z + depth]];
             (0..4).for_each(|k| self.mark_triangle([corners[k], corners[(k + 1) % 4], corners[k]], 12.0, f32::MAX));
         }
-        for door in terrain.doors {
-            self.mark_triangle([door.position.map(f32::from); 3], 100.0, 60.0);
+        for doorway in &terrain.doorways {
+            let width =
+                doorway.plane.map_or(0.0, |plane| plane.radius.unwrap_or(plane.half_width.hypot(plane.loads[1])));
+            self.mark_triangle([doorway.origin; 3], width.max(100.0), 60.0);
+        }
+        for &point in landmarks {
+            self.mark_triangle([point; 3], 40.0, 60.0);
         }
         for platform in &terrain.moving.platforms {
             let (middle, radius) = (platform.centre.map(f32::from), f32::from(platform.radius));
@@ -157,7 +163,7 @@ impl Bins {
 
     pub fn at(&self, p: Point, stance: Stance) -> Bin {
         let p = moved(p, Vec2::ZERO, LIFT);
-        let size = if stance == Stance::Climbing { 0 } else { self.size_at(p) };
+        let size = if matches!(stance, Stance::Climbing | Stance::Air) { 0 } else { self.size_at(p) };
         let step = |k: usize, width: i32| (p[k].floor() as i32 >> width.ilog2()) as u64 & 0xFFFF;
         let [x, z] = [0, 2].map(|k| step(k, SMALLEST << size));
         x | z << 16 | step(1, BIN_HEIGHT << size.min(1)) << 32 | (size as u64) << 48 | (stance as u64) << 52

@@ -1,11 +1,9 @@
-//! Ladders, vines, crawlspaces and doors: where the game moves the player along a set path.
+//! Ladders, vines and crawlspaces: where the game moves the player along a set path.
 
 use super::ledge::{FACES_IT, HAND_HEIGHT, Ledge};
 use super::runner::{FRAME, Runner, Stance};
-use super::terrain::{Terrain, direction, facing, level, moved};
+use super::terrain::{Terrain, facing, level, moved};
 use crate::collision::queries::{LineHit, LineTest, Motion, Point, Shape};
-use crate::collision::surface::EXIT;
-use crate::level::{Door, DoorKind};
 use glam::Vec2;
 
 pub(super) const LADDER: u32 = 2;
@@ -15,10 +13,6 @@ const GRIP_HEIGHT: f32 = 26.0;
 const LOW_LEDGE: f32 = 79.0;
 const CRAWLING: Shape = Shape { radius: 10.0, check_height: 15.0, ceiling_height: 30.0 };
 const LONGEST_CRAWL: usize = 1000;
-/// A door opens from this far in front or behind, and leaves him as far on the other side.
-const DOOR_REACH: f32 = 50.0;
-/// A door out of the scene takes its exit from the floor this far behind it.
-const DOOR_EXIT: f32 = 22.0;
 
 /// Him on the wall that he has found at `hit`, with his feet at height `y`.
 fn on_wall(terrain: &Terrain, hit: LineHit, y: f32, room: Option<u8>) -> Runner {
@@ -65,7 +59,7 @@ pub(super) fn climb(terrain: &Terrain, climber: &Runner, rise: f32, aside: f32) 
     let grip = terrain.wall_ahead(to, heading, GRIP_HEIGHT).filter(|_| !is_blocked)?;
     let wall_type = terrain.wall_type(grip.touch);
     let holds = if aside == 0.0 { (LADDER..=VINES).contains(&wall_type) } else { wall_type == VINES };
-    holds.then(|| on_wall(terrain, grip, to[1], climber.room))
+    holds.then(|| on_wall(terrain, grip, to[1], terrain.room_after(feet, to, climber.room)))
 }
 
 /// Straight through from the middle of the opening, until he can stand up again.
@@ -84,7 +78,8 @@ fn crawl(terrain: &Terrain, runner: &Runner, opening: LineHit) -> Option<Runner>
         if is_at_far_end || world.ceiling(checked.position, terrain.body.shape.ceiling_height, terrain.moving).is_none()
         {
             let beyond = CRAWLING.radius + terrain.body.shape.radius + STEP;
-            return Some(Runner::new(terrain, moved(checked.position, inward * beyond, 0.0), Stance::Air, runner.room));
+            let end = moved(checked.position, inward * beyond, 0.0);
+            return Some(Runner::new(terrain, end, Stance::Air, terrain.room_after(runner.position, end, runner.room)));
         }
         if level(checked.position).distance(level(feet)) < 0.5 {
             return None;
@@ -92,61 +87,4 @@ fn crawl(terrain: &Terrain, runner: &Runner, opening: LineHit) -> Option<Runner>
         feet = checked.position;
     }
     None
-}
-
-/// A point as a door sees it.
-struct AtDoor {
-    /// Positive on the side that the door faces.
-    ahead: f32,
-    aside: f32,
-    above: f32,
-}
-
-impl AtDoor {
-    fn of(door: &Door, p: Point) -> Self {
-        let (forward, origin) = (direction(door.yaw), door.position.map(f32::from));
-        let offset = level(p) - level(origin);
-        Self { ahead: offset.dot(forward), aside: offset.perp_dot(forward).abs(), above: p[1] - origin[1] }
-    }
-}
-
-fn room_at(door: &Door, ahead: f32) -> Option<u8> {
-    u8::try_from(door.rooms[usize::from(ahead > 0.0)]).ok()
-}
-
-fn doors_near<'a>(terrain: &Terrain<'a>, p: Point) -> impl Iterator<Item = &'a Door> {
-    terrain
-        .doors
-        .iter()
-        .filter(move |door| level(door.position.map(f32::from)).distance_squared(level(p)) < 230.0 * 230.0)
-}
-
-/// Him on the other side of each door that he can open from where he stands.
-pub(super) fn through_doors(terrain: &Terrain, runner: &Runner) -> impl Iterator<Item = Runner> {
-    let opened =
-        doors_near(terrain, runner.position).filter(|door| matches!(door.kind, DoorKind::Hinged | DoorKind::Sliding));
-    opened.filter_map(move |door| {
-        let at = AtDoor::of(door, runner.position);
-        if at.ahead.abs() > DOOR_REACH || at.aside > 20.0 || at.above.abs() > 40.0 {
-            return None;
-        }
-        let behind = |distance: f32| {
-            moved(door.position.map(f32::from), direction(door.yaw) * -distance.copysign(at.ahead), 1.0)
-        };
-        let threshold = terrain.world.floor(moved(behind(DOOR_EXIT), Vec2::ZERO, 9.0), terrain.moving);
-        let leads_out = threshold.is_some_and(|floor| terrain.field(floor.touch, EXIT) != 0);
-        let (beyond, feet) = (-at.ahead, behind(if leads_out { DOOR_EXIT } else { DOOR_REACH }));
-        Some(Runner::new(terrain, feet, Stance::Air, runner.room.and(room_at(door, beyond)).or(runner.room)))
-    })
-}
-
-/// The room that he is in, once the invisible planes between rooms have had their say.
-pub(super) fn room(terrain: &Terrain, runner: &Runner) -> Option<u8> {
-    let mut planes = doors_near(terrain, runner.position).filter(|door| door.kind == DoorKind::Plane);
-    let by_plane = planes.find_map(|plane| {
-        let at = AtDoor::of(plane, runner.position);
-        let is_in_it = at.ahead.abs() < 100.0 && at.aside < 200.0 && (-50.0..200.0).contains(&at.above);
-        room_at(plane, at.ahead).filter(|_| is_in_it)
-    });
-    runner.room.and(by_plane).or(runner.room)
 }

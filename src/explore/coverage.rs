@@ -5,10 +5,11 @@ use super::body::InDeepWater;
 use super::runner::Stance;
 use super::scout::headings;
 use super::terrain::moved;
-use super::walk_state::WalkState;
+use super::walk_state::{PlaceId, WalkState};
 use crate::collision::queries::{LineTest, Point};
 use crate::collision::surface::Special;
 use crate::collision::{Class, Flag, Game, Mesh, centre};
+use crate::text;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,6 +29,10 @@ pub struct Coverage {
     pub reached: Vec<bool>,
     /// For each floor that he has been on only some of, the rest of it.
     pub missed_parts: BTreeMap<usize, Vec<[Point; 3]>>,
+    /// For each floor that he has been on, the parts that he has not got to unaided. They include those that he missed.
+    pub helped_parts: BTreeMap<usize, Vec<[Point; 3]>>,
+    /// The part of `share` that takes an item, an actor, or a start that is no spawn.
+    pub helped_share: f64,
 }
 
 type FloorPart = [Vec3; 3];
@@ -67,12 +72,39 @@ impl Coverage {
             missed_parts.insert(index, parts.into_iter().map(|part| part.map(Point::from)).collect());
         }
         let share = if floor_area > 0.0 { (reached_area / floor_area).clamp(0.0, 1.0) } else { 0.0 };
-        Self { share, reached, missed_parts }
+        Self { share, reached, missed_parts, ..Self::default() }
+    }
+
+    /// Given that of the places that he gets to unaided.
+    pub(super) fn with_help(self, mut unaided: Self) -> Self {
+        unaided.missed_parts.retain(|floor, parts| self.missed_parts.get(floor) != Some(parts));
+        Self { helped_share: (self.share - unaided.share).max(0.0), helped_parts: unaided.missed_parts, ..self }
+    }
+
+    pub fn unaided_share(&self) -> f64 {
+        self.share - self.helped_share
+    }
+
+    pub fn in_words(&self) -> String {
+        reach_in_words(self.share, self.unaided_share())
     }
 }
 
-/// The floor that a walk has stood on, or swum over.
-pub(super) fn of_walk(walk: &WalkState) -> Coverage {
+/// Such as "reached 98% of the floor: 61% unaided and 37% with help".
+pub fn reach_in_words(share: f64, unaided: f64) -> String {
+    // The parts add up as they are shown.
+    let unaided = (unaided * 100.0 + 1e-9).floor() / 100.0;
+    let [all, alone, helped] = [share, unaided, share - unaided].map(text::percent);
+    if all == alone {
+        format!("reached {all} of the floor")
+    } else {
+        format!("reached {all} of the floor: {alone} unaided and {helped} with help")
+    }
+}
+
+/// The floor that a walk has stood on, or swum over, from the places that `count`.
+pub(super) fn of_walk(walk: &WalkState, counts: &(dyn Fn(PlaceId) -> bool + Sync)) -> Coverage {
+    let has_been_beside = |p: Point, stance: Stance| has_been_beside(walk, counts, p, stance);
     let (terrain, world) = (walk.terrain, walk.terrain.world);
     let swimmers = walk.places.iter().filter(|place| place.stance == Stance::Water);
     let rooms_swum_in: BTreeSet<Option<u8>> = swimmers.map(|place| place.room).collect();
@@ -80,23 +112,25 @@ pub(super) fn of_walk(walk: &WalkState) -> Coverage {
         let InDeepWater::Swims(swimming) = terrain.body.in_deep_water else { return false };
         let surfaces = rooms_swum_in.iter().filter_map(|&room| world.water(p, room, terrain.moving));
         let mut afloat = surfaces.filter(|&surface| surface > p[1]).map(|y| [p[0], y - swimming.floats_at, p[2]]);
-        afloat.any(|feet| has_been_beside(walk, feet, Stance::Water))
+        afloat.any(|feet| has_been_beside(feet, Stance::Water))
     };
     // On open ground his steps are far apart, and may all pass over a small floor.
     let is_reached = |triangle: usize| {
         let floor = world.mesh.corners(triangle).filter(|_| world.faces[triangle].normal[1] > 0.5);
         walk.stood_on[triangle].load(Ordering::Relaxed)
-            || floor.is_some_and(|corners| has_been_beside(walk, centre(corners), Stance::Ground))
+            || floor.is_some_and(|corners| has_been_beside(centre(corners), Stance::Ground))
     };
     let reached = (0..world.faces.len()).into_par_iter().map(is_reached).collect();
-    let has_been_at = |p: Point| has_been_beside(walk, p, Stance::Ground) || has_swum_over(p);
+    let has_been_at = |p: Point| has_been_beside(p, Stance::Ground) || has_swum_over(p);
     Coverage::measure(&world.mesh, world.engine.game(), reached, has_been_at)
 }
 
 /// Walls keep him at a distance, so he has also been where he could put out a hand.
-fn has_been_beside(walk: &WalkState, p: Point, stance: Stance) -> bool {
+fn has_been_beside(walk: &WalkState, counts: &dyn Fn(PlaceId) -> bool, p: Point, stance: Stance) -> bool {
     let (terrain, shape) = (walk.terrain, walk.terrain.body.shape);
-    let place_at = |p: Point| walk.in_bin.get(&walk.bins.at(p, stance)).map(|&id| &walk.places[id as usize]);
+    let place_at = |p: Point| {
+        walk.in_bin.get(&walk.bins.at(p, stance)).filter(|&&id| counts(id)).map(|&id| &walk.places[id as usize])
+    };
     let is_within_reach = |feet: Point| {
         let [from, to] = [feet, p].map(|end| moved(end, Vec2::ZERO, shape.check_height));
         (feet[1] - p[1]).abs() < HIGHEST_STEP

@@ -2,6 +2,7 @@
 
 use super::breaches::Breaches;
 use super::falls::FallClassifier;
+use super::helpers::Helpers;
 use super::holes::{ALONG_A_RIM, holes};
 use super::outlands::Outlands;
 use super::points::thinned;
@@ -9,36 +10,31 @@ use super::routes::{Links, Routes};
 use super::terrain::apart;
 use super::traps::Trap;
 use super::walk_state::{FromPlace, PlaceId, WalkState};
-use super::{clips, leaks, unreached};
+use super::{clips, leaks};
 use crate::collision::Finding;
 use crate::collision::queries::Point;
 
-/// Leaks, clips, traps and unreachable exits, in that order. `traps` is `None` if the walk was cut short.
+/// Leaks, clips and traps, in that order.
 pub(super) fn findings(
     walk: &WalkState,
+    (leaving, routes): (&Links, &Routes),
     classifier: &FallClassifier,
-    traps: Option<&[Trap]>,
+    helpers: &Helpers,
+    traps: &[Trap],
 ) -> (Vec<Finding>, Outlands) {
-    let unreached = if traps.is_some() { unreached::unreached(walk) } else { Vec::new() };
-    let traps = traps.unwrap_or_default();
-    if walk.falls.is_empty() && walk.clips.is_empty() && traps.is_empty() && unreached.is_empty() {
-        return Default::default();
-    }
-    let leaving = Links::leaving(walk);
-    let routes = Routes::from(walk, &leaving, &walk.starts, |_| true);
-    let outlands = Outlands::find(walk, &leaving, &routes, &traps.iter().map(Trap::centre).collect::<Vec<PlaceId>>());
+    let outlands = Outlands::find(walk, leaving, routes, &traps.iter().map(Trap::centre).collect::<Vec<PlaceId>>());
     let traps_in = |outland: Option<usize>| -> Vec<&Trap> {
         traps.iter().filter(|trap| outlands.number(trap.centre()) == outland).collect()
     };
 
     let inner_holes = holes(walk.terrain, classifier, &within(&walk.falls, &outlands, None));
     let mut leaks: Vec<Finding> = Vec::new();
-    for leak in inner_holes.iter().filter_map(|hole| leaks::finding(walk, &routes, classifier, hole)) {
+    for leak in inner_holes.iter().filter_map(|hole| leaks::finding(walk, routes, classifier, hole)) {
         add_leak(&mut leaks, leak, |_| false);
     }
-    let mut trapped: Vec<Finding> = traps_in(None).iter().map(|trap| trap.finding(walk, &routes, 0)).collect();
+    let mut trapped: Vec<Finding> = traps_in(None).iter().map(|trap| trap.finding(walk, routes, helpers, 0)).collect();
     let mut loose_clips = within(&walk.clips, &outlands, None);
-    let breaches = Breaches { walk, leaving: &leaving, routes: &routes, outlands: &outlands, classifier };
+    let breaches = Breaches { walk, leaving, routes, outlands: &outlands, classifier };
     for outland in 0..outlands.breaches.len() {
         let (falls, traps) = (within(&walk.falls, &outlands, Some(outland)), traps_in(Some(outland)));
         let (holes, clips) = (holes(walk.terrain, classifier, &falls), within(&walk.clips, &outlands, Some(outland)));
@@ -49,17 +45,16 @@ pub(super) fn findings(
             continue;
         }
         // With no way out to show, nothing that is worse than a trap is left out.
-        let outer_leaks = holes.iter().filter_map(|hole| leaks::finding(walk, &routes, classifier, hole));
+        let outer_leaks = holes.iter().filter_map(|hole| leaks::finding(walk, routes, classifier, hole));
         outer_leaks.for_each(|leak| add_breach(&mut leaks, leak));
-        trapped.extend(traps.first().map(|largest| largest.finding(walk, &routes, traps.len() - 1)));
+        trapped.extend(traps.first().map(|largest| largest.finding(walk, routes, helpers, traps.len() - 1)));
         loose_clips.extend(clips.into_iter().filter(|clip| clip.what.falls_out));
     }
 
     let clips = clips::places(walk, loose_clips, &leaks);
     let mut findings = leaks;
-    findings.extend(clips.into_iter().filter_map(|clips| clips::finding(walk, &routes, clips)));
+    findings.extend(clips.into_iter().filter_map(|clips| clips::finding(walk, routes, clips)));
     findings.extend(trapped);
-    findings.extend(unreached.into_iter().filter_map(|exit| unreached::finding(walk, &routes, exit)));
     (findings, outlands)
 }
 
@@ -90,9 +85,7 @@ fn as_one_if_many(mut ways_out: Vec<Finding>, faults: usize) -> Vec<Finding> {
         ways_out.sort_by_key(|way| (way.walked.needs_exact_aim, way.walked.moves.len()));
         let others = ways_out.split_off(1);
         others.iter().for_each(|other| take_in(&mut ways_out[0], other));
-        let Finding { message, remedy, .. } = &mut ways_out[0];
-        message
-            .insert_str(message.len() - remedy.advice.len(), &format!("He gets there in {} more ways. ", others.len()));
+        ways_out[0].add_to_effect(&format!("He gets there in {} more ways.", others.len()));
     }
     ways_out
 }

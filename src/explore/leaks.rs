@@ -1,14 +1,15 @@
 //! From thousands of falls to one finding for each hole.
 
-use super::falls::{Explanation, FallClassifier};
+use super::attempt::Attempt;
+use super::falls::{Cause, Explanation, FallClassifier};
 use super::holes::{Hole, Leak};
 use super::outcome::{Fall, Outcome};
 use super::points::{length, thinned};
 use super::routes::{Route, Routes};
-use super::terrain::{apart, moved, rounded};
+use super::terrain::{Terrain, apart, moved, rounded};
 use super::walk_state::{FromPlace, WalkState};
 use crate::collision::queries::Point;
-use crate::collision::{Finding, Rule, Severity, Step, Walked};
+use crate::collision::{Finding, Move, Rule, Severity, Step, Walked};
 use rustc_hash::FxHashMap;
 
 const MOST_BLAMED: usize = 12;
@@ -73,9 +74,14 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassi
     });
     let shown = easiest(walk, routes, falls)?;
     let leak = Leak::of(walk.terrain, classifier, vec![shown.fall]);
-    let Explanation { how, remedy, width, finding: cause, .. } = classifier.explain(&leak.departure, leak.blame);
+    let by_a_door = through_a_door(walk.terrain, &shown.fall.what);
+    let Explanation { how, remedy, width, finding: cause, .. } =
+        by_a_door.unwrap_or_else(|| classifier.explain(&leak.departure, leak.blame));
     let extent = thinned(hole.leaks.iter().map(|leak| leak.departure.rim));
-    let mut effect = format!("The player falls out of the world {how}, {}.", shown.fall.what.attempt.words());
+    let mut effect = match shown.fall.what.attempt {
+        Attempt { kind: Move::Door, .. } => format!("The player falls out of the world {how}."),
+        attempt => format!("The player falls out of the world {how}, {}.", attempt.words()),
+    };
     let length = (length(&extent) / 50.0).round() * 50.0;
     if width.is_none_or(|width| length > 6.0 * width.max(LONG_RIM)) && length > LONG_RIM {
         effect += &format!(" The open rim is about {length:.0} long.");
@@ -88,6 +94,15 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassi
         walked: Walked { moves, extent, needs_exact_aim: shown.needs_exact_aim, cause, ..Walked::default() },
         ..Finding::at(rounded(shown.fall.what.takeoff), Rule::Leak, &effect, remedy)
     })
+}
+
+fn through_a_door(terrain: &Terrain, fall: &Fall) -> Option<Explanation> {
+    let doors = terrain.doorways.iter().filter(|doorway| doorway.door.opens() && fall.attempt.kind == Move::Door);
+    let door =
+        doors.min_by(|a, b| apart(a.origin, fall.attempt.from).total_cmp(&apart(b.origin, fall.attempt.from)))?;
+    let how = format!("as he goes through {}, which has no floor behind it", door.title().to_lowercase());
+    let advice = "Put a floor or an exit behind it, or make it a door that does not open.";
+    Some(Explanation::new(Cause::OpenWall, [], &how, advice))
 }
 
 /// The triangles that are to blame in the same way, from the fall that is shown outwards.

@@ -23,6 +23,7 @@ impl Pad {
     pub fn of(kind: Move, heading: Vec2, is_first_frame: bool) -> Self {
         let tilt = match kind {
             Move::Wait | Move::JumpSlash | Move::LetGo | Move::Door | Move::Crawl | Move::Climb => 0.0,
+            Move::Hookshot | Move::Ride | Move::Teleport | Move::Sink | Move::Rise => 0.0,
             Move::Walk => 33.0,
             Move::Jog => 51.0,
             _ => FULL_TILT,

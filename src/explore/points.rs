@@ -73,3 +73,13 @@ pub(super) fn length(points: &[Point]) -> f32 {
     }
     length
 }
+
+/// Points all over a triangle, about `spacing` apart unless that would make more than 16 along a side.
+pub(super) fn all_over(corners: [Point; 3], spacing: f32) -> impl Iterator<Item = Point> {
+    const MOST_ACROSS: f32 = 16.0;
+    let [a, b, c] = corners.map(Vec3::from);
+    let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
+    let parts = (longest / spacing).ceil().clamp(1.0, MOST_ACROSS) as usize;
+    let point = move |i: usize, k: usize| (a + ((b - a) * i as f32 + (c - a) * k as f32) / parts as f32).into();
+    (0..=parts).flat_map(move |i| (0..=parts - i).map(move |k| point(i, k)))
+}

@@ -16,7 +16,6 @@ const JUMP_LENGTH: f32 = 160.0;
 const JUMP_HEIGHT: f32 = 40.0;
 /// The floor beside a slit is sound, so if he can get to the slit he has stood this near.
 const BESIDE: f32 = 48.0;
-const ANYTHING: LineTest = LineTest { floors: true, walls: true, ceilings: true, one_sided: false };
 
 /// What he has to get to.
 struct Target {
@@ -74,8 +73,9 @@ impl Target {
         let [a, b, c] = self.corners.map(Vec3::from);
         let (least, greatest) = (a.min(b).min(c) - self.within, a.max(b).max(c) + self.within);
         let [first, last] = [least.x, greatest.x].map(|x| places.partition_point(|place| place[0] < x));
-        let is_clear =
-            |from: Vec3, to: Vec3| terrain.world.line(from.into(), to.into(), ANYTHING, terrain.moving).is_none();
+        let is_clear = |from: Vec3, to: Vec3| {
+            terrain.world.line(from.into(), to.into(), LineTest::ANYTHING, terrain.moving).is_none()
+        };
         places[first..last].iter().copied().filter(move |feet| (least.z..greatest.z).contains(&feet[2])).filter(
             move |&feet| {
                 let chest = Vec3::from(feet) + Vec3::Y * terrain.body.shape.check_height;

@@ -17,6 +17,19 @@ const STRAIGHT_ENOUGH: f32 = 0.72;
 /// Where the game moves him, it does so by about this much in a frame.
 const SET_PACE: f32 = 3.0;
 const NONE: u32 = u32::MAX;
+/// He would rather walk this much further than take an item or an actor, and the second than start at no spawn.
+const HELP: u32 = 1 << 18;
+const ASSUMPTION: u32 = 1 << 24;
+
+/// The least that it takes for him to get to a place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Access {
+    Unaided,
+    /// An item, a lift or a teleporter.
+    Helped,
+    /// The walk found no way there from a spawn.
+    Assumed,
+}
 
 /// The walks come first, and then the feats.
 pub(super) type LinkId = u32;
@@ -87,8 +100,11 @@ impl<'a> Routes<'a> {
         mut goes_on: impl FnMut(PlaceId) -> bool,
     ) -> Self {
         let (mut last_link, mut effort) = (vec![NONE; walk.places.len()], vec![NONE; walk.places.len()]);
-        starts.iter().for_each(|&start| effort[start as usize] = 0);
-        let mut pending: BinaryHeap<_> = starts.iter().map(|&start| Reverse((0, start))).collect();
+        for &start in starts {
+            let is_assumed = walk.assumed_starts.iter().any(|&(place, _)| place == start);
+            effort[start as usize] = if is_assumed { ASSUMPTION } else { 0 };
+        }
+        let mut pending: BinaryHeap<_> = starts.iter().map(|&start| Reverse((effort[start as usize], start))).collect();
         while let Some(Reverse((so_far, place))) = pending.pop() {
             if so_far > effort[place as usize] {
                 continue;
@@ -99,7 +115,9 @@ impl<'a> Routes<'a> {
             for &link in leaving.of(place) {
                 let to = walk.ends(link)[1];
                 let length = apart(walk.position(place), walk.position(to)) + walk.feat(link).map_or(0.0, reluctance);
-                let total = so_far.saturating_add(length as u32 + 1);
+                let takes_help =
+                    so_far % ASSUMPTION < HELP && walk.feat(link).is_some_and(|feat| feat.attempt.is_helped());
+                let total = so_far.saturating_add(length as u32 + if takes_help { HELP } else { 1 });
                 if total < effort[to as usize] {
                     (last_link[to as usize], effort[to as usize]) = (link, total);
                     pending.push(Reverse((total, to)));
@@ -111,6 +129,14 @@ impl<'a> Routes<'a> {
 
     pub fn effort(&self, place: PlaceId) -> f32 {
         self.effort[place as usize] as f32
+    }
+
+    pub fn access(&self, place: PlaceId) -> Access {
+        match self.effort[place as usize] {
+            ..HELP => Access::Unaided,
+            HELP..ASSUMPTION => Access::Helped,
+            _ => Access::Assumed,
+        }
     }
 
     /// The links of the route to a place, the last first.
@@ -228,7 +254,15 @@ impl Route<'_> {
     fn add_plain_step(&mut self, kind: Move, from: Point, to: Point, pace: f32) {
         if apart(from, to) > 0.01 {
             let (yaw, frames) = (yaw_of(level(to) - level(from)), (apart(from, to) / pace).ceil() as u16);
-            self.steps.push(Step { kind, from: to_a_hundredth(from), yaw, frames, from_rest: false });
+            self.steps.push(Step {
+                kind,
+                from: to_a_hundredth(from),
+                yaw,
+                frames,
+                from_rest: false,
+                item: None,
+                pitch: None,
+            });
         }
     }
 }

@@ -3,18 +3,22 @@
 
 use super::actions::{Action, approach};
 use super::body::InDeepWater;
+use super::equipment::dive_depth;
 use super::ledge::HAND_HEIGHT;
 use super::pad::Pad;
+use super::rooms;
 use super::terrain::{Terrain, direction, facing, level, moved};
 use crate::collision::queries::{Checked, Face, Hit, LineHit, LineTest, Motion, Moving, NO_FLOOR, Point, Touch, flags};
 use crate::collision::surface::{CONVEYOR_DIRECTION, CONVEYOR_SPEED, EXIT, FLOOR_EFFECT, FLOOR_PROPERTY, FLOOR_TYPE};
-use crate::collision::{Flag, Move, Surface};
+use crate::collision::{Flag, Item, Move, Surface};
 use glam::Vec2;
 
 /// A frame moves him by this many times his velocity.
 pub(super) const FRAME: f32 = 1.5;
 pub(super) const FASTEST_FALL: f32 = -20.0;
 const FASTEST_DIVE: f32 = 2.0;
+/// In iron boots he sinks no faster.
+const FASTEST_SINKING: f32 = -2.4;
 const VOID_BELOW: f32 = -4000.0;
 /// An exit or a void plane takes him from this far above it.
 const PLANE_REACH: f32 = 100.0;
@@ -53,7 +57,9 @@ pub struct Runner {
     pub speed: f32,
     pub stance: Stance,
     pub(super) action: Action,
-    pub(super) room: Option<u8>,
+    pub room: Option<u8>,
+    /// The one that he has on or holds.
+    pub item: Option<Item>,
     pub(super) velocity_y: f32,
     /// What a slope, a conveyor or a current adds to his velocity.
     pub(super) drift: Vec2,
@@ -80,6 +86,8 @@ impl Runner {
     pub fn new(terrain: &Terrain, position: Point, stance: Stance, room: Option<u8>) -> Self {
         let floor = terrain.world.floor(moved(position, Vec2::ZERO, 50.0), terrain.moving);
         let water = terrain.world.water(position, room, terrain.moving);
+        let is_on_the_bottom =
+            stance == Stance::Ground && water.is_some_and(|surface| surface - position[1] > terrain.body.deep_water);
         let runner = Self {
             position,
             heading: Vec2::Y,
@@ -87,6 +95,7 @@ impl Runner {
             stance,
             action: Action::Stand,
             room,
+            item: Some(Item::IronBoots).filter(|&boots| is_on_the_bottom && terrain.equipment.has(boots)),
             velocity_y: 0.0,
             drift: Vec2::ZERO,
             floor,
@@ -134,6 +143,11 @@ impl Runner {
 
     /// He takes in the controller, and moves.
     pub fn frame(&mut self, terrain: &Terrain, pad: &Pad) -> Option<Ending> {
+        if let Action::Pulled(hook) = self.action {
+            self.be_pulled(terrain, hook);
+            self.room = rooms::room_at(&terrain.planes, self.position, self.room);
+            return None;
+        }
         self.act(terrain, pad);
         let ending = self.advance(terrain, self.heading * self.speed + self.drift);
         self.wall_ahead = self.wall.and_then(|_| terrain.wall_ahead(self.position, self.heading, HAND_HEIGHT));
@@ -189,6 +203,7 @@ impl Runner {
         let checked = terrain.world.check_frame(terrain.body.shape, motion, terrain.moving);
 
         self.position = checked.position;
+        self.room = rooms::room_at(&terrain.planes, self.position, self.room);
         self.velocity_y = if checked.has(flags::AT_CEILING) { 0.0 } else { checked.velocity_y };
         self.floor = checked.floor;
         self.surface =
@@ -219,10 +234,16 @@ impl Runner {
         if let (Stance::Water, InDeepWater::Swims(swimming), Some(surface)) =
             (self.stance, body.in_deep_water, self.water)
         {
-            let depth = if self.is_diving { swimming.dives_to } else { swimming.floats_at };
+            let depth = if self.is_diving {
+                self.item.and_then(dive_depth).unwrap_or(swimming.dives_to)
+            } else {
+                swimming.floats_at
+            };
             return ((surface - depth - self.position[1]) / FRAME).clamp(-FASTEST_DIVE, FASTEST_DIVE);
         }
         let gravity = match (self.action, body.slash) {
+            (Action::Hover(_), _) => return 0.0,
+            _ if self.is_weighed_down(terrain) => return (self.velocity_y + body.gravity).max(FASTEST_SINKING),
             (Action::Slash, Some(slash)) => slash.gravity,
             (Action::Ball(ball), _) if ball.has_spikes() && self.stance == Stance::Air => -1.0,
             _ => body.gravity,
@@ -240,6 +261,22 @@ impl Runner {
     pub(super) fn is_on_a_slope(&self, terrain: &Terrain) -> bool {
         let is_a_wall = |floor: Hit| terrain.normal(floor.touch)[1] <= 0.5;
         (self.stance == Stance::Ground && self.floor.is_some_and(is_a_wall)) || self.steep_floor(terrain).is_some()
+    }
+
+    /// Whether he is in deep water with the iron boots on.
+    pub(super) fn is_weighed_down(&self, terrain: &Terrain) -> bool {
+        let is_deep = |surface: f32| surface - self.position[1] > terrain.body.deep_water / 2.0;
+        self.item == Some(Item::IronBoots) && self.water.is_some_and(is_deep)
+    }
+
+    /// Him at the surface of the deep water that he is in, if nothing is in between.
+    pub(super) fn afloat(&self, terrain: &Terrain) -> Option<Self> {
+        let InDeepWater::Swims(swimming) = terrain.body.in_deep_water else { return None };
+        let surface = self.water.filter(|surface| surface - self.position[1] > terrain.body.deep_water)?;
+        let feet = [self.position[0], surface - swimming.floats_at, self.position[2]];
+        terrain
+            .is_clear(self.position, moved(feet, Vec2::ZERO, swimming.floats_at))
+            .then(|| Self::new(terrain, feet, Stance::Water, self.room))
     }
 
     /// Whether he floats with no floor anywhere below him.
@@ -311,6 +348,7 @@ impl Runner {
         let depth = checked.water.map_or(f32::MIN, |surface| surface - self.position[1]);
         let is_deep = depth > terrain.body.deep_water;
         match terrain.body.in_deep_water {
+            _ if self.item == Some(Item::IronBoots) => {}
             InDeepWater::Swims(swimming)
                 if is_deep || (self.stance == Stance::Water && depth >= swimming.stands_under) =>
             {
@@ -326,7 +364,7 @@ impl Runner {
             }
             _ => {}
         }
-        let is_aloft = matches!(self.action, Action::Fall { .. } | Action::Hop | Action::Slash);
+        let is_aloft = matches!(self.action, Action::Fall { .. } | Action::Hop | Action::Slash | Action::Hover(_));
         if checked.has(flags::ON_GROUND) {
             (self.stance, self.water_hops) = (Stance::Ground, 0);
             if is_aloft {
@@ -353,7 +391,11 @@ impl Runner {
         self.action = Action::Fall { is_reaching: true };
         match (FLOOR_PROPERTY.get(before.surface), body.jump) {
             (7 | 8, _) if before.stance == Stance::Ground => *self = Self { speed: 0.0, ..*before },
+            _ if self.item == Some(Item::HoverBoots) => {
+                self.action = Action::Hover(0);
+            }
             (6 | 9, _) => {}
+            _ if self.item == Some(Item::IronBoots) => {}
             (_, Some(full_jump)) if goes_forwards && self.speed > 3.0 && self.height_above_floor() > JUMPS_OVER => {
                 let is_full_run = self.speed > body.run_speed.min(6.0) - 0.1;
                 let jump = if is_full_run { full_jump } else { 1.25 + self.speed * body.slow_jump };
@@ -376,12 +418,12 @@ impl Runner {
             };
         }
         let is_near = self.height_above_floor() < PLANE_REACH;
-        if EXIT.get(surface) != 0 && (is_near || self.stance == Stance::Water) {
+        if terrain.takes_exit(EXIT.get(surface)) && (is_near || self.stance == Stance::Water) {
             return Some(Ending::Exit(EXIT.get(surface) as u8));
         }
         let is_void_plane = facts.void_properties.contains(&FLOOR_PROPERTY.get(surface));
         let is_deadly = FLOOR_TYPE.get(surface) == VOIDS_ON_TOUCH && self.stance == Stance::Ground;
-        let voids = is_void_plane && (is_near || self.takeoff[1] - y > 200.0);
+        let voids = is_void_plane && (is_near || self.takeoff[1] - y > facts.void_fall(terrain.scene));
         (voids || is_deadly || y < VOID_BELOW).then_some(Ending::Void)
     }
 

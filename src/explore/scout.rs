@@ -9,8 +9,8 @@ use super::pad::Pad;
 use super::probes::WeakSpot;
 use super::runner::{Ending, FRAME, JUMPS_OVER, Runner, Stance};
 use super::terrain::{Terrain, direction, facing, level};
-use crate::collision::Move;
 use crate::collision::queries::{Hit, Point, Touch};
+use crate::collision::{Item, Move};
 use glam::Vec2;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -26,7 +26,7 @@ const RUN_UP_FRAMES: u16 = 12;
 /// How he gets from one place to another, if it is not by plain running, swimming or climbing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Way {
-    /// A door, a crawlspace, a dive, or the end of a climb.
+    /// A door, a crawlspace, a dive, the end of a climb, a lift or a teleporter.
     Built,
     /// A jump or a drop.
     Leap,
@@ -93,9 +93,13 @@ impl Scout<'_> {
         self.bins.at(runner.position, runner.stance)
     }
 
+    pub fn is_in_bin_of(&self, runner: &Runner, p: Point) -> bool {
+        self.bins.at(p, runner.stance) == self.bin(runner)
+    }
+
     /// Him in the middle of his bin, if he can step there. So what he finds does not depend on where he came from.
     pub fn centred(&self, runner: Runner) -> Runner {
-        if runner.stance == Stance::Climbing {
+        if matches!(runner.stance, Stance::Climbing | Stance::Air) {
             return runner;
         }
         let (middle, width) = self.bins.square_at(runner.position);
@@ -108,10 +112,12 @@ impl Scout<'_> {
     pub fn all_from(&mut self, runner: Runner) {
         self.touched.clear();
         self.mounted.clear();
-        if runner.stance == Stance::Climbing {
-            return self.climb_about(runner);
+        match runner.stance {
+            Stance::Climbing => return self.climb_about(runner),
+            Stance::Air => return self.leave_lift(&runner),
+            Stance::Ground | Stance::Water => {}
         }
-        self.report_place(runner, None);
+        self.reports.push(Report::Reached(runner, None));
         let beats_the_current = runner.drift != Vec2::ZERO && runner.can(self.terrain, Move::ZoraSwim);
         let pad = Pad::of(if beats_the_current { Move::ZoraSwim } else { runner.plain_move() }, Vec2::Y, false);
         // On open ground there is nothing that a diagonal would find.
@@ -122,8 +128,17 @@ impl Scout<'_> {
         if runner.can(self.terrain, Move::Sprint) {
             headings(8).for_each(|heading| self.attempt(Attempt::new(&runner, Move::Sprint, heading, 4)));
         }
-        for beyond in climbing::through_doors(self.terrain, &runner) {
-            self.attempt(Attempt::new(&beyond, Move::Door, level(beyond.position) - level(runner.position), 0));
+        if runner.stance == Stance::Water && self.terrain.equipment.has(Item::IronBoots) {
+            self.attempt(Attempt {
+                item: Some(Item::IronBoots),
+                ..Attempt::new(&runner, Move::Sink, runner.heading, 0)
+            });
+        } else if runner.is_weighed_down(self.terrain) {
+            self.attempt(Attempt {
+                stance: Stance::Water,
+                item: None,
+                ..Attempt::new(&runner, Move::Rise, runner.heading, 0)
+            });
         }
     }
 
@@ -160,7 +175,7 @@ impl Scout<'_> {
             self.note_floor(runner.floor);
             self.try_wall(&runner);
             if runner.progress_from(before) < LEAST_PROGRESS || !is_same_column(self.bin(&runner), first_bin) {
-                return self.report_place(runner, None);
+                return self.reports.push(Report::Reached(runner, None));
             }
         }
     }
@@ -185,12 +200,16 @@ impl Scout<'_> {
         }
         self.mounted.push(ahead.touch);
         match climbing::way_on(terrain, ahead, runner) {
-            Some(climber) if climber.stance == Stance::Climbing => self.report_place(climber, None),
+            Some(climber) if climber.stance == Stance::Climbing => self.reports.push(Report::Reached(climber, None)),
             Some(beyond) => self.attempt(Attempt::new(&beyond, Move::Crawl, inward, 0)),
             None if runner.ledge_ahead(terrain).is_some() => {
                 self.attempt(Attempt::new(runner, runner.plain_move(), inward, 20))
             }
-            None if runner.stance == Stance::Water => self.attempt(Attempt::new(runner, Move::Dive, inward, 0)),
+            None if runner.stance == Stance::Water => {
+                for item in std::iter::once(None).chain(terrain.equipment.scales().map(Some)) {
+                    self.attempt(Attempt { item, ..Attempt::new(runner, Move::Dive, inward, 0) });
+                }
+            }
             None => {}
         }
     }
@@ -199,7 +218,7 @@ impl Scout<'_> {
         for (rise, aside) in [(16.0, 0.0), (-16.0, 0.0), (0.0, 12.0), (0.0, -12.0)] {
             let steps = std::iter::successors(Some(climber), |last| climbing::climb(self.terrain, last, rise, aside));
             match steps.take(5).find(|next| self.bin(next) != self.bin(&climber)) {
-                Some(next) if next.stance == Stance::Climbing => self.report_place(next, None),
+                Some(next) if next.stance == Stance::Climbing => self.reports.push(Report::Reached(next, None)),
                 Some(next) => self.attempt(Attempt::new(&next, Move::Climb, climber.heading, 0)),
                 None => {}
             }
@@ -225,7 +244,12 @@ impl Scout<'_> {
         match played.outcome {
             Outcome::Reached(runner) => {
                 let way = match played.takeoff {
-                    _ if attempt.follows_a_set_path() || attempt.kind == Move::Dive => Way::Built,
+                    _ if attempt.follows_a_set_path()
+                        || matches!(attempt.kind, Move::Dive | Move::Sink | Move::Rise) =>
+                    {
+                        Way::Built
+                    }
+                    _ if attempt.stance == Stance::Air || attempt.kind == Move::Hookshot => Way::Leap,
                     Some(_) if runner.is_adrift() => Way::Overboard,
                     Some(_) if played.has_climbed => Way::Ledge,
                     Some(_) => Way::Leap,
@@ -233,7 +257,7 @@ impl Scout<'_> {
                 };
                 let through = played.came_through.map(|(wall, at)| (Way::BackOfWall(wall), at));
                 let (way, at) = through.or(trick).unwrap_or((way, played.takeoff.unwrap_or(attempt.from)));
-                self.report_place(runner, Some(Feat { attempt, way, at }));
+                self.reports.push(Report::Reached(runner, Some(Feat { attempt, way, at })));
             }
             Outcome::Left(ending, floor) => {
                 self.note_floor(floor);
@@ -243,10 +267,6 @@ impl Scout<'_> {
             Outcome::Clipped(clip) => self.reports.push(Report::Clipped(clip)),
             Outcome::Nothing => {}
         }
-    }
-
-    fn report_place(&mut self, runner: Runner, feat: Option<Feat>) {
-        self.reports.push(Report::Reached(Runner { room: climbing::room(self.terrain, &runner), ..runner }, feat));
     }
 
     fn note_floor(&self, floor: Option<Hit>) {

@@ -1,15 +1,28 @@
 //! Everything that a move depends on, and that no move changes.
 
 use super::body::{Abilities, Body};
+use super::equipment::Equipment;
+use super::hookshot::Target;
+use super::lifts::{Lift, Stop};
+use super::rooms::{self, Doorway};
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
 use crate::collision::surface::{Field, WALL_TYPE};
-use crate::level::Door;
+use crate::level::Actor;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub struct Terrain<'a> {
     pub(super) world: &'a World,
     pub(super) moving: &'a Moving,
-    pub(super) doors: &'a [Door],
+    /// Its id, if that is known.
+    pub(super) scene: Option<u16>,
+    /// All transition actors, and those of them that act by themselves.
+    pub(super) doorways: Vec<Doorway>,
+    pub(super) planes: Vec<Doorway>,
+    /// Where the hookshot takes hold of actors.
+    pub(super) targets: Vec<Target>,
+    pub(super) lifts: &'a [Lift],
+    pub(super) stops: Vec<Stop>,
+    pub equipment: Equipment,
     pub(super) body: &'static Abilities,
     pub indoor_rooms: &'a [u8],
     /// A speed to try besides the body's own.
@@ -73,10 +86,57 @@ pub(super) fn facing(wall: &Face) -> Vec2 {
 }
 
 impl<'a> Terrain<'a> {
-    pub fn new(world: &'a World, moving: &'a Moving, doors: &'a [Door], body: Body) -> Self {
-        let solid = world.faces.iter().filter(|face| !face.is_skipped).map(|face| face.min[1]);
-        let bottom = solid.chain(moving.platforms.iter().map(|platform| platform.min_y)).fold(f32::MAX, f32::min);
-        Self { world, moving, doors, body: body.abilities(), indoor_rooms: &[], sprint: None, bottom: bottom - 60.0 }
+    /// With no doors, actors or items.
+    pub fn new(world: &'a World, moving: &'a Moving, body: Body) -> Self {
+        let lowest =
+            world.faces.iter().filter(|face| !face.is_skipped).map(|face| face.min[1]).fold(f32::MAX, f32::min);
+        Self::above(lowest, world, moving, body)
+    }
+
+    /// The same, given a height below which the scene has nothing.
+    pub(super) fn above(lowest: f32, world: &'a World, moving: &'a Moving, body: Body) -> Self {
+        let bottom = moving.platforms.iter().map(|platform| platform.min_y).fold(lowest, f32::min) - 60.0;
+        let (scene, doorways, planes, targets, lifts, stops, equipment, indoor_rooms, sprint) = Default::default();
+        Self {
+            world,
+            moving,
+            scene,
+            doorways,
+            planes,
+            targets,
+            lifts,
+            stops,
+            equipment,
+            body: body.abilities(),
+            indoor_rooms,
+            sprint,
+            bottom,
+        }
+    }
+
+    pub(super) fn takes_exit(&self, exit: u32) -> bool {
+        self.world.engine.facts().takes_exit(self.scene, exit)
+    }
+
+    /// Whether nothing is in the way of his chest between two places of his feet.
+    pub(super) fn is_clear(&self, from: Point, to: Point) -> bool {
+        let [from, to] = [from, to].map(|feet| moved(feet, Vec2::ZERO, self.body.shape.check_height));
+        self.world.line(from, to, LineTest::ANYTHING, self.moving).is_none()
+    }
+
+    /// Whether an actor may exist while a room is loaded. A room that no door leads to has a finding of its own, and the
+    /// walk goes on as it was meant.
+    pub(super) fn has_actor(&self, actor: &Actor, loaded: Option<u8>) -> bool {
+        let has_a_door = |room: u8| self.doorways.iter().any(|doorway| doorway.exists_in(room));
+        actor.room.zip(loaded).is_none_or(|(own, loaded)| own == loaded || !has_a_door(own))
+    }
+
+    /// The room that is loaded once he has gone straight from one point to another.
+    pub fn room_after(&self, from: Point, to: Point, room: Option<u8>) -> Option<u8> {
+        const STRIDE: f32 = 16.0;
+        let count = (apart(from, to) / STRIDE).ceil().max(1.0);
+        let points = (1..=count as usize).map(|k| Vec3::from(from).lerp(to.into(), k as f32 / count));
+        points.fold(room, |room, point| rooms::room_at(&self.planes, point.into(), room))
     }
 
     pub(super) fn normal(&self, touch: Touch) -> [f32; 3] {

@@ -1,8 +1,9 @@
 //! The places from which no chain of moves leads to an exit, a void or a start.
 
+use super::helpers::Helpers;
 use super::outcome::Outcome;
 use super::points::{clusters, middle, thinned};
-use super::routes::{Links, Routes};
+use super::routes::{Access, Links, Routes};
 use super::terrain::{apart, moved, rounded};
 use super::walk_state::{PlaceId, WalkState};
 use crate::collision::queries::Point;
@@ -71,12 +72,19 @@ impl Trap {
         Self { places, is_a_wedge }
     }
 
+    /// In order.
+    pub fn places(&self) -> Vec<PlaceId> {
+        let mut places = self.places.clone();
+        places.sort_unstable();
+        places
+    }
+
     pub fn centre(&self) -> PlaceId {
         self.places[0]
     }
 
     /// `consequences` are the other findings that he meets only by the same way in.
-    pub fn finding(&self, walk: &WalkState, routes: &Routes, consequences: usize) -> Finding {
+    pub fn finding(&self, walk: &WalkState, routes: &Routes, helpers: &Helpers, consequences: usize) -> Finding {
         let mut triangles = Vec::new();
         for &place in self.places.iter().take(2000) {
             let floor = walk.places[place as usize].runner(walk.terrain).floor.and_then(|floor| floor.touch.scene());
@@ -95,13 +103,19 @@ impl Trap {
         let needs_exact_aim = self.needs_exact_aim(walk, routes);
         let walked = Walked { moves, extent, consequences, needs_exact_aim, ..Walked::default() };
         let finding = Finding::at(rounded(walk.position(self.centre())), Rule::Trap, effect, Remedy::advice(advice));
-        Finding { triangles, route, walked, ..finding }
+        let mut finding = Finding { triangles, route, walked, ..finding };
+        if let Some(helper) = helpers.way_out_of(walk, &self.places()) {
+            helper.explain(&mut finding, "get him out");
+        } else if routes.access(self.centre()) == Access::Assumed {
+            finding.add_to_effect("It is only housekeeping, as whatever takes him there may get him out.");
+            finding.walked.explained_by = Some("its start".into());
+        }
+        finding
     }
 
     /// Whether each of the easiest ways in does.
     fn needs_exact_aim(&self, walk: &WalkState, routes: &Routes) -> bool {
-        let mut places = self.places.clone();
-        places.sort_unstable();
+        let places = self.places();
         let is_inside = |place: PlaceId| places.binary_search(&place).is_ok();
         let lands_inside = |outcome: &Outcome| match outcome {
             Outcome::Reached(runner) => walk.place_of(runner).is_some_and(is_inside),

@@ -1,15 +1,17 @@
 //! A walk under way: every place that the player can reach, and the moves between them.
 //!
-//! He first goes everywhere that he can by running, and only then tries the weak spots that he has come upon. Each
+//! He first goes everywhere that he can by running, and through doors. Then he tries the weak spots that he has come upon, and
+//! last the hookshot, lifts and teleporters. Each
 //! batch of moves is played on all cores, and its outcomes are taken in by one, in the batch's own order. So the result
 //! is the same on any number of threads.
 
 use super::bins::{Bin, Bins};
+use super::off_mesh::OffMeshLink;
 use super::outcome::{Clip, Fall};
 use super::probes::{Edges, Gap, SpotKey, WeakSpot};
 use super::runner::{Ending, Runner, Stance};
-use super::scout::{Feat, Report, Scout};
-use super::terrain::{Terrain, apart};
+use super::scout::{Feat, Report, Scout, Way};
+use super::terrain::{Terrain, apart, level};
 use crate::collision::Move;
 use crate::collision::queries::Point;
 use glam::Vec2;
@@ -23,6 +25,8 @@ use std::sync::atomic::AtomicBool;
 const PLACES_IN_A_BATCH: usize = 4096;
 const SPOTS_IN_A_BATCH: usize = 512;
 const PLACES_IN_A_JOB: usize = 16;
+/// Places are looked up in squares of this size.
+const SQUARE: f32 = 128.0;
 
 pub(super) type PlaceId = u32;
 
@@ -65,7 +69,7 @@ enum Discovery {
 #[derive(Default)]
 struct JobResult {
     /// Where he has stepped to in each bin, and whether that is by a wall.
-    centred: Vec<FromPlace<(Point, bool)>>,
+    centred: Vec<FromPlace<(Runner, bool)>>,
     discoveries: Vec<FromPlace<Discovery>>,
     walks: Vec<[PlaceId; 2]>,
     frames: u64,
@@ -79,6 +83,8 @@ pub(super) struct WalkState<'a> {
     pub in_bin: FxHashMap<Bin, PlaceId>,
     /// These are in no bin, and lead only to the place that is.
     pub starts: Vec<PlaceId>,
+    /// Those of them that are at a landmark, each with its number.
+    pub assumed_starts: Vec<(PlaceId, usize)>,
     /// From one place to another, by plain running, swimming or climbing.
     pub walks: Vec<[PlaceId; 2]>,
     pub feats: Vec<([PlaceId; 2], Feat)>,
@@ -90,10 +96,26 @@ pub(super) struct WalkState<'a> {
     pub frames: u64,
     /// The places from this one on have not been left yet.
     next_place: usize,
+    /// The places that have been left, by their squares.
+    squares: FxHashMap<[i32; 2], Vec<PlaceId>>,
+    doors: OffMeshLinks,
+    /// A place has the room that he first brings there, so where rooms change, a new one that takes a leap waits here
+    /// until he has run on and opened the doors.
+    landings: Vec<(PlaceId, Bin, Place, Feat)>,
+    aids: OffMeshLinks,
+    /// The places of traps from which he has tried the aids once more.
+    retried: FxHashSet<PlaceId>,
     spots_to_try: BTreeMap<SpotKey, FromPlace<Probe>>,
     spots_taken: FxHashSet<SpotKey>,
     /// Those that lead only to where he has been.
     spots_put_off: Vec<FromPlace<Probe>>,
+}
+
+#[derive(Default)]
+struct OffMeshLinks {
+    links: Vec<OffMeshLink>,
+    /// They have not been tried from the places from this one on.
+    next_place: PlaceId,
 }
 
 impl Place {
@@ -115,7 +137,7 @@ impl Probe {
 }
 
 impl<'a> WalkState<'a> {
-    pub fn new(terrain: &'a Terrain<'a>, bins: Bins, edges: Edges) -> Self {
+    pub fn new(terrain: &'a Terrain<'a>, bins: Bins, edges: Edges, aids: Vec<OffMeshLink>) -> Self {
         Self {
             terrain,
             bins,
@@ -123,6 +145,7 @@ impl<'a> WalkState<'a> {
             places: Vec::new(),
             in_bin: FxHashMap::default(),
             starts: Vec::new(),
+            assumed_starts: Vec::new(),
             walks: Vec::new(),
             feats: Vec::new(),
             falls: Vec::new(),
@@ -132,6 +155,11 @@ impl<'a> WalkState<'a> {
             stood_on: terrain.world.faces.iter().map(|_| AtomicBool::new(false)).collect(),
             frames: 0,
             next_place: 0,
+            squares: FxHashMap::default(),
+            doors: OffMeshLinks { links: OffMeshLink::doors(terrain), next_place: 0 },
+            aids: OffMeshLinks { links: aids, next_place: 0 },
+            landings: Vec::new(),
+            retried: FxHashSet::default(),
             spots_to_try: BTreeMap::new(),
             spots_taken: FxHashSet::default(),
             spots_put_off: Vec::new(),
@@ -146,15 +174,25 @@ impl<'a> WalkState<'a> {
         self.in_bin.get(&self.bins.at(runner.position, runner.stance)).copied()
     }
 
-    pub fn start_at(&mut self, runner: &Runner) {
+    /// Those that he has left and that are within `reach` of a point, seen from above.
+    pub fn places_near(&self, p: Point, reach: f32) -> impl Iterator<Item = PlaceId> {
+        let [first, last] = [-reach, reach].map(|offset| square(level(p) + offset));
+        let squares = (first[0]..=last[0]).flat_map(move |x| (first[1]..=last[1]).map(move |z| [x, z]));
+        let places = squares.filter_map(|square| self.squares.get(&square)).flatten().copied();
+        places.filter(move |&place| level(self.position(place)).distance_squared(level(p)) < reach * reach)
+    }
+
+    /// `landmark` is the number of the one that he starts at, if it is not a spawn.
+    pub fn start_at(&mut self, runner: &Runner, landmark: Option<usize>) {
         let start = self.places.len() as PlaceId;
+        self.assumed_starts.extend(landmark.map(|landmark| (start, landmark)));
         self.places.push(Place { is_way_out: true, ..Place::of(runner) });
         self.starts.push(start);
         let in_its_bin = self.add_place(self.bins.at(runner.position, runner.stance), Place::of(runner));
         self.walks.extend([[start, in_its_bin], [in_its_bin, start]]);
     }
 
-    /// Plays the moves from some of the places that are left, or else at some weak spots. `false` if there are none.
+    /// Plays the moves from some of the places that are left, or else at some links or weak spots. `false` if there are none.
     pub fn next_batch(&mut self) -> bool {
         let first = self.next_place;
         self.next_place = self.places.len().min(first + PLACES_IN_A_BATCH);
@@ -164,6 +202,47 @@ impl<'a> WalkState<'a> {
             self.take_in(results);
             return true;
         }
+        self.take_links(|walk| &mut walk.doors)
+            || self.land()
+            || self.try_next_spots()
+            || self.take_links(|walk| &mut walk.aids)
+    }
+
+    fn land(&mut self) -> bool {
+        let has_landings = !self.landings.is_empty();
+        for (from, bin, place, feat) in std::mem::take(&mut self.landings) {
+            let to = self.add_place(bin, place);
+            self.feats.push(([from, to], feat));
+        }
+        has_landings
+    }
+
+    fn take_links(&mut self, which: fn(&mut Self) -> &mut OffMeshLinks) -> bool {
+        let (OffMeshLinks { links, next_place }, end) = (std::mem::take(which(self)), self.places.len() as PlaceId);
+        let has_new_places = next_place < end && !links.is_empty();
+        if has_new_places {
+            self.take_in(self.try_links(&links, |place| place >= next_place));
+        }
+        *which(self) = OffMeshLinks { links, next_place: end };
+        has_new_places
+    }
+
+    fn try_links(&self, links: &[OffMeshLink], is_wanted: impl Fn(PlaceId) -> bool + Sync) -> Vec<JobResult> {
+        let try_link = |link: &OffMeshLink| {
+            let (mut scout, mut result) = (self.scout(), JobResult::default());
+            for approach in link.approaches(self, &is_wanted) {
+                let mut takes_it =
+                    |&place: &PlaceId| link.take(&mut scout, &self.places[place as usize].runner(self.terrain));
+                if let Some(place) = approach.into_iter().find(&mut takes_it) {
+                    self.sift(place, &mut scout, &mut result);
+                }
+            }
+            JobResult { frames: scout.frames, ..result }
+        };
+        links.par_iter().map(try_link).collect()
+    }
+
+    fn try_next_spots(&mut self) -> bool {
         let mut probes = Vec::new();
         while let Some((key, probe)) = self.spots_to_try.pop_first() {
             self.spots_taken.insert(key);
@@ -192,7 +271,13 @@ impl<'a> WalkState<'a> {
             probes
                 .extend(self.spots_taken.insert(spot.key()).then_some(FromPlace { place, what: Probe { spot, from } }));
         }
-        self.try_spots(&probes)
+        let trapped =
+            (0..is_free.len() as PlaceId).filter(|&place| !is_free[place as usize] && !self.aids.links.is_empty());
+        let untried: FxHashSet<PlaceId> = trapped.filter(|&place| self.retried.insert(place)).collect();
+        if !untried.is_empty() {
+            self.take_in(self.try_links(&self.aids.links, |place| untried.contains(&place)));
+        }
+        self.try_spots(&probes) || !untried.is_empty()
     }
 
     fn scout(&self) -> Scout<'_> {
@@ -215,7 +300,7 @@ impl<'a> WalkState<'a> {
         {
             let runner = scout.centred(place.runner(self.terrain));
             scout.all_from(runner);
-            result.centred.push(FromPlace { place: id, what: (runner.position, !scout.touched.is_empty()) });
+            result.centred.push(FromPlace { place: id, what: (runner, !scout.touched.is_empty()) });
             let bin = self.bins.at(place.position, place.stance);
             self.edges
                 .near(self.terrain, bin, &runner, |spot, there| scout.reports.push(Report::WeakSpot(spot, there)));
@@ -267,9 +352,10 @@ impl<'a> WalkState<'a> {
         for JobResult { centred, discoveries, walks, frames } in results {
             self.frames += frames;
             self.walks.extend(walks);
-            for FromPlace { place, what } in centred {
-                let place = &mut self.places[place as usize];
-                (place.position, place.is_by_a_wall) = what;
+            for FromPlace { place: id, what: (runner, is_by_a_wall) } in centred {
+                let place = &mut self.places[id as usize];
+                (place.position, place.room, place.is_by_a_wall) = (runner.position, runner.room, is_by_a_wall);
+                self.squares.entry(square(level(runner.position))).or_default().push(id);
             }
             discoveries.into_iter().for_each(|discovery| self.add(discovery));
         }
@@ -277,6 +363,9 @@ impl<'a> WalkState<'a> {
 
     fn add(&mut self, FromPlace { place, what }: FromPlace<Discovery>) {
         match what {
+            Discovery::Place(bin, new, Some(feat)) if feat.way != Way::Built && !self.terrain.doorways.is_empty() => {
+                self.landings.push((place, bin, new, feat));
+            }
             Discovery::Place(bin, new, feat) => {
                 let ends = [place, self.add_place(bin, new)];
                 match feat {
@@ -292,7 +381,10 @@ impl<'a> WalkState<'a> {
             }
             Discovery::Fell(fall) => {
                 self.places[place as usize].is_way_out = true;
-                self.falls.push(FromPlace { place, what: fall });
+                // A lift's size and way are guesses, so they count only where he has boarded it by way of a spawn.
+                if self.places[place as usize].stance != Stance::Air || self.assumed_starts.is_empty() {
+                    self.falls.push(FromPlace { place, what: fall });
+                }
             }
             Discovery::Clipped(clip) => self.clips.push(FromPlace { place, what: clip }),
             Discovery::WeakSpot(key, probe) => match self.spots_to_try.entry(key) {
@@ -325,4 +417,8 @@ impl<'a> WalkState<'a> {
         near.flat_map(|p| [Stance::Ground, Stance::Water].map(|stance| self.bins.at(p, stance)))
             .any(|bin| self.in_bin.contains_key(&bin))
     }
+}
+
+fn square(p: Vec2) -> [i32; 2] {
+    (p / SQUARE).floor().to_array().map(|value| value as i32)
 }

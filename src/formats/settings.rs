@@ -2,9 +2,12 @@
 
 use super::c::Define;
 use super::encoding;
-use crate::collision::{Engine, Rule};
+use crate::collision::{Engine, Item, Rule};
 use crate::error::{Context, Result};
+use crate::level::ActorFacts;
+use crate::text;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use strum::VariantNames;
 
@@ -29,6 +32,12 @@ pub struct ProjectSettings {
     /// The rules that are left out everywhere.
     pub allow: Vec<String>,
     baseline: Option<String>,
+    /// What the player carries on a walk, and what he does not.
+    pub with: Vec<Item>,
+    pub without: Vec<Item>,
+    /// By id, or by constant.
+    #[serde(rename = "actor")]
+    pub actor_facts: BTreeMap<String, ActorFacts>,
     #[serde(rename = "scene")]
     pub scenes: Vec<SceneSettings>,
 }
@@ -44,6 +53,10 @@ pub struct SceneSettings {
     pub allow: Vec<String>,
     /// It is false for a test map or a cutscene's set.
     pub played: Option<bool>,
+    #[serde(default)]
+    pub with: Vec<Item>,
+    #[serde(default)]
+    pub without: Vec<Item>,
 }
 
 /// The text of the settings at `path`, or of new ones, with one more line that names the usual baseline.
@@ -86,6 +99,11 @@ impl ProjectSettings {
         Define::parse_all(&self.defines).context("`defines`")?;
         if self.scenes.iter().any(|scene| scene.path.is_none() && scene.id.is_none()) {
             bail!("a [[scene]] needs a `path` or an `id`; an `allow` at the top of the file is for all scenes");
+        }
+        let is_a_constant = |key: &str| key.starts_with(|letter: char| letter.is_ascii_uppercase());
+        if let Some(key) = self.actor_facts.keys().find(|key| text::number::<u16>(key).is_err() && !is_a_constant(key))
+        {
+            bail!("[actor] has `{key}`; name an actor by its id, such as 0x217, or its constant, such as ACTOR_EN_BOX");
         }
         for rule in self.allow.iter().chain(self.scenes.iter().flat_map(|scene| &scene.allow)) {
             if !Rule::VARIANTS.contains(&rule.as_str()) {

@@ -18,7 +18,7 @@ pub fn leaks(played: &SceneSummary, filter: &FindingFilter) -> Option<UnmetLeaks
         scene.mesh.water_boxes.retain(|water| water.room().is_none());
     }
     let options = WalkOptions { body: played.level.body, ..WalkOptions::default() };
-    let walk = check::walk(&scene, options, &Interrupt::default(), &|_| {}).ok()?;
+    let walk = check::walk(&scene, &filter.project, options, &Interrupt::default(), &|_| {}).ok()?;
     let is_cut_short = walk.result()?.is_cut_short;
     let incidents = played.incidents.iter().map(|logged| &logged.incident).filter(|incident| incident.kind.is_a_fall());
     let falls: Vec<RecordedFall> = incidents

@@ -2,7 +2,7 @@
 //! out of date is dropped.
 
 use super::walk_news::{ChangedBy, WalkNews};
-use crate::check::{self, CheckedScene, FindingFilter, Interrupt, PlayerStart, WalkOptions, WalkStatus};
+use crate::check::{self, CheckedScene, FindingFilter, Interrupt, PlayerStart, Project, WalkOptions, WalkStatus};
 use crate::collision::queries::Moving;
 use crate::collision::{Rule, WaterBox};
 use crate::explore::WalkResult;
@@ -64,7 +64,7 @@ impl BackgroundWalk {
     pub fn new(checked: &Arc<CheckedScene>, from: Option<[f32; 3]>) -> Self {
         Self {
             seen: checked.clone(),
-            options: WalkOptions { from, ..WalkOptions::default() },
+            options: WalkOptions { from: Vec::from_iter(from), ..WalkOptions::default() },
             moving: None,
             water: checked.scene.mesh.water_boxes.clone(),
             last: None,
@@ -80,7 +80,7 @@ impl BackgroundWalk {
             self.seen.scene.level.headers == checked.scene.level.headers && bodies.is_none_or(|(old, new)| old == new)
         };
         self.seen.is_same_scene(checked)
-            && self.options.from == from
+            && self.options.from == from.as_slice()
             && game.is_none_or(|game| !game.frame_status.entered || is_as_it_was(game))
     }
 
@@ -164,12 +164,12 @@ impl BackgroundWalk {
         let mut scene = Scene { moving: moving.clone(), ..self.seen.scene.clone() };
         scene.mesh.water_boxes.clone_from(&self.water);
 
-        let (checked, options, before) = (self.seen.clone(), self.options, self.last.clone());
+        let (checked, options, before) = (self.seen.clone(), self.options.clone(), self.last.clone());
         let (changes, filter, interrupt) = (self.changes.clone(), filter.clone(), Interrupt::default());
         let (is_dropped, (sender, result)) = (interrupt.clone(), mpsc::channel());
         let walk = move || {
             let fallbacks = before.as_ref().and_then(|before| before.player).into_iter().chain(player);
-            let (result, player) = from_first_start(&scene, options, fallbacks, &is_dropped)?;
+            let (result, player) = from_first_start(&scene, &filter.project, options, fallbacks, &is_dropped)?;
             let walk = FinishedWalk { checked, result, player, water: scene.mesh.water_boxes };
             let news = WalkNews::of(&walk, before.as_deref(), &changes, &filter);
             Ok((Arc::new(walk), news))
@@ -183,13 +183,14 @@ impl BackgroundWalk {
 /// From the spawns, and only failing that from where the player was or is, so that one walk can be compared with the next.
 fn from_first_start(
     scene: &Scene,
+    project: &Project,
     options: WalkOptions,
     mut fallbacks: impl Iterator<Item = PlayerStart>,
     interrupt: &Interrupt,
 ) -> crate::Result<(Arc<WalkResult>, Option<PlayerStart>)> {
     let mut player = None;
     loop {
-        match check::walk(scene, WalkOptions { player, ..options }, interrupt, &|_| {})? {
+        match check::walk(scene, project, WalkOptions { player, ..options.clone() }, interrupt, &|_| {})? {
             WalkStatus::Finished(result) => return Ok((result, player)),
             WalkStatus::Failed(why) => player = Some(fallbacks.next().ok_or(why)?),
             WalkStatus::Off | WalkStatus::UnderWay => bail!("an actor's collision is not walked"),

@@ -57,9 +57,9 @@ impl WalkNews {
 
     /// `left` is how many findings the walk has now.
     fn since(FindingChanges { brought, removed }: FindingChanges, left: usize, causes: &[ChangedBy]) -> Self {
-        let is_exit = |finding: &Finding| finding.rule == Rule::UnreachableExit;
-        let (cut_off, opened): (Vec<_>, Vec<_>) = brought.iter().cloned().partition(is_exit);
-        let (mended, closed): (Vec<_>, Vec<_>) = removed.into_iter().partition(is_exit);
+        let is_a_way_out = |finding: &Finding| matches!(finding.rule, Rule::Leak | Rule::Clip | Rule::Trap);
+        let (opened, cut_off): (Vec<_>, Vec<_>) = brought.iter().cloned().partition(is_a_way_out);
+        let (closed, mended): (Vec<_>, Vec<_>) = removed.into_iter().partition(is_a_way_out);
         let deeds =
             [("opened", opened, false), ("left", cut_off, false), ("closed", closed, true), ("mended", mended, true)];
         let deeds: Vec<String> = deeds
@@ -105,6 +105,9 @@ fn named(findings: &[Finding], are_known: bool) -> String {
     let name = |finding: &Finding| {
         let (article, noun) = match finding.rule {
             Rule::UnreachableExit => ("an", "unreachable exit"),
+            Rule::UnreachableActor => ("an", "unreachable actor"),
+            Rule::WrongRoom => ("a", "wrong room"),
+            Rule::BadWater => ("a", "dry pool"),
             rule => ("a", rule.name()),
         };
         let article = match (are_known, finding.listing.new_part) {

@@ -2,6 +2,7 @@
 
 use crate::check::CheckDocument;
 use crate::collision::Step;
+use crate::explore::reach_in_words;
 use crate::text;
 
 /// With more scenes than this, a short report sums them up.
@@ -28,6 +29,7 @@ pub fn move_lines(moves: &[Step], full: bool) -> Vec<String> {
         let (start, from) = (if step.from_rest { "from rest at" } else { "from" }, text::point(step.from));
         let frames = text::count(step.frames.into(), "frame");
         format!("{} {start} {from}, yaw {}, {frames}", step.kind.name(), step.yaw)
+            + &step.item.map_or(String::new(), |item| format!(", with {}", item.words()))
     };
     let left_out = (first > 0).then(|| format!("({first} before these)"));
     let lines = left_out.into_iter().chain(moves[first..].iter().map(line));
@@ -45,9 +47,15 @@ pub fn summary(document: &CheckDocument, full: bool) -> Vec<String> {
     for walk in walks {
         let title = document.scenes[walk.scene].title();
         let which = if document.scenes.len() > 1 { format!(" {title}") } else { String::new() };
-        let (body, starts, floor) =
-            (walk.body.name(), text::count(walk.starts, "start"), text::percent(walk.floor_reached));
-        lines.push(format!("Walked{which} as {body} from {starts}, and reached {floor} of the floor."));
+        let (body, starts) = (walk.body.name(), text::count(walk.starts, "start"));
+        let items = text::join(walk.items.iter().map(|item| item.words()), " and ");
+        let with = if items.is_empty() { items } else { format!(" with {items}") };
+        let reach = reach_in_words(walk.floor_reached, walk.floor_reached_unaided);
+        lines.push(format!("Walked{which} as {body}{with} from {starts}, and {reach}."));
+        if walk.extra_starts > 0 {
+            let others = text::count(walk.extra_starts, "more place");
+            lines.push(format!("It also started at {others}, at doors and actors that it found no way to."));
+        }
     }
     lines
 }
@@ -59,7 +67,15 @@ mod tests {
 
     #[test]
     fn a_short_report_has_the_moves_since_he_was_last_at_rest() {
-        let step = |kind, from_rest| Step { kind, from: [1.5, 0.0, -2.0], yaw: -16384, frames: 12, from_rest };
+        let step = |kind, from_rest| Step {
+            kind,
+            from: [1.5, 0.0, -2.0],
+            yaw: -16384,
+            frames: 12,
+            from_rest,
+            item: None,
+            pitch: None,
+        };
         let moves =
             [step(Move::Run, true), step(Move::Run, false), step(Move::SideHop, true), step(Move::Steer, false)];
         let short = [

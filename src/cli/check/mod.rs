@@ -19,10 +19,22 @@ mod tests {
     /// A floor with a bad plane, and a leak through that.
     fn leak_with_a_cause() -> CheckDocument {
         let mut scene = Scene { mesh: crate::demo::hills(2, 100), ..Scene::default() };
-        let options = WalkOptions { from: Some([0.0, 500.0, 0.0]), ..WalkOptions::default() };
-        let mut result = check::walk(&scene, options, &Default::default(), &|_| {}).unwrap().result().unwrap().clone();
+        let options = WalkOptions { from: vec![[0.0, 500.0, 0.0]], ..WalkOptions::default() };
+        let mut result = check::walk(&scene, &Default::default(), options, &Default::default(), &|_| {})
+            .unwrap()
+            .result()
+            .unwrap()
+            .clone();
         scene.mesh.triangles[3].plane.dist += 100;
-        let moves = vec![Step { kind: Move::Roll, from: [0.0; 3], yaw: 0, frames: 12, from_rest: true }];
+        let moves = vec![Step {
+            kind: Move::Roll,
+            from: [0.0; 3],
+            yaw: 0,
+            frames: 12,
+            from_rest: true,
+            item: None,
+            pitch: None,
+        }];
         let walked = Walked { moves, consequences: 54, cause: Some((Rule::OffPlane, 3)), ..Walked::default() };
         let leak = Finding::at([0.0; 3], Rule::Leak, "He falls.", Default::default());
         (result.findings, result.out_of_reach) =

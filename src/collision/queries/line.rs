@@ -29,6 +29,7 @@ impl LineTest {
     pub const WALLS: Self = Self { floors: false, walls: true, ceilings: false, one_sided: true };
     pub const WALLS_FROM_EITHER_SIDE: Self = Self { one_sided: false, ..Self::WALLS };
     pub const WALLS_AND_FLOORS: Self = Self { floors: true, ..Self::WALLS };
+    pub const ANYTHING: Self = Self { floors: true, walls: true, ceilings: true, one_sided: false };
 
     fn takes(self, class: Class) -> bool {
         match class {

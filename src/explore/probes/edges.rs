@@ -2,9 +2,9 @@
 
 use super::lead::Lead;
 use super::{WeakSpot, goron_rolls};
-use crate::collision::Move;
 use crate::collision::queries::Point;
 use crate::collision::surface::FLOOR_PROPERTY;
+use crate::collision::{Item, Move};
 use crate::explore::attempt::Attempt;
 use crate::explore::bins::{Bin, Bins, OpenSide};
 use crate::explore::runner::{JUMPS_OVER, Runner, Stance};
@@ -88,6 +88,12 @@ impl Edge {
         }
         let jump = aimed(run, outward);
         attempts.push(jump);
+        if runner.item.is_none() && terrain.equipment.has(Item::HoverBoots) {
+            let in_boots = Runner { item: Some(Item::HoverBoots), ..*runner };
+            let hover =
+                |kind: Move| Attempt { item: in_boots.item, ..aimed(Lead::of(terrain, &in_boots, kind), outward) };
+            attempts.extend([Move::Run, Move::Roll].map(hover));
+        }
         attempts.push(walk.attempt(runner, outward, 20));
         for steer in [1, -1] {
             attempts.push(Attempt { steer, ..jump });

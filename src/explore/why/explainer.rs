@@ -22,13 +22,7 @@ pub struct Explainer<'a> {
 impl<'a> Explainer<'a> {
     pub fn new(world: &'a World, moving: &'a Moving, body: Body) -> Self {
         // The grid's bottom stands in for the lowest triangle, which would take a pass over them all at every frame.
-        let lowest = moving.platforms.iter().map(|platform| platform.min_y).fold(world.grid.min[1], f32::min);
-        let abilities = body.abilities();
-        let bottom = lowest - abilities.reach;
-        Self {
-            terrain: Terrain { world, moving, doors: &[], body: abilities, indoor_rooms: &[], sprint: None, bottom },
-            body,
-        }
+        Self { terrain: Terrain::above(world.grid.min[1], world, moving, body), body }
     }
 
     /// The wall or the rising floor that he looks at, if one is near.

@@ -13,28 +13,33 @@ use crate::{Result, text};
 use std::path::Path;
 
 pub fn map(workspace: &mut Workspace, path: &Path, options: &MapOptions) -> Result<WroteDocument> {
-    let mut source = source_apart_from(workspace, path, OutputKind::Map)?;
-    if let Some(file) = &mut source.file {
-        file.choice.with_actors = options.explore.is_some();
-    }
+    let source = source_apart_from(workspace, path, OutputKind::Map)?.with_rooms();
     let (mut scene, player) = source.scene_with_actors(workspace)?;
     let filter = FindingFilter::without_baseline(match &source.file {
         Some(opened) => opened.file.project.clone(),
         None => Project::of_current_folder()?,
     });
-    let is_never_played = options.explore.is_some_and(|walk| walk.from.is_none()) && filter.is_never_played(&scene);
+    let is_never_played =
+        options.explore.as_ref().is_some_and(|walk| walk.from.is_empty()) && filter.is_never_played(&scene);
     let mut status = WalkStatus::Off;
-    if let Some(walk) = options.explore.filter(|_| !is_never_played) {
+    if let Some(walk) = options.explore.clone().filter(|_| !is_never_played) {
         walk.tell_game(&mut scene);
         let progress = |progress| workspace.tell(Event::Progress(progress));
-        status =
-            check::walk(&scene, WalkOptions { player: player.map(start_at), ..walk }, &options.interrupt, &progress)?;
+        status = check::walk(
+            &scene,
+            &filter.project,
+            WalkOptions { player: player.map(start_at), ..walk },
+            &options.interrupt,
+            &progress,
+        )?;
     }
     let note = match &status {
         _ if is_never_played => {
             Some("the map shows no walk, as plumb64.toml says that the scene is never played".into())
         }
-        WalkStatus::Failed(why) if options.explore.is_some_and(|walk| walk.from.is_some()) => return Err(why.clone()),
+        WalkStatus::Failed(why) if options.explore.as_ref().is_some_and(|walk| !walk.from.is_empty()) => {
+            return Err(why.clone());
+        }
         WalkStatus::Failed(why) => Some(format!("the map shows no walk: {why}; --from X Y Z would add a walk")),
         WalkStatus::Finished(result) if result.is_cut_short => Some(format!(
             "the walk was cut short at {} places: he may reach more floor, and traps and exits were not judged",

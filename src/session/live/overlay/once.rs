@@ -21,7 +21,7 @@ pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: Overl
     if options.mode == OverlayMode::Faults && !filter.is_never_played(&snapshot.checked.scene) {
         let scene = Scene { moving: snapshot.pools.moving.clone(), ..snapshot.checked.scene.clone() };
         let options = WalkOptions { player: snapshot.player.map(start_at), ..WalkOptions::default() };
-        status = check::walk(&scene, options, &Interrupt::default(), &|_| {})?;
+        status = check::walk(&scene, &filter.project, options, &Interrupt::default(), &|_| {})?;
     }
     let findings = Arc::new(Findings::of_checked(&snapshot.checked, status, &filter));
 
