@@ -7,13 +7,15 @@ use super::landmarks::{Landmark, LandmarkKind};
 use super::outlands::Outlands;
 use super::reach::out_of_reach;
 use super::routes::{Access, Links, Routes};
+use super::terrain::apart;
 use super::traps::Trap;
 use super::unreached::{self, Unreached};
 use super::walk::{Chests, Walk};
 use super::walk_state::{PlaceId, WalkState};
+use super::wrong_rooms::{self, WrongRooms};
 use super::{findings, help};
 use crate::collision::queries::Point;
-use crate::collision::{Finding, Game, Rule};
+use crate::collision::{Finding, Game, Rule, Walked};
 use crate::level::{Actor, ActorKind};
 
 pub(super) struct Judge<'a> {
@@ -85,6 +87,15 @@ impl Judge<'_> {
                 if self.plan.actors.is_some() && self.plan.body.game() == Game::Oot { self.landmarks } else { &[] };
             findings.extend(Unreached::new(walk, routes, &helpers).findings(leaving, judged, self.actors()));
         }
+        if self.is_of_the_whole_scene() {
+            let never_loaded = wrong_rooms::never_loaded(&self.plan.scene.level);
+            let mut of_rooms =
+                WrongRooms::findings(walk, routes, &outlands, self.actors(), &never_loaded, self.of_the_rules);
+            for water in of_rooms.iter_mut().filter(|finding| finding.rule == Rule::BadWater) {
+                water.walked.consequences = findings.extract_if(.., |trap| is_in_dry_pool(trap, water)).count();
+            }
+            findings.extend(of_rooms);
+        }
         findings.iter_mut().for_each(|finding| help::tell(finding, walk, self.actors(), self.landmarks));
         (findings, outlands)
     }
@@ -99,4 +110,9 @@ impl Judge<'_> {
             from_a_spawn: places.iter().filter(is_from_a_spawn).count(),
         }
     }
+}
+
+/// With its water in it, he would swim out.
+fn is_in_dry_pool(trap: &Finding, water: &Finding) -> bool {
+    trap.rule == Rule::Trap && water.extent().iter().any(|&p| apart(p, trap.position) < 2.0 * Walked::EXTENT_SPACING)
 }

@@ -40,6 +40,7 @@ mod unreached;
 mod walk;
 mod walk_state;
 mod why;
+mod wrong_rooms;
 
 pub use body::Body;
 pub use coverage::{Coverage, reach_in_words};
