@@ -1,12 +1,15 @@
 //! Which triangle the "Why" line is about. `explore` has the rules and the words.
 
 use super::state::State;
+use crate::collision::Item;
 use crate::collision::queries::Touch;
 use crate::explore::{Explainer, Why};
 use crate::session::CurrentScene;
 
 pub fn explainer(shown: &CurrentScene) -> Explainer<'_> {
-    Explainer::new(&shown.checked.world, shown.moving(), shown.body())
+    let items = shown.walk().map_or(&[Item::Hookshot][..], |walk| &walk.items);
+    let actors = shown.checked.scene.level.headers.first().and_then(|header| header.actors.as_deref());
+    Explainer::new(&shown.checked.world, shown.moving(), shown.body()).carrying(items, actors.unwrap_or_default())
 }
 
 /// The selection, or else the wall ahead of the player, or else his floor.

@@ -2,13 +2,16 @@
 
 use super::walls::{self, class};
 use super::words::{Why, WhyVerdict, stops};
-use super::{floors, ruler};
-use crate::collision::Class;
+use super::{floors, ruler, shots};
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
+use crate::collision::{Class, Item};
 use crate::explore::body::Body;
+use crate::explore::equipment::Equipment;
+use crate::explore::hookshot;
 use crate::explore::ledge::{DEPTH, HAND_HEIGHT};
 use crate::explore::points::middle;
 use crate::explore::terrain::{Terrain, apart, direction, level, moved};
+use crate::level::Actor;
 use glam::Vec2;
 
 /// A wall is ahead of him if it is no further than this.
@@ -23,6 +26,16 @@ impl<'a> Explainer<'a> {
     pub fn new(world: &'a World, moving: &'a Moving, body: Body) -> Self {
         // The grid's bottom stands in for the lowest triangle, which would take a pass over them all at every frame.
         Self { terrain: Terrain::above(world.grid.min[1], world, moving, body), body }
+    }
+
+    /// With the hookshot among his `items`, he is taken to have the longshot too, and is told which he needs.
+    pub fn carrying(mut self, items: &[Item], actors: &[Actor]) -> Self {
+        let mut chosen: Vec<(Item, bool)> = items.iter().map(|&item| (item, true)).collect();
+        chosen.push((Item::Longshot, items.contains(&Item::Hookshot) || items.contains(&Item::Longshot)));
+        chosen.retain(|(item, _)| matches!(item, Item::Hookshot | Item::Longshot));
+        (self.terrain.equipment, self.terrain.targets) =
+            (Equipment::new(&chosen, false, self.body), hookshot::targets(actors));
+        self
     }
 
     /// The wall or the rising floor that he looks at, if one is near.
@@ -80,13 +93,14 @@ impl<'a> Explainer<'a> {
 
     fn at(&self, touch: Touch, at: Point) -> Why {
         let (terrain, face) = (&self.terrain, self.terrain.face(touch));
-        match class(&face) {
-            _ if face.is_skipped => stops("ignore-actors is set, so he passes through it"),
+        let why = match class(&face) {
+            _ if face.is_skipped => return stops("ignore-actors is set, so he passes through it"),
             Class::Floor => floors::floor(terrain, self.body, touch, at),
             Class::Ceiling => floors::ceiling(terrain, self.body, at),
             Class::Wall if face.flat == 0.0 => stops("its normal points nowhere, so it neither holds nor stops him"),
             Class::Wall => walls::wall(terrain, self.body, touch, at),
-        }
+        };
+        shots::at_surface(terrain, touch, at, why)
     }
 
     /// Of the walls under a floor's edges, one that he gets up, or else one that stops him.

@@ -6,6 +6,7 @@ mod explainer;
 mod floors;
 mod gap;
 mod ruler;
+mod shots;
 mod trial;
 mod walls;
 mod words;

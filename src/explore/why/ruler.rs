@@ -3,7 +3,7 @@
 use super::gap::{FloorGap, Jump};
 use super::trial::{self, Trial};
 use super::words::{Why, WhyVerdict, link, passes, stops, unknown};
-use super::{floors, walls};
+use super::{floors, shots, walls};
 use crate::collision::Move;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
@@ -83,7 +83,12 @@ pub(super) fn way(terrain: &Terrain, body: Body, from: Point, to: Point) -> Why 
         (Some(gap), Some(leap)) => {
             passes(format!("{} crosses the gap of {:.0} {}", link(body), gap.width, leap.words()))
         }
-        _ => stops(failure(terrain, body, &trial, gap, jump, goal)),
+        _ => match shots::towards(terrain, &start, goal, |landed| {
+            straight_run(terrain, landed, goal, Move::Run).has_arrived
+        }) {
+            Some(item) => passes(format!("{} gets there with {}", link(body), item.words())),
+            None => stops(failure(terrain, body, &trial, gap, jump, goal)),
+        },
     }
 }
 

@@ -53,7 +53,7 @@ fn too_steep(face: &Face) -> Option<Why> {
 }
 
 /// Him at rest before a wall, facing it. A wall that leans back is followed down to its foot.
-fn in_front(terrain: &Terrain, face: &Face, at: Point) -> Option<Runner> {
+pub(super) fn in_front(terrain: &Terrain, face: &Face, at: Point) -> Option<Runner> {
     let (outward, radius) = (facing(face), terrain.body.shape.radius);
     let to_the_foot = (at[1] - face.min[1]) * face.normal[1].max(0.0) / face.flat;
     let is_a_bank = |runner: &Runner| {
