@@ -33,6 +33,7 @@ pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
 pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
 pub const GONE: Ink = ink("gone", 0x900000, '-');
 pub const UNREACHED: Ink = ink("not reached", 0x565E70, '╱');
+pub const HELPED: Ink = ink("with help", 0x3C8C9E, '╲');
 pub const BELOW: Ink = ink("below", 0x262D39, '`');
 pub const UPSIDE_DOWN: Ink = ink("faces down", 0xB5489F, 'v');
 pub const SPAWN: Ink = ink("spawn", 0x7CF29A, 'S');

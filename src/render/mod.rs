@@ -123,7 +123,7 @@ pub struct Drawing<'a> {
     pub route: &'a [[f32; 3]],
     /// The ends of the ruler.
     pub ruler: &'a [[f32; 3]],
-    /// The parts that it has missed are drawn over their floors.
+    /// The parts that it has missed or that take help are drawn over their floors.
     pub coverage: Option<&'a Coverage>,
 }
 
@@ -196,14 +196,17 @@ impl<'a> Drawing<'a> {
     }
 
     fn missed_parts(&self) -> impl Iterator<Item = Facet> {
-        let floors = self.coverage.into_iter().flat_map(|coverage| &coverage.missed_parts);
-        let floors = floors.filter(|&(&i, _)| self.inks.get(i).is_some_and(|ink| !ink.is_alarm()));
-        floors.flat_map(move |(&i, parts)| {
+        let layers = self.coverage.into_iter().flat_map(|coverage| {
+            [(&coverage.helped_parts, ink::HELPED, 2.0), (&coverage.missed_parts, ink::UNREACHED, 3.0)]
+        });
+        let floors = layers.flat_map(|(floors, ink, lift)| floors.iter().map(move |(&i, parts)| (i, parts, ink, lift)));
+        let floors = floors.filter(|&(i, ..)| self.inks.get(i).is_some_and(|ink| !ink.is_alarm()));
+        floors.flat_map(move |(i, parts, ink, lift)| {
             parts.iter().map(move |part| Facet {
                 // Just over the floor, however its corners are rounded.
-                corners: part.map(|[x, y, z]| [x, y + 2.0, z].map(|v| v.round() as i16)),
+                corners: part.map(|[x, y, z]| [x, y + lift, z].map(|v| v.round() as i16)),
                 normal: self.mesh.triangles.get(i).map_or(Vec3::Y, |floor| floor.plane.floats().into()),
-                ink: ink::UNREACHED,
+                ink,
                 triangle: None,
                 outline: self.outlines.get(i).map(|&outline| Outline { creases: [false; 3], ..outline }),
             })

@@ -39,9 +39,11 @@ pub fn elements(
         let floor = shape.triangle.filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
         let is_unreached = coverage.zip(floor).is_some_and(|(coverage, i)| !coverage.reached[i]);
         let missed_parts = coverage.zip(floor).and_then(|(coverage, i)| coverage.missed_parts.get(&i));
+        let helped_parts = coverage.zip(floor).and_then(|(coverage, i)| coverage.helped_parts.get(&i));
         let remark = match missed_parts {
             Some(_) => ", reached in part",
             None if is_unreached => ", not reached",
+            None if helped_parts.is_some() => ", reached with help",
             None => "",
         };
         let tip = shape.triangle.map(|i| format!("<title>triangle {i}: {}{remark}</title>", shape.ink.name));
@@ -51,11 +53,12 @@ pub fn elements(
                 walk::unreached_face(&points(corners), &colour, &tip)
             }
             Form::Face(corners) => {
-                let stripes = missed_parts.filter(|_| !shape.ink.is_alarm()).map(|parts| {
-                    walk::unreached_parts(parts.iter().map(|part| part.map(|corner| view.project(SIZE, corner))))
-                });
-                let stripes = stripes.unwrap_or_default();
-                format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n{stripes}", points(corners))
+                let project = |part: &[[f32; 3]; 3]| part.map(|corner| view.project(SIZE, corner));
+                let [helped, missed] =
+                    [helped_parts, missed_parts].map(|parts| parts.filter(|_| !shape.ink.is_alarm()));
+                let tint = helped.map(|parts| walk::helped_parts(parts.iter().map(project))).unwrap_or_default();
+                let stripes = missed.map(|parts| walk::unreached_parts(parts.iter().map(project))).unwrap_or_default();
+                format!("<polygon points=\"{}\" fill=\"{colour}\">{tip}</polygon>\n{tint}{stripes}", points(corners))
             }
             Form::Line(ends) => format!("<polyline points=\"{}\" stroke=\"{colour}\">{tip}</polyline>\n", points(ends)),
             Form::Water([[x0, y0, _], [x1, y1, _]]) => format!(
@@ -131,8 +134,8 @@ impl Sheet<'_> {
             (format!("<rect x=\"-8\" y=\"-8\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb)), ink.name)
         };
         let mut entries: Vec<(String, &str)> = ink::legend(&used).into_iter().map(swatch).collect();
-        if self.findings.walk.result().is_some() {
-            entries.extend(walk::legend(&self.findings.of_walk()));
+        if let Some(walk) = self.findings.walk.result() {
+            entries.extend(walk::legend(&self.findings.of_walk(), walk));
         }
         let mut legend = label([10.0, 20.0], LIGHT, &format!("Legend: {}", self.colouring.name()), "start");
         for ((sample, name), y) in entries.iter().zip((44..).step_by(24)) {

@@ -17,9 +17,20 @@ pub fn unreached_face(points: &str, colour: &str, tip: &str) -> String {
     )
 }
 
-/// Goes over a floor that he has been on only some of. One path shows no seams between the parts.
+/// One path shows no seams between the parts.
+fn outline(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
+    parts.map(|corners| format!("M{}z", points(corners))).collect()
+}
+
+/// Goes over what it takes an item, an actor or another start to reach.
+pub fn helped_parts(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
+    let (outline, colour) = (outline(parts), colour(ink::HELPED.rgb));
+    format!("<path class=\"with-help\" d=\"{outline}\" fill=\"{colour}\" stroke=\"none\" pointer-events=\"none\"/>\n")
+}
+
+/// Goes over a floor that he has been on only some of.
 pub fn unreached_parts(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
-    let outline: String = parts.map(|corners| format!("M{}z", points(corners))).collect();
+    let outline = outline(parts);
     format!(
         "<g class=\"not-reached\" stroke=\"none\" pointer-events=\"none\"><path d=\"{outline}\" fill=\"{}\" \
          fill-opacity=\"0.75\"/><path d=\"{outline}\" fill=\"url(#stripes)\" fill-opacity=\"0.7\"/></g>\n",
@@ -44,12 +55,18 @@ pub fn elements(findings: &[&Finding], view: &MapView, size: [f32; 2]) -> String
 }
 
 /// Each entry is a sample, drawn about the origin, and its name.
-pub fn legend(findings: &[&Finding]) -> Vec<(String, &'static str)> {
+pub fn legend(findings: &[&Finding], walk: &WalkResult) -> Vec<(String, &'static str)> {
     let (square, floor) = ("-8,-8 8,-8 8,8 -8,8", colour(ink::FLOOR.rgb));
     let mut entries = vec![
         (format!("<polygon points=\"{square}\" fill=\"{floor}\"/>"), "reached (solid)"),
         (unreached_face(square, &floor, ""), "not reached"),
     ];
+    if !walk.coverage.helped_parts.is_empty() {
+        entries.insert(
+            1,
+            (format!("<polygon points=\"{square}\" fill=\"{}\"/>", colour(ink::HELPED.rgb)), "reached with help"),
+        );
+    }
     for finding in findings {
         entries.extend(Some((pin([0.0; 2], finding), finding.rule.name())).filter(|entry| !entries.contains(entry)));
     }
@@ -61,8 +78,7 @@ pub fn legend(findings: &[&Finding]) -> Vec<(String, &'static str)> {
 
 pub fn caption(walk: &WalkResult) -> String {
     let ending = if walk.is_cut_short { ", and was cut short" } else { "" };
-    let floor = crate::text::percent(walk.coverage.share);
-    format!("Walked as {}, and reached {floor} of the floor{ending}. Actors and items are left out.", walk.body.name())
+    format!("Walked as {}, and {}{ending}.", walk.body.name(), walk.coverage.in_words())
 }
 
 /// A dark edge sets it off from a floor of any colour.
@@ -89,6 +105,8 @@ fn pin([x, y]: [f32; 2], finding: &Finding) -> String {
         Rule::Leak => "L",
         Rule::Clip => "C",
         Rule::Trap => "T",
+        Rule::WrongRoom => "R",
+        Rule::BadWater => "W",
         _ => "U",
     };
     let corners = [[-12.0, 0.0], [0.0, -12.0], [12.0, 0.0], [0.0, 12.0]].map(|[dx, dy]| [x + dx, y + dy, 0.0]);

@@ -59,9 +59,7 @@ impl Layers {
                 "Layer: actors. None are known, as they are in the rooms' files, which were not found.".into()
             }
             (Layer::Actors, Some(actors), _) => format!("Layer: {} of the rooms.", text::count(actors.len(), "actor")),
-            (Layer::Reach, _, Some(walk)) => {
-                format!("Layer: reach. The walk reached {} of the floor.", text::percent(walk.coverage.share))
-            }
+            (Layer::Reach, _, Some(walk)) => format!("Layer: reach. The walk {}.", walk.coverage.in_words()),
             (Layer::Reach, _, None) => "Layer: reach. It shows once a walk of this scene has ended.".into(),
             (Layer::Bare, ..) => "Layer: none, only the collision.".into(),
         }

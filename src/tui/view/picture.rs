@@ -36,9 +36,11 @@ fn map_legend(state: &State) -> Vec<Ink> {
     let storey = state.storey();
     let pins = state.camera.layers.pins.iter().filter(|pin| storey.holds(pin.position[1]));
     let waters = state.mesh().into_iter().flat_map(|mesh| &mesh.water_boxes);
+    let has_had_help = state.walk_result().is_some_and(|walk| !walk.coverage.helped_parts.is_empty());
     let extras = [
         (!state.route().is_empty(), ink::ROUTE),
         (state.inks.legend.contains(&ink::UNREACHED), ink::UNREACHED),
+        (state.camera.layers.shown == Layer::Reach && has_had_help, ink::HELPED),
         (state.inks.legend.contains(&ink::UPSIDE_DOWN), ink::UPSIDE_DOWN),
         (state.shown.as_ref().is_some_and(|shown| !shown.moving().platforms.is_empty()), ink::MOVING),
         (!state.camera.hide_water && waters.into_iter().any(|water| storey.holds(water.corner[1].into())), ink::WATER),
