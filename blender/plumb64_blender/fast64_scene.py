@@ -9,7 +9,6 @@ from mathutils import Matrix, Quaternion
 
 from .client import Document, Problem
 
-DOOR_KINDS = {"ACTOR_EN_DOOR": "hinged", "ACTOR_DOOR_SHUTTER": "sliding", "ACTOR_EN_HOLL": "plane"}
 ALL_ROOMS = 0x3F
 
 
@@ -52,28 +51,48 @@ def turns_faces_over(obj: Any) -> bool:
     return is_mirrored if corrects else is_mirrored != (applied_matrix(obj).determinant() < 0)
 
 
-def level(scene: Any, objects: list[Any], to_game: Matrix) -> Document:
-    def of_kind(kind: str) -> list[Any]:
-        found = [obj for obj in objects if obj.type == "EMPTY" and obj.ootEmptyType == kind]
-        return sorted(found, key=lambda obj: obj.name)
+def of_kind(objects: list[Any], kind: str) -> list[Any]:
+    found = [obj for obj in objects if obj.type == "EMPTY" and obj.ootEmptyType == kind]
+    return sorted(found, key=lambda obj: obj.name)
 
-    entrances = [obj for obj in of_kind("Entrance") if is_in_main_header(obj.ootEntranceProperty.actor)]
+
+def level(scene: Any, objects: list[Any], to_game: Matrix) -> Document:
+    entrances = [obj for obj in of_kind(objects, "Entrance") if is_in_main_header(obj.ootEntranceProperty.actor)]
     entrances.sort(key=lambda obj: obj.ootEntranceProperty.spawnIndex)
-    doors = [obj for obj in of_kind("Transition Actor") if is_in_main_header(obj.ootTransitionActorProperty.actor)]
+    doors = of_kind(objects, "Transition Actor")
+    doors = [obj for obj in doors if is_in_main_header(obj.ootTransitionActorProperty.actor)]
     return {
-        "water": [water_box(obj, to_game) for obj in of_kind("Water Box")],
+        "water": [water_box(obj, to_game) for obj in of_kind(objects, "Water Box")],
         "spawns": [
             {**placed(obj, to_game), "room": room_number(obj.ootEntranceProperty.tiedRoom)} for obj in entrances
         ],
-        "doors": [door(obj, to_game) for obj in doors],
+        "doors": [door(scene, obj, to_game) for obj in doors],
         "exits": len(root(scene).ootSceneHeader.exitList),
-        "rooms": len(of_kind("Room")),
+        "rooms": len(of_kind(objects, "Room")),
     }
 
 
+def has_main_header(settings: Any) -> bool:
+    headers = settings.headerSettings
+    return bool(headers.sceneSetupPreset != "Custom" or headers.childDayHeader)
+
+
 def is_in_main_header(actor: Any) -> bool:
-    headers = actor.headerSettings
-    return bool(actor.actor_id != "None" and (headers.sceneSetupPreset != "Custom" or headers.childDayHeader))
+    return actor.actor_id != "None" and has_main_header(actor)
+
+
+def chosen(settings: Any, name: str) -> str:
+    """A list's choice, or the text that stands in for it."""
+    value = getattr(settings, name)
+    return str(getattr(settings, name + "Custom") if value == "Custom" else value)
+
+
+def actor_type(scene: Any, actor: Any) -> Document:
+    """Both are C, as fast64 writes them."""
+    if actor.actor_id == "Custom":
+        return {"actor": actor.actor_id_custom, "parameters": actor.params_custom}
+    has_panel = scene.fast64.oot.use_new_actor_panel
+    return {"actor": actor.actor_id, "parameters": actor.params if has_panel else actor.params_custom}
 
 
 def room_number(room: Any) -> int | None:
@@ -93,13 +112,13 @@ def placed(obj: Any, to_game: Matrix) -> Document:
     return {"position": [round(coordinate) for coordinate in position], "yaw": yaw}
 
 
-def door(obj: Any, to_game: Matrix) -> Document:
+def door(scene: Any, obj: Any, to_game: Matrix) -> Document:
     settings = obj.ootTransitionActorProperty
     rooms = [room_number(settings.fromRoom), room_number(settings.toRoom)]
     if not settings.isRoomTransition:
         rooms = [room_around(obj)] * 2
-    kind = DOOR_KINDS.get(settings.actor.actor_id, "other")
-    return {**placed(obj, to_game), "rooms": [-1 if room is None else room for room in rooms], "kind": kind}
+    numbers = [-1 if room is None else room for room in rooms]
+    return {**placed(obj, to_game), **actor_type(scene, settings.actor), "rooms": numbers}
 
 
 def water_box(obj: Any, to_game: Matrix) -> Document:

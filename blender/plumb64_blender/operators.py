@@ -7,7 +7,7 @@ import numpy as np
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from mathutils import Vector
 
-from . import faces, model, pull
+from . import faces, fast64_rooms, model, pull
 from .client import Document, Problem
 from .geometry import transformed
 from .model import Model
@@ -96,6 +96,8 @@ class Check(Button, bpy.types.Operator):
 
     def press(self, context: Any) -> None:
         checked, body = current.gatherer.gather(context.scene), context.scene.plumb64.body
+        if checked.is_fast64:
+            checked.mesh |= fast64_rooms.contents(context.scene, checked.to_game)
         words = ["explore", "--as", body] if self.explores else ["check"]
         words += ["--game", "oot" if body in ("adult", "child") else "mm"]
         if self.explores and (self.from_cursor or not checked.mesh.get("spawns")):

@@ -14,9 +14,9 @@ macro_rules! sources {
 }
 
 #[rustfmt::skip]
-const SOURCES: [(&str, &str); 13] = sources![
-    "__init__.py", "client.py", "faces.py", "fast64_scene.py", "fast64_surface.py", "geometry.py", "model.py",
-    "operators.py", "panel.py", "pull.py", "session.py", "settings.py", "viewport.py"
+const SOURCES: [(&str, &str); 14] = sources![
+    "__init__.py", "client.py", "faces.py", "fast64_rooms.py", "fast64_scene.py", "fast64_surface.py", "geometry.py",
+    "model.py", "operators.py", "panel.py", "pull.py", "session.py", "settings.py", "viewport.py"
 ];
 
 /// The zip also names this binary, which the add-on starts unless its preferences name another.
