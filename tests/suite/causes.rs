@@ -84,7 +84,7 @@ fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
         let mut play = Play::with_no_log(DemoScene { mesh, start: [0.0; 3], route: Vec::new(), platform: None, id: 1 });
         play.run(3);
         let mut snapshot = play.poll();
-        let spawns = Some(Vec::from_iter(room.map(|_| Spawn { position: [0; 3], yaw: 0, room, camera: None })));
+        let spawns = Some(Vec::from_iter(room.map(|_| Spawn { position: [0; 3], yaw: 0, room, ..Spawn::default() })));
         Arc::make_mut(&mut snapshot.checked).scene.level.headers = vec![SceneHeader { spawns, ..Default::default() }];
         let mut recorder = Recorder::default();
         recorder.start_log(&sandbox.path("a.plog"), None).unwrap();

@@ -46,7 +46,7 @@ fn the_faulty_yard_has_one_leak_at_each_mistake_and_the_good_one_none() {
         good.starts_with("Walked as adult from 1 start, and reached 94% of the floor.\n0 errors, 0 warn"),
         "{good}"
     );
-    assert!(good.ends_with("holes in walls and floors. Not looked at: what actors and items let him do.\n"), "{good}");
+    assert!(good.ends_with("holes in walls and floors. Not looked at: actors' own collision.\n"), "{good}");
 }
 
 #[test]

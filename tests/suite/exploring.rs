@@ -105,7 +105,10 @@ fn hall(exit_height: i16, build: impl FnOnce(&mut Builder)) -> Mesh {
 /// The bodies that reach the hall's exit.
 fn reach_the_exit(mesh: &Mesh, doors: &[Door]) -> String {
     let reaches = |&body: &Body| {
-        let found = rules(Walk { doors: doors.to_vec(), ..walk_from(mesh, body, [-200.0, 0.0, 0.0]) });
+        let found = rules(Walk {
+            doors: doors.iter().cloned().enumerate().collect(),
+            ..walk_from(mesh, body, [-200.0, 0.0, 0.0])
+        });
         assert!(!found.contains(&"leak") && !found.contains(&"clip"), "{body:?}: {found:?}");
         !found.contains(&"unreachable-exit")
     };
@@ -166,7 +169,7 @@ fn doors_crawlspaces_and_steep_slopes_let_through_whom_they_should() {
     };
     assert_eq!(reach_the_exit(&barrier(0), &[]), "");
     assert_eq!(reach_the_exit(&barrier(5), &[]), "child");
-    let door = Door { kind: DoorKind::Hinged, position: [20, 0, 0], yaw: 0x4000, rooms: [0, 1], cameras: [-1; 2] };
+    let door = Door { kind: DoorKind::Hinged, position: [20, 0, 0], yaw: 0x4000, rooms: [0, 1], ..Door::default() };
     assert_eq!(reach_the_exit(&barrier(0), &[door]), "adult child human deku goron zora deity");
 
     let slope = |effect: u32| {
@@ -257,7 +260,7 @@ fn a_leak_through_a_face_has_the_remedy_of_its_finding_or_no_command() {
 #[test]
 fn he_does_not_start_at_the_spawns_of_a_cutscene() {
     let header = |layer: usize, x: i16| {
-        let spawn = Spawn { position: [x, 0, 0], yaw: 0, room: Some(0), camera: None };
+        let spawn = Spawn { position: [x, 0, 0], yaw: 0, room: Some(0), ..Spawn::default() };
         SceneHeader { layer, spawns: Some(vec![spawn]), ..SceneHeader::default() }
     };
     let with_a_spawn_outside = |layer: usize, body: Body| {

@@ -92,7 +92,7 @@ fn check_finds_the_planted_faults_and_no_others() {
     sandbox.ok("check --strict --allow lowest-corner --allow bad-spawn --file @oot-jumble.ram.gz");
     let folded = sandbox.run("check --file @oot-courtyard-blank.ram.gz --file @scenes/courtyard-broken.zscene").out;
     assert!(
-        folded.contains("and 83 more") && folded.contains("92 errors, 2 warnings in 176 triangles of 2 meshes\n"),
+        folded.contains("and 83 more") && folded.contains("93 errors, 2 warnings in 176 triangles of 2 meshes\n"),
         "{folded}"
     );
 }

@@ -77,7 +77,8 @@ fn a_full_heap_says_what_is_lacking_and_a_tight_one_still_reloads() {
     sandbox.ok("load @scenes/hills.zscene --file tight.ram --output 1.ram");
     sandbox.ok("flip 7 --file @scenes/hills.zscene --output second.zscene");
     sandbox.ok("load second.zscene --file 1.ram --output 2.ram");
-    sandbox.ok("diff second.zscene --file 2.ram");
+    let compared = sandbox.ok("diff second.zscene --file 2.ram");
+    assert!(compared.err.contains("as a load leaves those as they are"), "{compared:?}");
 }
 
 #[test]

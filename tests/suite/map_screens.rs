@@ -9,7 +9,7 @@ use plumb64::Engine;
 use plumb64::check::{self, CheckedScene, FindingFilter, Findings, Interrupt, WalkOptions};
 use plumb64::collision::Game;
 use plumb64::collision::surface::EXIT;
-use plumb64::level::{Actor, Door, DoorKind, SceneHeader, Spawn, actor_name};
+use plumb64::level::{Actor, ActorType, Door, DoorKind, SceneHeader, Spawn};
 use plumb64::level::{FileKind, Scene};
 use plumb64::render::encode::{Protocol, Tile};
 use plumb64::render::map::MapView;
@@ -53,15 +53,20 @@ fn house() -> Mesh {
 /// The dashboard on a file with this mesh and the house's level, once it has been walked.
 fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
     let mut scene = Scene { named_engine: Some(Engine::Oot), ..Scene::new(FileKind::Zscene, mesh.clone()) };
-    let actor = |id, name: Option<&str>, position| Actor { id, name: name.map(String::from), position, room: Some(0) };
+    let actor = |id, name: Option<&str>, position| Actor {
+        what: ActorType::new(id, name.map(String::from), None, Game::Oot),
+        position,
+        yaw: 0,
+        room: Some(0),
+    };
     scene.level.headers = vec![SceneHeader {
-        spawns: Some(vec![Spawn { position: [200, 0, 600], yaw: 0x4000, room: Some(0), camera: None }]),
+        spawns: Some(vec![Spawn { position: [200, 0, 600], yaw: 0x4000, room: Some(0), ..Spawn::default() }]),
         doors: Some(vec![Door {
             kind: DoorKind::Plane,
             position: [800, 0, 680],
             yaw: 0x4000,
             rooms: [0, 1],
-            cameras: [-1; 2],
+            ..Door::default()
         }]),
         actors: Some(vec![
             actor(Some(0x0A), None, [1100, 0, 200]),
@@ -71,7 +76,8 @@ fn opened(mesh: &Mesh, size: (u16, u16)) -> Screen {
         ]),
         ..SceneHeader::default()
     }];
-    let walk = check::walk(&scene, WalkOptions::default(), &Interrupt::default(), &|_| {}).unwrap();
+    let walk =
+        check::walk(&scene, &Default::default(), WalkOptions::default(), &Interrupt::default(), &|_| {}).unwrap();
     let checked = Arc::new(CheckedScene { findings: Vec::new(), ..CheckedScene::new(scene, "house".into()) });
     let findings = Arc::new(Findings::of_checked(&checked, walk, &FindingFilter::default()));
     Screen::new(Settings { palette: Palette::None, is_on_files: true, ..Settings::default() }, size)
@@ -136,10 +142,6 @@ fn a_storey_shows_only_its_own_actors_and_a_name_stays_text() {
     let upstairs = downstairs.press("]]");
     assert!(map(&upstairs).contains("Obj_Tsubo") && !map(&upstairs).contains("En_Box"));
     assert!(upstairs.text().contains("This is the highest storey."));
-    assert_eq!(
-        [actor_name(6, Game::Mm), actor_name(0xE006, Game::Mm), actor_name(1, Game::Oot)],
-        [Some("En_Box"), Some("En_Box"), None]
-    );
 }
 
 #[test]

@@ -151,11 +151,11 @@ fn a_door_leads_to_the_exit_on_its_threshold() {
     b.surface(&[]).floor([-200, -200], [200, 200], 0);
     b.pen([-200, -200], [200, 200], [0, 300]);
     b.surface(&[(EXIT, 1)]).floor([205, -30], [235, 30], 0);
-    let door = Door { kind: DoorKind::Hinged, position: [200, 0, 0], yaw: 0x4000, rooms: [0, 0], cameras: [-1; 2] };
+    let door = Door { kind: DoorKind::Hinged, position: [200, 0, 0], yaw: 0x4000, rooms: [0, 0], ..Door::default() };
     let walk = walk_from(&b.finish(), Body::Adult, [0.0; 3]);
     let rules =
         |doors| explore(Walk { doors, ..walk.clone() }).findings.iter().map(|found| found.rule).collect::<Vec<_>>();
-    assert_eq!([rules(vec![]), rules(vec![door])], [vec![Rule::UnreachableExit], vec![]]);
+    assert_eq!([rules(vec![]), rules(vec![(0, door)])], [vec![Rule::UnreachableExit], vec![]]);
 }
 
 #[test]

@@ -60,6 +60,8 @@ fn rom_with_ids(table: Table, scenes: [&str; 3], codec: Codec, ids: [usize; 3], 
 }
 
 const SCENES: [&str; 3] = ["courtyard", "courtyard-broken", "courtyard-grown"];
+/// Each has an exit on its floor, and no list of exits.
+const NO_EXIT_LIST: &str = "--allow bad-exit";
 
 #[test]
 fn every_scene_is_checked_and_fixed_in_each_table_codec_and_byte_order() {
@@ -78,14 +80,14 @@ fn every_scene_is_checked_and_fixed_in_each_table_codec_and_byte_order() {
         sandbox.write("hack.z64", order.swapped(&rom(table, SCENES, codec)));
         let ran = sandbox.run("check --file hack.z64");
         assert!(ran.code == 1 && ran.err.contains("checked 3 of 3 scenes"), "{ran:?}");
-        let findings = sandbox.json("check --file hack.z64")["findings"].clone();
+        let findings = sandbox.json(&format!("check --file hack.z64 {NO_EXIT_LIST}"))["findings"].clone();
         assert_eq!(
             findings.as_array().unwrap().iter().map(|finding| &finding["scene_id"]).collect::<Vec<_>>(),
             [broken; 6]
         );
         sandbox.refuses("list --file hack.z64", "--scene");
         assert_eq!(sandbox.json("fix --all --file hack.z64 --output fixed.z64")["changed"], json!([4, 18, 44, 48, 58]));
-        sandbox.ok("check --strict --file fixed.z64");
+        sandbox.ok(&format!("check --strict --file fixed.z64 {NO_EXIT_LIST}"));
         sandbox.ok(&format!("diff @scenes/courtyard.zscene --file fixed.z64 --scene {broken:#x}"));
         let fixed = order.swapped(&sandbox.read("fixed.z64"));
         let (first, second) = CICKind::CIC_X105.calculate_checksum(&fixed).unwrap();
@@ -120,7 +122,8 @@ fn scenes_beyond_any_number_of_stubs_keep_their_ids() {
             sandbox.write("hack.z64", rom_with_ids(table, SCENES, PLAIN, ids, stub));
             let ran = sandbox.run("check --file hack.z64");
             assert!(ran.err.contains("checked 3 of 3 scenes") && !ran.err.contains("no row"), "{ids:?}: {ran:?}");
-            assert_eq!(sandbox.json("check --file hack.z64")["findings"][0]["scene_id"], ids[1]);
+            let checked = sandbox.json(&format!("check --file hack.z64 {NO_EXIT_LIST}"));
+            assert_eq!(checked["findings"][0]["scene_id"], ids[1]);
         }
     }
 }

@@ -33,8 +33,12 @@ fn leak([west, east]: [i16; 2], triangles: &[usize]) -> Finding {
 
 /// With all `flipped` findings said to be out of reach.
 fn joined(walked: Vec<Finding>, filter: &FindingFilter) -> Findings {
-    let (scene, options) = (scene(), WalkOptions { from: Some([45.0, 0.0, 2045.0]), ..WalkOptions::default() });
-    let mut result = check::walk(&scene, options, &Default::default(), &|_| {}).unwrap().result().unwrap().clone();
+    let (scene, options) = (scene(), WalkOptions { from: vec![[45.0, 0.0, 2045.0]], ..WalkOptions::default() });
+    let mut result = check::walk(&scene, &Default::default(), options, &Default::default(), &|_| {})
+        .unwrap()
+        .result()
+        .unwrap()
+        .clone();
     result.findings = walked;
     result.out_of_reach = scene.rule_findings().iter().map(|finding| (finding.rule, finding.position)).collect();
     Findings::of_scene(&scene, WalkStatus::Finished(result.into()), filter)

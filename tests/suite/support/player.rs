@@ -26,7 +26,7 @@ impl Playground {
     }
 
     pub fn terrain(&self) -> Terrain<'_> {
-        Terrain::new(&self.world, &self.moving, &[], self.body)
+        Terrain::new(&self.world, &self.moving, self.body)
     }
 
     /// Him at rest at a point of a floor, or afloat.
