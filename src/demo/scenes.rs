@@ -35,6 +35,9 @@ impl Builder {
 
     /// Two triangles that face the side from which the corners run anticlockwise. Returns the first one's index.
     pub fn quad(&mut self, [a, b, c, d]: [Vertex; 4]) -> usize {
+        if self.mesh.surfaces.is_empty() {
+            self.surface(&[]);
+        }
         for corners in [[a, b, c], [a, c, d]] {
             let words = corners.map(|corner| {
                 *self.known.entry(corner).or_insert_with(|| {
@@ -72,7 +75,7 @@ impl Builder {
     }
 
     pub fn finish(mut self) -> Mesh {
-        self.mesh.surfaces.resize(self.mesh.surfaces_in_use(), Surface::default());
+        self.mesh.surfaces.truncate(self.mesh.surfaces_in_use());
         Mesh { bounds: Bounds::around(self.mesh.vertices.iter().copied()), ..self.mesh }
     }
 }

@@ -12,6 +12,7 @@ mod dashboard;
 mod dashboard_files;
 mod dashboard_places;
 mod diffs;
+mod dungeon_cases;
 mod edges;
 mod engine;
 mod explore_command;

@@ -5,6 +5,7 @@ pub mod assembler;
 pub mod blender;
 pub mod cartridge;
 pub mod drawn;
+pub mod dungeon;
 pub mod engines;
 pub mod hostile;
 pub mod play;
