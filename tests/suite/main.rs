@@ -2,6 +2,7 @@
 //! `.ci/run` installs.
 
 mod accepting;
+mod actors;
 mod background_walk;
 mod blender;
 mod busy_game;
