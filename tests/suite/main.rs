@@ -30,6 +30,7 @@ mod histories;
 mod hosts;
 mod imports;
 mod incidents;
+mod items;
 mod known_faults;
 mod level;
 mod limits;
