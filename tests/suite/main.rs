@@ -62,6 +62,7 @@ mod readers;
 mod real;
 mod roms;
 mod room_judge;
+mod rooms;
 mod samples;
 mod screens;
 mod second_opinion;
