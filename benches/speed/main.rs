@@ -1,5 +1,6 @@
 //! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem, Blender and a C compiler.
 
+mod dungeon;
 mod exploring;
 mod live;
 mod overlay;
@@ -27,7 +28,7 @@ use support::*;
 /// A name for `cargo bench -- NAME`, and what prints its rows.
 type Part = (&'static str, fn(&Sandbox));
 
-const PARTS: [Part; 13] = [
+const PARTS: [Part; 14] = [
     ("attach", attaching),
     ("dashboard", dashboard),
     ("hold", holding),
@@ -40,6 +41,7 @@ const PARTS: [Part; 13] = [
     ("live", live::rows),
     ("project", project),
     ("explore", exploring::rows),
+    ("dungeon", dungeon::rows),
     ("record", recording),
 ];
 
