@@ -74,7 +74,7 @@ impl Doorway {
     /// and the walk goes on as it was meant.
     pub fn room_beyond(&self, side: usize, room: Option<u8>) -> Option<u8> {
         let is_swapped = room.is_some() && room == self.door.room(1 - side);
-        self.door.room(if is_swapped { side } else { 1 - side }).or(room)
+        self.door.room(if is_swapped { side } else { 1 - side }).filter(|_| self.door.loads()).or(room)
     }
 }
 

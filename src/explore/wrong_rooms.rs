@@ -280,6 +280,10 @@ impl<'a> WrongRooms<'a> {
                     ),
                     format!("Give that side room {room}, or put a loading plane on his way there."),
                 ),
+                (false, true) if !doorway.door.loads() => (
+                    format!("is of a type that loads no room, so room {named} stays dark behind it"),
+                    "Give it another type.".to_owned(),
+                ),
                 (false, true) if self.stands_open(doorway) => (
                     format!(
                         "stands in an open way, so he can get past it without opening it, and room {named} stays dark"

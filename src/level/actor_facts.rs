@@ -15,6 +15,8 @@ pub struct ActorFacts {
     pub also: Option<Vec<String>>,
     pub kind: Option<ActorKind>,
     pub opens: Option<bool>,
+    /// A door loads the room beyond it, unless this says otherwise.
+    pub loads: Option<bool>,
     pub plane: Option<LoadingPlane>,
     /// The ends of a lift's travel. These and `hook` count from its position, with +z the way that it faces.
     pub moves: Option<Vec<Vertex>>,
@@ -137,6 +139,7 @@ impl ActorFacts {
             also: other.also.or(self.also),
             kind: other.kind.or(self.kind),
             opens: other.opens.or(self.opens),
+            loads: other.loads.or(self.loads),
             plane: other.plane.or(self.plane),
             moves: other.moves.or(self.moves),
             top: other.top.or(self.top),

@@ -114,6 +114,11 @@ impl Door {
         matches!(self.kind, DoorKind::Hinged | DoorKind::Sliding) && !is_shut
     }
 
+    /// Whether opening it loads the room beyond.
+    pub fn loads(&self) -> bool {
+        self.what.facts.as_ref().is_none_or(|facts| facts.loads != Some(false))
+    }
+
     pub fn plane(&self) -> Option<LoadingPlane> {
         let known = self.what.facts.as_ref().and_then(|facts| facts.plane);
         (self.kind == DoorKind::Plane).then(|| known.unwrap_or(LoadingPlane::USUAL))

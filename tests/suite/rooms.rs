@@ -107,6 +107,18 @@ fn a_door_must_close_its_way_and_name_the_room_that_it_is_in() {
 }
 
 #[test]
+fn majoras_masks_framed_door_loads_no_room() {
+    let door = |kind: u16| {
+        // That game has a door's yaw in degrees.
+        let doors = vec![("ACTOR_EN_DOOR", [0; 3], 90 << 7, [0, 1], kind << 7)];
+        Dungeon { doors, ..two_rooms(walled_hall(), "", [0, 1], 0) }.explore("--game mm --allow bad-reference")
+    };
+    assert_eq!(rules(&door(6)), [""; 0]);
+    let framed = door(7);
+    assert!(rules(&framed) == ["wrong-room"] && message(&framed).contains("a type that loads no room"), "{framed}");
+}
+
+#[test]
 fn a_swapped_door_is_one_finding_whatever_lies_behind_it() {
     let mut mesh = walled_hall();
     mesh.water_boxes.push(WaterBox { corner: [200, 20, -150], size: [400, 300], properties: 1 << 13 });
