@@ -1,9 +1,8 @@
 //! A walk under way: every place that the player can reach, and the moves between them.
 //!
-//! He first goes everywhere that he can by running, and through doors. Then he tries the weak spots that he has come upon, and
-//! last the hookshot, lifts and teleporters. Each
-//! batch of moves is played on all cores, and its outcomes are taken in by one, in the batch's own order. So the result
-//! is the same on any number of threads.
+//! He first goes everywhere that he can by running, and through doors. Then he tries the weak spots that he has come
+//! upon, and last the hookshot, lifts and teleporters. Each batch of moves is played on all cores, and its outcomes are
+//! taken in by one, in the batch's own order. So the result is the same on any number of threads.
 
 use super::bins::{Bin, Bins};
 use super::off_mesh::OffMeshLink;
@@ -419,6 +418,7 @@ impl<'a> WalkState<'a> {
     }
 }
 
+/// Points beyond any mesh share the outermost squares, so a reach that an author has given cannot make a search endless.
 fn square(p: Vec2) -> [i32; 2] {
-    (p / SQUARE).floor().to_array().map(|value| value as i32)
+    p.to_array().map(|value| (f32::from(value as i16) / SQUARE).floor() as i32)
 }

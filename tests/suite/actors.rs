@@ -252,3 +252,18 @@ fn a_chest_out_of_reach_is_no_fault_where_there_may_be_a_puzzle() {
         assert_eq!(ledge.clone().with(0, &[], &[(actor, [-500, 0, 0], 0)]).rules(""), [""; 0], "{actor}");
     }
 }
+
+#[test]
+fn a_walk_ends_whatever_sizes_the_settings_give() {
+    let sandbox = Sandbox::new();
+    let doors = vec![("ACTOR_MY_PLANE", [0; 3], 0, [0, 1], 0)];
+    Dungeon { doors, ..cell() }.with(1, &[], &[]).with(0, &[], &[("ACTOR_MY_LIFT", [0; 3], 0)]).write(&sandbox, "cell");
+    for size in ["1e30", "inf", "nan", "-1e30"] {
+        let plane =
+            format!("{{ kind = 'plane', plane = {{ loads = [0, {size}], half_width = {size}, heights = [0, 99] }} }}");
+        let lift = "{ kind = 'lift', half_width = 65535, reach = 65535, moves = [[0, 0, 0], [0, 100, 0]] }";
+        sandbox
+            .write("plumb64.toml", format!("version = 1\n[actor]\nACTOR_MY_PLANE = {plane}\nACTOR_MY_LIFT = {lift}\n"));
+        assert_eq!(sandbox.json("explore cell")["explored"][0]["cut_short"], false, "{size}");
+    }
+}
