@@ -148,7 +148,7 @@ fn longshots(walk: &WalkState) -> Vec<Shot> {
         hook.approaches(walk, |_| true).into_iter().filter_map(shot).collect::<Vec<_>>()
     };
     // Nearly any chest can be seen from somewhere, which tells nothing of how he is meant to get to it.
-    let chests = terrain.targets.iter().filter(|target| target.actor.what.kind() == ActorKind::Chest);
+    let chests = terrain.targets.iter().filter(|target| target.kind == ActorKind::Chest);
     let chests: Vec<Point> = chests.map(|chest| chest.at).collect();
     let mut hooks = OffMeshLink::hooks(terrain, Item::Longshot);
     hooks.retain(|hook| !chests.contains(&hook.at));

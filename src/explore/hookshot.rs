@@ -9,7 +9,7 @@ use super::terrain::{Terrain, direction, level, moved};
 use crate::collision::queries::{LineTest, Motion, Point, Touch};
 use crate::collision::surface::HOOKSHOT;
 use crate::collision::{Item, Move};
-use crate::level::{Actor, offset};
+use crate::level::{Actor, ActorKind, offset};
 use glam::{Vec2, Vec3};
 use std::collections::BTreeMap;
 
@@ -54,13 +54,14 @@ pub(super) fn points_on_surfaces(terrain: &Terrain) -> Vec<(Point, Vec3)> {
 /// An actor that it takes hold of, and where.
 pub(super) struct Target {
     pub at: Point,
-    pub actor: Actor,
+    pub room: Option<u8>,
+    pub kind: ActorKind,
 }
 
 pub(super) fn targets(actors: &[Actor]) -> Vec<Target> {
     let target = |actor: &Actor| {
         let hook = actor.what.facts.as_ref()?.hook?.map(f32::from);
-        Some(Target { at: offset(actor.position, actor.yaw, hook), actor: actor.clone() })
+        Some(Target { at: offset(actor.position, actor.yaw, hook), room: actor.room, kind: actor.what.kind() })
     };
     actors.iter().filter_map(target).collect()
 }
@@ -91,7 +92,7 @@ fn hook_of(terrain: &Terrain, shooter: &Runner, pitch: i16) -> Option<Point> {
         let along = (Vec3::from(target.at) - hand).dot(aim);
         (0.0..free_length).contains(&along) && (hand + aim * along).distance(target.at.into()) < TARGET_SIZE
     };
-    let mut targets = terrain.targets.iter().filter(|target| terrain.has_actor(&target.actor, shooter.room));
+    let mut targets = terrain.targets.iter().filter(|target| terrain.has_actors_of(target.room, shooter.room));
     if let Some(target) = targets.find(is_in_line) {
         return Some(moved(target.at, -heading * (TARGET_SIZE + OFF_THE_WALL), 0.0));
     }

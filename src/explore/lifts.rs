@@ -78,7 +78,7 @@ impl Stop {
     pub fn can_be_boarded_from(&self, terrain: &Terrain, runner: &Runner) -> bool {
         let (feet, rise) = (runner.position, self.at[1] - runner.position[1]);
         let over_it = moved(self.at, Vec2::ZERO, (-rise).max(0.0));
-        terrain.has_actor(&terrain.lifts[self.lift].actor, runner.room)
+        terrain.has_actors_of(terrain.lifts[self.lift].actor.room, runner.room)
             && (-LONGEST_DROP..terrain.body.reach).contains(&rise)
             && terrain.is_clear(feet, over_it)
             && terrain.is_clear(over_it, self.at)

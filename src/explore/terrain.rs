@@ -7,7 +7,6 @@ use super::lifts::{Lift, Stop};
 use super::rooms::{self, Doorway};
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
 use crate::collision::surface::{Field, WALL_TYPE};
-use crate::level::Actor;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 pub struct Terrain<'a> {
@@ -124,11 +123,11 @@ impl<'a> Terrain<'a> {
         self.world.line(from, to, LineTest::ANYTHING, self.moving).is_none()
     }
 
-    /// Whether an actor may exist while a room is loaded. A room that no door leads to has a finding of its own, and the
-    /// walk goes on as it was meant.
-    pub(super) fn has_actor(&self, actor: &Actor, loaded: Option<u8>) -> bool {
+    /// Whether the actors of a room may exist while one is `loaded`. A room that no door leads to has a finding of its own,
+    /// and the walk goes on as it was meant.
+    pub(super) fn has_actors_of(&self, room: Option<u8>, loaded: Option<u8>) -> bool {
         let has_a_door = |room: u8| self.doorways.iter().any(|doorway| doorway.exists_in(room));
-        actor.room.zip(loaded).is_none_or(|(own, loaded)| own == loaded || !has_a_door(own))
+        room.zip(loaded).is_none_or(|(own, loaded)| own == loaded || !has_a_door(own))
     }
 
     /// The room that is loaded once he has gone straight from one point to another.

@@ -30,11 +30,10 @@ impl<'a> Explainer<'a> {
 
     /// With the hookshot among his `items`, he is taken to have the longshot too, and is told which he needs.
     pub fn carrying(mut self, items: &[Item], actors: &[Actor]) -> Self {
-        let mut chosen: Vec<(Item, bool)> = items.iter().map(|&item| (item, true)).collect();
-        chosen.push((Item::Longshot, items.contains(&Item::Hookshot) || items.contains(&Item::Longshot)));
-        chosen.retain(|(item, _)| matches!(item, Item::Hookshot | Item::Longshot));
-        (self.terrain.equipment, self.terrain.targets) =
-            (Equipment::new(&chosen, false, self.body), hookshot::targets(actors));
+        let [has_hookshot, has_longshot] = [Item::Hookshot, Item::Longshot].map(|item| items.contains(&item));
+        let chosen = [(Item::Hookshot, has_hookshot), (Item::Longshot, has_hookshot || has_longshot)];
+        self.terrain.equipment = Equipment::new(&chosen, false, self.body);
+        self.terrain.targets = hookshot::targets(actors);
         self
     }
 
