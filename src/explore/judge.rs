@@ -38,10 +38,11 @@ impl Judge<'_> {
     pub fn verdict(&self) -> Verdict {
         let walk = self.walk;
         let of_routes = || {
-            let leaving = self.needs_routes().then(|| Links::leaving(walk));
+            let may_strand_him = self.may_strand_him();
+            let leaving = (may_strand_him || self.has_routes_to_judge()).then(|| Links::leaving(walk));
             let routes = leaving.as_ref().map(|leaving| Routes::from(walk, leaving, &walk.starts, |_| true));
             let ways = leaving.as_ref().zip(routes.as_ref());
-            let (findings, outlands) = ways.map(|ways| self.findings(ways)).unwrap_or_default();
+            let (findings, outlands) = ways.map(|ways| self.findings(ways, may_strand_him)).unwrap_or_default();
             let suspects = if self.is_of_the_whole_scene() { self.of_the_rules } else { &[] };
             let access = |place: PlaceId| routes.as_ref().map_or(Access::Unaided, |routes| routes.access(place));
             let is_unaided = |place: PlaceId| access(place) == Access::Unaided;
@@ -63,20 +64,23 @@ impl Judge<'_> {
         self.plan.has_every_start && self.traps.is_some()
     }
 
-    /// Not in a sound scene of one room that he has walked unaided.
-    fn needs_routes(&self) -> bool {
-        let walk = self.walk;
-        !(walk.falls.is_empty() && walk.clips.is_empty() && walk.assumed_starts.is_empty())
-            || self.traps.is_some_and(|traps| !traps.is_empty())
-            || self.plan.scene.level.headers.iter().any(|header| header.rooms > Some(1))
-            || walk.feats.iter().any(|(_, feat)| feat.attempt.is_helped())
-            || !unreached::exits(walk, |_| true).is_empty()
+    /// Whether there is a place that he does not get out of, or something that he does not get to from a spawn.
+    fn may_strand_him(&self) -> bool {
+        self.traps.is_some_and(|traps| !traps.is_empty())
+            || !self.walk.assumed_starts.is_empty()
+            || !unreached::exits(self.walk, |_| true).is_empty()
     }
 
-    fn findings(&self, (leaving, routes): (&Links, &Routes)) -> (Vec<Finding>, Outlands) {
+    /// Not in a sealed scene of one room that he has walked unaided.
+    fn has_routes_to_judge(&self) -> bool {
+        let walk = self.walk;
+        !(walk.falls.is_empty() && walk.clips.is_empty())
+            || self.plan.scene.level.headers.iter().any(|header| header.rooms > Some(1))
+            || walk.feats.iter().any(|(_, feat)| feat.attempt.is_helped())
+    }
+
+    fn findings(&self, (leaving, routes): (&Links, &Routes), may_strand_him: bool) -> (Vec<Finding>, Outlands) {
         let (walk, traps) = (self.walk, self.traps.unwrap_or_default());
-        let may_strand_him =
-            !traps.is_empty() || !walk.assumed_starts.is_empty() || !unreached::exits(walk, |_| true).is_empty();
         let helpers =
             if may_strand_him { Helpers::of(walk, leaving, routes, self.actors()) } else { Helpers::default() };
         let classifier = FallClassifier::new(&self.plan.scene, walk.terrain.world, self.of_the_rules);

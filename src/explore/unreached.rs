@@ -41,16 +41,18 @@ pub(super) fn exits(walk: &WalkState, is_from_a_spawn: impl Fn(PlaceId) -> bool)
     floors_by_exit.into_iter().collect()
 }
 
-/// Whether an actor may be part of the way to it. A hack's own may act from anywhere.
-fn is_in_a_puzzle(landmark: &Landmark, actors: &[Actor], game: Game) -> bool {
+/// Whether an actor of its room may be part of the way to it.
+fn is_in_a_puzzle(landmark: &Landmark, actors: &[Actor]) -> bool {
     use ActorKind::{Barrier, Helper, Lift, Switch, Target, Teleporter};
-    let is_the_games = |actor: &Actor| actor.what.name().is_some_and(|name| ActorTable::of(game).named(name).is_some());
-    let may_help = |actor: &Actor| {
+    actors.iter().any(|actor| {
         matches!(actor.what.kind(), Barrier | Helper | Lift | Switch | Target | Teleporter)
             && landmark.rooms.contains(&actor.room)
             && apart(actor.position.map(f32::from), landmark.position) < SIZE_OF_A_PUZZLE
-    };
-    actors.iter().any(may_help) || !actors.iter().all(is_the_games)
+    })
+}
+
+fn are_all_the_games(actors: &[Actor], game: Game) -> bool {
+    actors.iter().all(|actor| actor.what.name().is_some_and(|name| ActorTable::of(game).named(name).is_some()))
 }
 
 impl<'a> Unreached<'a> {
@@ -77,10 +79,11 @@ impl<'a> Unreached<'a> {
                 _ => findings.push(finding),
             }
         }
-        for landmark in landmarks.iter().filter(|landmark| {
-            landmark.kind != LandmarkKind::Other
-                && !is_in_a_puzzle(landmark, actors, self.walk.terrain.world.engine.game())
-        }) {
+        // A hack's own actor may act from anywhere.
+        let judged = if are_all_the_games(actors, self.walk.terrain.world.engine.game()) { landmarks } else { &[] };
+        for landmark in
+            judged.iter().filter(|landmark| landmark.kind != LandmarkKind::Other && !is_in_a_puzzle(landmark, actors))
+        {
             let places = landmark.places(self.walk);
             let is_cut_off =
                 |&place: &PlaceId| self.is_cut_off(place) && !crawled_to.contains(&parts.first(place as usize));
