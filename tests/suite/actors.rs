@@ -216,13 +216,18 @@ fn a_leak_names_the_barrier_on_its_way() {
     assert!(message(&found).contains("He must first get past Bg_Breakwall."), "{found}");
 }
 
-#[test]
-fn a_target_or_a_lift_of_another_room_is_not_there_for_him() {
+fn hall_with_a_ledge(height: i16) -> Builder {
     let mut builder = Builder::default();
     builder.floor([-600, -200], [0, 200], 0);
-    builder.floor([0, -200], [600, 200], 200);
-    builder.wall([0, -200], [0, 200], [0, 200]);
-    builder.pen([-600, -200], [600, 200], [0, 600]);
+    builder.floor([0, -200], [600, 200], height);
+    builder.wall([0, -200], [0, 200], [0, height]);
+    builder.pen([-600, -200], [600, 200], [0, height + 400]);
+    builder
+}
+
+#[test]
+fn a_target_or_a_lift_of_another_room_is_not_there_for_him() {
+    let mut builder = hall_with_a_ledge(200);
     builder.surface(&[(EXIT, 1)]).floor([500, -200], [600, 200], 201);
     let doors = vec![("ACTOR_EN_HOLL", [5000, 0, 0], 0, [0, 1], 0)];
     let ledge = Dungeon { doors, ..Dungeon::of(builder.finish(), [-300, 0, 0]).with(1, &[], &[]) };
@@ -240,11 +245,7 @@ fn a_target_or_a_lift_of_another_room_is_not_there_for_him() {
 
 #[test]
 fn a_chest_out_of_reach_is_no_fault_where_there_may_be_a_puzzle() {
-    let mut builder = Builder::default();
-    builder.floor([-600, -200], [0, 200], 0);
-    builder.floor([0, -200], [600, 200], 300);
-    builder.wall([0, -200], [0, 200], [0, 300]);
-    builder.pen([-600, -200], [600, 200], [0, 700]);
+    let builder = hall_with_a_ledge(300);
     let ledge =
         Dungeon::of(builder.finish(), [-300, 0, 0]).with(0, &["OBJECT_BOX"], &[("ACTOR_EN_BOX", [300, 300, 0], 0)]);
     assert_eq!(ledge.rules(""), ["unreachable-actor"]);
