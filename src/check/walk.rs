@@ -3,7 +3,7 @@
 use super::{Interrupt, Progress, Project};
 use crate::collision::lint::Owner;
 use crate::collision::{Finding, Item, Remedy, Rule, Severity};
-use crate::explore::{Body, Start, Walk, WalkResult};
+use crate::explore::{Body, Start, Trail, Walk, WalkResult};
 use crate::level::Scene;
 use crate::{Error, Result, text};
 use std::sync::Arc;
@@ -19,6 +19,9 @@ pub struct WalkOptions {
     /// A speed to try besides the body's own.
     pub speed: Option<f32>,
     pub player: Option<PlayerStart>,
+    /// The result has its trail, with which the next walk plays again only what a change can affect.
+    pub keeps_trail: bool,
+    pub earlier: Option<Arc<Trail>>,
 }
 
 impl WalkOptions {
@@ -69,6 +72,7 @@ pub fn walk(
     }
     let mut walk = Walk::new(project.with_its_actors(scene).into_owned(), body);
     (walk.speed, walk.items) = (options.speed, [project.items_in(scene), options.items].concat());
+    (walk.keeps_trail, walk.earlier) = (options.keeps_trail, options.earlier);
     if options.from.is_empty() {
         walk.last_start = options.player.map(|player| player.start);
         walk.has_every_start = true;

@@ -20,7 +20,8 @@ fn point(numbers: Vec<f32>) -> Result<[f32; 3]> {
 
 fn explore_options(exploring: Exploring) -> WalkOptions {
     let Exploring { body, from, with, without, speed } = exploring;
-    WalkOptions { body, from: from.as_chunks().0.to_vec(), items: carried_or_not(&with, &without), speed, player: None }
+    let (from, items) = (from.as_chunks().0.to_vec(), carried_or_not(&with, &without));
+    WalkOptions { body, from, items, speed, ..WalkOptions::default() }
 }
 
 pub fn interrupt_on_ctrl_c() -> Result<Interrupt> {

@@ -2,8 +2,8 @@
 //! unreached exit that one of them explains is only housekeeping.
 
 use super::off_mesh::OffMeshLink;
-use super::outcome::Outcome;
 use super::routes::{Access, Links, Routes};
+use super::scout::{Report, Scout};
 use super::terrain::apart;
 use super::walk_state::{PlaceId, WalkState};
 use crate::collision::queries::Point;
@@ -133,13 +133,15 @@ fn longshots(walk: &WalkState) -> Vec<Shot> {
         return Vec::new();
     }
     let shots_at = |hook: &OffMeshLink| {
+        let mut scout = Scout::new(walk, &[]);
         let shot = |places: Vec<PlaceId>| {
-            let attempt =
-                |&from: &PlaceId| Some((from, hook.attempt(terrain, &walk.places[from as usize].runner(terrain))?));
-            let (from, attempt) = places.iter().find_map(attempt).filter(|(_, attempt)| attempt.item == hook.needs)?;
-            let (at, to) = match attempt.outcome(terrain) {
-                Outcome::Reached(runner) => (runner.position, walk.place_of(&runner)),
-                Outcome::Left(_, Some(floor)) => ([hook.at[0], floor.y, hook.at[2]], None),
+            let from = places.into_iter().find(|&from| {
+                let runner = walk.places[from as usize].runner(terrain);
+                hook.take_if(&mut scout, &runner, |attempt| attempt.item == hook.needs)
+            })?;
+            let (at, to) = match scout.reports.pop()? {
+                Report::Reached(place, _) => (place.position, walk.place_at(place.position, place.stance)),
+                Report::Left(_, Some(floor)) => ([hook.at[0], floor, hook.at[2]], None),
                 _ => return None,
             };
             let landing = Helper { title: Item::Longshot.words(), item: hook.needs, at, reach: AROUND_A_LANDING };

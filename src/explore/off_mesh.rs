@@ -7,6 +7,7 @@ use super::hookshot;
 use super::runner::{Ending, Runner, Stance};
 use super::scout::{Report, Scout};
 use super::terrain::{Terrain, apart, level, moved};
+use super::trail::TryKey;
 use super::walk_state::{PlaceId, WalkState};
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
@@ -120,12 +121,27 @@ impl OffMeshLink {
 
     /// `false` if he cannot take it from there.
     pub fn take(&self, scout: &mut Scout, runner: &Runner) -> bool {
-        if self.kind == LinkKind::Teleporter(None) {
-            let is_on_it = scout.terrain.is_clear(runner.position, self.at);
-            scout.reports.extend(is_on_it.then_some(Report::Left(Ending::Void)));
-            return is_on_it;
-        }
-        self.attempt(scout.terrain, runner).map(|attempt| scout.attempt(attempt)).is_some()
+        self.take_if(scout, runner, |_| true)
+    }
+
+    /// The same, but he plays only an attempt that `is_wanted`, which must always say the same of one.
+    pub fn take_if(&self, scout: &mut Scout, runner: &Runner, is_wanted: impl Fn(&Attempt) -> bool) -> bool {
+        let kind = match self.kind {
+            LinkKind::Door { doorway, side } => [0, doorway, side],
+            LinkKind::Hook(_) => [1, 0, 0],
+            LinkKind::Lift(_) => [2, 0, 0],
+            LinkKind::Teleporter(_) => [3, 0, 0],
+        };
+        scout.recall_or(runner, (kind, TryKey::point(self.at), self.needs), self.reach, |scout| {
+            if self.kind == LinkKind::Teleporter(None) {
+                let is_on_it = scout.terrain.is_clear(runner.position, self.at);
+                scout.reports.extend(is_on_it.then_some(Report::Left(Ending::Void, None)));
+                return is_on_it;
+            }
+            let attempt = self.attempt(scout.terrain, runner);
+            attempt.filter(is_wanted).into_iter().for_each(|attempt| scout.attempt(attempt));
+            attempt.is_some()
+        })
     }
 
     pub fn attempt(&self, terrain: &Terrain, runner: &Runner) -> Option<Attempt> {

@@ -9,9 +9,13 @@ use super::pad::Pad;
 use super::probes::WeakSpot;
 use super::runner::{Ending, FRAME, JUMPS_OVER, Runner, Stance};
 use super::terrain::{Terrain, direction, facing, level};
+use super::trail::{Area, Recall, Record, TryKey};
+use super::walk_state::{Place, Probe, WalkState};
 use crate::collision::queries::{Hit, Point, Touch};
 use crate::collision::{Item, Move};
 use glam::Vec2;
+use std::hash::Hash;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A run that has not left its bin after this many frames is not going to.
@@ -50,26 +54,51 @@ pub(super) struct Feat {
     pub at: Point,
 }
 
-/// What has come of a move.
+/// What has come of a move. Nearly all are plain runs, so the rest are boxed.
+#[derive(Clone)]
 pub(super) enum Report {
-    Reached(Runner, Option<Feat>),
-    Left(Ending),
-    Fell(Fall),
-    Clipped(Clip),
-    WeakSpot(WeakSpot, Runner),
+    Reached(Place, Option<Box<Feat>>),
+    /// With the height of the floor below him.
+    Left(Ending, Option<f32>),
+    Fell(Box<Fall>),
+    Clipped(Box<Clip>),
+    WeakSpot(Box<Probe>),
+}
+
+impl Report {
+    fn reached(runner: &Runner) -> Self {
+        Self::Reached(Place::of(runner), None)
+    }
+
+    pub fn weak_spot(spot: WeakSpot, runner: &Runner) -> Self {
+        Self::WeakSpot(Box::new(Probe { spot, from: Place::of(runner) }))
+    }
 }
 
 /// Plays moves, and collects what comes of them.
 pub(super) struct Scout<'a> {
     pub terrain: &'a Terrain<'a>,
-    pub bins: &'a Bins,
-    /// For each triangle, whether he has stood on it.
-    pub stood_on: &'a [AtomicBool],
+    bins: &'a Bins,
+    /// For each triangle, whether he has stood on it. It is empty for moves that are no part of the walk.
+    stood_on: &'a [AtomicBool],
     pub reports: Vec<Report>,
     pub frames: u64,
+    /// Those of them that were taken from a trail, and not played.
+    pub frames_recalled: u64,
     /// From the present place, the walls that he has touched, and those whose ledge or ladder he has tried.
     pub touched: Vec<Touch>,
-    pub mounted: Vec<Touch>,
+    mounted: Vec<Touch>,
+    recall: Option<&'a Recall<'a>>,
+    /// For the trail: the floors and the space of the present try, and the records of those before it.
+    floors: Vec<usize>,
+    area: Area,
+    records: Vec<(TryKey, Arc<Record>)>,
+}
+
+impl Drop for Scout<'_> {
+    fn drop(&mut self) {
+        self.recall.inspect(|recall| recall.keep(&mut self.records));
+    }
 }
 
 pub(super) fn headings(count: i32) -> impl Iterator<Item = Vec2> {
@@ -88,7 +117,63 @@ const EIGHT_WAYS: [[f32; 2]; 8] = [
     [-DIAGONAL, DIAGONAL],
 ];
 
-impl Scout<'_> {
+impl<'a> Scout<'a> {
+    pub fn new(walk: &'a WalkState, stood_on: &'a [AtomicBool]) -> Self {
+        let (reports, touched, mounted, floors, records) = Default::default();
+        Self {
+            terrain: walk.terrain,
+            bins: &walk.bins,
+            stood_on,
+            reports,
+            frames: 0,
+            frames_recalled: 0,
+            touched,
+            mounted,
+            recall: walk.recall,
+            floors,
+            area: Area::NONE,
+            records,
+        }
+    }
+
+    /// Makes a try from where he is, or takes what comes of it from the trail. `what` tells it from the other tries
+    /// there, and it looks no further than `reach` before he moves.
+    pub fn recall_or(
+        &mut self,
+        from: &Runner,
+        what: impl Hash,
+        reach: f32,
+        play: impl FnOnce(&mut Self) -> bool,
+    ) -> bool {
+        let Some(recall) = self.recall else { return play(self) };
+        let key = TryKey::of(from, what);
+        let record = match recall.find(key) {
+            Some(record) => {
+                self.reports.extend_from_slice(&record.reports);
+                record.stood_on.iter().for_each(|&floor| self.mark_stood_on(floor));
+                self.frames += record.frames;
+                self.frames_recalled += record.frames;
+                record
+            }
+            None => {
+                let (first_report, first_frame) = (self.reports.len(), self.frames);
+                self.floors.clear();
+                self.area = Area::around(from.position, reach).with_runner(from);
+                let answer = play(self);
+                Arc::new(Record {
+                    reports: self.reports[first_report..].into(),
+                    stood_on: self.floors[..].into(),
+                    frames: self.frames - first_frame,
+                    answer,
+                    area: self.area,
+                })
+            }
+        };
+        let answer = record.answer;
+        self.records.push((key, record));
+        answer
+    }
+
     fn bin(&self, runner: &Runner) -> Bin {
         self.bins.at(runner.position, runner.stance)
     }
@@ -117,7 +202,7 @@ impl Scout<'_> {
             Stance::Air => return self.leave_lift(&runner),
             Stance::Ground | Stance::Water => {}
         }
-        self.reports.push(Report::Reached(runner, None));
+        self.reports.push(Report::reached(&runner));
         let beats_the_current = runner.drift != Vec2::ZERO && runner.can(self.terrain, Move::ZoraSwim);
         let pad = Pad::of(if beats_the_current { Move::ZoraSwim } else { runner.plain_move() }, Vec2::Y, false);
         // On open ground there is nothing that a diagonal would find.
@@ -149,23 +234,24 @@ impl Scout<'_> {
             let before = runner.position;
             self.frames += 1;
             let ending = runner.frame(terrain, pad);
+            self.area = self.area.with_runner(&runner);
             let (stride, rise) = (runner.speed * FRAME + runner.drift.length(), runner.position[1] - before[1]);
             if runner.wall.is_some()
                 && runner.came_through.is_none()
                 && (runner.progress_from(before) > stride + JOLT || rise > JUMPS_OVER)
             {
-                self.reports.push(Report::WeakSpot(WeakSpot::Jolt(before), *start));
+                self.reports.push(Report::weak_spot(WeakSpot::Jolt(before), start));
             }
             let is_a_step_down = runner.velocity_y <= 0.0 && runner.height_above_floor() <= JUMPS_OVER;
             let is_aloft = runner.stance == Stance::Air && !is_a_step_down;
             let is_on_a_slope = runner.is_on_a_slope(terrain);
             if let Some(way_on) = ending.filter(|_| runner.stance != Stance::Air && runner.behind.is_none()) {
                 self.note_floor(runner.floor);
-                return self.reports.push(Report::Left(way_on));
+                return self.reports.push(Report::Left(way_on, runner.floor.map(|floor| floor.y)));
             }
             if ending.is_some() || is_aloft || is_on_a_slope || runner.behind.or(runner.came_through).is_some() {
                 if is_on_a_slope && start.can(terrain, Move::GoronRoll) {
-                    self.reports.push(Report::WeakSpot(WeakSpot::slope(start, pad.heading), *start));
+                    self.reports.push(Report::weak_spot(WeakSpot::slope(start, pad.heading), start));
                 }
                 return self.run_from_rest(start, pad, frame);
             }
@@ -175,7 +261,7 @@ impl Scout<'_> {
             self.note_floor(runner.floor);
             self.try_wall(&runner);
             if runner.progress_from(before) < LEAST_PROGRESS || !is_same_column(self.bin(&runner), first_bin) {
-                return self.reports.push(Report::Reached(runner, None));
+                return self.reports.push(Report::reached(&runner));
             }
         }
     }
@@ -191,7 +277,7 @@ impl Scout<'_> {
         let (terrain, Some(wall)) = (self.terrain, runner.wall) else { return };
         if !self.touched.contains(&wall) {
             self.touched.push(wall);
-            WeakSpot::along_wall(terrain, runner, |spot| self.reports.push(Report::WeakSpot(spot, *runner)));
+            WeakSpot::along_wall(terrain, runner, |spot| self.reports.push(Report::weak_spot(spot, runner)));
         }
         let Some(ahead) = runner.wall_ahead.filter(|ahead| !self.mounted.contains(&ahead.touch)) else { return };
         let inward = -facing(&terrain.face(ahead.touch));
@@ -200,7 +286,7 @@ impl Scout<'_> {
         }
         self.mounted.push(ahead.touch);
         match climbing::way_on(terrain, ahead, runner) {
-            Some(climber) if climber.stance == Stance::Climbing => self.reports.push(Report::Reached(climber, None)),
+            Some(climber) if climber.stance == Stance::Climbing => self.reports.push(Report::reached(&climber)),
             Some(beyond) => self.attempt(Attempt::new(&beyond, Move::Crawl, inward, 0)),
             None if runner.ledge_ahead(terrain).is_some() => {
                 self.attempt(Attempt::new(runner, runner.plain_move(), inward, 20))
@@ -218,7 +304,7 @@ impl Scout<'_> {
         for (rise, aside) in [(16.0, 0.0), (-16.0, 0.0), (0.0, 12.0), (0.0, -12.0)] {
             let steps = std::iter::successors(Some(climber), |last| climbing::climb(self.terrain, last, rise, aside));
             match steps.take(5).find(|next| self.bin(next) != self.bin(&climber)) {
-                Some(next) if next.stance == Stance::Climbing => self.reports.push(Report::Reached(next, None)),
+                Some(next) if next.stance == Stance::Climbing => self.reports.push(Report::reached(&next)),
                 Some(next) => self.attempt(Attempt::new(&next, Move::Climb, climber.heading, 0)),
                 None => {}
             }
@@ -235,6 +321,7 @@ impl Scout<'_> {
     pub fn play(&mut self, attempt: &Attempt) -> Played {
         attempt.play(self.terrain, |runner, _, _| {
             self.frames += 1;
+            self.area = self.area.with_runner(runner);
             self.note_floor(runner.floor.filter(|_| runner.stance != Stance::Air && runner.behind.is_none()));
         })
     }
@@ -257,21 +344,28 @@ impl Scout<'_> {
                 };
                 let through = played.came_through.map(|(wall, at)| (Way::BackOfWall(wall), at));
                 let (way, at) = through.or(trick).unwrap_or((way, played.takeoff.unwrap_or(attempt.from)));
-                self.reports.push(Report::Reached(runner, Some(Feat { attempt, way, at })));
+                self.reports.push(Report::Reached(Place::of(&runner), Some(Box::new(Feat { attempt, way, at }))));
             }
             Outcome::Left(ending, floor) => {
                 self.note_floor(floor);
-                self.reports.push(Report::Left(ending));
+                self.reports.push(Report::Left(ending, floor.map(|floor| floor.y)));
             }
-            Outcome::Fell(fall) => self.reports.push(Report::Fell(fall)),
-            Outcome::Clipped(clip) => self.reports.push(Report::Clipped(clip)),
+            Outcome::Fell(fall) => self.reports.push(Report::Fell(fall.into())),
+            Outcome::Clipped(clip) => self.reports.push(Report::Clipped(clip.into())),
             Outcome::Nothing => {}
         }
     }
 
-    fn note_floor(&self, floor: Option<Hit>) {
-        let flag = floor.and_then(|floor| floor.touch.scene()).map(|floor| &self.stood_on[floor]);
-        if let Some(flag) = flag.filter(|flag| !flag.load(Ordering::Relaxed)) {
+    fn note_floor(&mut self, floor: Option<Hit>) {
+        let Some(floor) = floor.and_then(|floor| floor.touch.scene()) else { return };
+        self.mark_stood_on(floor);
+        if self.recall.is_some() && !self.floors.contains(&floor) {
+            self.floors.push(floor);
+        }
+    }
+
+    fn mark_stood_on(&self, floor: usize) {
+        if let Some(flag) = self.stood_on.get(floor).filter(|flag| !flag.load(Ordering::Relaxed)) {
             flag.store(true, Ordering::Relaxed);
         }
     }

@@ -14,6 +14,7 @@ use super::probes::Edges;
 use super::rooms::Doorway;
 use super::runner::{Ending, Runner, Stance};
 use super::terrain::{Terrain, direction, moved};
+use super::trail::{Recall, Trail};
 use super::traps::{Trap, Traps};
 use super::walk_state::WalkState;
 use crate::Result;
@@ -21,6 +22,7 @@ use crate::collision::queries::{Point, World};
 use crate::collision::surface::HOOKSHOT;
 use crate::collision::{Finding, Item, Move, Rule};
 use crate::level::{Actor, ActorKind, Door, Scene, playable};
+use std::sync::Arc;
 
 /// The walk is cut short at this many places, which take about 200 MB.
 pub const MOST_PLACES: usize = 1_200_000;
@@ -62,6 +64,10 @@ pub struct Walk {
     pub most_places: usize,
     /// The game's own lists and small bins everywhere, for the benchmark to compare with.
     pub is_plain: bool,
+    /// The result has its trail, for the next walk.
+    pub keeps_trail: bool,
+    /// That of an earlier walk of this scene. It is used only by a walk that keeps its own.
+    pub earlier: Option<Arc<Trail>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +87,9 @@ pub struct WalkResult {
     pub assumed_starts: usize,
     pub places: usize,
     pub frames: u64,
+    /// Those of them that it took from the earlier trail, and did not play.
+    pub frames_recalled: u64,
+    pub trail: Option<Arc<Trail>>,
     /// The budget ran out, so there may be more leaks and clips, and traps and exits were not judged.
     pub is_cut_short: bool,
 }
@@ -138,7 +147,19 @@ impl Walk {
             speed,
             most_places: MOST_PLACES,
             is_plain: false,
+            keeps_trail: false,
+            earlier: None,
         }
+    }
+
+    /// Whether a move comes to the same in both, wherever their triangles are the same.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let [one, another] = [self, other].map(|walk| {
+            let Self { scene, doors, actors, lifts, items, indoor_rooms, body, speed, is_plain, .. } = walk;
+            let of_the_scene = (scene.engine(), scene.known_id(), &scene.moving, &scene.mesh.water_boxes);
+            (of_the_scene, doors, actors, lifts, items, indoor_rooms, body, speed, is_plain)
+        });
+        one == another
     }
 
     /// `goes_on` is told the number of places so far, many times a second. If it says no, the result is `None`.
@@ -157,7 +178,10 @@ impl Walk {
         let open_sides = OpenSide::all(&terrain);
         let bins = if self.is_plain { Bins::small() } else { Bins::fitted_to(&terrain, &open_sides, &spots) };
         let edges = Edges::along(&open_sides, &bins);
+        let is_stale = of_the_rules.iter().any(|finding| finding.rule == Rule::StaleLookup);
+        let recall = self.keeps_trail.then(|| Recall::new(&self, &terrain, self.earlier.as_deref(), is_stale));
         let mut walk = WalkState::new(&terrain, bins, edges, OffMeshLink::aids(&terrain, actors));
+        walk.recall = recall.as_ref();
         let arrivals: Vec<Runner> = self.starts.iter().filter_map(|start| arrive(&terrain, start)).collect();
         let last_arrival = self.last_start.and_then(|start| arrive(&terrain, &start));
         let starts = arrivals.len() + usize::from(last_arrival.is_some());
@@ -176,7 +200,7 @@ impl Walk {
             traps: traps.as_deref(),
         };
         let Verdict { findings, out_of_reach, coverage, chests } = judge.verdict();
-        Ok(Some(WalkResult {
+        let result = WalkResult {
             body: self.body,
             items: terrain.equipment.items.clone(),
             findings,
@@ -187,8 +211,11 @@ impl Walk {
             assumed_starts: walk.assumed_starts.len(),
             places: walk.places.len(),
             frames: walk.frames,
+            frames_recalled: walk.frames_recalled,
+            trail: None,
             is_cut_short: traps.is_none(),
-        }))
+        };
+        Ok(Some(WalkResult { trail: recall.map(|recall| Arc::new(recall.into_trail(&self))), ..result }))
     }
 
     pub fn terrain<'a>(&'a self, world: &'a World) -> Terrain<'a> {

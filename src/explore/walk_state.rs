@@ -11,6 +11,7 @@ use super::probes::{Edges, Gap, SpotKey, WeakSpot};
 use super::runner::{Ending, Runner, Stance};
 use super::scout::{Feat, Report, Scout, Way};
 use super::terrain::{Terrain, apart, level};
+use super::trail::{Recall, TryKey};
 use crate::collision::Move;
 use crate::collision::queries::Point;
 use glam::Vec2;
@@ -51,9 +52,9 @@ pub(super) struct FromPlace<T> {
 
 /// A weak spot, and him where he came upon it.
 #[derive(Clone, Copy)]
-struct Probe {
-    spot: WeakSpot,
-    from: Place,
+pub(super) struct Probe {
+    pub spot: WeakSpot,
+    pub from: Place,
 }
 
 /// What is new in a report, as far as one thread can tell.
@@ -72,10 +73,18 @@ struct JobResult {
     discoveries: Vec<FromPlace<Discovery>>,
     walks: Vec<[PlaceId; 2]>,
     frames: u64,
+    frames_recalled: u64,
+}
+
+impl JobResult {
+    fn with_frames_of(self, scout: &Scout) -> Self {
+        Self { frames: scout.frames, frames_recalled: scout.frames_recalled, ..self }
+    }
 }
 
 pub(super) struct WalkState<'a> {
     pub terrain: &'a Terrain<'a>,
+    pub recall: Option<&'a Recall<'a>>,
     pub bins: Bins,
     edges: Edges,
     pub places: Vec<Place>,
@@ -93,6 +102,7 @@ pub(super) struct WalkState<'a> {
     pub gaps: Vec<Gap>,
     pub stood_on: Vec<AtomicBool>,
     pub frames: u64,
+    pub frames_recalled: u64,
     /// The places from this one on have not been left yet.
     next_place: usize,
     /// The places that have been left, by their squares.
@@ -122,7 +132,7 @@ impl Place {
         Runner { heading: self.heading, ..Runner::new(terrain, self.position, self.stance, self.room) }
     }
 
-    fn of(&Runner { position, heading, stance, room, .. }: &Runner) -> Self {
+    pub fn of(&Runner { position, heading, stance, room, .. }: &Runner) -> Self {
         Self { position, heading, stance, room, is_way_out: false, is_by_a_wall: false }
     }
 }
@@ -139,6 +149,7 @@ impl<'a> WalkState<'a> {
     pub fn new(terrain: &'a Terrain<'a>, bins: Bins, edges: Edges, aids: Vec<OffMeshLink>) -> Self {
         Self {
             terrain,
+            recall: None,
             bins,
             edges,
             places: Vec::new(),
@@ -153,6 +164,7 @@ impl<'a> WalkState<'a> {
             gaps: Vec::new(),
             stood_on: terrain.world.faces.iter().map(|_| AtomicBool::new(false)).collect(),
             frames: 0,
+            frames_recalled: 0,
             next_place: 0,
             squares: FxHashMap::default(),
             doors: OffMeshLinks { links: OffMeshLink::doors(terrain), next_place: 0 },
@@ -170,7 +182,11 @@ impl<'a> WalkState<'a> {
     }
 
     pub fn place_of(&self, runner: &Runner) -> Option<PlaceId> {
-        self.in_bin.get(&self.bins.at(runner.position, runner.stance)).copied()
+        self.place_at(runner.position, runner.stance)
+    }
+
+    pub fn place_at(&self, position: Point, stance: Stance) -> Option<PlaceId> {
+        self.in_bin.get(&self.bins.at(position, stance)).copied()
     }
 
     /// Those that he has left and that are within `reach` of a point, seen from above.
@@ -236,7 +252,7 @@ impl<'a> WalkState<'a> {
                     self.sift(place, &mut scout, &mut result);
                 }
             }
-            JobResult { frames: scout.frames, ..result }
+            result.with_frames_of(&scout)
         };
         links.par_iter().map(try_link).collect()
     }
@@ -280,16 +296,7 @@ impl<'a> WalkState<'a> {
     }
 
     fn scout(&self) -> Scout<'_> {
-        let (reports, touched, mounted) = Default::default();
-        Scout {
-            terrain: self.terrain,
-            bins: &self.bins,
-            stood_on: &self.stood_on,
-            reports,
-            frames: 0,
-            touched,
-            mounted,
-        }
+        Scout::new(self, &self.stood_on)
     }
 
     fn leave(&self, first: usize, places: &[Place]) -> JobResult {
@@ -298,22 +305,30 @@ impl<'a> WalkState<'a> {
             places.iter().zip(first as PlaceId..).filter(|(_, id)| self.starts.binary_search(id).is_err())
         {
             let runner = scout.centred(place.runner(self.terrain));
-            scout.all_from(runner);
-            result.centred.push(FromPlace { place: id, what: (runner, !scout.touched.is_empty()) });
             let bin = self.bins.at(place.position, place.stance);
-            self.edges
-                .near(self.terrain, bin, &runner, |spot, there| scout.reports.push(Report::WeakSpot(spot, there)));
+            let is_by_a_wall = scout.recall_or(&runner, bin, 0.0, |scout| {
+                scout.all_from(runner);
+                self.edges.near(self.terrain, bin, &runner, |spot, there| {
+                    scout.reports.push(Report::weak_spot(spot, &there))
+                });
+                !scout.touched.is_empty()
+            });
+            result.centred.push(FromPlace { place: id, what: (runner, is_by_a_wall) });
             self.sift(id, &mut scout, &mut result);
         }
-        JobResult { frames: scout.frames, ..result }
+        result.with_frames_of(&scout)
     }
 
     fn try_spots(&mut self, probes: &[FromPlace<Probe>]) -> bool {
         let try_spot = |&FromPlace { place, what: Probe { spot, from } }: &FromPlace<Probe>| {
             let (mut scout, mut result) = (self.scout(), JobResult::default());
-            spot.try_from(&mut scout, &from.runner(self.terrain));
+            let runner = from.runner(self.terrain);
+            scout.recall_or(&runner, (spot.key(), TryKey::point(spot.position())), 0.0, |scout| {
+                spot.try_from(scout, &runner);
+                true
+            });
             self.sift(place, &mut scout, &mut result);
-            JobResult { frames: scout.frames, ..result }
+            result.with_frames_of(&scout)
         };
         self.take_in(probes.par_iter().map(try_spot).collect());
         !probes.is_empty()
@@ -324,31 +339,32 @@ impl<'a> WalkState<'a> {
         let first_walk = result.walks.len();
         for report in scout.reports.drain(..) {
             let what = match report {
-                Report::Reached(runner, feat) => {
-                    let bin = self.bins.at(runner.position, runner.stance);
+                Report::Reached(there, feat) => {
+                    let bin = self.bins.at(there.position, there.stance);
                     match self.in_bin.get(&bin) {
                         Some(&to) if to == place || result.walks[first_walk..].contains(&[place, to]) => continue,
                         Some(&to) if feat.is_none() => {
                             result.walks.push([place, to]);
                             continue;
                         }
-                        _ => Discovery::Place(bin, Place::of(&runner), feat),
+                        _ => Discovery::Place(bin, there, feat.map(|feat| *feat)),
                     }
                 }
-                Report::WeakSpot(spot, runner) => match spot.key() {
+                Report::WeakSpot(probe) => match probe.spot.key() {
                     key if self.spots_taken.contains(&key) => continue,
-                    key => Discovery::WeakSpot(key, Probe { spot, from: Place::of(&runner) }),
+                    key => Discovery::WeakSpot(key, *probe),
                 },
-                Report::Left(ending) => Discovery::Left(ending),
-                Report::Fell(fall) => Discovery::Fell(fall),
-                Report::Clipped(clip) => Discovery::Clipped(clip),
+                Report::Left(ending, _) => Discovery::Left(ending),
+                Report::Fell(fall) => Discovery::Fell(*fall),
+                Report::Clipped(clip) => Discovery::Clipped(*clip),
             };
             result.discoveries.push(FromPlace { place, what });
         }
     }
 
     fn take_in(&mut self, results: Vec<JobResult>) {
-        for JobResult { centred, discoveries, walks, frames } in results {
+        for JobResult { centred, discoveries, walks, frames, frames_recalled } in results {
+            self.frames_recalled += frames_recalled;
             self.frames += frames;
             self.walks.extend(walks);
             for FromPlace { place: id, what: (runner, is_by_a_wall) } in centred {

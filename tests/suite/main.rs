@@ -76,6 +76,7 @@ mod taken_back;
 mod traces;
 mod unchecked;
 mod walked_findings;
+mod walking_again;
 mod watch;
 mod why;
 mod why_screens;
