@@ -24,6 +24,7 @@ mod rule;
 mod step;
 pub mod surface;
 mod touch;
+mod triangulate;
 
 pub use engine::{Budget, Engine, Game, Gauge};
 pub use finding::{Finding, Severity, Walked};
@@ -39,3 +40,4 @@ pub use remedy::{Remedy, Repair};
 pub use rule::{Harm, Rule, Stage};
 pub use step::{Move, Step};
 pub use surface::Surface;
+pub(crate) use triangulate::triangulate;

@@ -6,7 +6,6 @@ mod lines;
 mod read;
 mod rewrite;
 mod tags;
-mod triangulate;
 mod write;
 
 pub use door::walls as door_walls;

@@ -3,8 +3,7 @@
 use super::door;
 use super::face::{ObjFace, fits_a_vertex, rounded};
 use super::tags::{GroupTags, TagTable};
-use super::triangulate::triangulate;
-use crate::collision::{Bounds, Game, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex};
+use crate::collision::{Bounds, Game, MAX_TRIANGLES, MAX_VERTICES, Mesh, Surface, Triangle, Vertex, triangulate};
 use crate::error::{Context, Result};
 use crate::level::{FileKind, FileLine, Scene};
 use crate::text;

@@ -3,9 +3,8 @@
 use super::face::{ObjFace, rounded};
 use super::lines;
 use super::read::{Model, read_model};
-use super::triangulate::triangulate;
 use crate::Result;
-use crate::collision::{Game, Mesh, Vertex};
+use crate::collision::{Game, Mesh, Vertex, triangulate};
 use crate::formats::encoding;
 use std::collections::BTreeMap;
 use std::ops::Range;

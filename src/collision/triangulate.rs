@@ -1,6 +1,6 @@
 //! Cutting a face into triangles.
 
-use crate::collision::{Vertex, cross, vector};
+use super::{Vertex, cross, vector};
 use glam::DVec3;
 
 /// A fan, as SharpOcarina makes, unless the face is concave and a fan would cover what the face does not.
