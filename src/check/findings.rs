@@ -117,8 +117,13 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// `walk` is of this very scene.
     pub fn of_scene(scene: &Scene, walk: WalkStatus, filter: &FindingFilter) -> Self {
-        Self::join(scene, filter.project.with_its_actors(scene).rule_findings(), walk, filter)
+        let findings = match walk.result() {
+            Some(result) => result.of_the_rules.clone(),
+            None => filter.project.with_its_actors(scene).rule_findings(),
+        };
+        Self::join(scene, findings, walk, filter)
     }
 
     pub fn of_checked(checked: &CheckedScene, walk: WalkStatus, filter: &FindingFilter) -> Self {

@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Harm, Item, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
+use super::{Escape, Harm, Item, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
@@ -52,6 +52,8 @@ pub struct Walked {
     /// Points all along a rim or a passage, or all over a trap or an exit. Every part of it is within
     /// [`Self::EXTENT_SPACING`] of one.
     pub extent: Vec<[f32; 3]>,
+    /// For a leak or a clip: each spot at which he gets out.
+    pub escapes: Vec<Escape>,
     /// How many other findings he meets only by way of this one. They are not listed.
     pub consequences: usize,
     /// It does not happen if he starts a little aside, or heads a little askew.

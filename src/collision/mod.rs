@@ -4,6 +4,7 @@ pub mod changes;
 pub mod delta;
 pub mod diff;
 mod engine;
+mod escape;
 pub mod filter;
 pub mod finding;
 mod flipped;
@@ -27,6 +28,7 @@ mod touch;
 mod triangulate;
 
 pub use engine::{Budget, Engine, Game, Gauge};
+pub use escape::{Escape, EscapeWay};
 pub use finding::{Finding, Severity, Walked};
 pub use grid::Grid;
 pub(crate) use groups::Groups;

@@ -10,10 +10,11 @@ use super::plateaus::Passage;
 use super::points::thinned;
 use super::routes::{Links, Routes};
 use super::scout::Way;
-use super::terrain::{level, rounded};
+use super::terrain::{level, moved, rounded};
 use super::walk_state::{FromPlace, PlaceId, WalkState};
-use crate::collision::{Finding, Rule, Severity, Walked};
+use crate::collision::{Escape, EscapeWay, Finding, Rule, Severity, Walked};
 use crate::text;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 /// So many of a breach's passages are tried for one that forgives a poor aim.
@@ -42,6 +43,13 @@ impl Breaches<'_, '_> {
     pub fn findings(&self, outland: usize, falls: &[&FromPlace<Fall>], consequences: usize) -> Vec<Finding> {
         let mut by_place: FxHashMap<PlaceId, Vec<&FromPlace<Fall>>> = FxHashMap::default();
         falls.iter().for_each(|&fall| by_place.entry(fall.place).or_default().push(fall));
+        let beyond = thinned(falls.iter().map(|fall| fall.what.rim())).into_iter().map(|rim| Escape {
+            way: EscapeWay::Beyond,
+            at: rim.into(),
+            outward: Vec2::ZERO,
+            feet: rim[1],
+            triangle: None,
+        });
         let finding = |passages: &Vec<Passage>| {
             let crossing = self.crossing(outland, passages)?;
             let mut near = Vec::new();
@@ -50,9 +58,31 @@ impl Breaches<'_, '_> {
                 near.len() < NEAREST_FALLS
             });
             let shown = leaks::easiest(self.walk, &onward, near.into_iter().flatten().map(|&fall| (fall, 0.0)))?;
-            Some(self.finding(passages, &crossing, &onward, &shown, consequences))
+            let mut finding = self.finding(passages, &crossing, &onward, &shown, consequences);
+            finding.walked.escapes =
+                passages.iter().map(|passage| self.escape(passage)).chain(beyond.clone()).collect();
+            Some(finding)
         };
         self.outlands.breaches[outland].iter().filter_map(finding).collect()
+    }
+
+    fn escape(&self, passage: &Passage) -> Escape {
+        let (terrain, [from, to]) =
+            (self.walk.terrain, self.walk.ends(passage.link).map(|end| self.walk.position(end)));
+        let (way, triangle) = match passage.way {
+            Way::BackOfWall(wall) => (EscapeWay::BehindWall, Some(wall)),
+            Way::UnderWall(wall) => (EscapeWay::UnderWall, Some(wall)),
+            Way::Squeeze => (EscapeWay::BetweenWalls, None),
+            Way::Hop | Way::Ledge => (EscapeWay::OverWall, None),
+            Way::Slope => (EscapeWay::Slope, None),
+            Way::Leap | Way::Overboard | Way::Built => (EscapeWay::Leap, None),
+        };
+        let feat = self.walk.feat(passage.link);
+        let outward = feat.map_or((level(to) - level(from)).normalize_or(Vec2::Y), |feat| feat.attempt.heading());
+        let (at, floor) =
+            (Vec3::from(passage.at), terrain.world.floor(moved(passage.at, Vec2::ZERO, 20.0), terrain.moving));
+        let at = floor.filter(|_| way == EscapeWay::Slope).map_or(at, |floor| at.with_y(floor.y));
+        Escape { way, at, outward, feet: passage.at[1], triangle }
     }
 
     fn crossing(&self, outland: usize, passages: &[Passage]) -> Option<Crossing> {

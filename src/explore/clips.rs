@@ -6,7 +6,7 @@ use super::routes::Routes;
 use super::terrain::{apart, moved, rounded};
 use super::walk_state::{FromPlace, WalkState};
 use crate::collision::queries::Point;
-use crate::collision::{Finding, Remedy, Rule, Severity, Walked};
+use crate::collision::{Escape, EscapeWay, Finding, Remedy, Rule, Severity, Walked};
 
 const SAME_PLACE: f32 = 200.0;
 /// So many attempts at one place are tried for one that forgives a poor aim.
@@ -55,11 +55,19 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, mut clips: Vec<&FromPla
     route.attempt(&attempt);
     let end = moved(attempt.from, attempt.heading() * (apart(attempt.from, beyond) + 60.0), 0.0);
     let ((route, moves), extent) = (route.finish(&[end]), thinned(clips.iter().map(|clip| clip.what.before)));
+    let escape = |clip: &Clip| Escape {
+        way: EscapeWay::Clip,
+        at: clip.before.into(),
+        outward: clip.attempt.heading(),
+        feet: clip.before[1],
+        triangle: Some(clip.wall),
+    };
+    let escapes = clips.iter().map(|clip| escape(&clip.what)).collect();
     Some(Finding {
         severity: Severity::error_if(falls_out),
         triangles,
         route,
-        walked: Walked { moves, extent, needs_exact_aim: forgiving.is_none(), ..Walked::default() },
+        walked: Walked { moves, extent, escapes, needs_exact_aim: forgiving.is_none(), ..Walked::default() },
         ..Finding::at(rounded(before), Rule::Clip, &effect, remedy)
     })
 }

@@ -76,6 +76,7 @@ fn add_leak(leaks: &mut Vec<Finding>, new: Finding, is_the_same: impl Fn(&Findin
 
 fn take_in(leak: &mut Finding, other: &Finding) {
     leak.walked.extent = thinned(leak.walked.extent.iter().chain(&other.walked.extent).copied());
+    leak.walked.escapes.extend(&other.walked.escapes);
     leak.walked.consequences = leak.walked.consequences.max(other.walked.consequences);
 }
 

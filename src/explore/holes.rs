@@ -5,8 +5,8 @@ use super::outcome::Fall;
 use super::points::{cell, clusters, middle, near_pairs};
 use super::terrain::{Terrain, apart, level, moved};
 use super::walk_state::FromPlace;
-use crate::collision::Groups;
 use crate::collision::queries::{Moving, Point};
+use crate::collision::{Escape, EscapeWay, Groups, Move};
 use glam::Vec2;
 use std::collections::BTreeMap;
 
@@ -66,6 +66,21 @@ impl<'a> Leak<'a> {
             let ahead = moved(self.departure.rim, self.blame.outward * 8.0 + way * distance, 40.0);
             terrain.world.floor(ahead, terrain.moving).is_some_and(|floor| floor.y > ahead[1] - 80.0)
         })
+    }
+
+    pub fn escape(&self) -> Escape {
+        let way = match self.blame.kind {
+            _ if self.falls[0].what.attempt.kind == Move::Door => EscapeWay::Door,
+            FallKind::ThroughFloor => EscapeWay::ThroughFloor,
+            FallKind::BehindWall => EscapeWay::BehindWall,
+            FallKind::OverWall => EscapeWay::OverWall,
+            FallKind::BesideWall => EscapeWay::BetweenWalls,
+            FallKind::OpenEdge => EscapeWay::OffAnEdge,
+            FallKind::EndOfWater => EscapeWay::OutOfWater,
+            FallKind::NoFloor => EscapeWay::Beyond,
+        };
+        let feet = self.falls.iter().map(|fall| fall.what.lost_at[1]).fold(self.departure.rim[1], f32::max);
+        Escape { way, at: self.departure.rim.into(), outward: self.blame.outward, feet, triangle: self.blame.triangle }
     }
 
     fn takeoff(&self) -> Point {

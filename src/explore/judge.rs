@@ -2,6 +2,7 @@
 
 use super::coverage::{self, Coverage};
 use super::falls::FallClassifier;
+use super::footholds::Footholds;
 use super::helpers::Helpers;
 use super::landmarks::{Landmark, LandmarkKind};
 use super::outlands::Outlands;
@@ -32,6 +33,7 @@ pub(super) struct Verdict {
     pub out_of_reach: Vec<(Rule, Point)>,
     pub coverage: Coverage,
     pub chests: Chests,
+    pub footholds: Footholds,
 }
 
 impl Judge<'_> {
@@ -39,7 +41,8 @@ impl Judge<'_> {
         let walk = self.walk;
         let of_routes = || {
             let may_strand_him = self.may_strand_him();
-            let leaving = (may_strand_him || self.has_routes_to_judge()).then(|| Links::leaving(walk));
+            let leaving =
+                (may_strand_him || self.plan.keeps_trail || self.has_routes_to_judge()).then(|| Links::leaving(walk));
             let routes = leaving.as_ref().map(|leaving| Routes::from(walk, leaving, &walk.starts, |_| true));
             let ways = leaving.as_ref().zip(routes.as_ref());
             let (findings, outlands) = ways.map(|ways| self.findings(ways, may_strand_him)).unwrap_or_default();
@@ -48,12 +51,15 @@ impl Judge<'_> {
             let is_unaided = |place: PlaceId| access(place) == Access::Unaided;
             let has_had_help = !(0..walk.places.len() as PlaceId).all(is_unaided);
             let unaided = has_had_help.then(|| coverage::of_walk(walk, &is_unaided));
-            (out_of_reach(walk, &outlands, suspects, &findings), findings, unaided, self.chests(access))
+            let footholds = leaving.as_ref().filter(|_| self.plan.keeps_trail);
+            let footholds =
+                footholds.map(|leaving| Footholds::of(walk, leaving, &outlands, access)).unwrap_or_default();
+            (out_of_reach(walk, &outlands, suspects, &findings), findings, unaided, self.chests(access), footholds)
         };
-        let ((out_of_reach, findings, unaided, chests), coverage) =
+        let ((out_of_reach, findings, unaided, chests, footholds), coverage) =
             rayon::join(of_routes, || coverage::of_walk(walk, &|_| true));
         let coverage = unaided.into_iter().fold(coverage, Coverage::with_help);
-        Verdict { findings, out_of_reach, coverage, chests }
+        Verdict { findings, out_of_reach, coverage, chests, footholds }
     }
 
     fn actors(&self) -> &[Actor] {

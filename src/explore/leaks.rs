@@ -78,6 +78,7 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassi
     let Explanation { how, remedy, width, finding: cause, .. } =
         by_a_door.unwrap_or_else(|| classifier.explain(&leak.departure, leak.blame));
     let extent = thinned(hole.leaks.iter().map(|leak| leak.departure.rim));
+    let escapes = hole.leaks.iter().map(Leak::escape).collect();
     let mut effect = match shown.fall.what.attempt {
         Attempt { kind: Move::Door, .. } => format!("The player falls out of the world {how}."),
         attempt => format!("The player falls out of the world {how}, {}.", attempt.words()),
@@ -91,7 +92,7 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassi
         severity: Severity::Error,
         triangles: blamed(hole, &leak),
         route,
-        walked: Walked { moves, extent, needs_exact_aim: shown.needs_exact_aim, cause, ..Walked::default() },
+        walked: Walked { moves, extent, escapes, needs_exact_aim: shown.needs_exact_aim, cause, ..Walked::default() },
         ..Finding::at(rounded(shown.fall.what.takeoff), Rule::Leak, &effect, remedy)
     })
 }

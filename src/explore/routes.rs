@@ -22,7 +22,7 @@ const HELP: u32 = 1 << 18;
 const ASSUMPTION: u32 = 1 << 24;
 
 /// The least that it takes for him to get to a place.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Access {
     Unaided,
     /// An item, a lift or a teleporter.

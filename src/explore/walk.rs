@@ -4,6 +4,7 @@ use super::bins::{Bins, OpenSide};
 use super::body::Body;
 use super::coverage::Coverage;
 use super::equipment::Equipment;
+use super::footholds::Footholds;
 use super::hookshot;
 use super::judge::{Judge, Verdict};
 use super::landmarks::Landmark;
@@ -79,6 +80,10 @@ pub struct WalkResult {
     /// The floor that he has stood on, or swum over.
     pub coverage: Coverage,
     pub chests: Chests,
+    /// Empty unless it has kept its trail.
+    pub footholds: Footholds,
+    /// What the rules find in the scene, which the walk needs.
+    pub of_the_rules: Vec<Finding>,
     /// The rule and position of each finding of the rules that he never comes near.
     pub out_of_reach: Vec<(Rule, Point)>,
     /// How many starts he came to rest from.
@@ -199,13 +204,15 @@ impl Walk {
             of_the_rules: &of_the_rules,
             traps: traps.as_deref(),
         };
-        let Verdict { findings, out_of_reach, coverage, chests } = judge.verdict();
+        let Verdict { findings, out_of_reach, coverage, chests, footholds } = judge.verdict();
         let result = WalkResult {
             body: self.body,
             items: terrain.equipment.items.clone(),
             findings,
             coverage,
             chests,
+            footholds,
+            of_the_rules,
             out_of_reach,
             starts,
             assumed_starts: walk.assumed_starts.len(),

@@ -39,6 +39,7 @@ mod tests {
         let leak = Finding::at([0.0; 3], Rule::Leak, "He falls.", Default::default());
         (result.findings, result.out_of_reach) =
             (vec![Finding { severity: Severity::Error, walked, ..leak }], Vec::new());
+        result.of_the_rules = scene.rule_findings();
         let findings = Findings::of_scene(&scene, WalkStatus::Finished(result.into()), &FindingFilter::default());
         CheckDocument::of_shown_scene(&scene, &findings)
     }
