@@ -11,6 +11,7 @@ mod names;
 mod neighbours;
 mod preprocess;
 mod read;
+mod resize;
 mod table;
 mod unit;
 mod usage;

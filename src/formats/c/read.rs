@@ -193,7 +193,7 @@ impl CFile {
         sources.fail(site, format!("`{}` {why}", sources.quote(name)))
     }
 
-    fn header(&self, name: Option<&str>) -> Result<&Declaration> {
+    pub(super) fn header(&self, name: Option<&str>) -> Result<&Declaration> {
         let sources = &self.unit.sources;
         let headers: Vec<&Declaration> = self.unit.headers().collect();
         let left_out = match name {

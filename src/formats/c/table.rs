@@ -93,12 +93,17 @@ impl<'a> Item<'a> {
 
 /// The `4` of `name[4]`, which may be more than the initialiser has.
 pub fn stated_length(unit: &Unit, array: &Declaration) -> Option<usize> {
-    let end = unit.sources.files[usize::from(array.name.source)].bytes.len() as u32;
-    let mut rest = SourceSpan { start: array.name.end, end, ..array.name };
+    length_after(unit, array.name).map(|(_, length)| length)
+}
+
+/// The same after any use of a name, and where it stands.
+pub fn length_after(unit: &Unit, name: SourceSpan) -> Option<(SourceSpan, usize)> {
+    let end = unit.sources.files[usize::from(name.source)].bytes.len() as u32;
+    let mut rest = SourceSpan { start: name.end, end, ..name };
     let mut next = || unit.sources.next(&mut rest).ok().flatten();
     let [open, length, close] = [next()?, next()?, next()?];
     if unit.sources.text(open.text()) != b"[" || unit.sources.text(close.text()) != b"]" {
         return None;
     }
-    usize::try_from(Parser::constant(unit, &[length])?).ok()
+    Some((length.text(), usize::try_from(Parser::constant(unit, &[length])?).ok()?))
 }

@@ -1,10 +1,14 @@
 //! Writing C: a new file, or new numbers in an author's own.
 
+use super::expression::{CValue, Scalar};
 use super::lexer::SourceSpan;
 use super::read::CFile;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::text::join;
+
+/// A piece of a source, and the text that takes its place.
+pub(super) type TextChange = (SourceSpan, Vec<u8>);
 
 /// A mesh's numbers in the order of [`super::read::Scalars`].
 fn numbers(mesh: &Mesh) -> [Vec<i64>; 5] {
@@ -25,7 +29,7 @@ fn numbers(mesh: &Mesh) -> [Vec<i64>; 5] {
 }
 
 /// `value` spelled the way that `old` is.
-fn respell(old: &[u8], value: i64) -> String {
+pub(super) fn respell(old: &[u8], value: i64) -> String {
     let digits = old.strip_prefix(b"-").unwrap_or(old);
     if old.starts_with(b"COLPOLY_SNORMAL") {
         // The macro cuts toward zero, so aim at the middle of the step.
@@ -58,12 +62,15 @@ impl CFile {
         }
         let sources = &self.unit.sources;
         let (old, new) = (numbers(&self.read(name)?.mesh), numbers(mesh));
-        let mut changes: Vec<(SourceSpan, Vec<u8>)> = Vec::new();
-        for ((scalars, old), new) in self.scalars(name)?.iter().zip(&old).zip(&new) {
-            if old.len() != new.len() {
-                bail!(
-                    "this edit changes the length of an array, which plumb64 does not do in your C; `export` a new file"
-                );
+        let mut changes: Vec<TextChange> = Vec::new();
+        let arrays = self.scalars(name)?.into_iter().zip(self.pointers(self.header(name)?)?);
+        for (((scalars, pointer), old), new) in arrays.zip(&old).zip(&new) {
+            if let Some((pointer, count)) = pointer.filter(|_| old.len() != new.len()) {
+                changes.extend(self.resize(pointer, &scalars, old, new)?);
+                if let Some(Scalar { value: CValue::Int(records), site }) = count {
+                    let records = records * new.len() as i64 / old.len() as i64;
+                    changes.push((site, respell(sources.text(site), records).into()));
+                }
             }
             let changed = scalars.iter().zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new);
             changes.extend(
@@ -99,7 +106,9 @@ impl CFile {
             .and_then(|file| file.read(name))
             .is_ok_and(|file| file.mesh == *mesh)
         {
-            bail!("a number that must change comes from a #define that gives several; change it by hand, or `export`");
+            bail!(
+                "a number or a length that must change comes from a #define or a macro; change it by hand, or `export`"
+            );
         }
         Ok(bytes)
     }

@@ -52,10 +52,16 @@ pub fn move_vertex(line: &[u8], from: Vertex, to: Vertex, scale: f64) -> Option<
 }
 
 /// With as many decimals as the old value had, or as many more as the scale needs.
-fn coordinate(value: i16, scale: f64, decimals: usize) -> Option<String> {
+pub fn coordinate(value: i16, scale: f64, decimals: usize) -> Option<String> {
     let value = f64::from(value);
     let is_exact = |text: &String| text.parse::<f64>().is_ok_and(|read| (read * scale - value).abs() < 0.01);
     (decimals.min(MOST_DECIMALS)..=MOST_DECIMALS).map(|decimals| format!("{:.decimals$}", value / scale)).find(is_exact)
+}
+
+/// What follows the vertex in the first corner of an `f` line, such as `/4/2`.
+pub fn texture_and_normal(line: &[u8]) -> Option<String> {
+    let corner = &line[values(line, b"f")?.first()?.clone()];
+    Some(String::from_utf8_lossy(&corner[memchr::memchr(b'/', corner)?..]).into_owned())
 }
 
 /// An `f` line for each of `rings`, which name this line's corners by their order. Each corner keeps its `vt` and

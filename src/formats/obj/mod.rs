@@ -1,5 +1,6 @@
 //! Wavefront OBJ, plain or with SharpOcarina's tags in group names.
 
+mod append;
 mod door;
 mod face;
 mod lines;

@@ -1,8 +1,8 @@
-//! Writing flips and moved vertices into an OBJ, with every other byte kept.
+//! Writing flips, moved vertices and new faces into an OBJ, with every other byte kept.
 
 use super::face::{ObjFace, rounded};
-use super::lines;
 use super::read::{Model, read_model};
+use super::{append, lines};
 use crate::Result;
 use crate::collision::{Game, Mesh, Vertex, triangulate};
 use crate::formats::encoding;
@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 const ONLY_SHAPE: &str =
-    "only `flip` and `move-vertex` write into an OBJ. Change the model, or `export` it as C or a scene";
+    "only `flip`, `move-vertex` and `mend` write into an OBJ. Change the model, or `export` it as C or a scene";
 
 /// An OBJ with an edit in it.
 pub struct Rewritten {
@@ -35,6 +35,15 @@ pub fn rewrite(file: &[u8], scale: f64, game: Game, wanted: &Mesh) -> Result<Rew
         bail!("some of it is not valid UTF-16, and would not be kept; save it again as UTF-8");
     }
     let model = read_model(&encoding::clean(file), "the OBJ", scale, game)?;
+    let (has, wants) = (model.faces.len(), wanted.triangles.len());
+    if wants > has {
+        let mut own = Mesh { triangles: wanted.triangles[..has].to_vec(), ..wanted.clone() };
+        own.vertices.truncate(model.file.mesh.vertices.len());
+        return with_new_faces(&rewrite(file, scale, game, &own)?.bytes, scale, game, wanted);
+    }
+    if let Some(shorter) = append::without_new_faces(&unmarked.bytes, &model, has - wants).filter(|_| wants < has) {
+        return rewrite(&unmarked.mark.restore(shorter.to_vec()), scale, game, wanted);
+    }
     refuse_what_an_obj_lacks(&model.file.mesh, wanted)?;
     let moves = moved_positions(&model, wanted)?;
     let mut edits = BTreeMap::new();
@@ -63,9 +72,22 @@ pub fn rewrite(file: &[u8], scale: f64, game: Game, wanted: &Mesh) -> Result<Rew
     Ok(Rewritten { bytes, mesh })
 }
 
+/// `file` has all of `wanted` but its last triangles.
+fn with_new_faces(file: &[u8], scale: f64, game: Game, wanted: &Mesh) -> Result<Rewritten> {
+    let (unmarked, model) = (encoding::unmark(file), read_model(&encoding::clean(file), "the OBJ", scale, game)?);
+    let added = append::new_faces(&unmarked.bytes, &model, wanted, scale)?;
+    let bytes = unmarked.mark.restore([&unmarked.bytes[..], &added].concat());
+    let mesh = read_model(&encoding::clean(&bytes), "the edited OBJ", scale, game)?.file.mesh;
+    // The walls of doors come last in any case.
+    if shapes(&mesh, 0..mesh.triangles.len()) != shapes(wanted, 0..wanted.triangles.len()) {
+        bail!("the OBJ would not read back with its new faces; make this change in the model");
+    }
+    Ok(Rewritten { bytes, mesh })
+}
+
 fn refuse_what_an_obj_lacks(old: &Mesh, wanted: &Mesh) -> Result<()> {
     if old.triangles.len() != wanted.triangles.len() || !wanted.water_boxes.is_empty() {
-        bail!("this would add or remove triangles or water, and {ONLY_SHAPE}");
+        bail!("this would remove triangles or add water, and {ONLY_SHAPE}");
     }
     for (i, (before, after)) in old.triangles.iter().zip(&wanted.triangles).enumerate() {
         if old.surface(i) != wanted.surface(i) || before.flag_bits() != after.flag_bits() {
@@ -93,7 +115,17 @@ fn moved_positions(model: &Model, wanted: &Mesh) -> Result<BTreeMap<usize, Verte
     let keeps_numbers = old.vertices.len() == wanted.vertices.len();
     let mut moves = BTreeMap::new();
     for (i, face) in model.faces[..model.first_door].iter().enumerate() {
-        let indices = if keeps_numbers { old.triangles[i].indices() } else { wanted.triangles[i].indices() };
+        let [a, b, c] = wanted.triangles[i].indices();
+        let is_unmoved = |(position, index): &(usize, u16)| {
+            wanted.vertices.get(usize::from(*index)) == Some(&rounded(model.positions[*position]))
+        };
+        let unmoved = |indices: &[u16; 3]| face.corners.into_iter().zip(*indices).filter(is_unmoved).count();
+        // It may be flipped as well.
+        let indices = if keeps_numbers {
+            old.triangles[i].indices()
+        } else {
+            std::cmp::max_by_key([a, c, b], [a, b, c], unmoved)
+        };
         for (position, index) in face.corners.into_iter().zip(indices) {
             let Some(&to) = wanted.vertices.get(usize::from(index)) else {
                 bail!("triangle {i} has a vertex index past the array, which an OBJ cannot hold");
