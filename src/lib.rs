@@ -43,6 +43,8 @@ pub mod level;
 #[doc(hidden)]
 pub mod memory;
 #[doc(hidden)]
+pub mod mend;
+#[doc(hidden)]
 pub mod os;
 #[doc(hidden)]
 pub mod patch;

@@ -73,6 +73,8 @@ pub struct FindingFilter {
     /// Besides those of the project.
     pub(super) allowed: Vec<Rule>,
     pub(super) baseline: Option<Arc<AcceptedFindings>>,
+    /// Not even those of the project.
+    pub(super) allows_nothing: bool,
 }
 
 impl FindingFilter {
@@ -83,6 +85,11 @@ impl FindingFilter {
 
     pub fn without_baseline(project: Arc<Project>) -> Self {
         Self { project, ..Self::default() }
+    }
+
+    /// With no baseline either, so that it leaves nothing out.
+    pub fn allowing_nothing(project: Arc<Project>) -> Self {
+        Self { allows_nothing: true, ..Self::without_baseline(project) }
     }
 
     /// Those of a scene's `findings` that a user is shown.
@@ -96,7 +103,8 @@ impl FindingFilter {
     }
 
     pub(super) fn allowed_in(&self, scene: &Scene) -> Vec<Rule> {
-        Rule::iter().filter(|rule| self.allowed.contains(rule) || self.project.allows(*rule, scene)).collect()
+        let is_allowed = |rule: &Rule| self.allowed.contains(rule) || self.project.allows(*rule, scene);
+        Rule::iter().filter(|rule| !self.allows_nothing && is_allowed(rule)).collect()
     }
 }
 

@@ -123,6 +123,13 @@ impl SceneRow {
     }
 }
 
+/// Among those of one scene, where the ending that tells scenes apart means nothing.
+pub fn finding_with_id<'a>(findings: &'a [Finding], id: &str) -> crate::Result<&'a Finding> {
+    let own = id.split('-').next().unwrap_or(id);
+    let found = findings.iter().find(|finding| finding.listing.id.to_string().eq_ignore_ascii_case(own));
+    found.ok_or_else(|| error!("this scene has no finding {}; `explore` lists those that it has", text::one_line(id)))
+}
+
 /// Whether a word has the form of one.
 pub fn is_an_id(word: &str) -> bool {
     let is_hex = |part: &str, digits: usize| part.len() == digits && part.bytes().all(|byte| byte.is_ascii_hexdigit());

@@ -27,7 +27,7 @@ pub use baseline::{AcceptDocument, AcceptOptions, AcceptedRow, shown};
 pub use document::{CheckDocument, FindingNews, FindingRow, SceneRow, WalkRow, WalkedRow};
 pub use findings::{CheckedScene, FindingFilter, Findings, rank};
 pub use identity::{FindingChanges, FindingsOn, find_again};
-pub use ids::is_an_id;
+pub use ids::{finding_with_id, is_an_id};
 pub use options::{BaselineUse, CheckOptions, Interrupt, Progress};
 pub use playtests::{RecordedFall, is_same_cause, is_same_place};
 pub use project::Project;

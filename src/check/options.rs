@@ -46,6 +46,11 @@ pub enum Progress {
         places: usize,
     },
     WalkEnded,
+    /// Findings.
+    Mending {
+        done: usize,
+        total: usize,
+    },
 }
 
 /// Lets another thread stop a check between two meshes, and a walk at once.

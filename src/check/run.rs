@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
             BaselineUse::OfProject => project.baseline()?,
             _ => self.given_baseline.clone(),
         };
-        Ok(FindingFilter { project, allowed: self.options.allowed.clone(), baseline })
+        Ok(FindingFilter { project, allowed: self.options.allowed.clone(), baseline, allows_nothing: false })
     }
 
     /// `progress` is `None` among other files that are checked at the same time.

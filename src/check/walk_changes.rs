@@ -11,11 +11,16 @@ impl FindingChanges {
         if have_same_triangles(old.mesh, new.mesh) && old.mesh.water_boxes == new.mesh.water_boxes {
             return Self::default();
         }
+        Self::between_extents(old.findings, new.findings)
+    }
+
+    /// The same, even for two walks of one mesh.
+    pub fn between_extents(old: &[Finding], new: &[Finding]) -> Self {
         // An error that has become a warning is not new, but it is not gone either.
         let is_left_of = |known: &KnownPlace, old: &Finding| known.rule == old.rule || known.may_stand_for(old);
         Self {
-            brought: parts_apart_from(new.findings, old.findings, KnownPlace::may_stand_for),
-            removed: parts_apart_from(old.findings, new.findings, is_left_of),
+            brought: parts_apart_from(new, old, KnownPlace::may_stand_for),
+            removed: parts_apart_from(old, new, is_left_of),
         }
     }
 }

@@ -31,9 +31,9 @@ pub struct Gap {
 }
 
 /// An edge that no other floor shares, wound as on a floor that faces up.
-struct FloorEdge {
-    triangle: usize,
-    ends: [Vertex; 2],
+pub struct FloorEdge {
+    pub triangle: usize,
+    pub ends: [Vertex; 2],
 }
 
 pub struct Gaps {
@@ -113,7 +113,7 @@ impl Gap {
     }
 }
 
-fn open_edges(mesh: &Mesh) -> Vec<FloorEdge> {
+pub fn open_edges(mesh: &Mesh) -> Vec<FloorEdge> {
     let mut edges = Vec::new();
     for (triangle, record, [a, b, c]) in mesh.whole() {
         // A floor with a broken plane still closes its neighbours' edges: that fault has a finding of its own.

@@ -111,6 +111,12 @@ impl Triangle {
         self.words.map(|word| word >> 13)
     }
 
+    /// Swaps B and C, and leaves the flags in place and the plane as it is.
+    pub(crate) fn reverse(&mut self) {
+        let [a, b, c] = self.indices();
+        self.set_words([a, c, b], self.flag_bits());
+    }
+
     pub(crate) fn set_words(&mut self, indices: [u16; 3], flag_bits: [u16; 3]) {
         self.words = [0, 1, 2].map(|k| flag_bits[k] << 13 | indices[k] & INDEX_BITS);
     }

@@ -41,8 +41,7 @@ impl Judge<'_> {
         let walk = self.walk;
         let of_routes = || {
             let may_strand_him = self.may_strand_him();
-            let leaving =
-                (may_strand_him || self.plan.keeps_trail || self.has_routes_to_judge()).then(|| Links::leaving(walk));
+            let leaving = (may_strand_him || self.has_routes_to_judge()).then(|| Links::leaving(walk));
             let routes = leaving.as_ref().map(|leaving| Routes::from(walk, leaving, &walk.starts, |_| true));
             let ways = leaving.as_ref().zip(routes.as_ref());
             let (findings, outlands) = ways.map(|ways| self.findings(ways, may_strand_him)).unwrap_or_default();
@@ -51,9 +50,11 @@ impl Judge<'_> {
             let is_unaided = |place: PlaceId| access(place) == Access::Unaided;
             let has_had_help = !(0..walk.places.len() as PlaceId).all(is_unaided);
             let unaided = has_had_help.then(|| coverage::of_walk(walk, &is_unaided));
-            let footholds = leaving.as_ref().filter(|_| self.plan.keeps_trail);
-            let footholds =
-                footholds.map(|leaving| Footholds::of(walk, leaving, &outlands, access)).unwrap_or_default();
+            let footholds = self
+                .plan
+                .keeps_trail
+                .then(|| Footholds::of(walk, self.landmarks, &outlands, access))
+                .unwrap_or_default();
             (out_of_reach(walk, &outlands, suspects, &findings), findings, unaided, self.chests(access), footholds)
         };
         let ((out_of_reach, findings, unaided, chests, footholds), coverage) =

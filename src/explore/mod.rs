@@ -48,7 +48,7 @@ pub use body::Body;
 pub use coverage::{Coverage, reach_in_words};
 pub use equipment::Equipment;
 pub use falls::{CHEST, Cause, Diagnosis, FallClassifier};
-pub use footholds::{Footholds, Loss};
+pub use footholds::{Footholds, ProperReach};
 pub use pad::Pad;
 pub use runner::{Ending, Runner, Stance};
 pub use terrain::Terrain;

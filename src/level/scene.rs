@@ -137,6 +137,20 @@ impl Scene {
         }
     }
 
+    /// With the lookup that its game would build for that mesh.
+    pub fn with_mesh(&self, mesh: Mesh) -> Self {
+        let lookup = self.lookup.as_ref().map(|old| {
+            let grid = if mesh.bounds == self.mesh.bounds { old.grid } else { Grid::new(mesh.bounds, old.grid.cells) };
+            // Each triangle takes a byte of the same memory, and each node four.
+            let nodes = (4 * old.nodes + self.mesh.triangles.len()).saturating_sub(mesh.triangles.len()) / 4;
+            GameLookup { grid, lists: Lists::build(&mesh, &grid, self.engine()), nodes }
+        });
+        let new_surfaces = mesh.surfaces.len().saturating_sub(self.mesh.surfaces.len());
+        let level =
+            Level { surface_count: self.level.surface_count.map(|count| count + new_surfaces), ..self.level.clone() };
+        Self { mesh, lookup, level, ..self.clone() }
+    }
+
     pub fn tells_spawns(&self) -> bool {
         self.level.headers.iter().any(|header| header.spawns.is_some())
     }

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The folders of `src`. Each may import only those before it.
-const LAYERS: [&str; 15] = [
+const LAYERS: [&str; 16] = [
     "collision",
     "level",
     "explore",
     "formats",
     "check",
+    "mend",
     "os",
     "memory",
     "game",
@@ -40,7 +41,7 @@ const BANS: &[Ban] = &[
     Ban { folders: &["formats"], targets: &["explore"], why: "reading a file needs no search" },
     Ban {
         folders: &["os"],
-        targets: &["collision", "level", "explore", "formats", "check"],
+        targets: &["collision", "level", "explore", "formats", "check", "mend"],
         why: "it knows nothing of the games",
     },
     Ban { folders: &["demo"], targets: &["patch"], why: "the stand-in judges the editor" },

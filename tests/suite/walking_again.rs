@@ -3,7 +3,7 @@
 use crate::exploring::{explore, walk_from};
 use crate::support::arena::arena;
 use plumb64::Mesh;
-use plumb64::check::{FindingChanges, FindingsOn};
+use plumb64::check::FindingChanges;
 use plumb64::explore::{Body, Walk, WalkResult};
 use plumb64::patch::Edit;
 
@@ -13,10 +13,8 @@ fn again(mesh: &Mesh, start: [f32; 3], earlier: Option<&WalkResult>) -> WalkResu
 }
 
 #[track_caller]
-fn assert_same_findings(mesh: &Mesh, quick: &WalkResult, whole: &WalkResult) {
-    let [one, other] = [(&Mesh::default(), quick), (mesh, whole)];
-    let [one, other] = [one, other].map(|(mesh, walk)| FindingsOn { mesh, findings: &walk.findings });
-    let FindingChanges { brought, removed } = FindingChanges::between_walks(one, other);
+fn assert_same_findings(quick: &WalkResult, whole: &WalkResult) {
+    let FindingChanges { brought, removed } = FindingChanges::between_extents(&quick.findings, &whole.findings);
     assert!(brought.is_empty() && removed.is_empty(), "missed {brought:#?}, invented {removed:#?}");
     assert_eq!(quick.coverage.reached, whole.coverage.reached);
     assert!(quick.places.abs_diff(whole.places) * 200 <= whole.places, "{} for {}", quick.places, whole.places);
@@ -36,7 +34,7 @@ fn after_an_edit_it_finds_what_a_whole_walk_does_and_plays_far_less() {
             let edit = if random.bool() { Edit::Flip(vec![wall]) } else { Edit::MoveVertex { index, to } };
             mesh = edit.apply(&mesh, Default::default()).unwrap().mesh;
             last = again(&mesh, level.start, Some(&last));
-            assert_same_findings(&mesh, &last, &explore(walk_from(&mesh, Body::Adult, level.start)));
+            assert_same_findings(&last, &explore(walk_from(&mesh, Body::Adult, level.start)));
             (played, all) = (played + last.frames - last.frames_recalled, all + last.frames);
         }
     }
@@ -50,7 +48,7 @@ fn an_exporter_may_number_the_triangles_anew() {
     let mut mesh = level.mesh.clone();
     mesh.triangles.rotate_left(17);
     let (quick, whole) = (again(&mesh, level.start, Some(&first)), again(&mesh, level.start, None));
-    assert_same_findings(&mesh, &quick, &whole);
+    assert_same_findings(&quick, &whole);
     assert!(quick.frames_recalled * 10 > quick.frames * 9);
     let blamed = |walk: &WalkResult| walk.findings.iter().map(|one| one.triangles.clone()).collect::<Vec<_>>();
     assert_eq!(blamed(&quick), blamed(&whole));
