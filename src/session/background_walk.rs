@@ -1,5 +1,5 @@
 //! Walking the scene that is shown whenever its collision has changed. Nothing ever waits for a walk, and one that is
-//! out of date is dropped.
+//! out of date is dropped. After a change, a quick walk plays again only what that can affect, and a whole one confirms it.
 
 use super::walk_news::{ChangedBy, WalkNews};
 use crate::check::{self, CheckedScene, FindingFilter, Interrupt, PlayerStart, Project, WalkOptions, WalkStatus};
@@ -20,7 +20,7 @@ pub struct BackgroundWalk {
     moving: Option<Moving>,
     /// Likewise the water, as the scene or the last load brought it.
     water: Vec<WaterBox>,
-    last: Option<Arc<FinishedWalk>>,
+    pub last: Option<Arc<FinishedWalk>>,
     /// What has changed the scene since that walk.
     changes: Vec<ChangedBy>,
     phase: WalkPhase,
@@ -30,14 +30,29 @@ pub struct FinishedWalk {
     /// The scene whose triangles its findings name.
     pub checked: Arc<CheckedScene>,
     pub result: Arc<WalkResult>,
-    /// Where the player stood, if no spawn gave a start.
-    pub player: Option<PlayerStart>,
-    water: Vec<WaterBox>,
+    /// They have the player only if no spawn gave a start.
+    pub options: WalkOptions,
+    pub moving: Moving,
+    pub water: Vec<WaterBox>,
+}
+
+impl FinishedWalk {
+    pub fn is_of(&self, scene: &Scene) -> bool {
+        let (walked, mesh) = (&self.checked.scene.mesh, &scene.mesh);
+        (&walked.triangles, &walked.vertices) == (&mesh.triangles, &mesh.vertices)
+    }
+
+    /// For a walk like this one, which has its trail to go by.
+    pub fn options_again(&self) -> WalkOptions {
+        WalkOptions { earlier: self.result.trail.clone(), ..self.options.clone() }
+    }
 }
 
 enum WalkPhase {
     Due,
     UnderWay(WalkThread),
+    /// The last walk was a quick one, and its findings are shown while a whole one is made.
+    Confirming(WalkThread),
     Finished,
     /// If the player was in the air, it is tried again when he has landed.
     NoStart {
@@ -48,7 +63,7 @@ enum WalkPhase {
 
 /// Dropping it tells the walk to stop.
 struct WalkThread {
-    result: Receiver<crate::Result<(Arc<FinishedWalk>, WalkNews)>>,
+    result: Receiver<crate::Result<(Arc<FinishedWalk>, Option<WalkNews>)>>,
     interrupt: Interrupt,
     was_player_on_ground: bool,
 }
@@ -64,7 +79,7 @@ impl BackgroundWalk {
     pub fn new(checked: &Arc<CheckedScene>, from: Option<[f32; 3]>) -> Self {
         Self {
             seen: checked.clone(),
-            options: WalkOptions { from: Vec::from_iter(from), ..WalkOptions::default() },
+            options: WalkOptions { from: Vec::from_iter(from), keeps_trail: true, ..WalkOptions::default() },
             moving: None,
             water: checked.scene.mesh.water_boxes.clone(),
             last: None,
@@ -87,7 +102,9 @@ impl BackgroundWalk {
     /// That of `checked`, which may be a later state of the scene than this has been told of.
     pub fn status(&self, checked: &CheckedScene) -> WalkStatus {
         match (&self.phase, &self.last) {
-            (WalkPhase::Finished, Some(last)) if has_same_collision(&last.checked, checked) => {
+            (WalkPhase::Finished | WalkPhase::Confirming(_), Some(last))
+                if has_same_collision(&last.checked, checked) =>
+            {
                 WalkStatus::Finished(last.result.clone())
             }
             (WalkPhase::NoStart { why, .. }, _) => WalkStatus::Failed(why.clone()),
@@ -131,11 +148,11 @@ impl BackgroundWalk {
         match &self.phase {
             // A scene that has just loaded may be about to get its edits back.
             WalkPhase::Due if game.is_some_and(|game| game.frame_status.entered) => {}
-            WalkPhase::Due => self.start(game, filter, is_player_on_ground),
+            WalkPhase::Due => self.phase = WalkPhase::UnderWay(self.start(game, filter, false)),
             WalkPhase::NoStart { was_player_on_ground: false, .. } if is_player_on_ground => {
-                self.start(game, filter, true)
+                self.phase = WalkPhase::UnderWay(self.start(game, filter, false))
             }
-            WalkPhase::UnderWay(thread) => {
+            WalkPhase::UnderWay(thread) | WalkPhase::Confirming(thread) => {
                 let result = match thread.result.try_recv() {
                     Err(TryRecvError::Empty) => return None,
                     Err(TryRecvError::Disconnected) => Err(error!("no thread could be started for it")),
@@ -143,9 +160,13 @@ impl BackgroundWalk {
                 };
                 match result {
                     Ok((walk, news)) => {
+                        let was_quick = walk.result.frames_recalled > 0;
                         (self.last, self.phase) = (Some(walk), WalkPhase::Finished);
                         self.changes.clear();
-                        return Some(news);
+                        if was_quick {
+                            self.phase = WalkPhase::Confirming(self.start(game, filter, true));
+                        }
+                        return news;
                     }
                     Err(why) => {
                         self.phase = WalkPhase::NoStart { why, was_player_on_ground: thread.was_player_on_ground }
@@ -157,26 +178,33 @@ impl BackgroundWalk {
         None
     }
 
-    fn start(&mut self, game: Option<&GameSnapshot>, filter: &FindingFilter, was_player_on_ground: bool) {
+    fn start(&mut self, game: Option<&GameSnapshot>, filter: &FindingFilter, confirms: bool) -> WalkThread {
+        let was_player_on_ground = game.and_then(|game| game.player).is_some_and(|player| player.on_ground);
         let player = game.and_then(|game| game.player).map(super::source::start_at);
         self.options.body = self.options.body.or(player.and_then(|player| player.body));
         let moving = self.moving.get_or_insert_with(|| game.map(|game| game.pools.moving.clone()).unwrap_or_default());
         let mut scene = Scene { moving: moving.clone(), ..self.seen.scene.clone() };
         scene.mesh.water_boxes.clone_from(&self.water);
 
-        let (checked, options, before) = (self.seen.clone(), self.options.clone(), self.last.clone());
+        let (checked, before) = (self.seen.clone(), self.last.clone());
+        let earlier = before.as_ref().filter(|_| !confirms).and_then(|before| before.result.trail.clone());
+        let options = WalkOptions { earlier, ..self.options.clone() };
         let (changes, filter, interrupt) = (self.changes.clone(), filter.clone(), Interrupt::default());
         let (is_dropped, (sender, result)) = (interrupt.clone(), mpsc::channel());
         let walk = move || {
-            let fallbacks = before.as_ref().and_then(|before| before.player).into_iter().chain(player);
-            let (result, player) = from_first_start(&scene, &filter.project, options, fallbacks, &is_dropped)?;
-            let walk = FinishedWalk { checked, result, player, water: scene.mesh.water_boxes };
-            let news = WalkNews::of(&walk, before.as_deref(), &changes, &filter);
+            let fallbacks = before.as_ref().and_then(|before| before.options.player).into_iter().chain(player);
+            let (result, player) = from_first_start(&scene, &filter.project, &options, fallbacks, &is_dropped)?;
+            let options = WalkOptions { player, earlier: None, ..options };
+            let walk = FinishedWalk { checked, result, options, moving: scene.moving, water: scene.mesh.water_boxes };
+            let news = match before.as_deref() {
+                Some(quick) if confirms => WalkNews::of_confirming(&walk, quick, &filter),
+                before => Some(WalkNews::of(&walk, before, &changes, &filter)),
+            };
             Ok((Arc::new(walk), news))
         };
         // A thread that cannot start drops the sender.
         let _ = std::thread::Builder::new().name("walk".into()).spawn(move || sender.send(pool()?.install(walk)).ok());
-        self.phase = WalkPhase::UnderWay(WalkThread { result, interrupt, was_player_on_ground });
+        WalkThread { result, interrupt, was_player_on_ground }
     }
 }
 
@@ -184,7 +212,7 @@ impl BackgroundWalk {
 fn from_first_start(
     scene: &Scene,
     project: &Project,
-    options: WalkOptions,
+    options: &WalkOptions,
     mut fallbacks: impl Iterator<Item = PlayerStart>,
     interrupt: &Interrupt,
 ) -> crate::Result<(Arc<WalkResult>, Option<PlayerStart>)> {

@@ -38,7 +38,8 @@ impl WalkNews {
     ) -> Self {
         let listed = filter.listed_among(&walk.checked.scene, walk.result.findings.clone());
         // What an earlier walk did not get to may have been there all along.
-        let mut news = match before.filter(|old| !old.result.is_cut_short && old.player == walk.player) {
+        let mut news = match before.filter(|old| !old.result.is_cut_short && old.options.player == walk.options.player)
+        {
             Some(before) => Self::since(changes(before, walk, filter), listed.len(), causes),
             None => Self::first(&listed),
         };
@@ -47,6 +48,25 @@ impl WalkNews {
             news.is_all_quiet = false;
         }
         news
+    }
+
+    /// What a whole walk has found otherwise than the `quick` one of the same scene, which is seldom anything.
+    pub(super) fn of_confirming(walk: &FinishedWalk, quick: &FinishedWalk, filter: &FindingFilter) -> Option<Self> {
+        let FindingChanges { brought, removed } =
+            FindingChanges::between_extents(&quick.result.findings, &walk.result.findings);
+        let [brought, removed] = [brought, removed].map(|findings| filter.listed_among(&walk.checked.scene, findings));
+        let deeds = [("also found", &brought, false), ("did not confirm", &removed, true)];
+        let deeds = deeds.into_iter().filter(|(_, findings, _)| !findings.is_empty());
+        let words = text::join(
+            deeds.map(|(verb, findings, are_known)| format!("{verb} {}", named(findings, are_known))),
+            ", and ",
+        );
+        let has_news = !words.is_empty() && !walk.result.is_cut_short;
+        has_news.then(|| Self {
+            words: format!("the whole walk {words}"),
+            is_all_quiet: false,
+            is_bad: !brought.is_empty(),
+        })
     }
 
     fn first(findings: &[Finding]) -> Self {
