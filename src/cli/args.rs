@@ -284,6 +284,16 @@ pub enum Subcommand {
     /// Put findings into the baseline, so that they are no longer listed
     #[command(override_usage = "plumb64 accept [OPTIONS] <ID>... [PATH]...")]
     Accept(Accepting),
+    /// Change the mesh so that findings end, and prove it with a walk
+    Mend {
+        /// Those that explore has printed; by default every leak, clip, flipped and gap that it lists
+        #[arg(value_name = "ID", value_parser = finding_id)]
+        ids: Vec<String>,
+        #[command(flatten)]
+        exploring: Exploring,
+        #[command(flatten)]
+        writing: Writing,
+    },
     /// Recompute planes: those that check calls errors, or the named ones
     Fix {
         /// Such as 3,7,20-25 or floor
@@ -436,6 +446,12 @@ pub enum Subcommand {
 
 fn finite<T: std::str::FromStr + Into<f64> + Copy>(text: &str) -> std::result::Result<T, String> {
     text.parse().ok().filter(|&value: &T| value.into().is_finite()).ok_or("expected a number".into())
+}
+
+fn finding_id(text: &str) -> std::result::Result<String, String> {
+    check::is_an_id(text)
+        .then(|| text.to_owned())
+        .ok_or("expected a finding's id, such as 3fa2c1; a file is given with --file".into())
 }
 
 fn scale(text: &str) -> std::result::Result<f64, String> {

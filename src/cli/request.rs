@@ -4,7 +4,8 @@ use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
 use crate::check::{AcceptOptions, WalkOptions, carried_or_not};
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, Interrupt, MapOptions, OverlayCommand, WarpTarget,
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, FindingChoice, Interrupt, MapOptions, OverlayCommand,
+    WarpTarget,
 };
 
 /// Gives what stops a command that may take long. It is asked only for such a one.
@@ -71,6 +72,10 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
                 Some(Box::new(CheckOptions { paths, walk, interrupt: interrupt()?, ..CheckOptions::default() })),
             )
         }
+        Subcommand::Mend { ids, exploring, writing: Writing { dry_run, output } } => Command::Mend(
+            FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? },
+            EditOptions { dry_run, output },
+        ),
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,
         Subcommand::Fix { all: true, writing, .. } => edit(EditCommand::FixAll, writing),

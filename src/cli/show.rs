@@ -10,6 +10,7 @@ use crate::session::documents::{
     DoctorStep, EditDocument, FloorRow, HistoryRow, InfoDocument, PlaytestsDocument, RomEditDocument, TriangleRow,
     WroteDocument,
 };
+use crate::session::mend::MendDocument;
 use crate::session::{Event, Outcome};
 use crate::{Result, files, text};
 use serde_json::Value;
@@ -176,9 +177,21 @@ fn history_line(row: &HistoryRow) -> String {
     format!("{:>4}  {ago:>11}  {}{size}\n", row.step, row.command)
 }
 
-fn edit_lines(edit: &EditDocument) -> String {
+fn mend_lines(mend: &MendDocument) -> String {
     let mut lines = String::new();
-    for change in edit.report.planes.iter().take(SHOWN) {
+    for row in &mend.mended {
+        lines += &format!("{}\n    {}\n", row.finding, row.words());
+        row.also_ends.iter().for_each(|other| lines += &format!("    this also ends {other}\n"));
+    }
+    for row in &mend.not_mended {
+        lines += &format!("{}\n    not mended: {}\n", row.finding, row.reason);
+    }
+    lines
+}
+
+fn edit_lines(edit: &EditDocument) -> String {
+    let mut lines = edit.mend.as_ref().map(mend_lines).unwrap_or_default();
+    for change in edit.report.planes.iter().take(SHOWN).filter(|_| edit.mend.is_none()) {
         let (old, new) = (change.old, change.new);
         lines += &format!("triangle {}: {old} -> {new}", change.triangle);
         if old.class() != new.class() {

@@ -1,6 +1,7 @@
 //! The edits, as functions from a mesh to a mesh.
 
 use super::report::Skipped;
+use crate::collision::delta::Delta;
 use crate::collision::lint;
 use crate::collision::surface::{FIELDS, Field, MATERIAL, MATERIALS};
 use crate::collision::{Engine, Flag, Mesh, NoPlane, Plane, Vertex};
@@ -28,6 +29,11 @@ pub enum Edit {
     MoveVertex {
         index: usize,
         to: Vertex,
+    },
+    /// What `mend` has worked out for this very mesh. It may add triangles.
+    Mend {
+        label: String,
+        delta: Box<Delta>,
     },
 }
 
@@ -92,6 +98,7 @@ impl fmt::Display for Edit {
             }
             Self::Flip(triangles) => write!(f, "flip {}", text::triangles(triangles)),
             Self::MoveVertex { index, to } => write!(f, "move vertex {index} to {}", text::join(to, " ")),
+            Self::Mend { label, .. } => f.write_str(label),
         }
     }
 }
@@ -101,7 +108,7 @@ impl Edit {
         match self {
             Self::Fix(triangles) | Self::Flip(triangles) | Self::Surface { triangles, .. } => triangles,
             Self::Normal { triangle, .. } => std::slice::from_ref(triangle),
-            Self::FixErrors | Self::FixAll | Self::MoveVertex { .. } => &[],
+            Self::FixErrors | Self::FixAll | Self::MoveVertex { .. } | Self::Mend { .. } => &[],
         }
     }
 
@@ -121,6 +128,7 @@ impl Edit {
             Self::Surface { triangles, assignments } => edited.set_surface(triangles, assignments)?,
             Self::Flip(triangles) => triangles.iter().try_for_each(|&i| edited.flip(i))?,
             Self::MoveVertex { index, to } => edited.move_vertex(*index, *to)?,
+            Self::Mend { delta, .. } => delta.apply(&mut edited.mesh)?,
         }
         Ok(edited)
     }
@@ -157,9 +165,7 @@ impl Edited {
     }
 
     fn flip(&mut self, i: usize) -> Result<()> {
-        let triangle = &mut self.mesh.triangles[i];
-        let [a, b, c] = triangle.indices();
-        triangle.set_words([a, c, b], triangle.flag_bits());
+        self.mesh.triangles[i].reverse();
         self.mesh.triangles[i].plane =
             self.mesh.computed_plane(i).map_err(|why| error!("triangle {i} cannot be flipped: {why}"))?;
         Ok(())

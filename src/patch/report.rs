@@ -47,7 +47,8 @@ impl Report {
                 old: old.triangles[triangle].plane,
                 new: new.triangles[triangle].plane,
             };
-            planes.extend(changed.iter().map(plane_change).filter(|change| change.old != change.new));
+            let not_new = changed.iter().filter(|&&triangle| triangle < old.triangles.len());
+            planes.extend(not_new.map(plane_change).filter(|change| change.old != change.new));
         }
         let bounds = (old.bounds != new.bounds).then_some(BoundsChange { old: old.bounds, new: new.bounds });
         Self { changed, diff, planes, bounds, ..Self::default() }

@@ -40,6 +40,7 @@ pub enum Command {
     },
     History,
     Edit(EditCommand, EditOptions),
+    Mend(FindingChoice, EditOptions),
     Warp {
         to: WarpTarget,
         /// The scene that the user had in view; in another, nothing is done.
@@ -104,6 +105,7 @@ pub enum InlineCommand {
         dry_run: bool,
     },
     Check(CheckOptions),
+    Mend(FindingChoice),
     Pull,
     Underfoot,
 }
@@ -143,6 +145,15 @@ pub enum EditCommand {
         name: String,
         fix: bool,
     },
+}
+
+/// The findings that a command is for, and the walk that finds them.
+#[derive(Debug, Clone, Default)]
+pub struct FindingChoice {
+    /// With none, all that it can be for.
+    pub ids: Vec<String>,
+    pub walk: WalkOptions,
+    pub interrupt: Interrupt,
 }
 
 #[derive(Debug, Clone, Default)]

@@ -1,6 +1,6 @@
 //! The scene that a session shows, a game's or a file's, and keeping its findings current.
 
-use super::background_walk::BackgroundWalk;
+use super::background_walk::{BackgroundWalk, FinishedWalk};
 use super::event::Event;
 use super::file_watcher::FileWatcher;
 use super::walk_news::ChangedBy;
@@ -152,6 +152,10 @@ impl FindingsKeeper {
     /// What the last step has given the front end.
     pub fn shown(&self) -> Option<(&CheckedScene, &Findings)> {
         self.last.as_ref().map(|(checked, findings)| (&**checked, &**findings))
+    }
+
+    pub fn last_walk(&self) -> Option<Arc<FinishedWalk>> {
+        self.walk.as_ref()?.last.clone()
     }
 
     /// At the next step, as a command has changed them.

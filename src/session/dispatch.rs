@@ -1,7 +1,9 @@
 //! The session itself: it hands each command to the code that carries it out.
 
 use super::command::{Command, InlineCommand, OverlayCommand};
-use super::commands::{accept, add_on, check, diff, doctor, edit, inline, inspect, level, map, report, save, target};
+use super::commands::{
+    accept, add_on, check, diff, doctor, edit, inline, inspect, level, map, mend, report, save, target,
+};
 use super::documents::Outcome;
 use super::event::Event;
 use super::live::follow::FollowedGame;
@@ -83,6 +85,14 @@ impl Session {
                 following.expire(workspace);
                 let last_history = |game: &AttachedGame| following.kept_edits.last_seen(game).cloned();
                 edit::edit(workspace, &command, &options, &last_history)?
+            }
+            Command::Mend(choice, _) if let Some(scenes) = &mut self.open_scenes => {
+                let shown = scenes.keeper.last_walk();
+                mend::of_open_scene(workspace, scenes.shown()?, &choice, shown.as_deref())?
+            }
+            Command::Mend(choice, options) => {
+                following.expire(workspace);
+                mend::mend(workspace, &choice, &options, following.findings.last_walk().as_deref())?
             }
             Command::Warp { to, scene_id } => {
                 following.expire(workspace);

@@ -3,6 +3,7 @@
 
 use super::commands::diff::{DiffDocument, TriangleDiff};
 use super::commands::level::LevelDocument;
+use super::commands::mend::MendDocument;
 use super::commands::pull::PullDocument;
 use crate::check::{AcceptDocument, CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
@@ -230,6 +231,8 @@ pub struct EditDocument {
     /// For a load into a game.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub findings: Option<FindingNews>,
+    #[serde(flatten)]
+    pub mend: Option<MendDocument>,
     /// What was asked for, such as `flip triangle 5`.
     #[serde(skip)]
     pub label: String,
@@ -247,6 +250,7 @@ impl EditDocument {
             notes: report.notes.clone(),
             diff: report.diff.as_ref().map(TriangleDiff::of),
             findings: None,
+            mend: None,
             label,
             report,
         }

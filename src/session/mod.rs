@@ -22,9 +22,10 @@ mod workspace;
 
 pub use crate::check::{BaselineUse, CheckOptions, Interrupt};
 pub use command::{
-    Command, EditCommand, EditOptions, InlineCommand, MapOptions, OverlayCommand, OverlayOptions, WarpTarget,
+    Command, EditCommand, EditOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand, OverlayOptions,
+    WarpTarget,
 };
-pub use commands::{diff, level};
+pub use commands::{diff, level, mend};
 pub use current::CurrentScene;
 pub use dispatch::Session;
 pub use documents::Outcome;

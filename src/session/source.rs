@@ -103,7 +103,10 @@ impl OpenSource {
 
     /// The same with its moving collision, and the player.
     pub fn scene_with_actors(&self, workspace: &Workspace) -> Result<(Scene, Option<Player>)> {
-        let scene = self.scene_with_notes(workspace)?;
+        self.with_actors(self.scene_with_notes(workspace)?)
+    }
+
+    pub fn with_actors(&self, scene: Scene) -> Result<(Scene, Option<Player>)> {
         let Some((game, collision)) = self.in_memory()? else { return Ok((scene, None)) };
         let (pools, player) = game.actors(collision)?;
         Ok((Scene { moving: pools.moving, ..scene }, player))

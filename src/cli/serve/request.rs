@@ -72,7 +72,7 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
     let is_apart = match &command {
         Command::Check(options) => !options.paths.is_empty(),
         Command::Accept(_, Some(search)) => !search.paths.is_empty(),
-        Command::Inline(InlineCommand::Check(_), _) => true,
+        Command::Inline(InlineCommand::Check(_) | InlineCommand::Mend(_), _) => true,
         _ => false,
     };
     let (choice, read_only, force) = (common.choice_or(usual), common.read_only, common.force);
@@ -101,7 +101,8 @@ fn with_mesh(command: Command, mesh: Option<Box<InlineMesh>>) -> Result<Command>
             InlineCommand::Load { name: path.display().to_string(), fix, dry_run: options.dry_run }
         }
         Command::Check(options) if options.paths.is_empty() => InlineCommand::Check(options),
-        _ => bail!("a mesh goes with `load`, `check`, `explore`, `pull` or `underfoot`, in place of a file"),
+        Command::Mend(choice, options) if options.output.is_none() => InlineCommand::Mend(choice),
+        _ => bail!("a mesh goes with `load`, `check`, `explore`, `mend`, `pull` or `underfoot`, in place of a file"),
     };
     Ok(Command::Inline(inline, mesh))
 }

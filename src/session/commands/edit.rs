@@ -117,6 +117,17 @@ pub fn edit(
         }
     }
     let source = target::open(workspace, options.output.as_deref(), options.dry_run)?;
+    edit_source(workspace, &source, command, options, last_history)
+}
+
+/// The same, for a source that [`target::open`] has given.
+pub fn edit_source(
+    workspace: &Workspace,
+    source: &OpenSource,
+    command: &EditCommand,
+    options: &EditOptions,
+    last_history: &dyn Fn(&AttachedGame) -> Option<History>,
+) -> Result<Outcome> {
     let output = options.output.as_deref().filter(|_| !options.dry_run);
     let edit_game = |game: &AttachedGame| {
         let edit = || on_game(workspace, game, command, options, last_history(game));
@@ -129,7 +140,7 @@ pub fn edit(
     };
     match (&source.file, &source.game) {
         (Some(file), None) => on_file(workspace, file, command, output),
-        _ => Ok(Outcome::Edit(Box::new(target::change_game(workspace, &source, output, edit_game)?))),
+        _ => Ok(Outcome::Edit(Box::new(target::change_game(workspace, source, output, edit_game)?))),
     }
 }
 

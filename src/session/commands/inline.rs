@@ -1,7 +1,7 @@
 //! The commands that take a mesh which an editor has sent.
 
 use super::pull::{self, PullDocument};
-use super::{check, edit};
+use super::{check, edit, mend};
 use crate::Result;
 use crate::collision::diff::Diff;
 use crate::formats::inline_mesh::InlineMesh;
@@ -19,6 +19,7 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
         InlineCommand::Check(options) => {
             check::check(workspace, &options, Some(&mesh)).map(Box::new).map(Outcome::Check)
         }
+        InlineCommand::Mend(choice) => mend::of_inline_mesh(workspace, &mesh, &choice),
         InlineCommand::Pull => pull_edits(workspace, &mesh).map(Outcome::Pull),
         InlineCommand::Underfoot => underfoot(workspace, &mesh).map(|triangle| Outcome::Underfoot { triangle }),
     }

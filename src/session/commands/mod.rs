@@ -10,6 +10,7 @@ pub mod inline;
 pub mod inspect;
 pub mod level;
 pub mod map;
+pub mod mend;
 pub mod pull;
 pub mod report;
 pub mod save;

@@ -42,7 +42,12 @@ pub fn pull(before: &Mesh, after: &Mesh, sent: &Mesh, origins: &[SentTriangle]) 
     pulled.add_moved_vertices(before, after, sent, origins);
     let twins = [before, after].map(|mesh| (mesh, Diff::between(mesh, sent).successor));
     for i in changed_triangles(before, after) {
-        let (old, new) = (before.triangles[i], after.triangles[i]);
+        let (Some(&old), new) = (before.triangles.get(i), after.triangles[i]) else {
+            pulled.unmapped.extend(
+                twins[1].1[i].is_none().then(|| format!("triangle {i} was added by `mend`, and the model lacks it")),
+            );
+            continue;
+        };
         let is_flipped = old.indices() != new.indices();
         let has_new_surface = (before.surface(i), old.flag_bits()) != (after.surface(i), new.flag_bits());
         if old.plane != new.plane && after.computed_plane(i).is_ok_and(|plane| plane != new.plane) {
