@@ -129,21 +129,6 @@ impl<'a> Search<'a> {
             );
             let stage = Stage { left: survey.beyond(&self.others, self.wanted), survey, repairs, nooks };
             let harm = self.harm(&stage);
-            if std::env::var_os("MEND_LOG").is_some() {
-                eprintln!(
-                    "  {} {:?} {kind:?} +{} meant {} harm {harm:?} left {:?} helped {}",
-                    self.wanted.listing.id,
-                    so_far.map(|s| s.repairs.len()),
-                    draft.mesh.triangles.len() - self.before.scene.mesh.triangles.len(),
-                    draft.meant_for.len(),
-                    stage
-                        .left
-                        .iter()
-                        .map(|f| (f.rule, f.position, f.walked.escapes.len(), f.walked.escapes.first().map(|e| e.way)))
-                        .collect::<Vec<_>>(),
-                    has_helped(&site, &draft, &stage.left)
-                );
-            }
             match harm {
                 Some(harm) => self.refuse(kind, &harm),
                 None if stage.left.is_empty() => return Ok(Some(stage)),
