@@ -49,6 +49,8 @@ pub struct Finding {
 pub struct Walked {
     /// The steps of the route.
     pub moves: Vec<Step>,
+    /// The step with which he leaves the level, if he goes on outside it before he falls.
+    pub way_out: Option<usize>,
     /// Points all along a rim or a passage, or all over a trap or an exit. Every part of it is within
     /// [`Self::EXTENT_SPACING`] of one.
     pub extent: Vec<[f32; 3]>,

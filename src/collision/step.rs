@@ -80,6 +80,9 @@ pub struct Step {
     /// He is at rest as it begins. This step and those after it, up to the next plain way, were played in the model
     /// exactly as they stand. The plain ways between such stretches give only a heading and about how long it takes.
     pub from_rest: bool,
+    /// It is such a plain way.
+    #[serde(skip)]
+    pub is_plain_way: bool,
     /// What he uses in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item: Option<Item>,

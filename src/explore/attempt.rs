@@ -125,7 +125,7 @@ impl Attempt {
             _ => {
                 let from = to_a_hundredth(runner.position);
                 let (from_rest, pitch) = (steps.is_empty(), (kind == Move::Hookshot).then_some(self.pitch));
-                steps.push(Step { kind, from, yaw, frames: 1, from_rest, item: self.item, pitch });
+                steps.push(Step { kind, from, yaw, frames: 1, from_rest, is_plain_way: false, item: self.item, pitch });
             }
         });
         steps

@@ -132,10 +132,12 @@ impl Breaches<'_, '_> {
         );
         let mut route = self.routes.to(self.walk.ends(crossing.passage.link)[0]);
         route.attempt(&crossing.attempt);
+        let way_out = route.last_attempt();
         route.append(onward.to(shown.fall.place));
         let (route, moves) = shown.ends(route);
         let walked = Walked {
             moves,
+            way_out,
             extent: thinned(passages.iter().map(|passage| passage.at)),
             consequences,
             needs_exact_aim: crossing.needs_exact_aim || shown.needs_exact_aim,

@@ -4,7 +4,7 @@ use crate::collision::Move;
 use glam::Vec2;
 
 /// The stick counts up to this far from its dead zone.
-const FULL_TILT: f32 = 60.0;
+pub const FULL_TILT: f32 = 60.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Pad {
@@ -18,17 +18,21 @@ pub struct Pad {
     pub(super) in_flight: f32,
 }
 
+/// How far beyond its dead zone the stick is in a move.
+pub fn tilt_of(kind: Move) -> f32 {
+    match kind {
+        Move::Wait | Move::JumpSlash | Move::LetGo | Move::Door | Move::Crawl | Move::Climb => 0.0,
+        Move::Hookshot | Move::Ride | Move::Teleport | Move::Sink | Move::Rise => 0.0,
+        Move::Walk => 33.0,
+        Move::Jog => 51.0,
+        _ => FULL_TILT,
+    }
+}
+
 impl Pad {
     /// A frame of a move. Its button is pressed in the first.
     pub fn of(kind: Move, heading: Vec2, is_first_frame: bool) -> Self {
-        let tilt = match kind {
-            Move::Wait | Move::JumpSlash | Move::LetGo | Move::Door | Move::Crawl | Move::Climb => 0.0,
-            Move::Hookshot | Move::Ride | Move::Teleport | Move::Sink | Move::Rise => 0.0,
-            Move::Walk => 33.0,
-            Move::Jog => 51.0,
-            _ => FULL_TILT,
-        };
-        Self { kind, heading, is_pressed: is_first_frame, on_foot: 0.0, in_flight: 0.0 }.tilted(tilt)
+        Self { kind, heading, is_pressed: is_first_frame, on_foot: 0.0, in_flight: 0.0 }.tilted(tilt_of(kind))
     }
 
     /// With the stick this far beyond its dead zone.

@@ -206,6 +206,11 @@ impl Route<'_> {
         self.way.clear();
     }
 
+    /// The number of the step with which its last attempt begins.
+    pub fn last_attempt(&self) -> Option<usize> {
+        self.steps.iter().rposition(|step| step.from_rest)
+    }
+
     /// The other starts where this one ends.
     pub fn append(&mut self, other: Self) {
         self.end_way();
@@ -217,7 +222,7 @@ impl Route<'_> {
     pub fn finish(mut self, ending: &[Point]) -> (Vec<Point>, Vec<Step>) {
         let end = self.way.last().copied();
         self.end_way();
-        let last_attempt = self.steps.iter().rposition(|step| step.from_rest).filter(|_| end.is_none());
+        let last_attempt = self.last_attempt().filter(|_| end.is_none());
         let steps = &self.steps[..last_attempt.map_or(self.steps.len(), |last| last + 1)];
         let mut points: Vec<Point> = steps.iter().map(|step| step.from).chain(end).collect();
         points.dedup_by(|next, last| apart(*last, *next) < 0.01);
@@ -260,6 +265,7 @@ impl Route<'_> {
                 yaw,
                 frames,
                 from_rest: false,
+                is_plain_way: true,
                 item: None,
                 pitch: None,
             });

@@ -19,9 +19,9 @@ pub(super) const FASTEST_FALL: f32 = -20.0;
 const FASTEST_DIVE: f32 = 2.0;
 /// In iron boots he sinks no faster.
 const FASTEST_SINKING: f32 = -2.4;
-const VOID_BELOW: f32 = -4000.0;
+pub const VOID_BELOW: f32 = -4000.0;
 /// An exit or a void plane takes him from this far above it.
-const PLANE_REACH: f32 = 100.0;
+pub const PLANE_REACH: f32 = 100.0;
 pub(super) const STEEP: u32 = 1;
 /// A steep floor pulls at this many times what its normal's y lacks of 1.
 pub(super) const STEEP_PULL: f32 = 40.0;
@@ -60,13 +60,13 @@ pub struct Runner {
     pub room: Option<u8>,
     /// The one that he has on or holds.
     pub item: Option<Item>,
-    pub(super) velocity_y: f32,
+    pub velocity_y: f32,
     /// What a slope, a conveyor or a current adds to his velocity.
     pub(super) drift: Vec2,
     /// The floor below him, even in mid-air, and its surface.
-    pub(super) floor: Option<Hit>,
+    pub floor: Option<Hit>,
     pub(super) surface: Surface,
-    pub(super) wall: Option<Touch>,
+    pub wall: Option<Touch>,
     /// While he touches any wall, the one that his hands find.
     pub(super) wall_ahead: Option<LineHit>,
     /// A wall of the scene that he has been pushed through, and is still behind.

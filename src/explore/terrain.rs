@@ -31,12 +31,12 @@ pub struct Terrain<'a> {
 }
 
 /// A point's x and z.
-pub(super) fn level(p: Point) -> Vec2 {
+pub(crate) fn level(p: Point) -> Vec2 {
     Vec3::from(p).xz()
 }
 
 /// `p` moved by `step` along x and z, and by `rise` along y.
-pub(super) fn moved(p: Point, step: Vec2, rise: f32) -> Point {
+pub(crate) fn moved(p: Point, step: Vec2, rise: f32) -> Point {
     [p[0] + step.x, p[1] + rise, p[2] + step.y]
 }
 
@@ -54,13 +54,13 @@ pub(crate) fn apart(a: Point, b: Point) -> f32 {
 }
 
 /// The direction in x and z of an angle of the games', where 65536 is a full turn and 0 faces +z.
-pub(super) fn direction(yaw: i16) -> Vec2 {
+pub(crate) fn direction(yaw: i16) -> Vec2 {
     let (sin, cos) = (f32::from(yaw) * std::f32::consts::PI / 32768.0).sin_cos();
     Vec2::new(sin, cos)
 }
 
 /// The angle of a direction, as finely as the games' table of sines tells them apart.
-pub(super) fn yaw_of(direction: Vec2) -> i16 {
+pub(crate) fn yaw_of(direction: Vec2) -> i16 {
     ((direction.x.atan2(direction.y) * 2048.0 / std::f32::consts::PI).round() as i32 * 16) as i16
 }
 

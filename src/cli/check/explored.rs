@@ -73,6 +73,7 @@ mod tests {
             yaw: -16384,
             frames: 12,
             from_rest,
+            is_plain_way: false,
             item: None,
             pitch: None,
         };

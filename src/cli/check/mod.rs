@@ -32,6 +32,7 @@ mod tests {
             yaw: 0,
             frames: 12,
             from_rest: true,
+            is_plain_way: false,
             item: None,
             pitch: None,
         }];
