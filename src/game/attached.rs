@@ -45,6 +45,13 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// The process, and RDRAM's address in it. Nothing else can be written in every frame, and by a guard.
+    pub fn in_process(&self) -> Result<(u32, u64)> {
+        self.pid.zip(self.base).ok_or_else(|| {
+            error!("Link is steered only through an emulator's process, and not through a {} source", self.kind.name())
+        })
+    }
+
     pub fn describe(&self) -> String {
         let name = self.emulator.as_deref().unwrap_or(self.kind.name());
         self.pid.map_or(name.to_owned(), |pid| format!("{name} (pid {pid})"))

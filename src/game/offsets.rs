@@ -47,6 +47,8 @@ pub struct Offsets {
     /// The actors that can be the player.
     pub player_ids: &'static [u16],
     pub player: PlayerOffsets,
+    /// Which byte of the word after the pad manager's readings is `nControllers`.
+    pub controller_count: usize,
 }
 
 /// The fields of the Player that follow his actor.
@@ -87,6 +89,7 @@ const OOT: Offsets = Offsets {
         fall_start: 0x884,
         hand_matrix: 0x9D0,
     },
+    controller_count: 1,
 };
 
 const MM: Offsets = Offsets {
@@ -107,6 +110,7 @@ const MM: Offsets = Offsets {
         fall_start: 0xB68,
         hand_matrix: 0xCC4,
     },
+    controller_count: 0,
 };
 
 const Z64ROM: Offsets = Offsets { uses_check_table: false, ..OOT };

@@ -12,12 +12,18 @@ use crate::explore::Body;
 use crate::formats::records::Fields;
 use crate::memory::{Addr, View};
 
-pub use super::offsets::{BG_FLAGS, BG_IDS, FACING, FLOOR, HOME, POSITION, PREVIOUS, VELOCITY, WALL};
+pub use super::offsets::{BG_FLAGS, BG_IDS, FACING, FLOOR, HEADING, HOME, POSITION, PREVIOUS, VELOCITY, WALL};
 pub use super::player_fields::{AT_WALL, ON_GROUND, PlayerFields};
 
 /// Bits of stateFlags1.
 pub const IN_DOOR: u32 = 1 << 29;
 pub const VOIDING: u32 = 1 << 31;
+pub const SWIMMING: u32 = 1 << 27;
+const TALKING: u32 = 1 << 6;
+/// From a ledge, or on a ladder.
+const HANGING: u32 = 1 << 13 | 1 << 21;
+/// The game places him by itself: he leaves, is dead, hangs, climbs onto a ledge or rides.
+const CARRIED: u32 = 1 | 1 << 7 | HANGING | 1 << 14 | 1 << 23 | IN_DOOR | VOIDING;
 /// A bit of stateFlags2.
 pub const CRAWLING: u32 = 1 << 18;
 
@@ -145,6 +151,23 @@ impl Player {
                 .and_then(|height| Body::of_height(height, scene.engine().game()))
                 .or_else(|| search.body(&fields)),
         }))
+    }
+
+    pub fn is_carried(&self) -> bool {
+        self.state[0] & CARRIED != 0 || self.state[1] & CRAWLING != 0
+    }
+
+    pub fn is_hanging(&self) -> bool {
+        self.state[0] & HANGING != 0
+    }
+
+    pub fn is_swimming(&self) -> bool {
+        self.state[0] & SWIMMING != 0
+    }
+
+    /// He stands or swims, and goes where the stick points.
+    pub fn is_at_liberty(&self) -> bool {
+        (self.on_ground || self.is_swimming()) && !self.is_carried() && self.state[0] & TALKING == 0
     }
 
     /// Where an actor keeps the pointers to its wall and its floor.

@@ -16,8 +16,6 @@ const ID: usize = 0x14;
 const HEAD: usize = 0x18;
 const PC: usize = 0x11C;
 const CAUSE: usize = 0x120;
-/// The whole record, with the registers that an interrupt saves.
-const SIZE: usize = 0x1B0;
 
 const GAME_THREAD_ID: u32 = 4;
 const STOPPED: u16 = 1;
@@ -28,6 +26,7 @@ const STATES: [u16; 4] = [STOPPED, 2, 4, WAITING];
 const FAULTED: u16 = 1 | 2;
 /// The game's thread is made after the system's, so at least this many follow it in the list of all threads.
 const OLDER_THREADS: usize = 2;
+const MOST_THREADS: usize = 32;
 /// The record and the segment table are variables of one source file, so they lie close together.
 const NEAR: usize = 0x8000;
 /// The graphics context has the queue on which the game waits for the screen within this many bytes.
@@ -51,6 +50,9 @@ pub enum Halt {
 }
 
 impl GameThread {
+    /// The size of a thread's record, with the registers that an interrupt saves.
+    pub(super) const RECORD: usize = 0x1B0;
+
     /// `None` for memory with no threads in it.
     pub fn find(ram: &Rdram, chain: &Chain) -> Result<Option<Self>> {
         let view = ram.view();
@@ -70,6 +72,18 @@ impl GameThread {
             }
         }
         Ok(None)
+    }
+
+    /// The record of a thread that was made before this one.
+    pub(super) fn older_thread(self, view: &View, id: u32) -> Option<Addr> {
+        let threads = std::iter::successors(Some(self.at), |&at| view.word(at + NEXT_OF_ALL).ok().map(Addr));
+        threads.take(MOST_THREADS).find(|&at| Self::id_of(view, at) == Some(id))
+    }
+
+    /// `None` if that is no thread's record.
+    pub(super) fn id_of(view: &View, at: Addr) -> Option<u32> {
+        let record = view.bytes(at, Self::RECORD).ok()?;
+        (record.u32_at(PRIORITY) <= 255 && STATES.contains(&record.u16_at(STATE))).then(|| record.u32_at(ID))
     }
 
     /// Whether it waits for a message, which no collision routine does.
@@ -112,7 +126,7 @@ impl GameThread {
 
     /// The whole record. It changes whenever the thread has run and been interrupted.
     pub fn record(self, ram: &Rdram) -> Result<Vec<u8>> {
-        ram.read(self.at, SIZE)
+        ram.read(self.at, Self::RECORD)
     }
 }
 
@@ -120,13 +134,12 @@ fn heads_a_list_of_threads(view: &View, first: Addr) -> bool {
     let mut seen = Vec::new();
     let mut at = first;
     while seen.len() <= OLDER_THREADS {
-        let Ok(record) = view.bytes(at, SIZE) else { return false };
-        let is_thread = record.u32_at(PRIORITY) <= 255 && STATES.contains(&record.u16_at(STATE));
-        if !is_thread || seen.contains(&at) {
+        let Ok(next) = view.word(at + NEXT_OF_ALL) else { return false };
+        if GameThread::id_of(view, at).is_none() || seen.contains(&at) {
             return false;
         }
         seen.push(at);
-        at = Addr(record.u32_at(NEXT_OF_ALL));
+        at = Addr(next);
     }
     true
 }

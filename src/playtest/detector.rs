@@ -10,12 +10,9 @@ use crate::collision::Rule;
 use crate::collision::geometry::widen;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
-use crate::game::player::{CRAWLING, IN_DOOR, VOIDING};
 use crate::game::{Halt, Player};
 use std::collections::{HashSet, VecDeque};
 
-/// stateFlags1 in which the game places the player by itself: leaving, dead, on a ledge, a ladder or a horse.
-const CARRIED: u32 = 1 | 1 << 7 | 1 << 13 | 1 << 14 | 1 << 21 | 1 << 23 | IN_DOOR | VOIDING;
 /// Nothing moves him this far in one frame; it is a warp.
 const STRIDE: f64 = 200.0;
 const LONGEST_FALL_STEP: f64 = 40.0;
@@ -26,7 +23,7 @@ const FEW_FRAMES: u32 = 6;
 /// The screen has faded and the next scene has loaded within so many frames of an exit.
 const LEAVING: u32 = 100;
 /// A jump across a bottomless pit has no floor either; a fall goes on.
-const FALL: f32 = 200.0;
+pub const FALL: f32 = 200.0;
 
 #[derive(Clone, Copy)]
 struct SeenFrame {
@@ -59,10 +56,6 @@ pub struct Detector {
     stuck: StuckWatch,
     /// With the frame in which he last touched it.
     exit: Option<(ExitTouch, u32)>,
-}
-
-fn is_carried(player: &Player) -> bool {
-    player.state[0] & CARRIED != 0 || player.state[1] & CRAWLING != 0
 }
 
 impl Detector {
@@ -150,7 +143,7 @@ impl Detector {
         self.note_exit(checked, frame, &now);
 
         let suspect = self.suspect.take();
-        if has_warped || is_carried(&now) || last.is_none_or(|last| is_carried(&last.player)) {
+        if has_warped || now.is_carried() || last.is_none_or(|last| last.player.is_carried()) {
             self.last_ground = None;
             self.fall_start = now.position[1];
             self.was_under_a_floor = false;

@@ -63,7 +63,7 @@ pub(super) fn fault_underfoot(checked: &CheckedScene, floor: usize) -> Option<&F
 
 impl Incident {
     /// `None` for a mark, which has no cause, and for a crash or a trap, which is judged as it happens.
-    pub(super) fn diagnose(&self, checked: &CheckedScene) -> Option<Diagnosis> {
+    pub fn diagnose(&self, checked: &CheckedScene) -> Option<Diagnosis> {
         let classifier = FallClassifier::new(&checked.scene, &checked.world, &checked.findings);
         let path = &self.path[self.path.len().saturating_sub(LEAD_UP)..];
         let triangle = self.triangles.first().copied();

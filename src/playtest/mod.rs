@@ -16,6 +16,7 @@ mod summary;
 mod transcript;
 pub mod unmet;
 
+pub use detector::{Detector, FALL};
 pub use incident::{Incident, IncidentKind};
 pub use ranking::{IncidentGroup, ranked};
 pub use recorder::Recorder;
