@@ -1,6 +1,6 @@
 //! The orders in which emulators and dumpers store the console's big-endian bytes.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, serde::Serialize, serde::Deserialize)]
 #[strum(serialize_all = "kebab-case")]
 pub enum ByteOrder {
     #[strum(serialize = "big-endian")]

@@ -26,6 +26,13 @@ pub struct Candidate {
     shared: Option<(u64, u64)>,
 }
 
+impl Candidate {
+    /// RDRAM that another plumb64 has found.
+    pub fn new(base: u64, order: ByteOrder, size: usize) -> Self {
+        Self { base, order, size, shared: None }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Survey {
     pub candidates: Vec<Candidate>,

@@ -5,13 +5,14 @@ use read_process_memory::{CopyAddress, ProcessHandle};
 use std::fs::{self, File};
 use std::io;
 use std::ops::Range;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 
 struct Process {
     pid: libc::pid_t,
-    reader: ProcessHandle,
+    /// `None` if the memory was lent, and only that file reaches it.
+    reader: Option<ProcessHandle>,
     /// Bound to the address space, not to the pid.
     memory: File,
     pagemap: Option<File>,
@@ -19,9 +20,25 @@ struct Process {
 
 pub fn open(pid: u32) -> io::Result<Box<dyn Host>> {
     let pid = libc::pid_t::try_from(pid).map_err(|_| io::ErrorKind::NotFound)?;
-    let memory = File::options().read(true).write(true).open(format!("/proc/{pid}/mem"))?;
-    let pagemap = File::open(format!("/proc/{pid}/pagemap")).ok();
-    Ok(Box::new(Process { pid, reader: pid.try_into()?, memory, pagemap }))
+    let (memory, pagemap) = (open_memory(pid)?, File::open(format!("/proc/{pid}/pagemap")).ok());
+    Ok(Box::new(Process { pid, reader: Some(pid.try_into()?), memory, pagemap }))
+}
+
+fn open_memory(pid: impl std::fmt::Display) -> io::Result<File> {
+    File::options().read(true).write(true).open(format!("/proc/{pid}/mem"))
+}
+
+/// Lets a child reach a process that this one can. Yama may allow only this one to open its memory, so the child gets
+/// that open, as its standard error. A message written there fails, as nothing is mapped at address 0.
+pub fn lend(pid: u32, child: &mut std::process::Command) -> io::Result<()> {
+    child.stderr(open_memory(pid)?);
+    Ok(())
+}
+
+/// In that child.
+pub fn open_lent(pid: u32) -> io::Result<Box<dyn Host>> {
+    let memory = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    Ok(Box::new(Process { pid: pid as libc::pid_t, reader: None, memory, pagemap: None }))
 }
 
 pub fn is_gone(failure: &io::Error) -> bool {
@@ -138,7 +155,8 @@ impl Host for Process {
     }
 
     fn read(&self, at: u64, buffer: &mut [u8]) -> io::Result<()> {
-        self.reader.copy_address(at as usize, buffer)?;
+        let Some(reader) = &self.reader else { return self.memory.read_exact_at(buffer, at) };
+        reader.copy_address(at as usize, buffer)?;
         if self.is_alive() { Ok(()) } else { Err(io::Error::from_raw_os_error(libc::ESRCH)) }
     }
 
@@ -252,8 +270,7 @@ mod tests {
         pages.words()[8 << 20].store(1, std::sync::atomic::Ordering::Relaxed);
         let (pid, start) = (std::process::id() as libc::pid_t, pages.address() as u64);
         let own = |name: &str| File::open(format!("/proc/self/{name}")).unwrap();
-        let process =
-            Process { pid, reader: pid.try_into().unwrap(), memory: own("mem"), pagemap: Some(own("pagemap")) };
+        let process = Process { pid, reader: None, memory: own("mem"), pagemap: Some(own("pagemap")) };
         let span = start..start + (64 << 20);
         let listed = process.list_pages(&span).unwrap();
         assert!(listed.len() == 1 && listed[0].contains(&(start + (32 << 20))), "{listed:?}");

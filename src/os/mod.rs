@@ -16,9 +16,11 @@ mod processes;
 
 pub use pages::Pages;
 pub use processes::{ProcessInfo, process, processes};
-#[cfg(target_os = "linux")]
-pub use system::refuse_holds;
+#[cfg(not(target_os = "linux"))]
+pub use system::open as open_lent;
 pub use system::{allow_attach, detach, is_gone, open, remedy};
+#[cfg(target_os = "linux")]
+pub use system::{lend, open_lent, refuse_holds};
 
 use std::io::{self, BufRead};
 use std::ops::Range;
@@ -48,6 +50,12 @@ pub trait Host {
 
     /// `None` where the system has no hold that ends with its holder.
     fn hold(&self) -> Option<Box<dyn Hold + '_>>;
+}
+
+/// Lets a child reach a process that this one can. Here it can by itself.
+#[cfg(not(target_os = "linux"))]
+pub fn lend(_pid: u32, _child: &mut std::process::Command) -> io::Result<()> {
+    Ok(())
 }
 
 /// Adds a range, merging it into the last one if they meet.

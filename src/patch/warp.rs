@@ -1,21 +1,13 @@
 //! Moving the player so that the game's wall check does not pull him back.
 
-use super::commit::Committer;
-use super::plan::MemoryCopy;
+use super::commit::{Committer, FieldWrite};
 use crate::Result;
 use crate::collision::geometry::widen;
 use crate::collision::{centre, cross};
 use crate::formats::records::Fields;
-use crate::game::player::ON_GROUND;
-use crate::game::{AttachedGame, LiveCollision, Timing};
+use crate::game::player::{HEADING, ON_GROUND, POSITION};
+use crate::game::{AttachedGame, LiveCollision, Player, Timing};
 use crate::memory::{Addr, View};
-
-/// New bytes for one field of the player. A field need not start or end on a word boundary.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct FieldWrite {
-    pub at: Addr,
-    pub bytes: Vec<u8>,
-}
 
 /// What a warp changes. It fits the player as he was when it was made, so it is made and written in one moment.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -49,6 +41,10 @@ pub fn spot(scene: &LiveCollision, triangle: usize) -> Result<[f32; 3]> {
 pub fn plan(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<WarpPlan> {
     if !to.iter().all(|v| v.abs() <= 32760.0) {
         bail!("the game stops at a position outside -32760..32760");
+    }
+    // The player's floor is a pointer into the collision, which another plumb64 may just have moved.
+    if Addr(game.ram.view().word(scene.chain.context)?) != scene.context.header {
+        bail!(Changed, "the game's collision changed meanwhile; the player was not moved");
     }
     let (pools, player) = game.actors(scene)?;
     let player = player.ok_or_else(|| error!("the player was not found in this scene"))?;
@@ -108,7 +104,7 @@ impl WarpPlanner<'_> {
 
     fn set(&mut self, field: usize, bytes: &[u8]) -> Result<()> {
         if self.read(field, bytes.len())? != bytes {
-            self.plan.writes.push(FieldWrite { at: self.player + field, bytes: bytes.to_vec() });
+            self.plan.writes.push(FieldWrite::new(self.player + field, bytes));
         }
         Ok(())
     }
@@ -135,19 +131,18 @@ pub struct Warped {
 }
 
 pub fn warp(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<Warped> {
-    Committer::write_at_once(&Timing::of(game)?, || {
-        // The player's floor is a pointer into the collision, which another plumb64 may just have moved.
-        if Addr(game.ram.view().word(scene.chain.context)?) != scene.context.header {
-            bail!(Changed, "the game's collision changed meanwhile; the player was not moved");
-        }
-        let plan = plan(game, scene, to)?;
-        let mut memory = MemoryCopy::read(&game.ram, plan.writes.iter().map(|field| (field.at, field.bytes.len())))?;
-        let mut writes = Vec::new();
-        for field in plan.writes {
-            let old = memory.at(field.at, field.bytes.len()).to_vec();
-            writes.extend(memory.change(field.at, &old, &field.bytes));
-        }
-        let bytes_written = writes.iter().map(|write| write.new.len()).sum();
-        Ok((writes, Warped { bytes_written, notes: plan.notes }))
-    })
+    let planned = || plan(game, scene, to).map(|plan| (plan.writes, plan.notes));
+    let (bytes_written, notes) = Committer::write_at_once(&Timing::of(game)?, planned)?;
+    Ok(Warped { bytes_written, notes })
+}
+
+/// A warp that also turns him, for whoever knows that the game is between two frames and cannot wait for the next.
+pub fn place(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3], facing: i16) -> Result<()> {
+    let mut writes = plan(game, scene, to)?.writes;
+    if let Some(Player { at, fields, .. }) = game.actors(scene)?.1 {
+        let heading = fields.position.map(|position| position + HEADING - POSITION);
+        let yaws = [heading, fields.facing, fields.forward_speed.map(|speed| speed + 4)];
+        writes.extend(yaws.into_iter().flatten().map(|field| FieldWrite::new(at + field, facing.to_be_bytes())));
+    }
+    Committer::write_fields(&game.ram, &writes).map(drop)
 }

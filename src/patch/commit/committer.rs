@@ -275,12 +275,4 @@ impl<'a> Committer<'a> {
         let unused = unused_blocks(&view, &heap, scene.context, can_free, self.timing.instant()?)?;
         blocks::free(self.game, scene, &heap, &unused).map(drop)
     }
-
-    /// Makes writes that are neither compared nor journalled, such as a warp. They are planned while the game stands.
-    pub fn write_at_once<T>(timing: &Timing, plan: impl FnOnce() -> Result<(Vec<Write>, T)>) -> Result<T> {
-        let _stop = timing.best_stop(Window::Held)?;
-        let (writes, result) = plan()?;
-        timing.game().ram.write(writes.iter().map(Write::forward))?;
-        Ok(result)
-    }
 }

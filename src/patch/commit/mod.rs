@@ -3,9 +3,11 @@
 mod actors;
 mod blocks;
 mod committer;
+mod fields;
 mod overlay;
 mod rollback;
 mod stages;
 
 pub use committer::Committer;
+pub use fields::FieldWrite;
 pub use overlay::Removal;

@@ -47,23 +47,24 @@ impl JournalFolder {
     }
 
     pub fn lock(&self) -> Result<Lock> {
+        let lock = self.lock_within("lock", LOCK_WAIT)?;
+        lock.ok_or_else(|| error!(Later, "another plumb64 is editing this scene; try again when it is done"))
+    }
+
+    /// `None` if another has the lock of this name for all of that time.
+    pub fn lock_within(&self, name: &str, wait: Duration) -> Result<Option<Lock>> {
         let failure = format!(
             "the journal in {} cannot be written, so nothing was changed (PLUMB64_STATE_DIR moves it)",
             self.path.display()
         );
         fs::create_dir_all(&self.path).context(&failure)?;
-        let file =
-            File::options().append(true).read(true).create(true).open(self.path.join("lock")).context(&failure)?;
+        let file = File::options().append(true).read(true).create(true).open(self.path.join(name)).context(&failure)?;
         let start = Instant::now();
         loop {
             match file.try_lock() {
-                Ok(()) => return Ok(Lock { _file: file }),
-                Err(TryLockError::WouldBlock) if start.elapsed() < LOCK_WAIT => {
-                    std::thread::sleep(Duration::from_millis(3))
-                }
-                Err(TryLockError::WouldBlock) => {
-                    bail!(Later, "another plumb64 is editing this scene; try again when it is done")
-                }
+                Ok(()) => return Ok(Some(Lock { _file: file })),
+                Err(TryLockError::WouldBlock) if start.elapsed() < wait => std::thread::sleep(Duration::from_millis(3)),
+                Err(TryLockError::WouldBlock) => return Ok(None),
                 Err(TryLockError::Error(cause)) => return Err(cause).context(failure),
             }
         }
