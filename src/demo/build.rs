@@ -30,6 +30,11 @@ pub struct BuildFacts {
     pub forward_speed: usize,
     pub fall_start: usize,
     pub hand_matrix: usize,
+    /// The word of the pad manager that has its count of controllers, and which byte that is.
+    pub four_ports_with_one_controller: [u8; 4],
+    pub controller_count: usize,
+    /// Where an input has the stick from which the player takes his heading.
+    pub reading_with_the_angle: usize,
 }
 
 const OOT: BuildFacts = BuildFacts {
@@ -47,6 +52,9 @@ const OOT: BuildFacts = BuildFacts {
     forward_speed: 0x828,
     fall_start: 0x884,
     hand_matrix: 0x9D0,
+    four_ports_with_one_controller: [1, 4, 1, 0],
+    controller_count: 1,
+    reading_with_the_angle: 0x12,
 };
 
 const F3DEX3: BuildFacts = BuildFacts { rooms: 0x11CDC, room_size: 0x18, ..OOT };
@@ -66,6 +74,9 @@ const MM: BuildFacts = BuildFacts {
     forward_speed: 0xAD0,
     fall_start: 0xB68,
     hand_matrix: 0xCC4,
+    four_ports_with_one_controller: [4, 1, 0, 0],
+    controller_count: 0,
+    reading_with_the_angle: 0,
 };
 
 impl GameBuild {

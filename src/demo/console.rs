@@ -5,7 +5,7 @@ use super::routines::StoppedRoutines;
 use super::screen::{Screen, steadily};
 use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
-use super::{DemoScene, GameBuild, judge};
+use super::{DemoScene, GameBuild, judge, pads};
 use crate::Result;
 use crate::collision::queries::World;
 use crate::formats::records::words;
@@ -20,6 +20,8 @@ pub struct Console {
     pub walker: Walker,
     pub rooms: Rooms,
     pub screen: Screen,
+    /// Those that are down on the controller.
+    pub buttons: u16,
     /// Frames on which the check found what would crash the game, and the first reason.
     pub trips: u64,
     pub first_trip: Option<String>,
@@ -81,12 +83,14 @@ impl Console {
 
     pub fn of_build(ram: Rc<Rdram>, level: DemoScene, build: GameBuild) -> Result<Self> {
         setup::boot(&ram)?;
+        pads::boot(&ram, build)?;
         let mut console = Self {
             rooms: Rooms::new(build),
             screen: Screen::default(),
             ram,
             level,
             walker: Walker::default(),
+            buttons: pads::ON_HIS_ROUNDS,
             trips: 0,
             first_trip: None,
             interrupted_writes: 0,
@@ -235,6 +239,7 @@ impl Console {
             self.count(FRAMES)?;
         }
         self.count(UPDATES)?;
+        pads::begin_frame(&self.ram, self.rooms.build, self.buttons)?;
         let found = steadily(|| {
             let view = self.ram.view();
             let scene = LiveCollision::read(&view, &self.chain()?)?;
@@ -283,6 +288,7 @@ impl Console {
             };
             let pools = moving::read(&self.ram.view(), &walked.scene.chain)?;
             self.walker.step(&self.ram, &walked.scene, &walked.world, &pools)?;
+            pads::move_camera(&self.ram, frame, self.walker.last)?;
             self.incomplete += u64::from(!walked.is_complete);
             self.walked = Some(walked);
             if frame % 7 == 0 {

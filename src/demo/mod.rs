@@ -6,6 +6,7 @@ mod console;
 mod graphics;
 mod host;
 mod judge;
+mod pads;
 mod room_files;
 mod rooms;
 mod routines;

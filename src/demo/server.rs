@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, lag, hang, fault, fault-loading, \
-    resume, menu, save, load, remap, remap-and-keep, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
+    resume, menu, save, load, remap, remap-and-keep, pad BUTTONS, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
     door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
@@ -131,6 +131,7 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
             "hall" => console.rooms.pass(Passage::Hall(shape()?)),
             "turn-back" => console.rooms.pass(Passage::TurnBack),
             "leave-hall" => console.rooms.pass(Passage::LeaveHall),
+            "pad" => console.buttons = number()? as u16,
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,
             "crowd-heap" => console.crowd_heap(given.map(|_| number()).transpose()?)?,
@@ -158,6 +159,9 @@ fn status(console: &Console) -> Result<serde_json::Value> {
     Ok(serde_json::json!({
         "frames": console.ram.view().word(setup::FRAMES)?,
         "falls": console.walker.falls,
+        "position": console.walker.last,
+        "buttons": super::pads::of_this_frame(&console.ram, console.rooms.build)?.held,
+        "voids": console.walker.voids,
         "laps": console.walker.laps,
         "trips": console.trips,
         "first_trip": console.first_trip,

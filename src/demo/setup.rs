@@ -16,7 +16,9 @@ pub const SEGMENTS: Addr = Addr(0x8006_4640);
 const THREADS: Addr = Addr(0x8006_3000);
 pub const THREAD_STATE: Addr = Addr(THREADS.0 + 0x10);
 const GRAPHICS_CONTEXT: Addr = Addr(0x8006_0000);
-const THREAD_SIZE: usize = 0x1B0;
+pub const THREAD_SIZE: usize = 0x1B0;
+/// It comes after the game's in the list of threads.
+pub const PAD_THREAD: Addr = Addr(0x8005_0080);
 pub const PLAY: Addr = Addr(0x8010_6400);
 const PLAY_SIZE: usize = 0x19000;
 pub const CONTEXT: Addr = Addr(PLAY.0 + 0x7C0);
@@ -90,6 +92,8 @@ pub fn boot(ram: &Rdram) -> Result<()> {
         let at = THREADS + number * THREAD_SIZE;
         put(ram, at, &words(&[0, priority, 0, (at + THREAD_SIZE).0, 8 << 16, id]))?;
     }
+    put(ram, PAD_THREAD, &words(&[0, 14, 0, (THREADS + THREAD_SIZE).0, 8 << 16, 7]))?;
+    put(ram, THREADS + 0xC, &words(&[PAD_THREAD.0]))?;
     put(ram, Addr::BASE + 0x318, &words(&[ram.size as u32]))
 }
 

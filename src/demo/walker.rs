@@ -1,11 +1,15 @@
 //! The stand-in's player. He runs, jumps off edges and falls as adult Link does, on the planes and lists in memory.
+//! He goes round a route by himself, unless the controller tells him otherwise.
 
 use super::build::BuildFacts;
+use super::pads::{self, FrameInput};
 use super::setup::{PLAYER, put};
 use super::{DemoScene, GameBuild};
 use crate::Result;
+use crate::collision::Move;
 use crate::collision::queries::{Checked, Motion, NO_FLOOR, Shape, Touch, World, flags};
 use crate::collision::surface::Special;
+use crate::explore::{Body, Ending, Pad, Runner, Stance, Terrain, direction};
 use crate::formats::records::{Fields, TRIANGLE, floats, words};
 use crate::game::LiveCollision;
 use crate::game::moving::Pools;
@@ -23,8 +27,6 @@ const FASTEST_FALL: f32 = -20.0;
 const FALLEN: f32 = -700.0;
 const SCENE_BG_ID: u8 = 50;
 
-const HEADING: usize = 0x32;
-
 #[derive(Debug, Clone, Default)]
 pub struct Walker {
     pub start: [f32; 3],
@@ -32,10 +34,14 @@ pub struct Walker {
     /// stateFlags1 and stateFlags2, which turn tests off as they do in the game.
     pub state: [u32; 2],
     pub falls: u64,
+    /// Frames in which a void plane or an exit would have taken him while he obeyed the stick.
+    pub voids: u64,
     pub laps: u64,
     build: GameBuild,
     waypoint: usize,
-    last: [f32; 3],
+    pub last: [f32; 3],
+    /// Him while he obeys the stick.
+    runner: Option<Runner>,
     resting: u32,
     blocked: u32,
 }
@@ -56,6 +62,7 @@ impl Walker {
         self.state = [0; 2];
         self.blocked = 0;
         self.resting = 0;
+        self.runner = None;
         for field in [HOME, POSITION, PREVIOUS + facts.actor_shift] {
             put(ram, PLAYER + field, &floats(&self.start))?;
         }
@@ -90,6 +97,63 @@ impl Walker {
             self.respawn(ram)?;
             return self.step(ram, scene, world, pools);
         }
+        let input = pads::of_this_frame(ram, self.build)?;
+        let (checked, [vx, vz]) = match input.held & pads::ON_HIS_ROUNDS {
+            0 => self.obey(input, &actor, world, pools),
+            _ => self.go_round(&actor, world, pools),
+        };
+        let p = checked.position;
+        write_contacts(ram, facts, scene, pools, &checked)?;
+        write_motion(ram, facts, [vx, checked.velocity_y, vz], input.held & pads::Z != 0)?;
+        let height = p[1] as i16;
+        let fall_start = actor.u16_at(facts.fall_start) as i16;
+        let distance = fall_start.wrapping_sub(height);
+        let fall_start = if checked.has(flags::ON_GROUND) { height } else { fall_start };
+        put(ram, PLAYER + facts.fall_start, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
+        put(ram, PLAYER + facts.state_flags, &words(&self.state))?;
+        self.last = p;
+        put(ram, PLAYER + PREVIOUS + facts.actor_shift, &floats(&previous))?;
+        put(ram, PLAYER + POSITION, &floats(&p))?;
+        put(ram, PLAYER + HOME, &floats(&p))
+    }
+
+    /// A frame by the stick, A and Z. Returns where it ends, and his velocity along x and z.
+    fn obey(&mut self, input: FrameInput, actor: &[u8], world: &World, pools: &Pools) -> (Checked, [f32; 2]) {
+        let facts = self.build.facts();
+        let terrain = Terrain::new(world, &pools.moving, Body::usual(facts.game));
+        let (p, facing) = (actor.f32s_at(POSITION), actor.u16_at(FACING + facts.actor_shift) as i16);
+        let speed = f32::from_bits(actor.u32_at(facts.forward_speed));
+        let was_not_warped = |runner: &Runner| runner.position == p && (speed != 0.0 || runner.speed == 0.0);
+        let mut runner =
+            self.runner.filter(was_not_warped).unwrap_or_else(|| Runner::new(&terrain, p, Stance::Ground, None));
+        if runner.speed == 0.0 {
+            runner.heading = direction(facing);
+        }
+        let is_pressed = input.pressed & pads::A != 0;
+        let (kind, yaw) = match input.yaw.wrapping_sub(facing).unsigned_abs() {
+            _ if !is_pressed => (Move::Run, input.yaw),
+            _ if input.held & pads::Z == 0 => (Move::Roll, input.yaw),
+            _ if input.tilt == 0.0 => (Move::JumpSlash, facing),
+            0x6000.. => (Move::Backflip, input.yaw),
+            _ => (Move::SideHop, input.yaw),
+        };
+        let ending = runner.frame(&terrain, &Pad::of(kind, direction(yaw), is_pressed).tilted(input.tilt));
+        self.voids += u64::from(matches!(ending, Some(Ending::Void | Ending::Exit(_))));
+        self.state[0] = if runner.stance == Stance::Water { SWIMMING } else { 0 };
+        self.runner = Some(runner);
+        let Runner { position, velocity_y, wall, floor, .. } = runner;
+        let flags = if runner.stance == Stance::Ground { flags::ON_GROUND } else { 0 } | wall.map_or(0, |_| AT_WALL);
+        let checked = Checked { position, velocity_y, flags, wall, floor, ceiling: None, water: None };
+        (checked, (runner.heading * runner.speed).to_array())
+    }
+
+    /// Likewise, on his route.
+    fn go_round(&mut self, actor: &[u8], world: &World, pools: &Pools) -> (Checked, [f32; 2]) {
+        let facts = self.build.facts();
+        let (previous, p) = (actor.f32s_at(HOME), actor.f32s_at(POSITION));
+        if self.runner.take().is_some() {
+            self.state[0] &= !SWIMMING;
+        }
         // After a warp he stands for a while, so that it can be seen.
         self.resting = if p == self.last { self.resting } else { 60 };
         let [vx, vz] = if p[1] < self.start[1] - 120.0 { [0.0; 2] } else { self.stride(p) };
@@ -113,19 +177,7 @@ impl Walker {
         }
         let is_stuck = checked.wall.is_some() && (p[0] - previous[0]).hypot(p[2] - previous[2]) < 1.0;
         self.blocked = if is_stuck { self.blocked + 1 } else { 0 };
-
-        write_contacts(ram, facts, scene, pools, &checked)?;
-        write_motion(ram, facts, [vx, checked.velocity_y, vz])?;
-        let height = p[1] as i16;
-        let fall_start = actor.u16_at(facts.fall_start) as i16;
-        let distance = fall_start.wrapping_sub(height);
-        let fall_start = if checked.has(flags::ON_GROUND) { height } else { fall_start };
-        put(ram, PLAYER + facts.fall_start, &[fall_start.to_be_bytes(), distance.to_be_bytes()].concat())?;
-        put(ram, PLAYER + facts.state_flags, &words(&self.state))?;
-        self.last = p;
-        put(ram, PLAYER + PREVIOUS + facts.actor_shift, &floats(&previous))?;
-        put(ram, PLAYER + POSITION, &floats(&p))?;
-        put(ram, PLAYER + HOME, &floats(&p))
+        (checked, [vx, vz])
     }
 
     /// A door or a crawlspace takes him through walls, and on the way into a void nothing stops him.
@@ -192,11 +244,11 @@ fn write_contacts(
 }
 
 /// Writes his velocity, and the speeds and angles that the game keeps in step with it.
-fn write_motion(ram: &Rdram, facts: &BuildFacts, [dx, dy, dz]: [f32; 3]) -> Result<()> {
+fn write_motion(ram: &Rdram, facts: &BuildFacts, [dx, dy, dz]: [f32; 3], keeps_facing: bool) -> Result<()> {
     let speed = dx.hypot(dz);
     put(ram, PLAYER + VELOCITY + facts.actor_shift, &floats(&[dx, dy, dz, speed]))?;
     put(ram, PLAYER + facts.forward_speed, &floats(&[speed]))?;
-    if speed > 0.0 {
+    if speed > 0.0 && !keeps_facing {
         let angle = (dx.atan2(dz) * 32768.0 / std::f32::consts::PI) as i32 as i16;
         for field in [HEADING, FACING + facts.actor_shift, facts.forward_speed + 4] {
             put(ram, PLAYER + field, &angle.to_be_bytes())?;
