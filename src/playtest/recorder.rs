@@ -29,6 +29,7 @@ pub struct Recorder {
     stamp: crate::game::Stamp,
     last_frame: Option<u32>,
     asked_if_frozen: bool,
+    has_overlooked_an_entry: bool,
 }
 
 fn row_of(player: &Player) -> FrameRow {
@@ -111,7 +112,7 @@ impl Recorder {
         let is_edited = old.is_none_or(|old| {
             old.fingerprint != checked.fingerprint || (has_new_stamp && old.scene.mesh != checked.scene.mesh)
         });
-        if frame_status.entered || is_edited {
+        if std::mem::take(&mut self.has_overlooked_an_entry) || frame_status.entered || is_edited {
             self.detector.forget_the_mesh();
             self.enter(snapshot);
         }
@@ -132,6 +133,12 @@ impl Recorder {
             incident.diagnosis = incident.diagnose(checked);
         }
         Some(self.keep(incident))
+    }
+
+    /// Takes a poll of frames that are no part of the playtest, as plumb64 has played them.
+    pub fn overlook(&mut self, snapshot: &GameSnapshot) {
+        (self.detector, self.last_frame) = (Detector::default(), None);
+        self.has_overlooked_an_entry |= snapshot.frame_status.entered;
     }
 
     /// Takes a poll that has found no scene. That is how a game looks that has crashed on the way to the next.

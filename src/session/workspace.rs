@@ -2,6 +2,7 @@
 
 use super::event::Event;
 use super::live::connection::Connection;
+use super::live::controller::ControllerWatch;
 use super::live::monitor::SceneMonitor;
 use crate::Result;
 use crate::check::{FindingFilter, Project};
@@ -154,10 +155,12 @@ impl Workspace {
     }
 
     pub fn live_game(&mut self) -> Result<AttachedGame> {
-        match &mut self.monitor {
-            Some(monitor) => monitor.connection.game_for_writing(),
-            None => attach::attach(self.source()?, &self.profiles, None),
+        if let Some(monitor) = &mut self.monitor {
+            return monitor.connection.game_for_writing();
         }
+        let game = attach::attach(self.source()?, &self.profiles, None)?;
+        ControllerWatch::of(&game).step(self, &game);
+        Ok(game)
     }
 
     /// The settings and the baseline that a running game goes by. If they cannot be read, nothing is left out.

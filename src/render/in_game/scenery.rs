@@ -33,6 +33,11 @@ impl Scenery {
         };
         Self { mode, faces }
     }
+
+    pub fn with_route(mut self, route: &[[f32; 3]]) -> Self {
+        self.faces.extend(marks::last_stretch(route));
+        self
+    }
 }
 
 impl ScenerySources<'_> {

@@ -1,9 +1,11 @@
 //! `doctor`: each step of attaching, fit to paste into a bug report.
 
 use crate::game::attach::GameSearch;
-use crate::game::{AttachedGame, ProfileNames, Timing, Window};
+use crate::game::{AttachedGame, Cameras, PadManager, ProfileNames, Timing, Window};
+use crate::memory::Medium;
 use crate::patch::Editor;
 use crate::session::documents::{DoctorDocument, DoctorStep};
+use crate::session::live::controller::ControllerWatch;
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use crate::{Result, text};
@@ -101,7 +103,19 @@ impl Doctor<'_> {
             }
             Err(failure) => self.failed("heap", failure.to_string()),
         }
+        // A saved game is never steered.
+        if game.ram.medium != Medium::File {
+            ControllerWatch::of(game).step(self.workspace, game);
+            self.judge("replay", describe_steering(game));
+        }
         Ok(())
+    }
+
+    fn judge(&mut self, step: &'static str, found: Result<String>) {
+        match found {
+            Ok(detail) => self.passed(step, detail),
+            Err(failure) => self.failed(step, format!("{failure}, so `{step}` will not work")),
+        }
     }
 }
 
@@ -113,4 +127,10 @@ fn describe_thread(timing: &Timing) -> Result<String> {
         Window::MidUpdate => "it is in the middle of a frame, so edits are built beside the collision in use",
     };
     Ok(format!("{}; {edits}", thread.at))
+}
+
+fn describe_steering(game: &AttachedGame) -> Result<String> {
+    game.origin.in_process()?;
+    let (pads, cameras) = (PadManager::find(game)?, Cameras::find(&game.ram.view(), &game.chain)?);
+    Ok(format!("Link can be steered: inputs at {}, cameras at {}", pads.inputs, cameras.pointers))
 }

@@ -1,5 +1,6 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
+use super::controller::ControllerWatch;
 use super::kept_edits::KeptEdits;
 use super::overlay::OverlayKeeper;
 use super::playtest::Playtest;
@@ -26,6 +27,7 @@ pub struct FollowedGame {
     pub findings: FindingsKeeper,
     pub overlay: OverlayKeeper,
     pub updates: ScreenUpdates,
+    controller: Option<ControllerWatch>,
     /// The scene's stamp and fingerprint when its edits were last reviewed.
     reviewed: Option<(Stamp, String)>,
     /// A scene was entered, and its edits have not been reviewed since.
@@ -42,6 +44,7 @@ impl FollowedGame {
             findings: FindingsKeeper::default(),
             overlay: OverlayKeeper::default(),
             updates: ScreenUpdates::new(),
+            controller: None,
             reviewed: None,
             entered: false,
             said_process_ended: false,
@@ -54,7 +57,7 @@ impl FollowedGame {
             interval
         } else if self.watch.is_some() {
             WHILE_WATCHING
-        } else if self.overlay.is_on() {
+        } else if self.overlay.is_drawing() {
             WHILE_DRAWING
         } else if self.updates.shown_at.elapsed() > 5 * WHILE_STILL {
             WHILE_STILL
@@ -70,13 +73,17 @@ impl FollowedGame {
             workspace.tell(Event::ChosenGameEnded);
         }
         self.said_process_ended = has_ended;
-        self.playtest.step(workspace, seen.as_ref().ok());
+        let is_steered = seen.as_ref().is_ok_and(|(game, snapshot)| {
+            self.controller.take_if(|_| snapshot.frame_status.entered);
+            self.controller.get_or_insert_with(|| ControllerWatch::of(game)).step(workspace, game)
+        });
+        self.playtest.step(workspace, seen.as_ref().ok(), is_steered);
 
         let in_play = seen.as_ref().ok().map(|(game, _)| game.chain.key());
         match seen {
             Ok((game, snapshot)) => {
                 let history = self.review_edits(workspace, &game, &snapshot);
-                if self.overlay.is_on() || self.may_edit(workspace) {
+                if self.overlay.is_drawing() || self.may_edit(workspace) {
                     let current = self.findings.step(workspace, &snapshot.checked, Some(snapshot.clone()), None);
                     self.overlay.step(workspace, &game, &snapshot, &current.findings);
                     self.updates.scene(workspace, &game, current);

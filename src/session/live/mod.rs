@@ -1,6 +1,7 @@
 //! Following a running game over time.
 
 pub mod connection;
+pub mod controller;
 pub mod follow;
 pub mod kept_edits;
 pub mod monitor;

@@ -19,6 +19,8 @@ const PAUSED_AFTER: Duration = Duration::from_secs(1);
 pub struct Playtest {
     recorder: Recorder,
     is_paused: bool,
+    /// Link is being steered, or is still in a fall that a replay has left him in.
+    is_in_a_replay: bool,
 }
 
 impl Playtest {
@@ -54,10 +56,15 @@ impl Playtest {
         Ok(row)
     }
 
-    pub fn step(&mut self, workspace: &Workspace, seen: Option<&(AttachedGame, GameSnapshot)>) {
+    pub fn step(&mut self, workspace: &Workspace, seen: Option<&(AttachedGame, GameSnapshot)>, is_steered: bool) {
+        let is_falling = |(_, snapshot): &(_, GameSnapshot)| {
+            !snapshot.frame_status.entered && snapshot.player.is_some_and(|link| !link.is_at_liberty())
+        };
+        self.is_in_a_replay = is_steered || (self.is_in_a_replay && seen.is_some_and(is_falling));
         if workspace.settings.shows_game || self.recorder.has_log() {
             self.is_paused = seen.is_some_and(|(_, snapshot)| snapshot.frame_status.still > PAUSED_AFTER);
             let incident = match seen {
+                Some((_, snapshot)) if self.is_in_a_replay => return self.recorder.overlook(snapshot),
                 Some((game, snapshot)) => self.recorder.observe(snapshot, game),
                 None => self.recorder.observe_no_scene(),
             };

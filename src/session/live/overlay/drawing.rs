@@ -24,6 +24,7 @@ struct KeptScenery {
     scenery: Scenery,
     findings: Arc<Findings>,
     options: OverlayOptions,
+    route: Vec<[f32; 3]>,
     notes: Vec<String>,
 }
 
@@ -32,6 +33,7 @@ pub struct Moment<'a> {
     /// A new one for each state of the scene.
     pub findings: &'a Arc<Findings>,
     pub selection: Option<usize>,
+    pub route: &'a [[f32; 3]],
 }
 
 impl OverlayDrawing {
@@ -42,7 +44,9 @@ impl OverlayDrawing {
     /// With no `claim`, the overlay is left in the game.
     pub fn draw(&mut self, options: OverlayOptions, claim: Option<&Claim>, moment: &Moment) -> Result<OverlayDocument> {
         let GameSnapshot { checked, pools, player, .. } = moment.snapshot;
-        let is_current = |kept: &KeptScenery| Arc::ptr_eq(&kept.findings, moment.findings) && kept.options == options;
+        let is_current = |kept: &KeptScenery| {
+            Arc::ptr_eq(&kept.findings, moment.findings) && kept.options == options && kept.route == moment.route
+        };
         let kept = match self.kept.take().filter(is_current) {
             Some(kept) => kept,
             None => self.scenery(options, moment)?,
@@ -82,8 +86,8 @@ impl OverlayDrawing {
             findings: &findings,
             colouring: options.colouring,
         };
-        let scenery = Scenery::new(options.mode, &sources);
-        Ok(KeptScenery { scenery, findings: moment.findings.clone(), options, notes })
+        let scenery = Scenery::new(options.mode, &sources).with_route(moment.route);
+        Ok(KeptScenery { scenery, findings: moment.findings.clone(), options, route: moment.route.to_vec(), notes })
     }
 
     /// An edit may have changed the scene file's collision where it lies, so the history is asked first.

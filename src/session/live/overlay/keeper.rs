@@ -4,6 +4,7 @@ use super::claim::Claim;
 use super::drawing::{self, Moment, OverlayDrawing};
 use crate::check::Findings;
 use crate::error::{Kind, Result};
+use crate::game::overlay_block::{OverlayBlock, OverlayMode};
 use crate::game::{AttachedGame, GameSnapshot, Stamp};
 use crate::patch::{Overlay, Removal};
 use crate::render::ink::Colouring;
@@ -23,6 +24,10 @@ pub struct OverlayKeeper {
     /// `None` while the overlay is off.
     options: Option<OverlayOptions>,
     selection: Option<usize>,
+    /// The route that is being replayed.
+    route: Vec<[f32; 3]>,
+    /// It is drawn only for that, and the front end is told nothing of it.
+    is_for_the_route: bool,
     claim: Option<Claim>,
     drawing: Option<OverlayDrawing>,
     due_at: Option<Instant>,
@@ -33,7 +38,30 @@ pub struct OverlayKeeper {
 
 impl OverlayKeeper {
     pub fn is_on(&self) -> bool {
+        self.is_drawing() && !self.is_for_the_route
+    }
+
+    pub fn is_drawing(&self) -> bool {
         self.options.is_some()
+    }
+
+    /// It is added to this session's overlay. A game that has no overlay gets one for it.
+    pub fn show_route(&mut self, game: &AttachedGame, route: &[[f32; 3]]) {
+        (self.route, self.due_at) = (route.to_vec(), None);
+        if !self.is_drawing() && OverlayBlock::in_game(game).is_none_or(|block| block.retired_at.is_some()) {
+            let triangles = OverlayOptions::USUAL_TRIANGLES;
+            self.start(OverlayOptions { mode: OverlayMode::Faults, colouring: Colouring::default(), triangles });
+            self.is_for_the_route = true;
+        }
+    }
+
+    pub fn end_route(&mut self, workspace: &mut Workspace) {
+        self.route.clear();
+        if std::mem::take(&mut self.is_for_the_route)
+            && let Err(failure) = self.stop(workspace)
+        {
+            workspace.note(format!("the route is still drawn in the game: {failure}"));
+        }
     }
 
     /// It is drawn at the next poll that finds a scene.
@@ -75,7 +103,7 @@ impl OverlayKeeper {
         if workspace.chosen_game_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
             return;
         }
-        let moment = Moment { snapshot, findings, selection: self.selection };
+        let moment = Moment { snapshot, findings, selection: self.selection, route: &self.route.clone() };
         let Some(options) = self.options else { return self.redraw_what_was_left(workspace, game, &moment) };
         self.claim.take_if(|claim| !claim.is_for(&game.origin));
         if self.claim.take_if(|claim| !claim.holds()).is_some() {
@@ -90,7 +118,7 @@ impl OverlayKeeper {
             return;
         }
         self.due_at = Some(Instant::now() + if drawn.is_ok() { EVERY } else { AFTER_A_FAILURE });
-        if self.told.as_ref() != Some(&drawn) {
+        if !self.is_for_the_route && self.told.as_ref() != Some(&drawn) {
             workspace.tell(Event::Overlay(self.told.insert(drawn).clone()));
         }
     }
@@ -125,7 +153,7 @@ impl OverlayKeeper {
         self.seen = Some((stamp, fingerprint.clone(), moment.findings.clone()));
         let Some(settings) = Overlay::left_in(game) else { return };
         let drawing = workspace.journal().and_then(|journal| OverlayDrawing::of(game, journal));
-        let moment = Moment { selection: None, ..*moment };
+        let moment = Moment { selection: None, route: &[], ..*moment };
         if let Err(failure) = drawing.and_then(|mut drawing| drawing.draw(OverlayOptions::of(settings), None, &moment))
         {
             workspace.note(format!("the overlay could not be drawn again: {failure}"));

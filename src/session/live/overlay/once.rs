@@ -26,7 +26,7 @@ pub fn draw_and_leave(workspace: &Workspace, game: &AttachedGame, options: Overl
     let findings = Arc::new(Findings::of_checked(&snapshot.checked, status, &filter));
 
     stop_keeper(workspace, game)?;
-    let moment = Moment { snapshot: &snapshot, findings: &findings, selection: None };
+    let moment = Moment { snapshot: &snapshot, findings: &findings, selection: None, route: &[] };
     OverlayDrawing::of(game, workspace.journal()?)?.draw(options, None, &moment)
 }
 
