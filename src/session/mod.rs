@@ -13,6 +13,7 @@ mod live;
 mod open_scenes;
 
 mod positions;
+mod replay;
 mod selection;
 mod source;
 mod thread;
