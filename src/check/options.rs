@@ -51,6 +51,10 @@ pub enum Progress {
         done: usize,
         total: usize,
     },
+    Replaying {
+        done: usize,
+        total: usize,
+    },
 }
 
 /// Lets another thread stop a check between two meshes, and a walk at once.

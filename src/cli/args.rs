@@ -26,7 +26,7 @@ use strum::VariantNames;
 #[derive(Parser)]
 #[command(name = "plumb64", version)]
 #[command(
-    after_help = "Exit status: 0 done; 1 check, explore or diff found something; 2 could not do it, and nothing was changed."
+    after_help = "Exit status: 0 done; 1 check, explore, replay or diff found something; 2 could not do it, and nothing was changed."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -294,6 +294,17 @@ pub enum Subcommand {
         #[command(flatten)]
         writing: Writing,
     },
+    /// Have Link play the end of a finding's route in the running game, to see whether it happens
+    Replay {
+        /// Those that explore has printed; by default every leak and clip that it lists, and those that mend has ended
+        #[arg(value_name = "ID", value_parser = finding_id)]
+        ids: Vec<String>,
+        #[command(flatten)]
+        exploring: Exploring,
+    },
+    /// Give the controller back if the replay that has started this is killed
+    #[command(hide = true)]
+    Guard,
     /// Recompute planes: those that check calls errors, or the named ones
     Fix {
         /// Such as 3,7,20-25 or floor
@@ -602,9 +613,12 @@ impl Common {
             None | Some(Subcommand::Demo { .. } | Subcommand::Run { .. }) if self.force => {
                 bail!("the dashboard overwrites nothing, so it takes no --force")
             }
-            Some(Subcommand::Warp { .. } | Subcommand::Record { .. } | Subcommand::Load { watch: true, .. })
-                if !self.file.is_empty() =>
-            {
+            Some(
+                Subcommand::Warp { .. }
+                | Subcommand::Replay { .. }
+                | Subcommand::Record { .. }
+                | Subcommand::Load { watch: true, .. },
+            ) if !self.file.is_empty() => {
                 bail!("this needs a running game, not --file; `check`, `list` and `map` look at a file")
             }
             Some(Subcommand::Load { watch: false, overlay, .. }) if overlay.is_given() => {

@@ -23,6 +23,7 @@ impl ProgressLine {
                 output::to_stderr(&format!("checked {done} of {total} scenes"));
             }
             Progress::Mending { done, total } if is_terminal => self.show_count("mending", done, total, "findings"),
+            Progress::Replaying { done, total } if is_terminal => self.show_count("replaying", done, total, "findings"),
             Progress::Walking { places } if is_terminal => self.show_walk(places),
             Progress::WalkEnded => drop(self.bar.borrow_mut().take_if(|bar| bar.length().is_none())),
             _ => {}

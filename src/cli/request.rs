@@ -76,6 +76,9 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
             FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? },
             EditOptions { dry_run, output },
         ),
+        Subcommand::Replay { ids, exploring } => {
+            Command::Replay(FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? })
+        }
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,
         Subcommand::Fix { all: true, writing, .. } => edit(EditCommand::FixAll, writing),
@@ -117,6 +120,7 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         | Subcommand::Run { .. }
         | Subcommand::Serve(_)
         | Subcommand::Completions { .. }
+        | Subcommand::Guard
         | Subcommand::Man => {
             bail!("this is no command of a session")
         }

@@ -41,6 +41,7 @@ pub enum Command {
     History,
     Edit(EditCommand, EditOptions),
     Mend(FindingChoice, EditOptions),
+    Replay(FindingChoice),
     Warp {
         to: WarpTarget,
         /// The scene that the user had in view; in another, nothing is done.
@@ -126,7 +127,7 @@ pub enum EditCommand {
         index: usize,
         to: Vertex,
     },
-    /// An edit that the user has seen a preview of, with the fingerprint of the mesh that it was shown on.
+    /// An edit that was previewed or proved, with the fingerprint of the mesh that it was worked out for.
     Previewed {
         edit: Edit,
         fingerprint: String,

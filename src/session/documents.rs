@@ -5,6 +5,8 @@ use super::commands::diff::{DiffDocument, TriangleDiff};
 use super::commands::level::LevelDocument;
 use super::commands::mend::MendDocument;
 use super::commands::pull::PullDocument;
+use super::commands::replay::ReplayDocument;
+use super::replay::Verdict;
 use crate::check::{AcceptDocument, CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
@@ -35,6 +37,7 @@ pub enum Outcome {
     Edit(Box<EditDocument>),
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
+    Replay(ReplayDocument),
     Pull(PullDocument),
     Underfoot {
         triangle: usize,
@@ -55,11 +58,12 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// 1 if `check` or `diff` found something, and 2 if `doctor` could not attach.
+    /// 1 if `check` or `diff` found something or a replayed finding happened, and 2 if `doctor` could not attach.
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Check(check) => check.fails.into(),
             Self::Diff(diff) => diff.differs().into(),
+            Self::Replay(replay) => (replay.count(Verdict::Happened) > 0).into(),
             Self::Doctor(doctor) if doctor.steps.last().is_some_and(|last| !last.ok) => 2,
             _ => 0,
         }

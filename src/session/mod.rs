@@ -22,17 +22,19 @@ mod walk_news;
 mod workspace;
 
 pub use crate::check::{BaselineUse, CheckOptions, Interrupt};
+pub use crate::patch::guard_controller;
 pub use command::{
     Command, EditCommand, EditOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand, OverlayOptions,
     WarpTarget,
 };
-pub use commands::{diff, level, mend};
+pub use commands::{diff, level, mend, replay as replays};
 pub use current::CurrentScene;
 pub use dispatch::Session;
 pub use documents::Outcome;
 pub use event::{Event, HeapUse, Reload};
 pub use live::connection::Connection;
 pub use open_scenes::ListedScene;
+pub use replay::Verdict;
 pub use selection::Selection;
 pub use thread::SessionThread;
 pub use walk_news::WalkNews;

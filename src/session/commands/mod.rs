@@ -12,6 +12,9 @@ pub mod level;
 pub mod map;
 pub mod mend;
 pub mod pull;
+pub mod replay;
 pub mod report;
 pub mod save;
 pub mod target;
+
+const WAITING_FOR_A_PAUSED_GAME: &str = "the game is paused, so this waits; click the emulator's window, or unpause it";
