@@ -12,6 +12,8 @@ const BEFORE: usize = 0x2000;
 /// The part of the PlayState that every game state has.
 const GAME_STATE: usize = 0xA4;
 const FRAMES: usize = 0x9C;
+/// No build's PlayState is longer than this.
+const LONGEST_PLAY_STATE: usize = 0x4_0000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Chain {
@@ -126,6 +128,11 @@ impl Chain {
     /// Which scene this is, wherever it lies.
     pub fn key(&self) -> (Game, u16) {
         (self.layout.engine.game(), self.scene_id)
+    }
+
+    /// At most.
+    pub(super) fn play_state_size(&self) -> usize {
+        self.scene_memory.since(self.play).min(LONGEST_PLAY_STATE)
     }
 
     pub fn frames_at(&self) -> Addr {

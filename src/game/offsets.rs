@@ -49,6 +49,20 @@ pub struct Offsets {
     pub player: PlayerOffsets,
     /// Which byte of the word after the pad manager's readings is `nControllers`.
     pub controller_count: usize,
+    /// How far `transitionTrigger` lies after the PlayState's pointer to the exits.
+    pub trigger_after_exits: usize,
+    pub scene_table_row: usize,
+    pub save: SaveOffsets,
+}
+
+/// The save context, which starts with the present entrance.
+#[derive(Debug)]
+pub struct SaveOffsets {
+    pub text: &'static [u8],
+    pub text_at: usize,
+    /// It follows the game's mode and the scene's layer, and the respawn points follow it.
+    pub respawn_flag: usize,
+    pub respawn_size: usize,
 }
 
 /// The fields of the Player that follow his actor.
@@ -90,6 +104,9 @@ const OOT: Offsets = Offsets {
         hand_matrix: 0x9D0,
     },
     controller_count: 1,
+    trigger_after_exits: 0x11,
+    scene_table_row: 0x14,
+    save: SaveOffsets { text: b"ZELDAZ", text_at: 0x1C, respawn_flag: 0x1364, respawn_size: 0x1C },
 };
 
 const MM: Offsets = Offsets {
@@ -111,6 +128,9 @@ const MM: Offsets = Offsets {
         hand_matrix: 0xCC4,
     },
     controller_count: 0,
+    trigger_after_exits: 0x15,
+    scene_table_row: 0x10,
+    save: SaveOffsets { text: b"ZELDA3", text_at: 0x24, respawn_flag: 0x3CB0, respawn_size: 0x20 },
 };
 
 const Z64ROM: Offsets = Offsets { uses_check_table: false, ..OOT };

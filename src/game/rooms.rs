@@ -6,8 +6,6 @@ use crate::formats::commands::{self, ROOM_SEGMENT, ROOM_SHAPE};
 use crate::formats::records::Fields;
 use crate::memory::{Addr, View};
 
-/// No build's PlayState is longer than this.
-const LONGEST_PLAY_STATE: usize = 0x4_0000;
 /// The current Room and the previous one lie side by side, well within this many bytes of each other.
 const SIDE_BY_SIDE: usize = 0x40;
 
@@ -34,7 +32,7 @@ impl Room {
     /// where the Rooms are and in how long each is, so all of the PlayState is searched unless they are `near` an address.
     pub fn find_all(view: &View, chain: &Chain, foreign_shapes: &[Addr], near: Option<Addr>) -> Result<Vec<Self>> {
         let around_known = near.map(|at| (at - SIDE_BY_SIDE, 2 * SIDE_BY_SIDE));
-        let play_state = (chain.play, chain.scene_memory.since(chain.play).min(LONGEST_PLAY_STATE));
+        let play_state = (chain.play, chain.play_state_size());
         for (start, length) in around_known.into_iter().chain([play_state]) {
             let bytes = view.up_to(start, length)?;
             let mut rooms: Vec<Self> = Vec::new();
