@@ -77,6 +77,10 @@ impl Project {
         Projects::default().of_folder(&real_path(Path::new(".")))
     }
 
+    pub fn tables_of_current_folder() -> Option<Arc<HackTables>> {
+        Projects::default().tables_of(&real_path(Path::new(".")))
+    }
+
     pub fn of_file(path: &Path) -> Result<Arc<Self>> {
         Projects::default().of_folder(crate::files::folder_of(path))
     }

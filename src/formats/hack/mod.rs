@@ -2,13 +2,15 @@
 //! is read when it is first needed, and one that cannot be read tells nothing.
 
 mod actors;
+mod entrance_names;
 mod entrances;
 
 use super::encoding;
 use crate::collision::Game;
 use crate::level::{ActorFacts, ActorType, Destination, Exit};
-use crate::text;
+use crate::{Result, text};
 use actors::OwnActors;
+pub use entrance_names::NamedPlace;
 use entrances::Entrances;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -63,13 +65,25 @@ impl HackTables {
     pub fn destination_of(&self, exit: &Exit) -> Option<Destination> {
         self.entrances.get_or_init(|| Entrances::read(&self.top, self.layout)).destination_of(exit)
     }
+
+    /// `spawns` are those of the running game's entrances, in their order.
+    pub fn place_named(&self, name: &str, spawns: &[u8]) -> Result<NamedPlace> {
+        entrance_names::place_named(&self.top, self.layout, name, spawns)
+    }
 }
 
 /// The arguments of each line of a decompilation's table that calls a macro whose name starts so.
 fn table_rows(top: &Path, file: &str, prefix: &str) -> Vec<Vec<String>> {
-    let table = without_comments(&encoding::read(&top.join("include/tables").join(file)).unwrap_or_default());
-    let calls = table.lines().filter_map(|line| line.trim().strip_prefix(prefix)?.split_once('('));
-    calls.map(|(_, rest)| rest.split([',', ')']).map(|argument| argument.trim().to_owned()).collect()).collect()
+    table_lines(top, file).lines().filter_map(|line| row_of(line, prefix)).collect()
+}
+
+fn table_lines(top: &Path, file: &str) -> String {
+    without_comments(&encoding::read(&top.join("include/tables").join(file)).unwrap_or_default())
+}
+
+fn row_of(line: &str, prefix: &str) -> Option<Vec<String>> {
+    let (_, arguments) = line.trim().strip_prefix(prefix)?.split_once('(')?;
+    Some(arguments.split([',', ')']).map(|argument| argument.trim().to_owned()).collect())
 }
 
 fn without_comments(text: &str) -> String {
