@@ -35,6 +35,14 @@ pub struct BuildFacts {
     pub controller_count: usize,
     /// Where an input has the stick from which the player takes his heading.
     pub reading_with_the_angle: usize,
+    /// Where the PlayState points to the scene's spawns.
+    pub spawn_list: usize,
+    pub trigger_after_spawn_list: usize,
+    pub scene_table_row: usize,
+    /// These are of the save context.
+    pub save_text: (usize, &'static [u8]),
+    pub respawn_flag: usize,
+    pub respawn_size: usize,
 }
 
 const OOT: BuildFacts = BuildFacts {
@@ -55,9 +63,16 @@ const OOT: BuildFacts = BuildFacts {
     four_ports_with_one_controller: [1, 4, 1, 0],
     controller_count: 1,
     reading_with_the_angle: 0x12,
+    spawn_list: 0x11E00,
+    trigger_after_spawn_list: 0x15,
+    scene_table_row: 0x14,
+    save_text: (0x1C, b"ZELDAZ"),
+    respawn_flag: 0x1364,
+    respawn_size: 0x1C,
 };
 
-const F3DEX3: BuildFacts = BuildFacts { rooms: 0x11CDC, room_size: 0x18, ..OOT };
+const F3DEX3: BuildFacts =
+    BuildFacts { rooms: 0x11CDC, room_size: 0x18, spawn_list: 0x11E28, respawn_flag: 0x1390, ..OOT };
 
 const MM: BuildFacts = BuildFacts {
     game: Game::Mm,
@@ -77,6 +92,12 @@ const MM: BuildFacts = BuildFacts {
     four_ports_with_one_controller: [4, 1, 0, 0],
     controller_count: 0,
     reading_with_the_angle: 0,
+    spawn_list: 0x1885C,
+    trigger_after_spawn_list: 0x19,
+    scene_table_row: 0x10,
+    save_text: (0x24, b"ZELDA3"),
+    respawn_flag: 0x3CB0,
+    respawn_size: 0x20,
 };
 
 impl GameBuild {

@@ -1,5 +1,6 @@
 //! The stand-in's game: scenes, rooms, frames, and actors that come and go.
 
+use super::entrances::{self, NextScene, SceneChange};
 use super::rooms::Rooms;
 use super::routines::StoppedRoutines;
 use super::screen::{Screen, steadily};
@@ -20,6 +21,9 @@ pub struct Console {
     pub walker: Walker,
     pub rooms: Rooms,
     pub screen: Screen,
+    /// By which the scene was entered. With `None`, scenes are bare collision.
+    pub entrance: Option<u16>,
+    change: SceneChange,
     /// Those that are down on the controller.
     pub buttons: u16,
     /// Frames on which the check found what would crash the game, and the first reason.
@@ -91,6 +95,8 @@ impl Console {
             level,
             walker: Walker::default(),
             buttons: pads::ON_HIS_ROUNDS,
+            entrance: None,
+            change: SceneChange::default(),
             trips: 0,
             first_trip: None,
             interrupted_writes: 0,
@@ -109,7 +115,10 @@ impl Console {
     pub fn reload(&mut self) -> Result<()> {
         setup::set_thread_state(&self.ram, ThreadState::Running)?;
         self.leave()?;
-        setup::load(&self.ram, self.rooms.build, &self.level)?;
+        setup::load(&self.ram, self.rooms.build, &self.level, self.entrance.map_or(0, |_| entrances::LEAD))?;
+        if let Some(entrance) = self.entrance {
+            entrances::arrive(&self.ram, self.rooms.build, &self.level, entrance)?;
+        }
         self.rooms.enter(&self.ram)?;
         (self.screen, self.walked, self.visitor) = (Screen::default(), None, None);
         self.crowd.clear();
@@ -209,7 +218,20 @@ impl Console {
 
     pub fn frame(&mut self) -> Result<()> {
         let scene = self.begin()?;
-        self.finish(Update { scene, routines: None })
+        self.finish(Update { scene, routines: None })?;
+        let next = self.change.step(&self.ram, self.rooms.build);
+        if let Some(NextScene { level, entrance }) = self.verdict(next).flatten() {
+            (self.level, self.entrance) = (level, Some(entrance));
+            self.reload()?;
+        }
+        Ok(())
+    }
+
+    /// Goes to a scene by its first entrance, if scenes have spawns.
+    pub fn go_to(&mut self, level: DemoScene, has_spawns: bool) -> Result<()> {
+        self.entrance = has_spawns.then(|| entrances::first_entrance(&level, self.rooms.build));
+        self.level = level;
+        self.reload()
     }
 
     /// Runs the first half of a frame, and stops inside the collision routines.

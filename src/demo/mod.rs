@@ -3,6 +3,7 @@
 
 mod build;
 mod console;
+mod entrances;
 mod graphics;
 mod host;
 mod judge;

@@ -30,6 +30,9 @@ pub struct StandInOptions {
     #[cfg(target_os = "linux")]
     #[arg(long, hide = true)]
     no_hold: bool,
+    /// Have scenes of bare collision.
+    #[arg(long, hide = true)]
+    no_spawns: bool,
     /// End when standard input does.
     #[arg(long, hide = true)]
     with_parent: bool,
@@ -63,6 +66,7 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
         .context("--reserve")?;
     let mut memories = vec![EmulatorMemory::new(options.layout)?];
     let mut console = Console::of_build(memories[0].ram.clone(), garden(), options.build)?;
+    console.go_to(garden(), !options.no_spawns)?;
     console.frame()?;
     memories[0].leave_copies()?;
     let say = |line: String| drop(writeln!(std::io::stdout(), "{line}"));
@@ -124,8 +128,7 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
             "menu" => mode = console.leave().map(|()| RunState::Stopped)?,
             "reload" => console.reload()?,
             "next" => {
-                console.level = if console.level.id == tower().id { garden() } else { tower() };
-                console.reload()?;
+                console.go_to(if console.level.id == tower().id { garden() } else { tower() }, !options.no_spawns)?
             }
             "door" => console.rooms.pass(Passage::Door(shape()?)),
             "hall" => console.rooms.pass(Passage::Hall(shape()?)),
@@ -141,6 +144,7 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
             "remap" | "remap-and-keep" => {
                 let memory = EmulatorMemory::new(options.layout)?;
                 console = Console::of_build(memory.ram.clone(), garden(), options.build)?;
+                console.go_to(garden(), !options.no_spawns)?;
                 memories.retain(|_| order != "remap");
                 memories.push(memory);
             }
@@ -162,6 +166,7 @@ fn status(console: &Console) -> Result<serde_json::Value> {
         "position": console.walker.last,
         "buttons": super::pads::of_this_frame(&console.ram, console.rooms.build)?.held,
         "voids": console.walker.voids,
+        "way_out_of_a_grotto": super::entrances::way_out_of_a_grotto(&console.ram, console.rooms.build)?,
         "laps": console.walker.laps,
         "trips": console.trips,
         "first_trip": console.first_trip,

@@ -33,7 +33,7 @@ pub const CHECK_TABLE: Addr = Addr(NODES.0 - 0x8000);
 const POOLS: Addr = Addr(0x8048_0000);
 /// Room files are loaded at its two ends in turn.
 pub const ROOM_BUFFER: Range<Addr> = Addr(0x8050_0000)..Addr(0x8053_0000);
-const SCENE: Addr = Addr(0x8060_0000);
+pub const SCENE: Addr = Addr(0x8060_0000);
 const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
 
 /// Writes bytes at any address, keeping the rest of the words that they lie in.
@@ -98,10 +98,11 @@ pub fn boot(ram: &Rdram) -> Result<()> {
 }
 
 /// Loads a scene. As in the game, the frame counter stays 0 until its first frame has run.
-pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene) -> Result<()> {
+/// Its collision lies `lead` bytes into its file.
+pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene, lead: usize) -> Result<()> {
     let facts = build.facts();
     put(ram, PLAY, &[0; PLAY_SIZE])?;
-    let mut file = zscene::write(&level.mesh);
+    let (mut file, start) = (zscene::write(&level.mesh), SCENE + lead);
     let header_at = (file.u32_at(4) & 0xFF_FFFF) as usize;
     let mut header = Header::parse(&file[header_at..]);
     for pointer in [
@@ -111,10 +112,10 @@ pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene) -> Result<()> {
         &mut header.cameras,
         &mut header.water_boxes,
     ] {
-        *pointer = if *pointer == 0 { Addr::BASE.0 } else { SCENE.0 + (*pointer & 0xFF_FFFF) };
+        *pointer = if *pointer == 0 { Addr::BASE.0 } else { start.0 + (*pointer & 0xFF_FFFF) };
     }
     file[header_at..header_at + HEADER].copy_from_slice(&encode(&[header]));
-    put(ram, SCENE, &file)?;
+    put(ram, start, &file)?;
     put(ram, SEGMENTS, &words(&[0, 0, SCENE.offset() as u32, ROOM_BUFFER.start.offset() as u32, 0x54_0000]))?;
 
     let grid = Grid::new(level.mesh.bounds, [16, 4, 16]);
@@ -123,7 +124,7 @@ pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene) -> Result<()> {
     let (cells, [heads, nodes]) = (NODES + 4 * capacity, encode_lookup(&lookup));
     let (capacity, used) = (capacity as u16, lookup.nodes.len() as u16);
     let context = CollisionContext {
-        header: SCENE + header_at,
+        header: start + header_at,
         grid,
         cells,
         capacity,

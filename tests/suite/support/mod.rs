@@ -201,7 +201,12 @@ impl Sandbox {
             .collect()
     }
 
+    /// Its scenes are bare collision, so a walk starts from the player.
     pub fn stand_in(&self, options: &str) -> StandIn {
+        self.stand_in_with_spawns(&format!("--no-spawns {options}"))
+    }
+
+    pub fn stand_in_with_spawns(&self, options: &str) -> StandIn {
         StandIn::start(self.command(format!("demo --headless --with-parent --label {} {options}", self.label()).trim()))
     }
 }
