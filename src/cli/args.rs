@@ -410,6 +410,14 @@ pub enum Subcommand {
         #[arg(long, value_name = "N", group = "where")]
         triangle: Option<Selection>,
     },
+    /// Have the game load a scene, by default the present one again
+    Enter {
+        /// Its number; or in a hack's project, the name of an entrance or a scene
+        entrance: Option<String>,
+        /// Where the player arrives
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate, action = clap::ArgAction::Set)]
+        at: Vec<f32>,
+    },
     /// Log a playtest until Ctrl-C; each line typed becomes a mark
     Record {
         path: PathBuf,
@@ -616,6 +624,7 @@ impl Common {
             Some(
                 Subcommand::Warp { .. }
                 | Subcommand::Replay { .. }
+                | Subcommand::Enter { .. }
                 | Subcommand::Record { .. }
                 | Subcommand::Load { watch: true, .. },
             ) if !self.file.is_empty() => {

@@ -4,8 +4,8 @@ use super::args::{Checking, Exploring, Subcommand, Writing};
 use crate::Result;
 use crate::check::{AcceptOptions, WalkOptions, carried_or_not};
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, FindingChoice, Interrupt, MapOptions, OverlayCommand,
-    WarpTarget,
+    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, EnterOptions, FindingChoice, Interrupt, MapOptions,
+    OverlayCommand, WarpTarget,
 };
 
 /// Gives what stops a command that may take long. It is asked only for such a one.
@@ -78,6 +78,9 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         ),
         Subcommand::Replay { ids, exploring } => {
             Command::Replay(FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? })
+        }
+        Subcommand::Enter { entrance, at } => {
+            Command::Enter(EnterOptions { entrance, at: at.try_into().ok(), interrupt: interrupt()? })
         }
         Subcommand::Diff { other } => Command::Diff(other),
         Subcommand::History => Command::History,

@@ -60,6 +60,7 @@ fn notes(outcome: &Outcome, style: Style) -> Vec<String> {
         Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::Warp(warp) => (&warp.notes, &[][..]),
         Outcome::Replay(replay) => (&replay.notes, &[][..]),
+        Outcome::Entered(entered) => (&entered.notes, &[][..]),
         Outcome::Overlay(overlay) => (&overlay.notes, &[][..]),
         Outcome::Wrote(wrote) => (&wrote.notes, &[][..]),
         _ => return Vec::new(),
@@ -105,6 +106,13 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::RomEdit(edit) => rom_edit_lines(edit),
         Outcome::Warp(warp) => format!("warped to {}", text::point(warp.position)),
         Outcome::Replay(replay) => super::replay::table(replay),
+        Outcome::Entered(entered) => {
+            let name = entered.scene_name.as_ref().map_or(String::new(), |name| format!(", {name},"));
+            let at = entered
+                .position
+                .map_or(String::new(), |at| format!("; Link is at {}", text::point(at.map(f32::round))));
+            format!("entered scene {:#04X}{name} by entrance {:#06X}{at}", entered.scene_id, entered.entrance)
+        }
         Outcome::Overlay(overlay) => super::overlay::line(overlay),
         Outcome::Wrote(wrote) => wrote_line(wrote),
         Outcome::Playtests(playtests) => playtest_lines(playtests),

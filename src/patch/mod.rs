@@ -10,6 +10,7 @@ mod file_edit;
 mod game_writes;
 mod guard;
 mod history;
+pub mod leave;
 mod load;
 mod overlay;
 mod plan;

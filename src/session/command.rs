@@ -42,6 +42,7 @@ pub enum Command {
     Edit(EditCommand, EditOptions),
     Mend(FindingChoice, EditOptions),
     Replay(FindingChoice),
+    Enter(EnterOptions),
     Warp {
         to: WarpTarget,
         /// The scene that the user had in view; in another, nothing is done.
@@ -154,6 +155,14 @@ pub struct FindingChoice {
     /// With none, all that it can be for.
     pub ids: Vec<String>,
     pub walk: WalkOptions,
+    pub interrupt: Interrupt,
+}
+
+#[derive(Debug, Clone)]
+pub struct EnterOptions {
+    /// A number, or a name in a project. With none, the present one.
+    pub entrance: Option<String>,
+    pub at: Option<[f32; 3]>,
     pub interrupt: Interrupt,
 }
 

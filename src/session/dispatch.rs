@@ -2,7 +2,7 @@
 
 use super::command::{Command, InlineCommand, OverlayCommand};
 use super::commands::{
-    accept, add_on, check, diff, doctor, edit, inline, inspect, level, map, mend, replay, report, save, target,
+    accept, add_on, check, diff, doctor, edit, enter, inline, inspect, level, map, mend, replay, report, save, target,
 };
 use super::documents::Outcome;
 use super::event::Event;
@@ -95,6 +95,7 @@ impl Session {
                 mend::mend(workspace, &choice, &options, following.findings.last_walk().as_deref())?
             }
             Command::Replay(choice) => Outcome::Replay(replay::replay(workspace, following, &choice)?),
+            Command::Enter(options) => Outcome::Entered(enter::enter(workspace, following, &options)?),
             Command::Warp { to, scene_id } => {
                 following.expire(workspace);
                 Outcome::Warp(edit::warp(workspace, &to, scene_id)?)

@@ -2,6 +2,7 @@
 //! A field that is skipped there serves only the front ends' words.
 
 use super::commands::diff::{DiffDocument, TriangleDiff};
+use super::commands::enter::EnterDocument;
 use super::commands::level::LevelDocument;
 use super::commands::mend::MendDocument;
 use super::commands::pull::PullDocument;
@@ -38,6 +39,7 @@ pub enum Outcome {
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
     Replay(ReplayDocument),
+    Entered(EnterDocument),
     Pull(PullDocument),
     Underfoot {
         triangle: usize,
@@ -76,7 +78,12 @@ impl Outcome {
             Self::RomEdit(edit) => !edit.dry_run,
             Self::Check(check) => check.baseline_written.is_some(),
             Self::Playtests(playtests) => playtests.page.is_some(),
-            Self::Accepted(_) | Self::Warp(_) | Self::Overlay(_) | Self::Wrote(_) | Self::Recorded(_) => true,
+            Self::Accepted(_)
+            | Self::Warp(_)
+            | Self::Entered(_)
+            | Self::Overlay(_)
+            | Self::Wrote(_)
+            | Self::Recorded(_) => true,
             _ => false,
         }
     }

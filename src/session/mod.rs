@@ -24,8 +24,8 @@ mod workspace;
 pub use crate::check::{BaselineUse, CheckOptions, Interrupt};
 pub use crate::patch::guard_controller;
 pub use command::{
-    Command, EditCommand, EditOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand, OverlayOptions,
-    WarpTarget,
+    Command, EditCommand, EditOptions, EnterOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand,
+    OverlayOptions, WarpTarget,
 };
 pub use commands::{diff, level, mend, replay as replays};
 pub use current::CurrentScene;

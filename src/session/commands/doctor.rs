@@ -1,7 +1,9 @@
 //! `doctor`: each step of attaching, fit to paste into a bug report.
 
 use crate::game::attach::GameSearch;
-use crate::game::{AttachedGame, Cameras, PadManager, ProfileNames, Timing, Window};
+use crate::game::{
+    AttachedGame, Cameras, EntranceTable, PadManager, ProfileNames, SaveContext, Timing, Transition, Window,
+};
 use crate::memory::Medium;
 use crate::patch::Editor;
 use crate::session::documents::{DoctorDocument, DoctorStep};
@@ -107,6 +109,7 @@ impl Doctor<'_> {
         if game.ram.medium != Medium::File {
             ControllerWatch::of(game).step(self.workspace, game);
             self.judge("replay", describe_steering(game));
+            self.judge("enter", describe_entering(game));
         }
         Ok(())
     }
@@ -133,4 +136,20 @@ fn describe_steering(game: &AttachedGame) -> Result<String> {
     game.origin.in_process()?;
     let (pads, cameras) = (PadManager::find(game)?, Cameras::find(&game.ram.view(), &game.chain)?);
     Ok(format!("Link can be steered: inputs at {}, cameras at {}", pads.inputs, cameras.pointers))
+}
+
+fn describe_entering(game: &AttachedGame) -> Result<String> {
+    let (transition, save) = (Transition::find(game)?, SaveContext::find(game)?);
+    let others = match game.ram.medium {
+        // All of RDRAM is searched.
+        Medium::Network => "the others are verified when one is asked for".to_owned(),
+        _ => EntranceTable::find(game, save).map_or_else(
+            |why| format!("{why}, so only that one can be entered"),
+            |table| format!("the game's table has {}", text::count(table.rows.len(), "row")),
+        ),
+    };
+    Ok(format!(
+        "trigger at {}, save context at {}; this is entrance {:#06X}, and {others}",
+        transition.trigger, save.at, save.entrance
+    ))
 }

@@ -46,6 +46,21 @@ impl ReplayDocument {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.replays.iter().filter(|row| row.verdict == verdict).count()
     }
+
+    /// Such as "2 happened, 1 did not happen".
+    pub fn summary(&self) -> String {
+        let verdicts = [Verdict::Happened, Verdict::DidNotHappen, Verdict::NotTried].into_iter();
+        let counts = verdicts
+            .filter(|&verdict| self.count(verdict) > 0)
+            .map(|verdict| format!("{} {}", self.count(verdict), verdict.words()));
+        text::join(counts, ", ")
+    }
+}
+
+impl ReplayRow {
+    pub fn words(&self) -> String {
+        format!("{}{}: {}", self.verdict.words(), if self.mended { " since it was mended" } else { "" }, self.reason)
+    }
 }
 
 pub fn replay(
@@ -89,7 +104,7 @@ pub fn replay(
     };
     let document = ReplayDocument { replays: wanted.iter().zip(replayed).map(row).collect(), notes };
     if !wanted.is_empty() && document.count(Verdict::NotTried) == wanted.len() {
-        let reasons = document.replays.iter().map(|row| format!("{} could not be tried: {}", row.finding, row.reason));
+        let reasons = document.replays.iter().map(|row| format!("{} {}", row.finding, row.words()));
         bail!("{}", text::join(reasons, "\n"));
     }
     Ok(document)
