@@ -31,6 +31,7 @@ pub const SELECTED: Ink = ink("selected", 0xFFFFFF, 'A');
 pub const STORED: Ink = ink("stored normal", 0xDDE6F5, '↑');
 pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
 pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
+pub const ADDED: Ink = ink("added", 0x5DF08C, '+');
 pub const GONE: Ink = ink("gone", 0x900000, '-');
 pub const UNREACHED: Ink = ink("not reached", 0x565E70, '╱');
 pub const HELPED: Ink = ink("with help", 0x3C8C9E, '╲');
@@ -143,6 +144,6 @@ impl Ink {
 
     /// Drawn in every cell, and at any scale.
     pub fn is_alarm(&self) -> bool {
-        self.glyph == ERROR.glyph || self.glyph == WARNING.glyph
+        self.glyph == ERROR.glyph || self.glyph == WARNING.glyph || self.name == ADDED.name
     }
 }

@@ -184,11 +184,16 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// A draft may add triangles, which have none of their own.
+    fn ink(&self, triangle: usize) -> Ink {
+        self.inks.get(triangle).copied().unwrap_or(ink::ADDED)
+    }
+
     fn triangles(&self) -> impl Iterator<Item = Facet> {
         let whole = self.mesh.whole().map(|(i, record, corners)| Facet {
             corners,
             normal: record.plane.floats().into(),
-            ink: self.inks[i],
+            ink: self.ink(i),
             triangle: Some(i),
             outline: self.outlines.get(i).copied(),
         });

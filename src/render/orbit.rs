@@ -60,7 +60,7 @@ impl Orbit {
     pub fn draw_scene(&self, drawing: &Drawing, paper: Paper, draw: &mut impl FnMut(ScreenShape)) {
         let shown = self.faces(drawing, drawing.triangles(), paper, draw);
         let (alarms, sound): (Vec<_>, Vec<_>) =
-            shown.into_iter().partition(|nearby| drawing.inks[nearby.triangle].is_alarm());
+            shown.into_iter().partition(|nearby| drawing.ink(nearby.triangle).is_alarm());
         let nearest = |mut all: Vec<Nearby>| {
             if all.len() > ARROWS {
                 all.select_nth_unstable_by(ARROWS, |a, b| a.distance.total_cmp(&b.distance));
@@ -131,7 +131,7 @@ fn normals(
 ) {
     let Some(corners) = drawing.mesh.corners(i) else { return };
     let (plane, middle) = (drawing.mesh.triangles[i].plane, Vec3::from(centre(corners)));
-    let (stored, is_alarm) = (plane.direction().as_vec3(), drawing.inks[i].is_alarm());
+    let (stored, is_alarm) = (plane.direction().as_vec3(), drawing.ink(i).is_alarm());
     let stands_out = is_alarm || drawing.selection == Some(i);
     let length = if stands_out { length } else { length * 0.55 };
     let foot = middle

@@ -4,16 +4,20 @@ use super::prompt::Question;
 use super::state::{InputMode, State};
 use super::tab::Tab;
 use crate::check::{AcceptDocument, AcceptOptions};
-use crate::collision::FindingId;
+use crate::collision::{Finding, FindingId};
 use crate::session::Command;
 use crate::text;
 use tui_input::Input;
 
 impl State {
     /// In the table of findings, the row under the cursor is meant even before the cursor has moved.
-    pub(super) fn ask_for_a_reason(&mut self) {
+    pub(super) fn finding_meant(&self) -> Option<&Finding> {
         let chosen = if self.tab == Tab::Findings { self.tables[Tab::Findings].chosen() } else { self.finding };
-        match chosen.and_then(|k| self.findings().get(k)) {
+        self.findings().get(chosen?)
+    }
+
+    pub(super) fn ask_for_a_reason(&mut self) {
+        match self.finding_meant() {
             Some(finding) => {
                 self.mode = InputMode::Prompt(Question::Reason(finding.rule, finding.listing.id), Input::default())
             }

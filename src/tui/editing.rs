@@ -23,6 +23,10 @@ pub struct Draft {
     pub triangle: usize,
     /// The corner that is nudged, or the row of the surface editor.
     pub cursor: usize,
+    /// Of the mesh that it was made on.
+    pub fingerprint: String,
+    /// For `mend`: each finding, and its repair.
+    pub mends: Vec<[String; 2]>,
 }
 
 /// The rows of the surface editor: the flags, then the fields, with their values on a triangle.
@@ -38,7 +42,15 @@ impl Draft {
         let mesh = shown.mesh();
         let outcome = edit.apply(mesh, shown.checked.scene.engine());
         let changed = outcome.as_ref().map_or(Vec::new(), |edited| changed_triangles(mesh, &edited.mesh));
-        Self { edit, outcome, changed, triangle, cursor }
+        Self {
+            edit,
+            outcome,
+            changed,
+            triangle,
+            cursor,
+            fingerprint: shown.checked.fingerprint.clone(),
+            mends: Vec::new(),
+        }
     }
 
     pub fn tilt(shown: &CurrentScene, triangle: usize) -> Self {

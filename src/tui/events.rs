@@ -19,6 +19,9 @@ const TRAIL: usize = 48;
 
 impl State {
     pub(super) fn see_event(&mut self, event: Event) {
+        if matches!(event, Event::Done(Err(_) | Ok(Outcome::Replay(_) | Outcome::Edit(_)))) {
+            self.long_command = None;
+        }
         match event {
             Event::Scene(_) | Event::Waiting(_) if self.is_frozen => self.held_back = Some(event),
             Event::WalkNews(_) if self.is_frozen => self.held_back_news = Some(event),
@@ -87,13 +90,15 @@ impl State {
             Event::ChosenGameEnded => {
                 self.say("The game that was chosen has ended. Nothing goes into another unasked; p chooses one.")
             }
-            Event::Progress(_) => {}
+            Event::Progress(progress) => self.see_progress(progress),
         }
     }
 
     fn see_outcome(&mut self, outcome: Outcome) {
         let with_notes = |first: String, notes: Vec<String>| text::join(std::iter::once(first).chain(notes), "; ");
         match outcome {
+            Outcome::Edit(edit) if edit.dry_run => self.see_mends(*edit),
+            Outcome::Replay(document) => self.see_replay(document),
             Outcome::Edit(edit) => self.say(edit_in_words(&edit.label, &edit)),
             Outcome::Warp(warp) => {
                 self.say(with_notes(format!("Warped to {}", text::point(warp.position)), warp.notes))
@@ -191,8 +196,13 @@ impl State {
         self.remedy = has_errors
             .then(|| Draft::new(&shown, Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
+        // A mend is proved only for the mesh that it was worked out for.
+        if self.draft().is_some_and(|draft| !draft.mends.is_empty() && draft.fingerprint != shown.checked.fingerprint) {
+            self.drop_draft();
+        }
         if let InputMode::Draft(draft) = &mut self.mode {
-            **draft = Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor);
+            let mends = std::mem::take(&mut draft.mends);
+            **draft = Draft { mends, ..Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor) };
         }
         let triangle = self.chosen_triangle.and_then(|anchor| anchor.find(shown.mesh()));
         let finding = self.chosen_finding.as_ref().and_then(|wanted| find_again(wanted, self.findings()));

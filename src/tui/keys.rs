@@ -17,6 +17,8 @@ pub enum KeyAction {
     Show,
     NextFinding,
     Accept,
+    Replay,
+    Mend,
     Filter,
     Sort,
     Colour,
@@ -56,7 +58,7 @@ pub enum CameraAction {
 impl KeyAction {
     pub fn needs_a_game(self) -> bool {
         use KeyAction::*;
-        matches!(self, Overlay | KeepEdits | SavePosition | Positions | Record | Mark | DemoScene)
+        matches!(self, Replay | Overlay | KeepEdits | SavePosition | Positions | Record | Mark | DemoScene)
     }
 }
 
@@ -116,6 +118,8 @@ pub const KEYS: &[Key] = &[
     key(&[Char('s')], "s", KeyAction::Sort, Bar::Table, "sort", "sort by the next column"),
     key(&[Char('f')], "f", KeyAction::Fix, Bar::Scene, "fix", "fix the selection; F all errors"),
     key(&[Char('F')], "", KeyAction::FixErrors, Bar::Never, "", ""),
+    key(&[Char('y')], "y", KeyAction::Replay, Bar::Game, "replay", "Link replays the finding"),
+    key(&[Char('M')], "M", KeyAction::Mend, Bar::Scene, "mend", "mend the finding, or all"),
     key(&[Char('x')], "x", KeyAction::Flip, Bar::Scene, "flip", "flip the triangle"),
     key(&[Char('u')], "u", KeyAction::Undo, Bar::Scene, "undo", "undo; U redoes"),
     key(&[Char('U')], "", KeyAction::Redo, Bar::Never, "", ""),
@@ -137,12 +141,12 @@ pub const KEYS: &[Key] = &[
     key(&[Char('S')], "S", KeyAction::Surface, Bar::Scene, "surface", "edit flags and surface"),
     key(&[Char('E')], "E", KeyAction::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
     key(&[Char('K')], "K", KeyAction::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
-    key(&[Char('P')], "P", KeyAction::SavePosition, Bar::Never, "", "save his position"),
-    key(&[Char('G')], "G", KeyAction::Positions, Bar::Never, "", "go to a saved position"),
+    key(&[Char('P')], "P", KeyAction::SavePosition, Bar::Never, "", "save his position; G goes to one"),
+    key(&[Char('G')], "G", KeyAction::Positions, Bar::Never, "", ""),
     key(&[Char('R')], "R", KeyAction::Record, Bar::Game, "record", "start or stop writing a log"),
     key(&[Char('m')], "m", KeyAction::Mark, Bar::Never, "", "mark this place as an incident"),
-    key(&[Char('g')], "g", KeyAction::Camera(CameraAction::Grid), Bar::Never, "", "show the lookup grid"),
-    key(&[Char('b')], "b", KeyAction::Camera(CameraAction::Water), Bar::Never, "", "show water boxes"),
+    key(&[Char('g')], "g", KeyAction::Camera(CameraAction::Grid), Bar::Never, "", "show the lookup grid; b water"),
+    key(&[Char('b')], "b", KeyAction::Camera(CameraAction::Water), Bar::Never, "", ""),
     key(&[Char(' ')], "Space", KeyAction::Freeze, Bar::Never, "", "freeze the screen"),
     key(&[Char('N')], "N", KeyAction::DemoScene, Bar::Never, "", "demo only: change scene"),
 ];

@@ -18,6 +18,7 @@ mod pictures;
 mod prompt;
 mod ruler;
 mod selection;
+mod showing;
 mod state;
 mod tab;
 mod tables;

@@ -31,6 +31,8 @@ impl State {
         let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
         let more = if finding.rule == Rule::Gap { "w warps to the slit." } else { more };
         let more = if finding.route.is_empty() { more } else { "w warps to the end of its route." };
+        let is_a_way_out = matches!(finding.rule, Rule::Leak | Rule::Clip);
+        let more = if is_a_way_out { "y replays it, M mends it, w warps there." } else { more };
         let more = if self.settings.is_on_files && !finding.triangles.is_empty() { "" } else { more };
         self.say(format!("Finding {} of {}: {}. {more}", k + 1, self.findings().len(), finding.rule.name()));
     }

@@ -8,6 +8,7 @@ use super::picker::Picker;
 use super::prompt::Question;
 use super::ruler::Ruler;
 use super::selection::TriangleAnchor;
+use super::showing::LongCommand;
 use super::tab::Tab;
 use super::tables::Tables;
 use super::theme::Palette;
@@ -106,6 +107,7 @@ pub struct State {
     pub(super) heap: Option<HeapUse>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
+    pub(super) long_command: Option<LongCommand>,
     pub(super) overlay: OverlayControl,
     pub(super) status: StatusLine,
 }

@@ -131,6 +131,7 @@ impl State {
             KeyAction::Pick => return Some(Command::ListProcesses),
             KeyAction::Record if self.recording => return Some(Command::StopRecording),
             KeyAction::Record => self.mode = InputMode::Prompt(Question::Record, "playtest.plog".into()),
+            KeyAction::Back if self.stop_long_command() => {}
             _ if self.shown.is_none() => {}
             KeyAction::NextTab => self.tab = tab.next(),
             KeyAction::PreviousTab => self.tab = tab.previous(),
@@ -203,6 +204,8 @@ impl State {
             _ if self.settings.read_only => {
                 self.say_failure("This dashboard is read-only; start it without --read-only to edit.")
             }
+            KeyAction::Replay => return self.replay(),
+            KeyAction::Mend => return self.ask_for_a_mend(),
             KeyAction::Positions => return Some(Command::ListPositions),
             KeyAction::Overlay => return Some(self.overlay.next_mode(self.colouring)),
             _ => return self.change(action),

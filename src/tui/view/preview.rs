@@ -23,10 +23,17 @@ pub fn draw(state: &State, shown: &CurrentScene, draft: &Draft, pane: Rect, scre
     let height = usize::from(inner.height);
     let lines = match (&draft.outcome, &draft.edit) {
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
+        (Ok(_), Edit::Mend { .. }) => mends(draft),
         (Ok(edited), Edit::Surface { .. }) => surface(shown, &edited.mesh, draft, height),
         (Ok(edited), _) => geometry(shown, edited, draft, height),
     };
     wrapped(lines, inner, screen);
+}
+
+fn mends(draft: &Draft) -> Vec<Line<'static>> {
+    let lines =
+        |[finding, repair]: &[String; 2]| [Line::styled(finding.clone(), BOLD), Line::styled(repair.clone(), GOOD)];
+    draft.mends.iter().flat_map(lines).collect()
 }
 
 fn geometry(shown: &CurrentScene, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
