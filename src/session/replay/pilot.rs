@@ -6,7 +6,7 @@ use super::steered::{SteeredGame, Thumbs};
 use crate::check::CheckedScene;
 use crate::collision::queries::{LineTest, Point};
 use crate::collision::{Finding, Move, Step};
-use crate::explore::{CHEST, FULL_TILT, apart, direction, level, moved, yaw_of};
+use crate::explore::{CHEST, FULL_TILT, apart, direction, level, moved, tilt_of, yaw_of};
 use crate::game::ControllerInput;
 use crate::text;
 use glam::Vec2;
@@ -42,12 +42,15 @@ pub struct Pilot<'a, 'game> {
     /// A move has begun in another frame than it should.
     has_fumbled: bool,
     has_moved: bool,
+    is_on_the_stretch: bool,
 }
 
 pub struct Tried {
     pub end: TryEnd,
     /// The game got his moves in time, so that it means something if he has not got out.
     pub was_fair: bool,
+    /// He got to the end of the approach.
+    pub was_on_the_stretch: bool,
 }
 
 /// Puts him at a point, and keeps him there until he stands or floats. `false` if he never does.
@@ -107,18 +110,24 @@ impl<'a, 'game> Pilot<'a, 'game> {
             late_frames: 0,
             has_fumbled: false,
             has_moved: false,
+            is_on_the_stretch: false,
         };
-        let end = pilot.play(script.steps).err().unwrap_or_else(|| pilot.stopped(false));
-        Tried { end, was_fair: !pilot.has_fumbled && 4 * pilot.late_frames <= pilot.frames }
+        let end = pilot.play(script).err().unwrap_or_else(|| pilot.stopped(false));
+        Tried {
+            end,
+            was_fair: !pilot.has_fumbled && 4 * pilot.late_frames <= pilot.frames,
+            was_on_the_stretch: pilot.is_on_the_stretch,
+        }
     }
 
-    fn play(&mut self, steps: &[Step]) -> Result<(), TryEnd> {
-        let legs: Vec<&[Step]> = steps.chunk_by(|_, next| !next.from_rest && !next.is_plain_way).collect();
+    fn play(&mut self, script: &Script) -> Result<(), TryEnd> {
+        let legs: Vec<&[Step]> = script.steps.chunk_by(|_, next| !next.from_rest && !next.is_plain_way).collect();
         for (number, leg) in legs.iter().enumerate() {
             let first = leg[0];
             if number > 0 {
                 self.run_to(first.from)?;
             }
+            self.is_on_the_stretch = number >= script.approach;
             if number == 0 || first.from_rest {
                 self.get_ready(&first)?;
             } else if self.game.now.link.facing.wrapping_sub(first.yaw).unsigned_abs() > GENTLE_TURN {
@@ -267,6 +276,6 @@ impl<'a, 'game> Pilot<'a, 'game> {
                 ..Thumbs::default()
             };
         }
-        Thumbs { buttons: buttons_of(step.kind, played == 0), yaw, tilt: crate::explore::tilt_of(step.kind) }
+        Thumbs { buttons: buttons_of(step.kind, played == 0), yaw, tilt: tilt_of(step.kind) }
     }
 }

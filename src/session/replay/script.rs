@@ -7,9 +7,12 @@ use crate::{Result, text};
 /// The route of a mended finding is taken up this far before its last stretch, which may now start behind a wall.
 const APPROACH: f32 = 100.0;
 
+#[derive(Clone, Copy)]
 pub struct Script<'a> {
     /// The first is one from rest, or a plain way.
     pub steps: &'a [Step],
+    /// So many of them only lead up to the stretch.
+    pub approach: usize,
     /// What he is put beyond, as he cannot be steered through it.
     pub skipped: Option<Move>,
 }
@@ -56,6 +59,10 @@ fn can_be_steered(step: &Step) -> bool {
 }
 
 impl<'a> Script<'a> {
+    pub fn without_approach(self) -> Self {
+        Self { steps: &self.steps[self.approach..], approach: 0, ..self }
+    }
+
     /// From the move that takes him out of the level to the fall.
     pub fn of(finding: &'a Finding, is_mended: bool) -> Result<Self> {
         let moves = &finding.walked.moves;
@@ -74,14 +81,14 @@ impl<'a> Script<'a> {
         };
         let mut start = with_its_path(finding.walked.way_out.unwrap_or(last_attempt));
         let Some(obstacle) = (start..moves.len()).rfind(|&k| !can_be_steered(&moves[k])) else {
-            let stretch = moves[start].from;
-            while is_mended && start > 0 && apart(moves[start].from, stretch) < APPROACH {
+            let stretch = start;
+            while is_mended && start > 0 && apart(moves[start].from, moves[stretch].from) < APPROACH {
                 if !moves[start - 1].is_plain_way || !can_be_steered(&moves[start - 1]) {
                     break;
                 }
                 start -= 1;
             }
-            return Ok(Self { steps: &moves[start..], skipped: None });
+            return Ok(Self { steps: &moves[start..], approach: stretch - start, skipped: None });
         };
         let Step { kind, item, from, .. } = moves[obstacle];
         if is_mended || obstacle >= with_its_path(last_attempt) {
@@ -91,6 +98,6 @@ impl<'a> Script<'a> {
                 text::point(from.map(f32::round))
             );
         }
-        Ok(Self { steps: &moves[last_attempt..], skipped: Some(kind) })
+        Ok(Self { steps: &moves[last_attempt..], approach: 0, skipped: Some(kind) })
     }
 }

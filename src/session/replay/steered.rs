@@ -2,7 +2,7 @@
 
 use crate::check::Interrupt;
 use crate::collision::queries::{Moving, Point};
-use crate::explore::direction;
+use crate::explore::{FULL_TILT, direction};
 use crate::game::{AttachedGame, Cameras, ControllerInput, GameThread, LiveCollision, PAUSED_AFTER, Player, Stamp};
 use crate::patch::{JournalFolder, Steering, warp};
 use crate::{Result, text};
@@ -71,7 +71,7 @@ impl Thumbs {
     /// A stick has whole positions, so at full tilt the one is chosen whose angle is nearest.
     fn input(self, input_yaw: i16) -> ControllerInput {
         let way = direction(self.yaw.wrapping_sub(input_yaw)) * Vec2::new(-1.0, 1.0);
-        let further = if self.tilt >= crate::explore::FULL_TILT { 1..20 } else { 0..1 };
+        let further = if self.tilt >= FULL_TILT { 1..20 } else { 0..1 };
         let positions = further.map(|more| (way * (self.tilt + more as f32)).round());
         let askew = |position: &Vec2| position.normalize_or_zero().perp_dot(way).abs();
         let best = positions.min_by(|a, b| askew(a).total_cmp(&askew(b))).unwrap_or_default();

@@ -70,7 +70,7 @@ pub fn replay_each<'game>(
         let replayed = script.and_then(|script| {
             failure.clone().map_or(Ok(()), Err)?;
             tell(ReplayNews::Begins(number));
-            replay(&mut game, checked, &one.finding, &script).inspect_err(|why| failure = Some(why.clone()))
+            replay(&mut game, checked, &one.finding, script).inspect_err(|why| failure = Some(why.clone()))
         });
         all.push(replayed.unwrap_or_else(Replayed::not_tried));
     }
@@ -83,11 +83,11 @@ pub fn replay_each<'game>(
     Ok(all)
 }
 
-fn replay(game: &mut SteeredGame, checked: &CheckedScene, finding: &Finding, script: &Script) -> Result<Replayed> {
+fn replay(game: &mut SteeredGame, checked: &CheckedScene, finding: &Finding, mut script: Script) -> Result<Replayed> {
     let (mut tries, mut unfair, mut stopped_by) = (0, 0, None);
     let mut variations = Variation::for_finding(finding).iter().peekable();
     while let Some(&&variation) = variations.peek() {
-        let Tried { end, was_fair } = Pilot::try_once(game, checked, finding, script, variation);
+        let Tried { end, was_fair, was_on_the_stretch } = Pilot::try_once(game, checked, finding, &script, variation);
         tries += 1;
         match end {
             TryEnd::Failed(failure) => return Err(failure),
@@ -109,6 +109,10 @@ fn replay(game: &mut SteeredGame, checked: &CheckedScene, finding: &Finding, scr
             TryEnd::NotPlayed(_) => drop(variations.next()),
             TryEnd::Stopped(why) => {
                 stopped_by.get_or_insert(why);
+                if !was_on_the_stretch {
+                    break;
+                }
+                script = script.without_approach();
                 variations.next();
             }
         }
