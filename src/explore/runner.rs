@@ -66,6 +66,8 @@ pub struct Runner {
     /// The floor below him, even in mid-air, and its surface.
     pub floor: Option<Hit>,
     pub(super) surface: Surface,
+    /// The game goes by the last floor that was below him, even once there is none.
+    pub(super) was_above_a_void: bool,
     pub wall: Option<Touch>,
     /// While he touches any wall, the one that his hands find.
     pub(super) wall_ahead: Option<LineHit>,
@@ -100,6 +102,7 @@ impl Runner {
             drift: Vec2::ZERO,
             floor,
             surface: floor.map_or(Surface::default(), |floor| terrain.world.surface(floor.touch, terrain.moving)),
+            was_above_a_void: false,
             wall: None,
             wall_ahead: None,
             behind: None,
@@ -205,6 +208,8 @@ impl Runner {
         self.position = checked.position;
         self.room = rooms::room_at(&terrain.planes, self.position, self.room);
         self.velocity_y = if checked.has(flags::AT_CEILING) { 0.0 } else { checked.velocity_y };
+        self.was_above_a_void =
+            if self.floor.is_some() { self.is_above_a_void(terrain) } else { self.was_above_a_void };
         self.floor = checked.floor;
         self.surface =
             self.floor.map_or(Surface::default(), |floor| terrain.world.surface(floor.touch, terrain.moving));
@@ -409,11 +414,17 @@ impl Runner {
         self.position[1] - self.floor.map_or(NO_FLOOR, |floor| floor.y)
     }
 
+    fn is_above_a_void(&self, terrain: &Terrain) -> bool {
+        terrain.world.engine.facts().void_properties.contains(&FLOOR_PROPERTY.get(self.surface))
+    }
+
     fn ending(&self, terrain: &Terrain) -> Option<Ending> {
         let (facts, y, surface) = (terrain.world.engine.facts(), self.position[1], self.surface);
+        let has_fallen_far = self.takeoff[1] - y > facts.void_fall(terrain.scene);
         if self.floor.is_none() {
             return match self.stance {
                 Stance::Water => facts.voids_in_bottomless_water.then_some(Ending::Void),
+                _ if self.was_above_a_void => has_fallen_far.then_some(Ending::Void),
                 _ => (y < terrain.bottom || y < VOID_BELOW).then_some(Ending::FellOut),
             };
         }
@@ -421,9 +432,8 @@ impl Runner {
         if terrain.takes_exit(EXIT.get(surface)) && (is_near || self.stance == Stance::Water) {
             return Some(Ending::Exit(EXIT.get(surface) as u8));
         }
-        let is_void_plane = facts.void_properties.contains(&FLOOR_PROPERTY.get(surface));
         let is_deadly = FLOOR_TYPE.get(surface) == VOIDS_ON_TOUCH && self.stance == Stance::Ground;
-        let voids = is_void_plane && (is_near || self.takeoff[1] - y > facts.void_fall(terrain.scene));
+        let voids = self.is_above_a_void(terrain) && (is_near || has_fallen_far);
         (voids || is_deadly || y < VOID_BELOW).then_some(Ending::Void)
     }
 

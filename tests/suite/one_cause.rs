@@ -174,3 +174,16 @@ fn a_clip_in_a_fall_to_a_void_plane_is_nothing() {
     };
     assert_eq!([rules(100), rules(400)], [vec![], vec![Rule::Clip]]);
 }
+
+#[test]
+fn a_void_plane_takes_him_even_once_he_has_flown_past_its_end() {
+    // He is beyond the plane long before he has fallen 200, but the game keeps its last floor's property.
+    let leaks = |plane_to_x: i16| {
+        let mut b = Builder::default();
+        b.surface(&[]).floor([-200, -200], [200, 200], 0);
+        pen_with_a_stretch(&mut b, 0);
+        b.surface(&[(FLOOR_PROPERTY, 12)]).floor([-260, -260], [plane_to_x, -100], -900);
+        findings(&b.finish()).iter().filter(|found| found.rule == Rule::Leak).count()
+    };
+    assert_eq!([leaks(260), leaks(-200)], [0, 1]);
+}
