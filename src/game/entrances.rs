@@ -36,9 +36,9 @@ pub struct EntranceTable {
 
 impl Entrance {
     /// Its flags have the fade with which he leaves and the one with which he arrives.
-    fn of_row(row: &[u8], game: Game) -> Option<Self> {
+    fn of_row(row: &[u8], is_signed: bool) -> Option<Self> {
         const FADES: u16 = 0x60;
-        let (flags, scene) = (row.u16_at(2), if game == Game::Mm { (row[0] as i8).unsigned_abs() } else { row[0] });
+        let (flags, scene) = (row.u16_at(2), if is_signed { (row[0] as i8).unsigned_abs() } else { row[0] });
         let has_fades = flags != 0 && flags & 0x7F < FADES && flags >> 7 & 0x7F < FADES;
         (has_fades && row[1] < MOST_SPAWNS).then_some(Self { scene: scene.into(), spawn: row[1] })
     }
@@ -50,7 +50,7 @@ impl EntranceTable {
         let (memory, (which, scene_id)) = (game.ram.read(Addr::BASE, game.ram.size)?, game.chain.key());
         let (mut tables, present) = match which {
             Game::Oot => (flat_tables(&memory), save.entrance.saturating_add(save.layer)),
-            Game::Mm => (nested_tables(&memory, save.entrance, scene_id), save.entrance & !0xF),
+            Game::Mm => (Vec::from_iter(nested_table(&memory, save.entrance, scene_id)), save.entrance & !0xF),
         };
         tables.retain(|rows| rows.get(&present).is_some_and(|row| row.scene == scene_id));
         tables.dedup();
@@ -78,7 +78,7 @@ impl EntranceTable {
 
 /// Each long run of rows in which most are like the one before. It starts with all the layers of an entrance.
 fn flat_tables(memory: &[u8]) -> Vec<BTreeMap<u16, Entrance>> {
-    let rows: Vec<Option<Entrance>> = memory.chunks_exact(ROW).map(|row| Entrance::of_row(row, Game::Oot)).collect();
+    let rows: Vec<Option<Entrance>> = memory.chunks_exact(ROW).map(|row| Entrance::of_row(row, false)).collect();
     let table = |run: &[Option<Entrance>]| {
         let start = run.windows(LAYERS).position(|layers| layers.iter().all(|row| *row == layers[0]))?;
         let changes = run.windows(2).filter(|pair| pair[0] != pair[1]).count();
@@ -89,18 +89,20 @@ fn flat_tables(memory: &[u8]) -> Vec<BTreeMap<u16, Entrance>> {
     rows.split(Option::is_none).filter(|run| run.len() >= FEWEST_ROWS).filter_map(table).collect()
 }
 
-/// Each array of areas in which that of `entrance` leads to the scene.
-fn nested_tables(memory: &[u8], entrance: u16, scene_id: u16) -> Vec<BTreeMap<u16, Entrance>> {
+/// The array of areas in which that of `entrance` leads to the scene. Where two areas lead there, a part of it fits too.
+fn nested_table(memory: &[u8], entrance: u16, scene_id: u16) -> Option<BTreeMap<u16, Entrance>> {
     let follow = |pointer: u32, length: usize| {
         memory.get(Addr(pointer).offset()..)?.get(..length).filter(|_| pointer.is_multiple_of(2))
     };
+    // The game negates some ids, and so has none past 127 unless a hack has changed that.
+    let is_signed = scene_id < 0x80;
     let spawns_of = |at: usize| -> Option<Vec<Entrance>> {
         let area = memory.get(at..at + AREA)?;
         match area.u32_at(0).to_be_bytes() {
             [0, 0, 0, 0] if area.u32_at(4) == 0 => Some(Vec::new()),
             [count @ 1..=MOST_SPAWNS, 0, 0, 0] => {
                 let lists = follow(area.u32_at(4), 4 * usize::from(count))?.chunks_exact(4);
-                lists.map(|list| Entrance::of_row(follow(list.u32_at(0), ROW)?, Game::Mm)).collect()
+                lists.map(|list| Entrance::of_row(follow(list.u32_at(0), ROW)?, is_signed)).collect()
             }
             _ => None,
         }
@@ -112,9 +114,9 @@ fn nested_tables(memory: &[u8], entrance: u16, scene_id: u16) -> Vec<BTreeMap<u1
         let numbered = |(area, spawns): (u16, Vec<Entrance>)| {
             (0..).zip(spawns).map(move |(spawn, row): (u16, _)| (area << 9 | spawn << 4, row))
         };
-        (areas.len() >= FEWEST_SCENES).then(|| (0..).zip(areas).flat_map(numbered).collect())
+        (areas.len() >= FEWEST_SCENES && !areas[0].is_empty()).then(|| (0..).zip(areas).flat_map(numbered).collect())
     };
-    (0..memory.len()).step_by(4).filter(|&at| memory[at] != 0).filter_map(table_with).collect()
+    (0..memory.len()).step_by(4).filter(|&at| memory[at] != 0).filter_map(table_with).max_by_key(BTreeMap::len)
 }
 
 /// The PlayState points to the row of its own scene. Each row starts with the scene's place in the ROM, or with zeroes.

@@ -100,7 +100,8 @@ impl SaveContext {
             let usual = flag - save.respawn_flag;
             let mut starts = (0..MOST_MOVED).step_by(4).flat_map(|moved| [usual - moved, usual + moved]);
             let has_the_text = starts.clone().find(|start| memory[start + save.text_at..].starts_with(save.text));
-            let has_the_entrance = |&start: &usize| memory.u32_at(start) == memory.u16_at(flag + 4 + ENTRANCE).into();
+            let has_the_entrance =
+                |&start: &usize| memory.u32_at(start) == u32::from(memory.u16_at(flag + 4 + ENTRANCE));
             let start = has_the_text.or_else(|| starts.find(has_the_entrance))?;
             let (entrance, layer) = (u16::try_from(memory.u32_at(start)).ok()?, memory.u32_at(flag - 4) as u16);
             Some(Self {
