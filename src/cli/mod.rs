@@ -87,7 +87,7 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
             output::print_verbatim(&String::from_utf8_lossy(&script))?;
         }
         Some(Subcommand::Serve(options)) => serve::serve(&common, &options)?,
-        Some(Subcommand::Guard) => crate::session::guard_controller(),
+        Some(Subcommand::Guard) => crate::session::replays::be_the_guard(),
         Some(Subcommand::Man) => {
             let mut page = Vec::new();
             clap_mangen::Man::new(Arguments::command()).render(&mut page).map_err(|why| error!("{why}"))?;

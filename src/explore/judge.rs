@@ -50,11 +50,11 @@ impl Judge<'_> {
             let is_unaided = |place: PlaceId| access(place) == Access::Unaided;
             let has_had_help = !(0..walk.places.len() as PlaceId).all(is_unaided);
             let unaided = has_had_help.then(|| coverage::of_walk(walk, &is_unaided));
-            let footholds = self
-                .plan
-                .keeps_trail
-                .then(|| Footholds::of(walk, self.landmarks, &outlands, access))
-                .unwrap_or_default();
+            let footholds = if self.plan.keeps_trail {
+                Footholds::of(walk, self.landmarks, &outlands, access)
+            } else {
+                Footholds::default()
+            };
             (out_of_reach(walk, &outlands, suspects, &findings), findings, unaided, self.chests(access), footholds)
         };
         let ((out_of_reach, findings, unaided, chests, footholds), coverage) =

@@ -22,7 +22,6 @@ mod walk_news;
 mod workspace;
 
 pub use crate::check::{BaselineUse, CheckOptions, Interrupt};
-pub use crate::patch::guard_controller;
 pub use command::{
     Command, EditCommand, EditOptions, EnterOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand,
     OverlayOptions, WarpTarget,

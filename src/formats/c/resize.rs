@@ -11,6 +11,8 @@ use crate::Result;
 /// An array that a header of the build declares with its old length gets this after its name, or it would not compile.
 const RENAMED: &str = "_mended";
 
+type PointerAndCount = (Scalar, Option<Scalar>);
+
 /// A record's text, and where the next one would begin.
 struct RecordText {
     span: SourceSpan,
@@ -142,7 +144,7 @@ impl CFile {
     }
 
     /// The header's pointer to each of the arrays of [`super::read::Scalars`], and its count if it has one.
-    pub(super) fn pointers(&self, header: &Declaration) -> Result<[Option<(Scalar, Option<Scalar>)>; 5]> {
+    pub(super) fn pointers(&self, header: &Declaration) -> Result<[Option<PointerAndCount>; 5]> {
         let h = Parser::initialiser(&self.unit, header)?;
         Ok([None, Some((h[7], Some(h[6]))), Some((h[9], Some(h[8]))), Some((h[10], None)), Some((h[13], Some(h[12])))])
     }

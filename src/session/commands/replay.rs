@@ -110,6 +110,11 @@ pub fn replay(
     Ok(document)
 }
 
+/// Is the process that a replay starts to give the controller back.
+pub fn be_the_guard() {
+    crate::patch::guard_controller();
+}
+
 /// Link is steered from a thread of its own, which must miss no frame. This one keeps the front end and the overlay current.
 fn play(
     workspace: &mut Workspace,
