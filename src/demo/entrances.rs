@@ -48,7 +48,7 @@ pub fn first_entrance(level: &DemoScene, build: GameBuild) -> u16 {
 
 fn spawn_of(level: &DemoScene, spawn: usize) -> [f32; 3] {
     let [x, y, z] = level.start;
-    [x, y, z - 600.0 * spawn as f32]
+    [x + 30.0 * spawn as f32, y, z]
 }
 
 /// Gives the scene that has just loaded its spawns, and the game all that a scene change takes.

@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, lag, hang, fault, fault-loading, \
-    resume, menu, save, load, remap, remap-and-keep, pad BUTTONS, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
+    resume, menu, save, load, remap, remap-and-keep, pad BUTTONS, park X Y Z, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
     door [SHAPE], hall [SHAPE], turn-back, leave-hall";
 
 /// For tests; a user needs none of these.
@@ -135,6 +135,12 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
             "turn-back" => console.rooms.pass(Passage::TurnBack),
             "leave-hall" => console.rooms.pass(Passage::LeaveHall),
             "pad" => console.buttons = number()? as u16,
+            "park" => {
+                let numbers: Vec<i16> = argument.split(' ').filter_map(|word| word.parse().ok()).collect();
+                console.level.platform = None;
+                let at = numbers.try_into().map_err(|_| error!("park: expected X Y Z"))?;
+                setup::place_platform(&console.ram, console.rooms.build, at)?;
+            }
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,
             "crowd-heap" => console.crowd_heap(given.map(|_| number()).transpose()?)?,

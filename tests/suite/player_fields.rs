@@ -403,7 +403,7 @@ fn doctor_says_which_fields_are_known() {
     let partial = sandbox.ok("doctor --file @oot-courtyard.ram.gz").out;
     assert!(partial.contains("not found, and never written: stateFlags, speedXZ, fallStartHeight"), "{partial}");
 
-    let game = sandbox.stand_in("");
+    let game = sandbox.stand_in_with_spawns("");
     let stand_in = sandbox.ok(&format!("doctor {}", game.source)).out;
     assert!(stand_in.contains("fallStartHeight +0x884") && !stand_in.contains("not found"), "{stand_in}");
 }
