@@ -40,6 +40,8 @@ mod loading;
 mod manual;
 mod map_screens;
 mod maps;
+mod mending;
+mod mending_files;
 mod moves;
 mod network;
 mod obj_edits;
@@ -60,6 +62,7 @@ mod queries;
 mod readers;
 #[cfg(target_os = "linux")]
 mod real;
+mod replaying;
 mod roms;
 mod room_judge;
 mod rooms;
