@@ -16,6 +16,7 @@ mod diffs;
 mod dungeon_cases;
 mod edges;
 mod engine;
+mod entering;
 mod explore_command;
 mod exploring;
 mod faults;
