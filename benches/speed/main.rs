@@ -3,6 +3,7 @@
 mod dungeon;
 mod exploring;
 mod live;
+mod mending;
 mod overlay;
 #[allow(dead_code)]
 #[path = "../../tests/suite/support/mod.rs"]
@@ -28,7 +29,7 @@ use support::*;
 /// A name for `cargo bench -- NAME`, and what prints its rows.
 type Part = (&'static str, fn(&Sandbox));
 
-const PARTS: [Part; 14] = [
+const PARTS: [Part; 15] = [
     ("attach", attaching),
     ("dashboard", dashboard),
     ("hold", holding),
@@ -42,6 +43,7 @@ const PARTS: [Part; 14] = [
     ("project", project),
     ("explore", exploring::rows),
     ("dungeon", dungeon::rows),
+    ("mend", mending::rows),
     ("record", recording),
 ];
 
