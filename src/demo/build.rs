@@ -15,6 +15,7 @@ pub enum GameBuild {
 pub struct BuildFacts {
     pub game: Game,
     pub counts_frame_before_update: bool,
+    pub hides_graphics_context_in_update: bool,
     /// The context has a pool of moving water boxes after that of the vertices.
     pub has_moving_water: bool,
     /// Where the PlayState has its two Rooms, and the size of each.
@@ -48,6 +49,7 @@ pub struct BuildFacts {
 const OOT: BuildFacts = BuildFacts {
     game: Game::Oot,
     counts_frame_before_update: false,
+    hides_graphics_context_in_update: false,
     has_moving_water: false,
     rooms: 0x11CBC,
     room_size: 0x14,
@@ -77,6 +79,7 @@ const F3DEX3: BuildFacts =
 const MM: BuildFacts = BuildFacts {
     game: Game::Mm,
     counts_frame_before_update: true,
+    hides_graphics_context_in_update: true,
     has_moving_water: true,
     rooms: 0x186E0,
     room_size: 0x14,

@@ -261,6 +261,7 @@ impl Console {
             self.count(FRAMES)?;
         }
         self.count(UPDATES)?;
+        setup::show_graphics_context(&self.ram, !self.rooms.build.facts().hides_graphics_context_in_update)?;
         pads::begin_frame(&self.ram, self.rooms.build, self.buttons)?;
         let found = steadily(|| {
             let view = self.ram.view();
@@ -318,6 +319,7 @@ impl Console {
                 self.verdict(churned);
             }
         }
+        setup::show_graphics_context(&self.ram, true)?;
         if !self.rooms.build.facts().counts_frame_before_update {
             self.count(FRAMES)?;
         }

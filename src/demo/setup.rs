@@ -67,6 +67,11 @@ pub fn set_thread_state(ram: &Rdram, state: ThreadState) -> Result<()> {
     put(ram, THREAD_STATE, &number.to_be_bytes())
 }
 
+/// Majora's Mask has no graphics context in its PlayState during an update.
+pub fn show_graphics_context(ram: &Rdram, is_shown: bool) -> Result<()> {
+    put(ram, PLAY, &words(&[if is_shown { GRAPHICS_CONTEXT.0 } else { 0 }]))
+}
+
 /// The moving platform's actor, which follows the player's.
 fn platform_actor(build: GameBuild) -> Addr {
     PLAYER + build.facts().player_size + NODE

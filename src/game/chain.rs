@@ -23,7 +23,6 @@ pub struct Chain {
     pub scene_base: Addr,
     pub scene_id: u16,
     pub layout: Layout,
-    pub(super) graphics_context: Addr,
     /// The start of the scene's memory, which follows the real PlayState closely.
     pub(super) scene_memory: Addr,
     /// Where the PlayState has the scene's id and address.
@@ -97,7 +96,6 @@ impl Chain {
                 scene_base,
                 scene_id: state.u16_at(id_at),
                 layout: Layout::detect(view, at)?,
-                graphics_context: Addr(state.u32_at(0)),
                 scene_memory: Addr(state.u32_at(0x78)),
                 scene_id_at: play + id_at,
                 scene_base_at: play + word,

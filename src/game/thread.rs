@@ -95,7 +95,9 @@ impl GameThread {
     pub fn is_between_frames(self, game: &AttachedGame) -> Result<bool> {
         let record = game.ram.read(self.at, HEAD)?;
         let queue = Addr(record.u32_at(QUEUE));
-        Ok(record.u16_at(STATE) == WAITING && queue.since(game.chain.graphics_context) < GRAPHICS_CONTEXT)
+        // Majora's Mask clears this pointer for the time of each update, so it cannot be read once and kept.
+        let graphics_context = Addr(game.ram.read(game.chain.play, 4)?.u32_at(0));
+        Ok(record.u16_at(STATE) == WAITING && queue.since(graphics_context) < GRAPHICS_CONTEXT)
     }
 
     /// What the record says if the thread is stopped. Another ROM may have other things there by now.

@@ -130,3 +130,15 @@ fn a_lease_and_a_stop_begin_at_the_end_of_a_frame_and_not_at_the_rise_of_the_cou
     // On a busy machine, the next frame may have begun by the time of the stop.
     until("a stop between frames", || timing.stop(Window::Waiting).is_ok_and(|_stop| is_between_frames()));
 }
+
+#[test]
+fn the_end_of_a_frame_is_seen_in_a_game_that_was_attached_in_mid_update() {
+    let sandbox = Sandbox::new();
+    let mut stand_in = sandbox.stand_in("--build mm");
+    stand_in.order("pause-mid");
+    let game = stand_in.attach();
+    let thread = Timing::of(&game).unwrap().thread().unwrap();
+    assert!(!thread.is_between_frames(&game).unwrap());
+    stand_in.order("pause");
+    assert!(thread.is_between_frames(&game).unwrap());
+}
