@@ -135,9 +135,11 @@ impl Visit<'_> {
                 frame => frame.and_then(Result::ok),
             };
             left = left.and_then(|before| frame.filter(|&now| now >= before));
-            let has_ticked = last_frame.is_some() && frame != last_frame;
+            let has_ticked = last_frame.zip(frame).is_some_and(|(last, now)| last != now);
             if let Some(game) = game.filter(|_| has_ticked && left.is_none())
                 && Transition::find(&game).and_then(|transition| transition.is_under_way(&game.ram)) == Ok(false)
+                // The trigger is also cleared as a scene ends, but only once that has stopped running.
+                && game.frames().is_ok()
             {
                 return Ok(game);
             }
