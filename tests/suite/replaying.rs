@@ -67,7 +67,7 @@ fn a_leak_happens_and_after_its_mend_it_does_not() {
         sandbox.ok(&format!("mend {source}"));
         let id = document["replays"][0]["id"].as_str().unwrap();
         let ran = sandbox.ok(&format!("replay {id} {source}"));
-        assert!(ran.out.contains("did not happen since it was mended: a wall, triangle 2"), "{ran:?}");
+        assert!(ran.out.contains("did not happen after its mend: a wall, triangle 2"), "{ran:?}");
         game.assert_unharmed();
     }
 }
@@ -155,6 +155,21 @@ fn a_scene_change_ends_it_and_gives_the_controller_back() {
     assert_eq!(replay.exit_code(), 2);
     game.run_frames(2);
     assert!(has_its_controller(&mut game));
+    game.assert_unharmed();
+}
+
+#[test]
+fn an_edit_from_elsewhere_ends_it_and_he_is_put_back() {
+    let sandbox = Sandbox::new();
+    let mut game = game_with(&sandbox, "--fps 10", yard(true, wall_with_a_gap));
+    let home = game.order("status")["position"].clone();
+    let mut replay = begin_replay(&sandbox, &mut game);
+    until("him to be put at the start", || game.order("status")["position"] != home);
+    sandbox.ok(&format!("load level.zscene {}", game.source));
+    sandbox.ok(&format!("flip 17 {}", game.source));
+    assert_eq!(replay.exit_code(), 2);
+    game.run_frames(2);
+    assert!(has_its_controller(&mut game) && game.order("status")["position"] == home);
     game.assert_unharmed();
 }
 
@@ -250,7 +265,7 @@ fn the_demo_shows_a_leak_its_replay_its_mend_and_the_replay_failing() {
     let mut terminal = Terminal::open(&sandbox, "demo --fps 60", (160, 48), &[("NO_COLOR", "1")]);
     terminal.press("4").shows("leak: ").press("y").shows("REPLAY").shows("happened: ");
     terminal.press("M").shows("Enter write").press("\r").shows("changed triangle");
-    terminal.press("1").press("\x1b").shows("Tab view").press("y").shows("did not happen since it was mended");
+    terminal.press("1").press("\x1b").shows("Tab view").press("y").shows("did not happen after its mend");
     terminal.press("q").ends_cleanly();
 }
 

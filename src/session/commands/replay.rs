@@ -59,7 +59,7 @@ impl ReplayDocument {
 
 impl ReplayRow {
     pub fn words(&self) -> String {
-        format!("{}{}: {}", self.verdict.words(), if self.mended { " since it was mended" } else { "" }, self.reason)
+        format!("{}{}: {}", self.verdict.words(), if self.mended { " after its mend" } else { "" }, self.reason)
     }
 }
 

@@ -146,7 +146,7 @@ impl<'a, 'game> Pilot<'a, 'game> {
         self.frames += frames;
         self.late_frames += if self.game.was_on_time { 0 } else { frames };
         self.has_moved |= thumbs.tilt == 0.0 || apart(before, self.position()) > 0.5;
-        self.referee.watch(&self.game.now, self.game.was_on_time)?;
+        self.referee.watch(&self.game.now, self.late_frames == 0)?;
         if self.frames > MOST_FRAMES {
             return Err(self.stopped(false));
         }

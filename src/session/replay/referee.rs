@@ -15,7 +15,7 @@ use glam::Vec3;
 const AT_THE_FINDING: f32 = 200.0;
 /// What holds him up this near to where he should have fallen is what has stopped him.
 const AT_THE_SPOT: f32 = 80.0;
-/// He is caught if so many frames would take him into a void or an exit: more, while frames go by unseen.
+/// He is caught if so many frames would take him into a void or an exit: more, once frames have gone by unseen.
 const FRAMES_AHEAD: f32 = 1.5;
 const FRAMES_AHEAD_IF_LATE: f32 = 5.0;
 
@@ -80,12 +80,11 @@ impl<'a> Referee<'a> {
     }
 
     /// Ends the try if he is out, or is about to leave the scene.
-    pub fn watch(&mut self, now: &Moment, was_on_time: bool) -> Result<(), TryEnd> {
+    pub fn watch(&mut self, now: &Moment, is_in_step: bool) -> Result<(), TryEnd> {
         let (last_frame, before) = std::mem::replace(&mut self.last, (now.frame, now.link.position));
         let step =
             (Vec3::from(now.link.position) - Vec3::from(before)) / now.frame.wrapping_sub(last_frame).max(1) as f32;
-        let ahead =
-            Vec3::from(now.link.position) + step * if was_on_time { FRAMES_AHEAD } else { FRAMES_AHEAD_IF_LATE };
+        let ahead = Vec3::from(now.link.position) + step * if is_in_step { FRAMES_AHEAD } else { FRAMES_AHEAD_IF_LATE };
         self.keep_track(now);
         let incident =
             self.detector.judge(self.checked, now.frame, now.link).filter(|incident| incident.kind.is_a_fall());

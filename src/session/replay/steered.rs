@@ -178,9 +178,12 @@ impl<'a> SteeredGame<'a> {
         warp::place(&self.watch.game, &self.watch.scene, at, facing)
     }
 
-    /// From now on an interrupt is not heeded, and a pause is not waited out.
+    /// From now on an interrupt is not heeded, and a pause is not waited out. The collision may be another by now.
     pub fn begin_to_end(&mut self) {
         self.watch.is_ending = true;
+        if let Ok(scene) = self.watch.game.collision() {
+            self.watch.scene = scene;
+        }
     }
 
     /// Whether this is still the visit to the scene in which the controller was taken.

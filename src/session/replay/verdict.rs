@@ -11,7 +11,7 @@ use crate::{Result, text};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// So many tries at one finding may be spoilt by frames that went by too fast.
+/// So many tries in a row may be spoilt by frames that went by too fast.
 const MOST_UNFAIR: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
@@ -109,6 +109,7 @@ fn replay(game: &mut SteeredGame, checked: &CheckedScene, finding: &Finding, mut
             TryEnd::NotPlayed(_) => drop(variations.next()),
             TryEnd::Stopped(why) => {
                 stopped_by.get_or_insert(why);
+                unfair = 0;
                 if !was_on_the_stretch {
                     break;
                 }
