@@ -19,8 +19,10 @@ const TRAIL: usize = 48;
 
 impl State {
     pub(super) fn see_event(&mut self, event: Event) {
-        if matches!(event, Event::Done(Err(_) | Ok(Outcome::Replay(_) | Outcome::Edit(_)))) {
-            self.long_command = None;
+        match &event {
+            Event::Done(Ok(Outcome::Edit(edit))) if !edit.dry_run => {}
+            Event::Done(Err(_) | Ok(Outcome::Replay(_) | Outcome::Edit(_))) => self.long_command.badge = None,
+            _ => {}
         }
         match event {
             Event::Scene(_) | Event::Waiting(_) if self.is_frozen => self.held_back = Some(event),

@@ -3,15 +3,17 @@
 use super::editing::Draft;
 use super::state::{InputMode, State};
 use crate::check::{Interrupt, Progress};
-use crate::collision::FindingId;
+use crate::collision::{FindingId, Rule};
 use crate::session::documents::EditDocument;
 use crate::session::replays::ReplayDocument;
 use crate::session::{Command, EditOptions, FindingChoice, Verdict};
 use crate::text;
 
-/// A replay, or the search for a mend, that the session is at.
+/// The last replay, or search for a mend.
+#[derive(Default)]
 pub struct LongCommand {
-    pub badge: &'static str,
+    /// While the session is at it.
+    pub badge: Option<&'static str>,
     interrupt: Interrupt,
 }
 
@@ -24,13 +26,13 @@ impl Drop for LongCommand {
 
 impl State {
     fn begin(&mut self, badge: &'static str, words: &str) -> Option<FindingChoice> {
-        if self.long_command.is_some() {
+        if self.long_command.badge.is_some() {
             self.say_failure("The last one is not done yet; Esc stops it.");
             return None;
         }
         let id: Option<FindingId> = self.finding_meant().map(|finding| finding.listing.id);
         let interrupt = Interrupt::default();
-        self.long_command = Some(LongCommand { badge, interrupt: interrupt.clone() });
+        self.long_command = LongCommand { badge: Some(badge), interrupt: interrupt.clone() };
         self.say(format!(
             "{words} {}; Esc stops.",
             id.map_or("every leak and clip".into(), |id| format!("finding {id}"))
@@ -40,6 +42,10 @@ impl State {
 
     /// With no finding selected, also those that have been mended.
     pub(super) fn replay(&mut self) -> Option<Command> {
+        if self.finding_meant().is_some_and(|finding| !matches!(finding.rule, Rule::Leak | Rule::Clip)) {
+            self.say_failure("Link replays only a leak or a clip. With no finding selected, y plays them all.");
+            return None;
+        }
         self.begin("REPLAY", "Link replays").map(Command::Replay)
     }
 
@@ -50,7 +56,8 @@ impl State {
 
     /// `false` if there is none.
     pub(super) fn stop_long_command(&mut self) -> bool {
-        self.long_command.as_ref().inspect(|command| command.interrupt.request()).is_some()
+        self.long_command.interrupt.request();
+        self.long_command.badge.is_some()
     }
 
     pub(super) fn see_progress(&mut self, progress: Progress) {

@@ -107,7 +107,7 @@ pub struct State {
     pub(super) heap: Option<HeapUse>,
     pub(super) incidents: Vec<Incident>,
     pub(super) recording: bool,
-    pub(super) long_command: Option<LongCommand>,
+    pub(super) long_command: LongCommand,
     pub(super) overlay: OverlayControl,
     pub(super) status: StatusLine,
 }

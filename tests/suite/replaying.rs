@@ -263,9 +263,9 @@ fn a_replayed_fall_is_no_part_of_a_playtest_and_its_route_is_drawn() {
 fn the_demo_shows_a_leak_its_replay_its_mend_and_the_replay_failing() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::open(&sandbox, "demo --fps 60", (160, 48), &[("NO_COLOR", "1")]);
-    terminal.press("4").shows("leak: ").press("y").shows("REPLAY").shows("happened: ");
+    terminal.press("4").shows("leak: ").press("1").press("y").shows("REPLAY").shows("happened: ");
     terminal.press("M").shows("Enter write").press("\r").shows("changed triangle");
-    terminal.press("1").press("\x1b").shows("Tab view").press("y").shows("did not happen after its mend");
+    terminal.press("y").shows("did not happen after its mend");
     terminal.press("q").ends_cleanly();
 }
 

@@ -31,7 +31,7 @@ pub fn title(state: &State, row: Rect, screen: &mut Buffer) {
         (state.is_demo(), "DEMO", ACCENT),
         (state.settings.read_only, "READ-ONLY", ACCENT),
         (state.is_walking(), "WALKING", DIM),
-        (state.long_command.is_some(), state.long_command.as_ref().map_or("", |command| command.badge), CAUTION),
+        (state.long_command.badge.is_some(), state.long_command.badge.unwrap_or_default(), CAUTION),
         (overlay.is_some(), overlay.as_deref().unwrap_or_default(), ACCENT),
         (state.unsaved_scenes > 0, "UNSAVED", CAUTION),
         (state.recording, "REC", BAD),
