@@ -8,6 +8,7 @@ pub mod commands;
 mod document;
 pub mod encoding;
 pub mod foreign;
+mod free_space;
 pub mod hack;
 pub mod image;
 mod inline_level;

@@ -208,16 +208,27 @@ impl Header {
             out.extend(bytes);
             at
         };
+        let pointers = [
+            place(encode(&mesh.vertices), 0),
+            place(encode(&mesh.triangles), room[0] * TRIANGLE),
+            place(encode(&mesh.surfaces), room[1] * Surface::SIZE),
+            place(encode(&mesh.water_boxes), room[2] * WaterBox::SIZE),
+        ];
+        Self::of(mesh, pointers)
+    }
+
+    /// With no cameras. The pointers are in the order of [`Self::arrays`].
+    pub fn of(mesh: &Mesh, [vertices, triangles, surfaces, water_boxes]: [u32; 4]) -> Self {
         Self {
             bounds: mesh.bounds,
             vertex_count: mesh.vertices.len() as u16,
-            vertices: place(encode(&mesh.vertices), 0),
+            vertices,
             triangle_count: mesh.triangles.len() as u16,
-            triangles: place(encode(&mesh.triangles), room[0] * TRIANGLE),
-            surfaces: place(encode(&mesh.surfaces), room[1] * Surface::SIZE),
+            triangles,
+            surfaces,
             cameras: 0,
             water_count: mesh.water_boxes.len() as u16,
-            water_boxes: place(encode(&mesh.water_boxes), room[2] * WaterBox::SIZE),
+            water_boxes,
         }
     }
 

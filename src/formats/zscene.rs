@@ -2,6 +2,7 @@
 
 use super::ByteOrder;
 use super::commands::{self, COLLISION, END, LONGEST_LIST, ROOMS, SCENE_SEGMENT, slice};
+use super::free_space::{FreeSpace, OldArray};
 use super::records::{Fields, HEADER, Header, Record, encode, words};
 use super::scene_level::SceneBytes;
 use crate::collision::lint::Owner;
@@ -150,7 +151,27 @@ impl Binary {
         rows.chunks_exact(8).nth(room.into()).map(|row| row.u32_at(0))
     }
 
-    /// The file with `mesh` for its collision: written over the old one if it fits, else added at the end.
+    /// What the mesh of the header at `at` takes, and nothing else needs. In an object, too little is known of the rest.
+    fn space_of(&self, at: u32, header: &Header, mesh: &Mesh) -> FreeSpace {
+        if !self.is_scene {
+            return FreeSpace::default();
+        }
+        let lists = commands::headers(SEGMENT, SCENE_SEGMENT, &|at, length| self.in_scene(at, length).to_vec());
+        let mut others: Vec<u32> = commands::pointers_in(&lists, SCENE_SEGMENT, None).chain([header.cameras]).collect();
+        for (other, mesh) in
+            self.headers.iter().filter(|&&other| other != at).filter_map(|&other| self.header(other).ok())
+        {
+            others.extend(other.arrays(&mesh).map(|(pointer, _)| pointer).into_iter().chain([other.cameras]));
+        }
+        let offset = |pointer: u32| (pointer & 0xFF_FFFF) as usize;
+        let old = |(pointer, array): (u32, Vec<u8>)| OldArray {
+            span: offset(pointer)..offset(pointer) + self.in_scene(pointer, array.len()).len(),
+            is_uncounted: pointer == header.surfaces,
+        };
+        FreeSpace::of(header.arrays(mesh).map(old).into(), &Vec::from_iter(others.into_iter().map(offset)))
+    }
+
+    /// The file with `mesh` for its collision: written over the old one as far as it fits, and for the rest added at the end.
     pub fn rewrite(&self, name: Option<&str>, mesh: &Mesh) -> Result<Vec<u8>> {
         let at = self.choose(name)?;
         let (header, old) = self.header(at)?;
@@ -161,8 +182,13 @@ impl Binary {
             patches.push((bounds(mesh), bounds(&old)));
             patches
         } else {
-            let moved =
-                Header { cameras: header.cameras, ..Header::append(mesh, &mut bytes, at & 0xFF00_0000, [0; 3]) };
+            let (mut free, arrays) = (self.space_of(at, &header, &old), header.arrays(mesh).map(|(_, array)| array));
+            let (mut largest_first, mut pointers) = ([0, 1, 2, 3], [0; 4]);
+            largest_first.sort_by_key(|&number| std::cmp::Reverse(arrays[number].len()));
+            for number in largest_first.into_iter().filter(|&number| !arrays[number].is_empty()) {
+                pointers[number] = (at & 0xFF00_0000) + free.place(&arrays[number], &mut bytes) as u32;
+            }
+            let moved = Header { cameras: header.cameras, ..Header::of(mesh, pointers) };
             bytes.resize(bytes.len().next_multiple_of(16), 0);
             if bytes.len() > SEGMENT_SIZE {
                 bail!("the file would grow past the 16 MiB that a segment can address");

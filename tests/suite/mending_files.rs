@@ -55,3 +55,23 @@ fn a_fast64_export_is_mended_where_it_stands() {
     let changed = result["changed"].as_array().unwrap().len();
     assert!(keeps_lines(&sandbox.text(old), &sandbox.text("yard/mended.c"), changed + 6));
 }
+
+#[test]
+fn a_scene_file_does_not_hold_its_triangles_twice_unless_another_header_has_the_old_ones() {
+    let (sandbox, mesh) = (Sandbox::new(), yard(false, wall_with_a_gap));
+    sandbox.save("one.zscene", &mesh);
+    let mut file = sandbox.read("one.zscene");
+    sandbox.ok("mend --from -200 0 200 --file one.zscene --output small.zscene");
+    assert!(sandbox.read("small.zscene").len() - file.len() < 16 * mesh.triangles.len());
+
+    // Two copies of the header, a table of alternate headers, and the list of one.
+    let (header, end) = (file[0x10..0x40].to_vec(), 0x0200_0000 + file.len() as u32);
+    let words = plumb64::formats::records::words;
+    file.extend([header.clone(), header, words(&[end + 0x68, 1, 3 << 24, end + 0x30, 0x14 << 24, 0])].concat());
+    poke(&mut file, 0, &words(&[0x18 << 24, end + 0x60, 3 << 24, end, 0x14 << 24, 0]));
+    sandbox.write("two.zscene", file);
+    sandbox.ok("mend --from -200 0 200 --file two.zscene --output both.zscene");
+    let alternate = |name: &str| sandbox.json(&format!("list --file {name} --name {:#X}", end + 0x30));
+    assert_eq!(alternate("both.zscene"), alternate("two.zscene"));
+    assert!(sandbox.mesh("both.zscene") == sandbox.mesh("small.zscene"));
+}
