@@ -52,7 +52,7 @@ pub use footholds::{Footholds, ProperReach};
 pub use pad::{FULL_TILT, Pad, tilt_of};
 pub use runner::{Ending, PLANE_REACH, Runner, Stance, VOID_BELOW};
 pub use terrain::Terrain;
-pub(crate) use terrain::{apart, direction, level, moved, yaw_of};
+pub(crate) use terrain::{apart, direction, facing, level, moved, nearest_between, nearest_on, yaw_of};
 pub use trail::Trail;
 pub use walk::{Chests, MOST_PLACES, Start, Walk, WalkResult};
 pub use why::{Explainer, Span, Why, WhyVerdict};

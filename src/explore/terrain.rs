@@ -74,13 +74,18 @@ pub(super) fn cut(corners: [Point; 3], y: f32) -> Option<[Vec2; 2]> {
     Some([crossings.next()?, crossings.next()?])
 }
 
-/// The point between two ends that is nearest to `p`.
-pub(super) fn nearest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
-    a.lerp(b, ((p - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0))
+/// How far from one end to the other the point lies that is nearest to `p`, from 0 to 1.
+pub(crate) fn nearest_between([a, b]: [Vec2; 2], p: Vec2) -> f32 {
+    ((p - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0)
+}
+
+/// That point.
+pub(crate) fn nearest_on([a, b]: [Vec2; 2], p: Vec2) -> Vec2 {
+    a.lerp(b, nearest_between([a, b], p))
 }
 
 /// The way that a wall faces, seen from above.
-pub(super) fn facing(wall: &Face) -> Vec2 {
+pub(crate) fn facing(wall: &Face) -> Vec2 {
     level(wall.normal).normalize_or_zero()
 }
 

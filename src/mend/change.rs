@@ -160,7 +160,8 @@ pub(super) fn without_added(old: &Mesh, mended: &Mesh, left_out: &Range<usize>) 
         add_triangle(&mut mesh, triangle, corners, mended.surface(index).unwrap_or_default());
     }
     let changed = mesh.vertices.iter().enumerate().filter(|&(index, vertex)| old.vertices.get(index) != Some(vertex));
-    Mesh { bounds: changed.fold(old.bounds, |bounds, (_, &vertex)| bounds.with(vertex)), ..mesh.clone() }
+    mesh.bounds = changed.fold(old.bounds, |bounds, (_, &vertex)| bounds.with(vertex));
+    mesh
 }
 
 fn add_triangle(mesh: &mut Mesh, record: Triangle, corners: [Vertex; 3], surface: Surface) {

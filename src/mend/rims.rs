@@ -1,8 +1,9 @@
 //! From the spots at which he leaves a floor to the stretches of its sides that are open.
 
 use super::change::point;
-use super::site::{CHEST, Site, distance_to_line, flat, nearest_between};
+use super::site::{CHEST, Site, distance_to_line, flat};
 use crate::collision::{Escape, EscapeWay};
+use crate::explore::nearest_between;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// A side is looked along in steps of this length.

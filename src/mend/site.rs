@@ -4,6 +4,7 @@ use super::change::point;
 use crate::collision::queries::{Face, LineTest, Moving, World};
 use crate::collision::surface::Special;
 use crate::collision::{Class, Escape, EscapeWay, Finding, Vertex};
+use crate::explore::{facing, nearest_on};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// He meets walls this far above his feet as he runs.
@@ -38,16 +39,8 @@ pub(super) fn flat(way: Vec2) -> Vec3 {
     Vec3::new(way.x, 0.0, way.y)
 }
 
-pub(super) fn nearest_between([a, b]: [Vec2; 2], p: Vec2) -> f32 {
-    ((p - a).dot(b - a) / a.distance_squared(b).max(1e-6)).clamp(0.0, 1.0)
-}
-
-pub(super) fn distance_to_line([a, b]: [Vec2; 2], p: Vec2) -> f32 {
-    a.lerp(b, nearest_between([a, b], p)).distance(p)
-}
-
-pub(super) fn front_of(wall: &Face) -> Vec2 {
-    Vec3::from(wall.normal).xz().normalize_or_zero()
+pub(super) fn distance_to_line(ends: [Vec2; 2], p: Vec2) -> f32 {
+    nearest_on(ends, p).distance(p)
 }
 
 impl WallCut {
@@ -121,7 +114,7 @@ impl Site<'_> {
             };
             let mut crossings = (0..3).filter_map(crossing);
             let cut = WallCut { triangle, start: crossings.next()?, end: crossings.next()? };
-            Some(if cut.front().dot(front_of(face)) > 0.0 {
+            Some(if cut.front().dot(facing(face)) > 0.0 {
                 cut
             } else {
                 WallCut { start: cut.end, end: cut.start, ..cut }

@@ -1,8 +1,9 @@
 //! Repairs of the places where one wall pushes him through another.
 
 use crate::collision::{Escape, EscapeWay};
+use crate::explore::facing;
 use crate::mend::change::{Draft, point, vertex};
-use crate::mend::site::{CHEST, OUT_OF_REACH, Site, WallCut, distance_to_line, flat, front_of};
+use crate::mend::site::{CHEST, OUT_OF_REACH, Site, WallCut, distance_to_line, flat};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::collections::BTreeSet;
 
@@ -46,7 +47,7 @@ pub fn blunt(site: &Site, draft: &mut Draft) {
 
 /// The wall that he goes through, and the nearest that faces it.
 fn corner_at(site: &Site, escape: &Escape) -> Option<[WallCut; 2]> {
-    let passed = front_of(&site.world.faces[escape.triangle?]);
+    let passed = facing(&site.world.faces[escape.triangle?]);
     let cuts = site.cuts_near(escape.at + Vec3::Y * CHEST, NEAR);
     let nearest = |fits: &dyn Fn(&WallCut) -> bool| {
         let off = |cut: &&WallCut| distance_to_line(cut.ends(), escape.at.xz());
@@ -62,7 +63,7 @@ fn corner_at(site: &Site, escape: &Escape) -> Option<[WallCut; 2]> {
 pub fn wall_behind(site: &Site, draft: &mut Draft) {
     let walls: BTreeSet<usize> = site.escapes_by(&[EscapeWay::Clip]).filter_map(|escape| escape.triangle).collect();
     for wall in walls {
-        let back = flat(front_of(&site.world.faces[wall])) * -BEHIND;
+        let back = flat(facing(&site.world.faces[wall])) * -BEHIND;
         let corners = site.world.mesh.corners(wall).unwrap_or_default();
         draft.add_wall(&corners.map(|corner| vertex(point(corner) + back)), Some(wall));
     }

@@ -18,6 +18,10 @@ const MOST_CORNERS: usize = 32;
 /// Floors this close in height are one.
 const LEVEL: f32 = 40.0;
 
+fn is_of_a_gap(site: &Site, edge: &FloorEdge) -> bool {
+    site.faults.iter().any(|fault| fault.rule == Rule::Gap && fault.triangles.contains(&edge.triangle))
+}
+
 /// The open sides that he falls past, and those of the slits that the rules have found.
 fn sides_at_fault<'a>(site: &'a Site, open: &'a [FloorEdge]) -> impl Iterator<Item = &'a FloorEdge> {
     open.iter().filter(|edge| {
@@ -26,8 +30,7 @@ fn sides_at_fault<'a>(site: &'a Site, open: &'a [FloorEdge]) -> impl Iterator<It
             let (low, high) = (ends[0].y.min(ends[1].y), ends[0].y.max(ends[1].y));
             distance_to_line(ends.map(Vec3::xz), at.xz()) < WIDEST_WELD && (low - LEVEL..high + LEVEL).contains(&at.y)
         };
-        site.faults.iter().any(|fault| fault.rule == Rule::Gap && fault.triangles.contains(&edge.triangle))
-            || site.escapes_by(&OFF_A_FLOOR).any(|escape| is_beside(escape.at))
+        is_of_a_gap(site, edge) || site.escapes_by(&OFF_A_FLOOR).any(|escape| is_beside(escape.at))
     })
 }
 
@@ -122,11 +125,8 @@ fn across(site: &Site, p: Vec3, outward: Vec3, widest: f32) -> Option<(f32, f32)
 /// Where the far side has other corners, or is a wall, a strip of floor goes straight across to it.
 pub fn fill_slits(site: &Site, draft: &mut Draft) {
     let open = open_edges(&site.world.mesh);
-    let is_of_a_gap = |edge: &&FloorEdge| {
-        site.faults.iter().any(|fault| fault.rule == Rule::Gap && fault.triangles.contains(&edge.triangle))
-    };
     let mut rims = stretches(site, &OFF_A_FLOOR);
-    rims.extend(open.iter().filter(is_of_a_gap).map(stretch_of));
+    rims.extend(open.iter().filter(|edge| is_of_a_gap(site, edge)).map(stretch_of));
     rims.sort_by(|a, b| b.length().total_cmp(&a.length()));
     let first_new = draft.mesh.triangles.len();
     for rim in rims {

@@ -1,11 +1,10 @@
 //! Repairs that put a wall where one is missing or ends too soon.
 
 use crate::collision::{Escape, EscapeWay, Vertex};
+use crate::explore::{facing, nearest_between, nearest_on};
 use crate::mend::change::{Draft, point, vertex};
 use crate::mend::rims::{Stretch, stretches};
-use crate::mend::site::{
-    CHEST, CutEnd, OUT_OF_REACH, Site, WallCut, distance_to_line, flat, front_of, nearest_between,
-};
+use crate::mend::site::{CHEST, CutEnd, OUT_OF_REACH, Site, WallCut, distance_to_line, flat};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
@@ -49,7 +48,7 @@ fn gap_at(site: &Site, escape: &Escape) -> Option<(CutEnd, CutEnd, usize)> {
         cuts.iter().map(|cut| cut.start).filter(|start| is_free(start.at, |other| other.end.at)).collect();
     // A wall may also stop short of the middle of another.
     let onto_walls = |free: CutEnd| {
-        let feet = cuts.iter().map(move |cut| cut.start.at.lerp(cut.end.at, nearest_between(cut.ends(), free.at)));
+        let feet = cuts.iter().map(move |cut| nearest_on(cut.ends(), free.at));
         feet.map(move |at| CutEnd { at, side: free.side.map(|corner| vertex(flat(at).with_y(corner[1].into()))) })
     };
     let mut gaps: Vec<(CutEnd, CutEnd, usize, f32)> = Vec::new();
@@ -87,7 +86,7 @@ fn is_on_a_rim(site: &Site, [from, to]: [Vec2; 2], y: f32) -> bool {
 fn side_passed(site: &Site, escape: &Escape, is_top: bool) -> Option<([Vertex; 2], usize)> {
     let mut sides = Vec::new();
     for (wall, face, corners) in site.walls_near(escape.at.xz(), 2.0 * IN_THE_GAP) {
-        let front = front_of(face);
+        let front = facing(face);
         for k in (0..3).filter(|_| front.dot(escape.outward) < -0.3) {
             let ends = [corners[k], corners[(k + 1) % 3]];
             let [a, b] = ends.map(point);
