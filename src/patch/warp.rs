@@ -6,7 +6,7 @@ use crate::collision::geometry::widen;
 use crate::collision::{centre, cross};
 use crate::formats::records::Fields;
 use crate::game::player::{HEADING, ON_GROUND, POSITION};
-use crate::game::{AttachedGame, LiveCollision, Player, Timing};
+use crate::game::{AttachedGame, LiveCollision, Timing};
 use crate::memory::{Addr, View};
 
 /// What a warp changes. It fits the player as he was when it was made, so it is made and written in one moment.
@@ -39,6 +39,10 @@ pub fn spot(scene: &LiveCollision, triangle: usize) -> Result<[f32; 3]> {
 
 /// Works out the writes that put the player at `to`, without making them.
 pub fn plan(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<WarpPlan> {
+    plan_facing(game, scene, to, None)
+}
+
+fn plan_facing(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3], facing: Option<i16>) -> Result<WarpPlan> {
     if !to.iter().all(|v| v.abs() <= 32760.0) {
         bail!("the game stops at a position outside -32760..32760");
     }
@@ -86,6 +90,10 @@ pub fn plan(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<
     match fields.fall_start {
         Some(fall_start) => planner.set(fall_start, &(to[1] as i16).to_be_bytes())?,
         None => planner.note("he may take fall damage, because the height from which he falls was not found"),
+    }
+    if let Some(facing) = facing {
+        let yaws = [Some(position + HEADING - POSITION), fields.facing, fields.forward_speed.map(|speed| speed + 4)];
+        yaws.into_iter().flatten().try_for_each(|field| planner.set(field, &facing.to_be_bytes()))?;
     }
     Ok(planner.plan)
 }
@@ -138,11 +146,5 @@ pub fn warp(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3]) -> Result<
 
 /// A warp that also turns him, for whoever knows that the game is between two frames and cannot wait for the next.
 pub fn place(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3], facing: i16) -> Result<()> {
-    let mut writes = plan(game, scene, to)?.writes;
-    if let Some(Player { at, fields, .. }) = game.actors(scene)?.1 {
-        let heading = fields.position.map(|position| position + HEADING - POSITION);
-        let yaws = [heading, fields.facing, fields.forward_speed.map(|speed| speed + 4)];
-        writes.extend(yaws.into_iter().flatten().map(|field| FieldWrite::new(at + field, facing.to_be_bytes())));
-    }
-    Committer::write_fields(&game.ram, &writes).map(drop)
+    Committer::write_fields(&game.ram, &plan_facing(game, scene, to, Some(facing))?.writes).map(drop)
 }

@@ -9,6 +9,7 @@ use crate::level::Exit;
 use crate::patch::leave::{Arrival, leave_by};
 use crate::session::command::{EnterOptions, FindingChoice};
 use crate::session::live::follow::FollowedGame;
+use crate::session::replay::SAY_PAUSED_AFTER;
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use crate::{Result, text};
@@ -17,7 +18,6 @@ use serde::Serialize;
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(15);
-const SAY_PAUSED_AFTER: Duration = Duration::from_millis(750);
 /// The slowest fade and load take less, in a game that runs.
 const LONGEST_LOAD: Duration = Duration::from_secs(30);
 
@@ -49,10 +49,13 @@ pub fn enter(workspace: &mut Workspace, following: &mut FollowedGame, options: &
     // A point can be judged only in its own scene.
     let goes_elsewhere = entrance != save.entrance;
     if goes_elsewhere || options.at.is_none() {
-        game = visit.load(&game, entrance, None)?;
+        game = visit.load(&game, save, entrance, None)?;
     }
     match options.at.map(|at| visit.arrival(&game, at)) {
-        Some(Ok(arrival)) => game = visit.load(&game, SaveContext::find(&game)?.entrance, Some(arrival))?,
+        Some(Ok(arrival)) => {
+            let save = if goes_elsewhere { SaveContext::find(&game)? } else { save };
+            game = visit.load(&game, save, save.entrance, Some(arrival))?;
+        }
         Some(Err(why)) if goes_elsewhere => notes.push(format!("he has arrived at the entrance's spawn, as {why}")),
         Some(Err(why)) => return Err(why),
         None => {}
@@ -107,9 +110,15 @@ fn verified_entrance(game: &AttachedGame, save: SaveContext, word: &str) -> Resu
 }
 
 impl Visit<'_> {
-    fn load(&mut self, game: &AttachedGame, entrance: u16, arrival: Option<Arrival>) -> Result<AttachedGame> {
+    fn load(
+        &mut self,
+        game: &AttachedGame,
+        save: SaveContext,
+        entrance: u16,
+        arrival: Option<Arrival>,
+    ) -> Result<AttachedGame> {
         let frames = game.frames()?;
-        let borrowed = leave_by(game, SaveContext::find(game)?, entrance, arrival)?;
+        let borrowed = leave_by(game, save, entrance, arrival)?;
         let arrived = self.wait_until_playable(Some(frames));
         let given_back = borrowed.give_back(&game.ram);
         arrived.and_then(|game| given_back.map(|()| game))

@@ -5,6 +5,7 @@ use crate::check::{self, CheckedScene, FindingFilter, Findings, Progress, WalkOp
 use crate::collision::{Finding, Mesh, Rule};
 use crate::explore::WalkResult;
 use crate::game::{AttachedGame, Cameras, PadManager, Profiles, Source, attach};
+use crate::level::Scene;
 use crate::patch::History;
 use crate::session::command::FindingChoice;
 use crate::session::documents::IncidentRow;
@@ -77,7 +78,7 @@ pub fn replay(
     let source = OpenSource::of_game(game.clone());
     let walked = WalkedScene::of(workspace, &source, choice, following.findings.last_walk().as_deref())?;
     let search = FindingSearch { workspace, walked: &walked, choice };
-    let now = search.walk(walked.scene.mesh.clone(), None)?;
+    let now = search.walk(&walked.scene, None)?;
     let walk = match &now {
         WalkStatus::Failed(why) => bail!("the scene was not walked, as {why}"),
         status => status.result().ok_or_else(|| error!("the scene was not walked"))?,
@@ -179,30 +180,29 @@ struct FindingSearch<'a> {
 }
 
 impl FindingSearch<'_> {
-    fn walk(&self, mesh: Mesh, later: Option<&WalkResult>) -> Result<WalkStatus> {
-        let WalkedScene { scene, options, filter } = self.walked;
+    fn walk(&self, scene: &Scene, later: Option<&WalkResult>) -> Result<WalkStatus> {
+        let WalkedScene { options, filter, .. } = self.walked;
         let earlier = later.map_or(options.earlier.clone(), |walk| walk.trail.clone());
         let options = WalkOptions { keeps_trail: true, earlier, ..options.clone() };
         let progress = |progress| self.workspace.tell(Event::Progress(progress));
-        let scene = if mesh == scene.mesh { scene.clone() } else { scene.with_mesh(mesh) };
-        check::walk(&scene, &filter.project, options, &self.choice.interrupt, &progress)
+        check::walk(scene, &filter.project, options, &self.choice.interrupt, &progress)
     }
 
     /// The leaks and clips that are listed. Ids may name any finding.
-    fn findings(&self, mesh: Mesh, walk: WalkStatus) -> Vec<Finding> {
-        let WalkedScene { scene, filter, .. } = self.walked;
+    fn findings(&self, scene: &Scene, walk: WalkStatus) -> Vec<Finding> {
+        let filter = &self.walked.filter;
         if !self.choice.ids.is_empty() {
             let unfiltered = FindingFilter::allowing_nothing(filter.project.clone());
-            return Findings::of_scene(&scene.with_mesh(mesh), walk, &unfiltered).with_causes();
+            return Findings::of_scene(scene, walk, &unfiltered).with_causes();
         }
-        let mut listed = Findings::of_scene(&scene.with_mesh(mesh), walk, filter).listed;
+        let mut listed = Findings::of_scene(scene, walk, filter).listed;
         listed.retain(|finding| matches!(finding.rule, Rule::Leak | Rule::Clip));
         listed
     }
 
     /// Besides the present ones: with no ids those that `mend` has ended, and otherwise those that any edit has.
     fn wanted(&self, now: &WalkStatus, mut history: Option<History>) -> Result<Vec<ToReplay>> {
-        let (ids, mut all) = (&self.choice.ids, self.findings(self.walked.scene.mesh.clone(), now.clone()));
+        let (ids, mut all) = (&self.choice.ids, self.findings(&self.walked.scene, now.clone()));
         let present = all.len();
         for _ in 0..MOST_EDITS {
             let Some(edited) = history.take().filter(|history| history.position > 0) else { break };
@@ -212,7 +212,8 @@ impl FindingSearch<'_> {
                     water_boxes: self.walked.scene.mesh.water_boxes.clone(),
                     ..edited.mesh_at(edited.parent())?
                 };
-                let mut earlier = self.findings(mesh.clone(), self.walk(mesh, now.result())?);
+                let scene = self.walked.scene.with_mesh(mesh);
+                let mut earlier = self.findings(&scene, self.walk(&scene, now.result())?);
                 earlier.retain(|old| all.iter().all(|known| known.listing.id != old.listing.id));
                 all.extend(earlier);
             }

@@ -6,5 +6,5 @@ mod script;
 mod steered;
 mod verdict;
 
-pub use steered::{ReplayNews, SteeredGame};
+pub use steered::{ReplayNews, SAY_PAUSED_AFTER, SteeredGame};
 pub use verdict::{Replayed, ToReplay, Verdict, replay_each};

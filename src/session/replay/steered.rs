@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_micros(250);
 /// A game that stands still for this long is said to be paused.
-const SAY_PAUSED_AFTER: Duration = Duration::from_millis(750);
+pub const SAY_PAUSED_AFTER: Duration = Duration::from_millis(750);
 /// He gets so many frames to land, or to come out of a door.
 const FRAMES_TO_COME_TO_REST: u32 = 120;
 /// Fast-forward skips fewer frames between two looks.
