@@ -25,6 +25,7 @@ mod rule;
 mod step;
 pub mod surface;
 mod touch;
+mod transform;
 mod triangulate;
 
 pub use engine::{Budget, Engine, Game, Gauge};
@@ -43,4 +44,5 @@ pub use remedy::{Remedy, Repair};
 pub use rule::{Harm, Rule, Stage};
 pub use step::{Move, Step};
 pub use surface::Surface;
+pub use transform::Transform;
 pub(crate) use triangulate::triangulate;

@@ -21,6 +21,8 @@ pub enum BlockOwner {
     CheckTable { original: Addr },
     /// What is drawn in the game's window. See `OverlayBlock`.
     Overlay,
+    /// A mesh in place of the one that actors have at `own_header`. See [`MovingBlock`].
+    MovingMesh { own_header: Addr },
     /// A feature of a later release.
     Unknown(u32),
 }
@@ -46,6 +48,7 @@ impl Tag {
             1 => BlockOwner::Collision,
             2 => BlockOwner::CheckTable { original: Addr(bytes.u32_at(0x18)) },
             3 => BlockOwner::Overlay,
+            4 => BlockOwner::MovingMesh { own_header: Addr(bytes.u32_at(0x18)) },
             other => BlockOwner::Unknown(other),
         };
         Ok(match bytes.u32_at(0x08) {
@@ -60,6 +63,7 @@ impl Tag {
             BlockOwner::Collision => (1, 0),
             BlockOwner::CheckTable { original } => (2, original.0),
             BlockOwner::Overlay => (3, 0),
+            BlockOwner::MovingMesh { own_header } => (4, own_header.0),
             BlockOwner::Unknown(number) => (number, 0),
         };
         [MAGIC.to_vec(), words(&[VERSION, self.at.0, owner, self.taken_at.unwrap_or(0), detail, 0])].concat()
@@ -123,5 +127,34 @@ impl CollisionBlock {
     pub fn to_bytes(self) -> Vec<u8> {
         let previous = self.previous.map_or(vec![0; CollisionContext::SIZE], CollisionContext::to_bytes);
         [self.tag.to_bytes(), self.scene_file.to_bytes(), previous].concat()
+    }
+}
+
+/// What precedes the collision header in a block that holds actors' collision: the tag, and this layout's version.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MovingBlock {
+    pub at: Addr,
+    pub own_header: Addr,
+}
+
+impl MovingBlock {
+    const VERSION: u32 = 1;
+    pub const HEADER_AT: usize = Tag::SIZE + 0x10;
+
+    /// The block that a collision header lies in.
+    pub fn around(view: &View, header: Addr) -> Result<Option<Self>> {
+        let at = header - Self::HEADER_AT;
+        let Some(Tag { owner: BlockOwner::MovingMesh { own_header }, .. }) = Tag::read(view, at)? else {
+            return Ok(None);
+        };
+        Ok((view.word(at + Tag::SIZE)? == Self::VERSION).then_some(Self { at, own_header }))
+    }
+
+    pub fn tag(self) -> Tag {
+        Tag { at: self.at, owner: BlockOwner::MovingMesh { own_header: self.own_header }, taken_at: None }
+    }
+
+    pub fn to_bytes(self) -> Vec<u8> {
+        [self.tag().to_bytes(), words(&[Self::VERSION, 0, 0, 0])].concat()
     }
 }

@@ -1,7 +1,6 @@
 //! The collision of actors. The game rebuilds it each frame, so a read may catch it half-made and must not mind.
 
-use super::live_collision::read_header;
-use super::{Chain, Layout};
+use super::{Chain, Slot, SlotTable};
 use crate::Result;
 use crate::collision::Gauge;
 use crate::collision::queries::{Moving, Platform};
@@ -16,6 +15,20 @@ pub struct Pools {
     pub triangles: Gauge,
     pub vertices: Gauge,
     pub triangles_at: Addr,
+    /// Those in use.
+    pub slots: Vec<Slot>,
+}
+
+impl Pools {
+    pub fn slot(&self, number: usize) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.number == number)
+    }
+
+    /// The number that a triangle of the pool has in its slot's own mesh.
+    pub fn in_model(&self, slot: usize, triangle: usize) -> Option<usize> {
+        let slot = self.slot(slot)?;
+        triangle.checked_sub(slot.first_triangle).filter(|&index| index < slot.header.triangle_count.into())
+    }
 }
 
 /// The array in which the game keeps the triangles of all moving collision.
@@ -40,51 +53,42 @@ impl TrianglePool {
 }
 
 pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
-    const IN_USE: u16 = 1;
-    const DELETED: u16 = 2;
-    const OFF: u16 = 4;
-    let layout = chain.layout;
-    let context = view.bytes(chain.context, layout.nodes_at() + 24)?;
-    let triangles_at = Addr(context.u32_at(layout.pools_at()));
-    let vertices_at = Addr(context.u32_at(layout.pools_at() + 4));
-    let nodes_at = Addr(context.u32_at(layout.nodes_at()));
-    let [most_nodes, most_triangles, most_vertices] =
-        [12, 16, 20].map(|field| context.u32_at(layout.nodes_at() + field) as usize);
-    let flags = |slot: usize| context.u16_at(layout.flags_at() + 2 * slot);
-    let slots: Vec<usize> = (0..layout.slots).filter(|&slot| flags(slot) & IN_USE != 0).collect();
+    let (table, facts) = (SlotTable::read(view, chain)?, chain.layout.engine.facts());
+    let (triangles_at, vertices_at) = (table.pool(0), table.pool(4));
+    let [most_nodes, most_triangles, most_vertices] = table.maxima();
     let mut pools = Pools {
         moving: Moving::default(),
-        actors: Gauge { used: slots.len(), capacity: layout.slots },
+        actors: Gauge { used: table.slots.len(), capacity: chain.layout.slots },
         triangles: Gauge { used: 0, capacity: most_triangles },
         vertices: Gauge { used: 0, capacity: most_vertices },
         triangles_at,
+        slots: table.slots.clone(),
     };
-    if slots.is_empty() {
+    if table.slots.is_empty() {
         return Ok(pools);
     }
 
-    let nodes: Vec<Node> = parse_all(&view.up_to(nodes_at, 4 * most_nodes.min(0xFFFF))?);
+    let nodes: Vec<Node> = parse_all(&view.up_to(table.nodes(), 4 * most_nodes.min(0xFFFF))?);
     let mut surface_tables = Vec::new();
-    for slot in slots {
-        let record = &context[layout.slots_at + slot * Layout::SLOT..];
-        let Ok(header) = read_header(view, chain, Addr(record.u32_at(4))) else { continue };
-        if flags(slot) & OFF == 0 {
+    for slot in &table.slots {
+        let (record, header) = (table.record(slot.number), slot.header);
+        if !slot.is_off {
             pools.triangles.used += usize::from(header.triangle_count);
             pools.vertices.used += usize::from(header.vertex_count);
         }
-        if flags(slot) & DELETED != 0 && layout.engine.facts().skips_deleted_platforms {
+        if slot.is_deleted && facts.skips_deleted_platforms {
             continue;
         }
         let list = |head: usize| follow_list(&nodes, record.u16_at(head), header.triangle_count.into());
         let [x, y, z, radius] = record.i16s_at(0x54);
         pools.moving.platforms.push(Platform {
-            slot,
-            actor_id: view.bytes(Addr(record.u32_at(0)), 2).ok().map(|id| id.u16_at(0)),
+            slot: slot.number,
+            actor_id: slot.actor_id,
             // A BgActor has its lists in the order ceiling, wall, floor.
             lists: [list(0x0E), list(0x0C), list(0x0A)],
             surfaces: Vec::new(),
-            water_boxes: match layout.engine.facts().has_moving_water && flags(slot) & OFF == 0 {
-                true => water_boxes(view, &context, layout, record.u16_at(0x12), header.water_count)?,
+            water_boxes: match facts.has_moving_water && !slot.is_off {
+                true => water_boxes(view, table.pool(12), record.u16_at(0x12), header.water_count)?,
                 false => Vec::new(),
             },
             centre: [x, y, z],
@@ -113,9 +117,8 @@ pub fn read(view: &View, chain: &Chain) -> Result<Pools> {
 }
 
 /// A platform's share of the pool of moving water.
-fn water_boxes(view: &View, context: &[u8], layout: Layout, first: u16, count: u16) -> Result<Vec<WaterBox>> {
+fn water_boxes(view: &View, pool: Addr, first: u16, count: u16) -> Result<Vec<WaterBox>> {
     const MOST: u16 = 64;
-    let pool = Addr(context.u32_at(layout.pools_at() + 12));
     let start = pool + WaterBox::SIZE * usize::from(first);
     Ok(parse_all(&view.up_to(start, WaterBox::SIZE * usize::from(count.min(MOST)))?))
 }
