@@ -26,6 +26,8 @@ pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
     if !scenes.is_empty() {
         looked_at.push("slits".into());
     }
+    let has_moving_meshes = scenes.iter().any(|scene| scene.moving_meshes > 0);
+    looked_at.extend(has_moving_meshes.then(|| "moving meshes".into()));
     let originals = || scenes.iter().filter(|scene| !scene.is_copy);
     // A copy may tell what its original does not, as a scene file does for the OBJ that it was built from.
     let count_all_but = |shapes: HashSet<u64>| originals().filter(|scene| !shapes.contains(&scene.shape)).count();
@@ -51,7 +53,8 @@ pub fn describe(document: &mut CheckDocument, was_walk_tried: bool) {
     } else {
         looked_at.push(HOLES.into());
         not_looked_at.extend((unwalked > 0).then(|| format!("holes in {unwalked} of {all} scenes (not walked)")));
-        not_looked_at.push("actors' own collision".into());
+        let of_actors = if has_moving_meshes { "where actors move their collision" } else { "actors' own collision" };
+        not_looked_at.push(of_actors.into());
     }
     document.never_played = never_played().map(|scene| scene.title()).collect();
     document.looked_at = looked_at;

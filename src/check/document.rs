@@ -70,6 +70,9 @@ pub struct FindingRow {
     pub rule: Rule,
     pub severity: Severity,
     pub triangles: Vec<usize>,
+    /// If it is in a moving mesh, whose triangles those are then: the first slot that has that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<usize>,
     pub position: [f32; 3],
     /// What the player would experience, and how to mend it.
     pub message: String,
@@ -176,6 +179,8 @@ pub struct SceneRow {
     /// Another file has the same triangles. Only the findings that it lacks are kept for this one.
     pub is_copy: bool,
     pub triangles: usize,
+    /// How many actors' meshes were judged with it.
+    pub(super) moving_meshes: usize,
     pub(super) real_path: Option<PathBuf>,
     /// A hash of its triangles' corners, in any order.
     pub(super) shape: u64,
@@ -197,7 +202,8 @@ impl FindingRow {
             id: finding.listing.id.to_string(),
             rule: finding.rule,
             severity: finding.severity,
-            triangles: finding.triangles.clone(),
+            triangles: finding.own_triangles().to_vec(),
+            slot: finding.in_moving.as_ref().map(|in_moving| in_moving.slot),
             position: finding.position,
             message: finding.message.clone(),
             remedy: finding.remedy.clone(),
@@ -324,6 +330,7 @@ impl CheckDocument {
             is_actor: scene.owner == Owner::Actor,
             is_copy: false,
             triangles: scene.mesh.triangles.len(),
+            moving_meshes: scene.actor_meshes.meshes.len(),
             real_path: scene.source.path.clone(),
             shape: shape_of(&scene.mesh),
             known_parts: super::coverage::known_parts(scene),

@@ -127,10 +127,11 @@ pub struct Findings {
 impl Findings {
     /// `walk` is of this very scene.
     pub fn of_scene(scene: &Scene, walk: WalkStatus, filter: &FindingFilter) -> Self {
-        let findings = match walk.result() {
+        let mut findings = match walk.result() {
             Some(result) => result.of_the_rules.clone(),
             None => filter.project.with_its_actors(scene).rule_findings(),
         };
+        findings.extend(scene.actor_meshes.findings(&scene.level, scene.engine()));
         Self::join(scene, findings, walk, filter)
     }
 

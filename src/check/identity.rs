@@ -18,6 +18,11 @@ impl FindingIdentity {
         let mut hashes = Vec::new();
         if is_of_whole_scene(finding.rule) {
             hashes.push(hash(&[]));
+        } else if let Some(in_moving) = &finding.in_moving {
+            // Wherever the actor is, and whichever slot it has.
+            let actor = [in_moving.actor_id.unwrap_or_default() as i16; 3];
+            hashes.extend(in_moving.in_model.iter().map(|&[a, b, c]| hash(&[actor, a, b, c])));
+            hashes.extend(in_moving.in_model.is_empty().then(|| hash(&[actor])));
         } else if finding.triangles.is_empty() {
             hashes.push(hash(&[finding.position.map(|value| value.round() as i16)]));
         }
@@ -98,7 +103,8 @@ pub fn find_again(wanted: &Finding, findings: &[Finding]) -> Option<usize> {
     let distance = |finding: &Finding| Vec3::from(finding.position).distance(wanted.position.into());
     let is_like = |finding: &Finding| {
         let has_same_triangles = !finding.triangles.is_empty() && finding.triangles == wanted.triangles;
-        finding.rule == wanted.rule && (has_same_triangles || distance(finding) <= 0.5)
+        let is_same_moving = wanted.in_moving.is_some() && finding.listing.id == wanted.listing.id;
+        finding.rule == wanted.rule && (is_same_moving || has_same_triangles || distance(finding) <= 0.5)
     };
     let alike = findings.iter().enumerate().filter(|(_, finding)| is_like(finding));
     alike.min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))).map(|(index, _)| index)

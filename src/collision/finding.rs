@@ -1,6 +1,6 @@
 //! What `check` and `explore` find.
 
-use super::{Escape, Harm, Item, Listing, Mesh, Remedy, Rule, Stage, Step, centre};
+use super::{Escape, Harm, Item, Listing, Mesh, Remedy, Rule, Stage, Step, Vertex, centre};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{EnumString, IntoStaticStr};
@@ -42,6 +42,22 @@ pub struct Finding {
     pub walked: Walked,
     #[doc(hidden)]
     pub listing: Listing,
+    /// Set if it is in an actor's collision in a running game. Then `triangles`, which are the scene's, is empty.
+    #[doc(hidden)]
+    pub in_moving: Option<Box<InMovingMesh>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct InMovingMesh {
+    /// The first that has the mesh.
+    pub slot: usize,
+    pub actor_id: Option<u16>,
+    /// What a message calls that actor.
+    pub actor: String,
+    pub triangles: Vec<usize>,
+    /// The corners of those that have any.
+    pub in_model: Vec<[Vertex; 3]>,
+    pub in_world: Vec<[Vertex; 3]>,
 }
 
 /// What a walk knows of a finding besides its route. It is empty without one.
@@ -106,8 +122,30 @@ impl Finding {
     /// A warning about a place that is no triangle.
     pub(crate) fn at(position: [f32; 3], rule: Rule, effect: &str, remedy: Remedy) -> Self {
         let message = format!("{effect} {}", remedy.advice);
-        let (triangles, route, walked, listing) = Default::default();
-        Self { rule, severity: Severity::Warning, triangles, position, message, remedy, route, walked, listing }
+        let (triangles, route, walked, listing, in_moving) = Default::default();
+        Self {
+            rule,
+            severity: Severity::Warning,
+            triangles,
+            position,
+            message,
+            remedy,
+            route,
+            walked,
+            listing,
+            in_moving,
+        }
+    }
+
+    /// Its message without the advice.
+    pub(crate) fn effect(&self) -> &str {
+        self.message.strip_suffix(&self.remedy.advice).unwrap_or(&self.message).trim_end()
+    }
+
+    /// Its triangles in whichever mesh it is in.
+    #[doc(hidden)]
+    pub fn own_triangles(&self) -> &[usize] {
+        self.in_moving.as_ref().map_or(&self.triangles, |in_moving| &in_moving.triangles)
     }
 
     /// Puts a sentence into its message, before the advice.

@@ -61,7 +61,7 @@ pub fn check(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
 }
 
 /// Only the corners count. Gaps are not looked for, since their width depends on the actor's scale.
-fn check_actor(mesh: &Mesh) -> Vec<Finding> {
+pub fn check_actor(mesh: &Mesh) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut sound = Vec::new();
     for i in 0..mesh.triangles.len() {

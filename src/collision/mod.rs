@@ -30,7 +30,7 @@ mod triangulate;
 
 pub use engine::{Budget, Engine, Game, Gauge};
 pub use escape::{Escape, EscapeWay};
-pub use finding::{Finding, Severity, Walked};
+pub use finding::{Finding, InMovingMesh, Severity, Walked};
 pub(crate) use gap::{FloorEdge, open_edges};
 pub use grid::Grid;
 pub(crate) use groups::Groups;

@@ -59,6 +59,11 @@ pub fn centre(corners: [Vertex; 3]) -> [f32; 3] {
 }
 
 impl Plane {
+    /// The game's wall test divides by the length of nx and nz, and a debug build stops if that is under 0.008.
+    pub(crate) fn has_no_side(&self) -> bool {
+        self.direction().x.hypot(self.direction().z) < 0.008
+    }
+
     /// The plane rule: the normal is (B-A) x (C-B) made unit length in `f64`, times 32767, and `dist` is
     /// -(n . A). All are rounded to nearest, halves away from zero.
     ///

@@ -27,6 +27,8 @@ pub enum Repair {
     FixErrors,
     Fix(Vec<usize>),
     Flip(Vec<usize>),
+    /// In the moving mesh of this slot.
+    FlipInSlot(Vec<usize>, usize),
     ClearFlag(Flag, Vec<usize>),
 }
 
@@ -36,6 +38,9 @@ impl Repair {
             Self::FixErrors => vec!["fix".into()],
             Self::Fix(triangles) => vec!["fix".into(), ranges(triangles)],
             Self::Flip(triangles) => vec!["flip".into(), ranges(triangles)],
+            Self::FlipInSlot(triangles, slot) => {
+                vec!["flip".into(), ranges(triangles), "--slot".into(), slot.to_string()]
+            }
             Self::ClearFlag(flag, triangles) => {
                 vec!["set".into(), ranges(triangles), "--surface".into(), format!("{}=0", flag.name)]
             }
@@ -45,7 +50,10 @@ impl Repair {
     /// As a sentence has it.
     fn quoted(&self) -> String {
         match self {
-            Self::Fix(triangles) | Self::Flip(triangles) | Self::ClearFlag(_, triangles)
+            Self::Fix(triangles)
+            | Self::Flip(triangles)
+            | Self::FlipInSlot(triangles, _)
+            | Self::ClearFlag(_, triangles)
                 if runs(triangles).count() > MOST_RUNS =>
             {
                 format!("`{}` on {}", self.words()[0], text::count(triangles.len(), "triangle"))
@@ -111,11 +119,12 @@ impl Remedy {
                 command: Some(fix),
             }
         } else {
-            Self {
-                advice: format!("{} mends it, as does Flip Normals in Blender.", flip.quoted()),
-                command: Some(flip),
-            }
+            Self::of_flip(flip)
         }
+    }
+
+    pub(crate) fn of_flip(flip: Repair) -> Self {
+        Self { advice: format!("{} mends it, as does Flip Normals in Blender.", flip.quoted()), command: Some(flip) }
     }
 
     pub(crate) fn of_slit() -> Self {

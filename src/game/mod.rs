@@ -1,5 +1,6 @@
 //! The running game: from RDRAM to the scene, the player, moving collision and the heap.
 
+mod actor_mesh;
 pub mod animated;
 pub mod attach;
 mod attached;
@@ -32,6 +33,7 @@ mod thread;
 mod timing;
 mod transition;
 
+pub use actor_mesh::{LiveActorMesh, LiveHeader};
 pub use attach::Source;
 pub use attach::SourceKind;
 pub use attached::{AttachedGame, Origin, PAUSED_AFTER, is_next_frame};

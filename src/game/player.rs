@@ -3,7 +3,7 @@
 use super::heap::ArenaNode;
 use super::landmarks::PlayerBytes;
 use super::moving::TrianglePool;
-use super::offsets::{NEXT, Offsets};
+use super::offsets::{FUNCTIONS, NEXT, Offsets};
 use super::player_fields::FieldSearch;
 use super::{Chain, LiveCollision};
 use crate::Result;
@@ -173,6 +173,12 @@ impl Player {
     /// Where an actor keeps the pointers to its wall and its floor.
     pub fn triangle_pointers(&self, actor: Addr) -> [Addr; 2] {
         [WALL, FLOOR].map(|field| actor + field + self.shift)
+    }
+
+    /// Killing an actor takes its `update` away. It is deleted some time later.
+    pub fn is_alive(&self, view: &View, actor: Addr) -> bool {
+        let update = self.lists.next_link + (FUNCTIONS + 8 - NEXT);
+        view.is_pointer(actor.0) && view.word(actor + update).is_ok_and(|function| function != 0)
     }
 
     /// Every actor, the player too.

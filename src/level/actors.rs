@@ -81,6 +81,13 @@ impl ActorType {
         self.facts.as_ref()?.name.as_deref()
     }
 
+    /// By its title or its constant, in any case.
+    pub fn is_called(&self, name: &str, game: Game) -> bool {
+        let numbered = name.to_lowercase().strip_prefix("actor ").and_then(|number| text::number(number).ok());
+        let id = numbered.or_else(|| ActorTable::of(game).id_of(&name.to_uppercase()));
+        self.title().eq_ignore_ascii_case(name) || (id.is_some() && id == self.id)
+    }
+
     /// What a message calls it.
     pub fn title(&self) -> String {
         match (self.name().or(self.constant.as_deref()), self.id) {

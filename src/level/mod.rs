@@ -1,6 +1,7 @@
 //! What a scene holds besides its collision, and the rules about that, with no I/O.
 
 mod actor_facts;
+mod actor_meshes;
 mod actor_table;
 mod actors;
 mod contents;
@@ -15,6 +16,7 @@ mod scene;
 mod tables;
 
 pub use actor_facts::{ActorFacts, ActorKind, LoadingPlane};
+pub use actor_meshes::{ActorMesh, ActorMeshes, slots_in_words};
 pub use actor_table::{ACTOR_ID, ActorTable};
 pub use actors::{Actor, ActorType, Door, DoorKind, offset};
 pub use contents::{Camera, Destination, Exit, Level, Overrun, RoomHeader, SceneHeader, Spawn, yaw_of};

@@ -1,6 +1,6 @@
 //! A scene: a mesh with all that is known of it, from a file, a running game or an editor.
 
-use super::{Level, rules};
+use super::{ActorMeshes, Level, rules};
 use crate::collision::lint::{Owner, Setting};
 use crate::collision::queries::{Moving, World};
 use crate::collision::{Engine, Finding, Grid, Lists, Mesh};
@@ -28,6 +28,8 @@ pub struct Scene {
     pub lookup: Option<GameLookup>,
     /// Actors' collision, where it was when the scene was read.
     pub moving: Moving,
+    /// The same in its models' space, for the rules.
+    pub actor_meshes: ActorMeshes,
     pub source: SceneSource,
 }
 

@@ -74,7 +74,7 @@ pub fn check_tables(mesh: &Mesh, level: &Level, engine: Engine, scene: Option<u1
     findings
 }
 
-fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine, scene: Option<u16>) -> Vec<Finding> {
+pub(super) fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine, scene: Option<u16>) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (exit, triangles) in exits_in_use(mesh, engine, scene) {
         let lacks_it = |header: &&SceneHeader| header.exits.as_ref().is_some_and(|exits| exit > exits.len());

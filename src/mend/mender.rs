@@ -132,6 +132,13 @@ impl<'a> Mender<'a> {
         if self.now.walk().is_some_and(|walk| walk.is_cut_short) {
             return Ok(Tried::Failed("the walk was cut short, so no mend can be proved; give --from X Y Z".into()));
         }
+        let cause = self.now.all.iter().find(|other| finding.listing.cause == Some(other.listing.id));
+        if let Some(in_an_actor) = [Some(finding), cause].into_iter().flatten().find(|one| one.in_moving.is_some()) {
+            let advice = &in_an_actor.remedy.advice;
+            return Ok(Tried::Failed(format!(
+                "the fault is in an actor's collision, and `mend` changes only the scene's. {advice}"
+            )));
+        }
         let own = self.left_of(finding);
         let findings = |is_own: bool| -> Vec<Finding> {
             (0..self.now.all.len()).filter(|k| own.contains(k) == is_own).map(|k| self.now.all[k].clone()).collect()

@@ -81,7 +81,7 @@ impl Incident {
 
     fn on_a_finding(&self, checked: &CheckedScene, floor: usize) -> Option<Diagnosis> {
         let finding = fault_underfoot(checked, floor)?;
-        let effect = finding.message.strip_suffix(&finding.remedy.advice).unwrap_or(&finding.message).trim_end();
+        let effect = finding.effect();
         let diagnosis =
             |cause, triangles| Diagnosis::new(cause, self.position, triangles, effect, finding.remedy.clone());
         if finding.rule != Rule::BadExit {

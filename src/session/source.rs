@@ -103,13 +103,17 @@ impl OpenSource {
 
     /// The same with its moving collision, and the player.
     pub fn scene_with_actors(&self, workspace: &Workspace) -> Result<(Scene, Option<Player>)> {
-        self.with_actors(self.scene_with_notes(workspace)?)
+        let (mut scene, player) = self.with_actors(self.scene_with_notes(workspace)?)?;
+        scene.source.notes.drain(..).for_each(|words| workspace.note(words));
+        Ok((scene, player))
     }
 
-    pub fn with_actors(&self, scene: Scene) -> Result<(Scene, Option<Player>)> {
+    pub fn with_actors(&self, mut scene: Scene) -> Result<(Scene, Option<Player>)> {
         let Some((game, collision)) = self.in_memory()? else { return Ok((scene, None)) };
         let (pools, player) = game.actors(collision)?;
-        Ok((Scene { moving: pools.moving, ..scene }, player))
+        let (actor_meshes, left_out) = game.actor_meshes(player.as_ref())?;
+        scene.source.notes.extend(left_out.map(|why| why.to_string()));
+        Ok((Scene { moving: pools.moving, actor_meshes, ..scene }, player))
     }
 
     pub fn player(&self) -> Result<Option<Player>> {

@@ -17,6 +17,7 @@ pub fn worst_first(document: &CheckDocument, full: bool) -> Vec<Vec<&FindingRow>
 /// Such as `triangle 4 of Ledge`, `at 50 20 -30`, `(Blender 5 3 2)` and `id 3fa2c1`. A line does not break within one.
 pub fn whereabouts(finding: &FindingRow) -> Vec<String> {
     let group = finding.group.as_ref().map_or(String::new(), |group| format!(" of {}", text::one_line(group)));
+    let group = finding.slot.map_or(group, |slot| format!(" of slot {slot}"));
     let triangles = (!finding.triangles.is_empty()).then(|| text::triangles(&finding.triangles) + &group);
     let position = format!("at {}", text::point(finding.position));
     let in_blender = format!("(Blender {})", text::point(finding.blender_position));

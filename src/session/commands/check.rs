@@ -43,11 +43,7 @@ fn check_source(workspace: &mut Workspace, options: &CheckOptions, mesh: Option<
     if !paths.is_empty() {
         return check_paths(workspace, &CheckOptions { paths, ..options.clone() });
     }
-    let source = OpenSource::open(workspace)?;
-    let (scene, player) = match options.walk {
-        Some(_) => source.scene_with_actors(workspace)?,
-        None => (source.scene_with_notes(workspace)?, None),
-    };
+    let (scene, player) = OpenSource::open(workspace)?.scene_with_actors(workspace)?;
     check_scene(workspace, options, scene, player.map(start_at))
 }
 
@@ -56,9 +52,8 @@ pub fn check_paths(workspace: &Workspace, options: &CheckOptions) -> Result<Chec
     let journal = workspace.journal();
     let saved_game = |image: &Image| {
         let game = AttachedGame::of_image(image, profiles)?;
-        let collision = game.collision()?;
-        let (pools, player) = if options.walk.is_some() { game.actors(&collision)? } else { Default::default() };
-        let mut scene = Scene { moving: pools.moving, ..game.scene_of(&collision) };
+        let source = OpenSource::of_game(game.clone());
+        let (mut scene, player) = source.with_actors(source.scene()?)?;
         if journal.as_ref().is_ok_and(|journal| Editor::is_unfinished(&game, journal)) {
             scene.source.notes.push(UNFINISHED_EDIT.into());
         }
