@@ -12,7 +12,7 @@ use crate::memory::retroarch;
 use crate::patch::Assignment;
 use crate::patch::export::ExportFormat;
 use crate::render::ink::Colouring;
-use crate::session::{Input, OverlayOptions, Overwrite, Selection, SessionSettings};
+use crate::session::{Input, OverlayOptions, Overwrite, Selection, SessionSettings, SlotChoice};
 use crate::{Result, check, demo, text};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgGroup, Args, Parser, ValueEnum};
@@ -55,6 +55,9 @@ pub struct Common {
     /// The collision header, in a file that has several
     #[arg(long, global = true)]
     pub name: Option<String>,
+    /// A moving mesh in place of the scene's: its slot as `level` lists it, floor, or its actor's name
+    #[arg(long, global = true, value_name = "N")]
+    pub slot: Option<SlotChoice>,
     /// The scene of a ROM, or whose node budget a file gets
     #[arg(long, global = true, value_name = "ID", value_parser = text::number::<u16>)]
     pub scene: Option<u16>,
@@ -250,7 +253,7 @@ pub enum Subcommand {
     Doctor,
     /// Show the chain from process to collision header
     Info,
-    /// Show the spawns, exits, doors, rooms, cameras, water and actors
+    /// Show the spawns, exits, doors, rooms, cameras, water, actors and moving meshes
     Level,
     /// List triangles
     List {
@@ -380,7 +383,7 @@ pub enum Subcommand {
     },
     /// Draw the collision in the game's own window, until Ctrl-C
     Overlay(Overlaying),
-    /// Save the edits as a patch or a cheat, or the mesh as C, OBJ or a scene file
+    /// Save the edits as a patch or a cheat, or the mesh as C, OBJ, a scene file or an object
     Export {
         path: PathBuf,
         /// By default, from the extension
@@ -579,6 +582,12 @@ impl Accepting {
 }
 
 impl Subcommand {
+    fn takes_a_slot(&self) -> bool {
+        use Subcommand::*;
+        matches!(self, List { .. } | Diff { .. } | Export { .. } | History | Undo { .. } | Load { .. } | Apply { .. })
+            || matches!(self, Fix { .. } | Set { .. } | Flip { .. } | MoveVertex { .. })
+    }
+
     /// The options of a command that lists findings.
     pub fn checking(&self) -> Option<&Checking> {
         match self {
@@ -606,9 +615,14 @@ impl Common {
             _ if self.json && checking.is_some_and(|checking| checking.output_format != OutputFormat::Text) => {
                 bail!("give --json or --output-format, not both")
             }
+            _ if self.slot.is_some() && !command.is_some_and(Subcommand::takes_a_slot) => {
+                bail!("--slot goes with list, diff, export, history, fix, set, flip, move-vertex, load, apply and undo")
+            }
             _ if self.actor && self.no_actor => bail!("give --actor or --no-actor, not both"),
             _ if self.owner().is_some() && !has_files && !matches!(command, Some(Subcommand::Load { .. })) => {
-                bail!("--actor and --no-actor go with --file or `load`; in a running game, the mesh is the scene's")
+                bail!(
+                    "--actor and --no-actor go with --file or `load`; in a running game, --slot chooses an actor's mesh"
+                )
             }
             Some(
                 Subcommand::Demo { .. }
@@ -678,6 +692,6 @@ impl Common {
         let input = if self.file.is_empty() { Input::Game(self.source()) } else { Input::Files(self.file.clone()) };
         let (choice, read_only) = (self.choice_or(self), self.read_only);
         let overwrite = if self.force { Overwrite::Anything } else { Overwrite::OwnKind };
-        SessionSettings { choice, read_only, overwrite, ..SessionSettings::of(input) }
+        SessionSettings { choice, slot: self.slot.clone(), read_only, overwrite, ..SessionSettings::of(input) }
     }
 }

@@ -1,7 +1,10 @@
 //! The words of `level`.
 
 use crate::collision::Vertex;
-use crate::session::level::{ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, SpawnRow, WaterRow};
+use crate::level::slots_in_words;
+use crate::session::level::{
+    ActorRow, CameraRow, DoorRow, ExitRow, HeaderDocument, LevelDocument, MovingRow, SpawnRow, WaterRow,
+};
 use crate::text;
 
 pub fn report(level: &LevelDocument) -> String {
@@ -17,6 +20,10 @@ pub fn report(level: &LevelDocument) -> String {
     lines.extend(section("cameras", level.cameras.as_deref(), camera_line));
     lines.extend(section("water", Some(&level.water), water_line));
     lines.extend(section("actors", first.actors.as_deref(), actor_line));
+    if let Some(moving) = &level.moving {
+        lines.push(if moving.is_empty() { "moving meshes: none" } else { "moving meshes, by slot:" }.into());
+        lines.extend(moving.iter().map(|row| moving_line(row, moving)));
+    }
     for alternate in &level.alternates {
         let differences = differences(alternate, first);
         let summary = if differences.is_empty() { "is the same" } else { "differs in:" };
@@ -111,6 +118,22 @@ fn water_line(index: usize, water: &WaterRow) -> String {
     let [width, depth] = water.size.map(i32::from);
     let room = if water.room.is_some() { in_room(water.room) } else { " in every room".into() };
     format!("{index:>4}  surface at y {y}, x {x} to {}, z {z} to {},{room}", x + width, z + depth)
+}
+
+fn moving_line(row: &MovingRow, all: &[MovingRow]) -> String {
+    let [x, y, z] = row.scale.map(|scale| (scale * 1e4).round() / 1e4);
+    let scale = if x == y && y == z { x.to_string() } else { format!("{x} {y} {z}") };
+    let actor = row.actor.map_or(String::new(), |index| format!(" (actor {index})"));
+    let mut parts =
+        vec![format!("{}{actor}", row.name), text::count(row.triangles.into(), "triangle"), format!("scale {scale}")];
+    let others: Vec<usize> = all
+        .iter()
+        .filter(|other| other.header == row.header && other.slot != row.slot)
+        .map(|other| other.slot)
+        .collect();
+    parts.extend((!others.is_empty()).then(|| format!("shared with {}", slots_in_words(others))));
+    parts.extend((!row.on).then(|| "switched off".into()));
+    format!("{:>4}  {}", row.slot, parts.join(", "))
 }
 
 fn actor_line(index: usize, actor: &ActorRow) -> String {

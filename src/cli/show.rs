@@ -165,6 +165,8 @@ fn triangle_line(row: &TriangleRow) -> String {
         rest.push(format!("v{vertex}={}", corner.map_or("?".into(), |corner| text::join(corner, ","))));
     }
     rest.extend(row.flags.iter().map(ToString::to_string));
+    let in_world = |corners: [_; 3]| text::join(corners.map(|corner: crate::Vertex| text::join(corner, ",")), " ");
+    rest.extend(row.world_corners.map(|corners| format!("(in the world {})", in_world(corners))));
     format!("{index:>5} {class:<7} {x:>6} {y:>6} {z:>6} {dist:>6} {surface:>7}  {}\n", rest.join(" "))
 }
 

@@ -25,6 +25,7 @@ pub enum OutputKind {
     C,
     Obj,
     Zscene,
+    Zobj,
     Cheats(CheatSyntax),
     /// An edited copy of an input, with its [`Document::kind`].
     CopyOf(Option<FileKind>),
@@ -54,6 +55,7 @@ impl OutputKind {
             Self::C => is_text_that(&is_exported_c),
             Self::Obj => is_text_that(&is_exported_obj),
             Self::Zscene => is_exported_scene(bytes),
+            Self::Zobj => bytes.starts_with(super::zscene::OBJECT_MARK),
             Self::Cheats(syntax) => is_text_that(&|text| is_cheat_file(text, syntax)),
             Self::Log | Self::CopyOf(_) => false,
         }
@@ -72,6 +74,7 @@ impl OutputKind {
             Self::C => "C as plumb64 exported it",
             Self::Obj => "an OBJ as plumb64 exported it",
             Self::Zscene => "a scene file as plumb64 exported it",
+            Self::Zobj => "an object as plumb64 exported it",
             Self::Cheats(_) => "a cheat file of this format as plumb64 exported it",
             Self::CopyOf(_) => "a file of the input's kind",
         }

@@ -11,6 +11,12 @@ use crate::level::{FileKind, Scene};
 use crate::{Result, text};
 
 const SEGMENT: u32 = 0x0200_0000;
+const OBJECT_SEGMENT: u32 = 0x0600_0000;
+/// Where the files that plumb64 writes have their collision header.
+const AT: usize = 0x10;
+pub const OBJECT_HEADER: u32 = OBJECT_SEGMENT + AT as u32;
+/// What lies before that in an object.
+pub const OBJECT_MARK: &[u8; AT] = b"made by plumb64\0";
 /// A segment addresses no more, so no scene or object is larger.
 pub const SEGMENT_SIZE: usize = 1 << 24;
 
@@ -208,13 +214,20 @@ impl Binary {
 
 /// A scene file that holds only collision, with one neutral camera for each that a surface names.
 pub fn write(mesh: &Mesh) -> Vec<u8> {
-    const AT: usize = 0x10;
-    let mut bytes = words(&[u32::from(COLLISION) << 24, SEGMENT + AT as u32, u32::from(END) << 24, 0]);
+    after(words(&[u32::from(COLLISION) << 24, SEGMENT + AT as u32, u32::from(END) << 24, 0]), mesh, SEGMENT)
+}
+
+/// The same as an object.
+pub fn write_object(mesh: &Mesh) -> Vec<u8> {
+    after(OBJECT_MARK.to_vec(), mesh, OBJECT_SEGMENT)
+}
+
+fn after(mut bytes: Vec<u8>, mesh: &Mesh, segment: u32) -> Vec<u8> {
     bytes.resize(AT + 0x30, 0);
-    let cameras = SEGMENT + bytes.len() as u32;
+    let cameras = segment + bytes.len() as u32;
     let highest = mesh.surfaces.iter().map(|&s| surface::CAMERA.get(s)).max().unwrap_or(0);
     bytes.resize(bytes.len() + 8 * (highest as usize + 1), 0);
-    let header = Header { cameras, ..Header::append(mesh, &mut bytes, SEGMENT, [0; 3]) };
+    let header = Header { cameras, ..Header::append(mesh, &mut bytes, segment, [0; 3]) };
     bytes[AT..AT + HEADER].copy_from_slice(&encode(&[header]));
     bytes.resize(bytes.len().next_multiple_of(16), 0);
     bytes

@@ -45,6 +45,7 @@ pub use controller::{ControllerInput, PadManager};
 pub use entrances::EntranceTable;
 pub use frame_reader::{FrameActors, FrameReader};
 pub use heap::Heap;
+pub use level::LiveActor;
 pub use live_collision::LiveCollision;
 pub use player::Player;
 pub use profile::{Emulator, ProfileNames, Profiles};

@@ -23,12 +23,6 @@ impl Pools {
     pub fn slot(&self, number: usize) -> Option<&Slot> {
         self.slots.iter().find(|slot| slot.number == number)
     }
-
-    /// The number that a triangle of the pool has in its slot's own mesh.
-    pub fn in_model(&self, slot: usize, triangle: usize) -> Option<usize> {
-        let slot = self.slot(slot)?;
-        triangle.checked_sub(slot.first_triangle).filter(|&index| index < slot.header.triangle_count.into())
-    }
 }
 
 /// The array in which the game keeps the triangles of all moving collision.

@@ -47,6 +47,11 @@ impl Slot {
         self.header_at != self.own_header
     }
 
+    /// The number that one of its triangles in the pool has in its own mesh.
+    pub fn in_model(&self, in_pool: usize) -> Option<usize> {
+        in_pool.checked_sub(self.first_triangle).filter(|&index| index < self.header.triangle_count.into())
+    }
+
     /// Where a slot has the pointer to its header.
     pub fn header_pointer(&self, chain: &Chain) -> Addr {
         chain.context + chain.layout.slots_at + self.number * Layout::SLOT + 4

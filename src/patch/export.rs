@@ -18,6 +18,7 @@ pub enum ExportFormat {
     C,
     Obj,
     Zscene,
+    Zobj,
     Gameshark,
     Project64,
     Project64Legacy,
@@ -32,11 +33,12 @@ impl ExportFormat {
             "c" => Self::C,
             "obj" => Self::Obj,
             "zscene" => Self::Zscene,
+            "zobj" => Self::Zobj,
             "cht" => Self::Project64,
             "txt" if name.contains("mupen") => Self::Mupen64plus,
             "txt" | "gs" => Self::Gameshark,
             _ => bail!(
-                "the format of {} is not known; end it in .patch, .c, .obj, .zscene, .gs or .cht, or give --format",
+                "the format of {} is not known; end it in .patch, .c, .obj, .zscene, .zobj, .gs or .cht, or give --format",
                 path.display()
             ),
         })
@@ -48,6 +50,7 @@ impl ExportFormat {
             Self::C => OutputKind::C,
             Self::Obj => OutputKind::Obj,
             Self::Zscene => OutputKind::Zscene,
+            Self::Zobj => OutputKind::Zobj,
             Self::Gameshark => OutputKind::Cheats(CheatSyntax::GameShark),
             Self::Project64 => OutputKind::Cheats(CheatSyntax::Project64),
             Self::Project64Legacy => OutputKind::Cheats(CheatSyntax::Project64Legacy),
@@ -59,6 +62,8 @@ impl ExportFormat {
 /// What there is to export.
 pub struct ExportSource<'a> {
     pub mesh: &'a Mesh,
+    /// It is a moving mesh of the game, and not its scene's.
+    pub is_moving: bool,
     /// `None` with no edits applied; a failure matters only to the formats that hold edits.
     pub history: Result<Option<History>>,
     /// A cheat needs the game's addresses.
@@ -82,15 +87,24 @@ struct Edits {
 impl ExportSource<'_> {
     /// `name` is what C's symbols and a cheat are called.
     pub fn export(&self, format: ExportFormat, name: &str) -> Result<Exported> {
-        let cameras = || vec!["the scene's camera table is not exported; keep your own".into()];
+        let of_a_scene = Some("the scene's camera table is not exported; keep your own").filter(|_| !self.is_moving);
+        let cameras = || Vec::from_iter(of_a_scene.map(String::from));
         let mesh = self.mesh;
         mesh.within_limits()?;
         Ok(match format {
             ExportFormat::C => Exported { bytes: c::write(mesh, name).into_bytes(), notes: cameras() },
             ExportFormat::Zscene => Exported { bytes: zscene::write(mesh), notes: cameras() },
-            ExportFormat::Obj => {
-                Exported { bytes: obj::write(mesh)?.into_bytes(), notes: lost_in_obj(mesh).into_iter().collect() }
-            }
+            ExportFormat::Zobj => Exported {
+                bytes: zscene::write_object(mesh),
+                notes: vec![format!(
+                    "the object has only collision, with its header at {:#010X}",
+                    zscene::OBJECT_HEADER
+                )],
+            },
+            ExportFormat::Obj => Exported {
+                bytes: obj::write(mesh)?.into_bytes(),
+                notes: lost_in_obj(mesh, self.is_moving).into_iter().collect(),
+            },
             ExportFormat::Patch => {
                 let Edits { original, edited } = self.edits()?;
                 let mut notes = Vec::new();
@@ -114,6 +128,11 @@ impl ExportSource<'_> {
     }
 
     fn cheat_file(&self, syntax: CheatSyntax, name: &str) -> Result<Exported> {
+        if self.is_moving {
+            bail!(
+                "an actor's object lies elsewhere in each room, so a cheat cannot change its collision; export it as C"
+            );
+        }
         let Edits { original, edited } = self.edits()?;
         let Some((game, scene)) = self.game else {
             bail!("a cheat needs the scene's addresses, which only a running game, a dump or a save state has");
@@ -133,11 +152,11 @@ impl ExportSource<'_> {
     }
 }
 
-fn lost_in_obj(mesh: &Mesh) -> Option<String> {
+fn lost_in_obj(mesh: &Mesh, is_moving: bool) -> Option<String> {
     let unnamed = |t: &&crate::Triangle| t.flag_bits()[2] != 0;
     let planes = (0..mesh.triangles.len()).filter(|&i| mesh.computed_plane(i) != Ok(mesh.triangles[i].plane)).count();
     let lost = [
-        (planes, "stored plane"),
+        (if is_moving { 0 } else { planes }, "stored plane"),
         (mesh.water_boxes.len(), "water box"),
         (mesh.triangles.iter().filter(unnamed).count(), "unnamed flag"),
     ];

@@ -1,6 +1,7 @@
 //! What a front end can ask of a session.
 
 use super::selection::Selection;
+use super::slot_choice::SlotChoice;
 use crate::check::{AcceptOptions, CheckOptions, Interrupt, WalkOptions};
 use crate::collision::Vertex;
 use crate::formats::Choice;
@@ -34,6 +35,7 @@ pub enum Command {
     /// A command with options of its own, in place of the session's.
     With {
         choice: Choice,
+        slot: Option<SlotChoice>,
         read_only: bool,
         force: bool,
         command: Box<Command>,

@@ -68,11 +68,11 @@ impl Session {
                 }
                 inline::execute(workspace, command, *mesh)?
             }
-            Command::With { choice, read_only, force, command } => {
+            Command::With { choice, slot, read_only, force, command } => {
                 let usual = workspace.settings.clone();
                 let read_only = read_only || usual.read_only;
                 let overwrite = if force { Overwrite::Anything } else { usual.overwrite };
-                workspace.settings = SessionSettings { choice, read_only, overwrite, ..usual.clone() };
+                workspace.settings = SessionSettings { choice, slot, read_only, overwrite, ..usual.clone() };
                 let outcome = self.execute(*command);
                 self.workspace.settings = usual;
                 return outcome;

@@ -176,6 +176,11 @@ pub struct TriangleRow {
     pub surface: u16,
     pub surface_words: Option<[u32; 2]>,
     pub flags: Vec<&'static str>,
+    /// Only a moving mesh's triangle has these two. Its other numbers are those of the model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world_corners: Option<[Vertex; 3]>,
 }
 
 #[derive(Serialize, JsonSchema)]

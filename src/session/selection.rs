@@ -2,7 +2,7 @@
 
 use crate::collision::Mesh;
 use crate::collision::queries::Touch;
-use crate::game::Player;
+use crate::game::{LiveActorMesh, Player};
 use crate::{Result, text};
 use std::ops::RangeInclusive;
 
@@ -16,8 +16,8 @@ enum SelectionPart {
     Floor,
 }
 
-/// Reads the player, if the source has one. Only `floor` needs him.
-pub type FindPlayer<'a> = &'a dyn Fn() -> Result<Option<Player>>;
+/// Gives the triangle under the player. Only `floor` asks.
+pub type FindFloor<'a> = &'a dyn Fn() -> Result<usize>;
 
 impl std::str::FromStr for Selection {
     type Err = String;
@@ -39,26 +39,41 @@ impl std::str::FromStr for Selection {
     }
 }
 
-fn floor_of(player: Option<Player>) -> Result<usize> {
+pub fn floor_of_scene(player: Option<Player>) -> Result<usize> {
     let Some(player) = player else { bail!("`floor` needs a player, and this source has none") };
     match player.floor {
         Some(Touch::Scene(floor)) => Ok(floor),
-        Some(Touch::Moving { .. }) => {
-            bail!("the player's floor is moving collision, which its actor rebuilds every frame")
+        Some(Touch::Moving { slot, .. }) => {
+            bail!("the player's floor is moving collision; give --slot {slot} to mean that mesh")
         }
         None => bail!("the player has no floor below him; name the triangle by its index"),
     }
 }
 
+pub fn floor_in(actor_mesh: &LiveActorMesh) -> Result<usize> {
+    let shares_it = |number: usize| {
+        actor_mesh.sharing.iter().find(|slot| slot.number == number && slot.header_at == actor_mesh.present.at)
+    };
+    let floor = match actor_mesh.player.floor {
+        Some(Touch::Moving { slot, triangle }) => shares_it(slot).and_then(|slot| slot.in_model(triangle)),
+        _ => None,
+    };
+    floor.ok_or_else(|| error!("the player's floor is no part of this moving mesh; name the triangle by its index"))
+}
+
 impl Selection {
+    pub fn is_the_floor(&self) -> bool {
+        matches!(self.0[..], [SelectionPart::Floor])
+    }
+
     /// The indices in order, each once.
-    pub fn resolve(&self, mesh: &Mesh, player: FindPlayer) -> Result<Vec<usize>> {
+    pub fn resolve(&self, mesh: &Mesh, floor: FindFloor) -> Result<Vec<usize>> {
         let count = mesh.triangles.len();
         let mut chosen = vec![false; count];
         for part in &self.0 {
             let indices = match part {
                 SelectionPart::Indices(indices) => indices.clone(),
-                SelectionPart::Floor => floor_of(player()?).map(|floor| floor..=floor)?,
+                SelectionPart::Floor => floor().map(|floor| floor..=floor)?,
             };
             let last = *indices.end();
             let Some(marks) = chosen.get_mut(indices) else {
@@ -69,8 +84,8 @@ impl Selection {
         Ok((0..count).filter(|&i| chosen[i]).collect())
     }
 
-    pub fn one(&self, mesh: &Mesh, player: FindPlayer) -> Result<usize> {
-        match self.resolve(mesh, player)?[..] {
+    pub fn one(&self, mesh: &Mesh, floor: FindFloor) -> Result<usize> {
+        match self.resolve(mesh, floor)?[..] {
             [only] => Ok(only),
             _ => bail!("this takes one triangle"),
         }

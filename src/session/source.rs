@@ -1,13 +1,16 @@
 //! Where a command's scene comes from: a running game, a saved one, or a file.
 
+use super::selection::{floor_in, floor_of_scene};
+use super::slot_choice::SlotChoice;
 use super::workspace::Workspace;
 use crate::check::{FileToRead, PlayerStart, SceneFile};
 use crate::collision::Engine;
+use crate::collision::lint::Owner;
 use crate::error::{Context, Result};
 use crate::explore::Start;
 use crate::formats::Choice;
-use crate::game::{AttachedGame, LiveCollision, Player};
-use crate::level::Scene;
+use crate::game::{AttachedGame, LiveActorMesh, LiveCollision, Player};
+use crate::level::{FileKind, Scene};
 use crate::patch::{Editor, FileHistories, GameHistories, History};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -21,19 +24,32 @@ pub struct OpenSource {
     pub game: Option<AttachedGame>,
     /// Read once, so that all that a command says is of one moment.
     collision: OnceCell<LiveCollision>,
+    /// Set if it stands for one of the game's moving meshes, and not for the scene.
+    pub actor_mesh: Option<LiveActorMesh>,
 }
 
 impl OpenSource {
     /// The session's own.
     pub fn open(workspace: &mut Workspace) -> Result<Self> {
-        match workspace.files().first() {
-            Some(path) => Self::of_file(workspace, path, &workspace.settings.choice),
-            None => workspace.live_game().map(Self::of_game),
+        let source = match workspace.files().first() {
+            Some(path) => Self::of_file(workspace, path, &workspace.settings.choice)?,
+            None => Self::of_game(workspace.live_game()?),
+        };
+        match &workspace.settings.slot {
+            Some(slot) => source.of_slot(slot),
+            None => Ok(source),
         }
     }
 
+    pub fn of_slot(self, slot: &SlotChoice) -> Result<Self> {
+        let Some(game) = &self.game else {
+            bail!("--slot needs a running game, a RAM dump or a save state; --name chooses among a file's headers");
+        };
+        Ok(Self { actor_mesh: Some(slot.find(game, self.player()?)?), ..self })
+    }
+
     pub fn of_game(game: AttachedGame) -> Self {
-        Self { file: None, game: Some(game), collision: OnceCell::new() }
+        Self { file: None, game: Some(game), collision: OnceCell::new(), actor_mesh: None }
     }
 
     pub fn of_file(workspace: &Workspace, path: &Path, given: &Choice) -> Result<Self> {
@@ -42,7 +58,8 @@ impl OpenSource {
 
     pub fn of_open_file(workspace: &Workspace, file: SceneFile) -> Result<Self> {
         let game = file.document.image().map(|image| AttachedGame::of_image(image, &workspace.profiles));
-        Ok(Self { game: game.transpose().context(file.file.name())?, file: Some(file), collision: OnceCell::new() })
+        let game = game.transpose().context(file.file.name())?;
+        Ok(Self { game, file: Some(file), collision: OnceCell::new(), actor_mesh: None })
     }
 
     /// The second file of `load` or `diff`. From a ROM it is the same scene as the first, unless the user has chosen
@@ -54,6 +71,15 @@ impl OpenSource {
             path,
             &Choice { scene: given.scene.or(scene_id), engine: Some(engine), ..given.clone() },
         )
+    }
+
+    /// The second file for a moving mesh.
+    pub fn of_file_for_an_actor(workspace: &Workspace, path: &Path, choice: &Choice) -> Result<Self> {
+        let source = Self::of_file(workspace, path, choice)?;
+        if source.game.is_some() {
+            bail!("{} has a whole game; `export` one of its moving meshes with --slot first", path.display());
+        }
+        Ok(source)
     }
 
     /// The game, and its collision as it lies in memory.
@@ -80,6 +106,11 @@ impl OpenSource {
     /// With no moving collision.
     pub fn scene(&self) -> Result<Scene> {
         match (self.in_memory()?, &self.file) {
+            (Some((game, _)), _) if let Some(actor_mesh) = &self.actor_mesh => Ok(Scene {
+                owner: Owner::Actor,
+                engine: Some(game.chain.layout.engine),
+                ..Scene::new(FileKind::Dump, actor_mesh.present.mesh.clone())
+            }),
             (Some((game, collision)), file) => {
                 let mut scene = game.scene_of(collision);
                 scene.source.path = file.as_ref().map(SceneFile::real_path);
@@ -96,6 +127,7 @@ impl OpenSource {
         if self.game.as_ref().is_some_and(is_unfinished) {
             workspace.note(UNFINISHED_EDIT);
         }
+        self.actor_mesh.iter().for_each(|actor_mesh| workspace.note(actor_mesh.sharing_in_words()));
         let mut scene = self.scene()?;
         scene.source.notes.drain(..).for_each(|words| workspace.note(words));
         Ok(scene)
@@ -121,11 +153,22 @@ impl OpenSource {
         Ok(game.actors(collision)?.1)
     }
 
+    /// The triangle of its mesh that is under the player.
+    pub fn floor(&self) -> Result<usize> {
+        match &self.actor_mesh {
+            Some(actor_mesh) => floor_in(actor_mesh),
+            None => floor_of_scene(self.player()?),
+        }
+    }
+
     /// Its scene's history, at the step that it is at. `None` with no edits applied; a failure if it has one that is of
     /// no use.
     pub fn history(&self, workspace: &Workspace, scene: &Scene) -> Result<Option<History>> {
         let journal = workspace.journal()?;
         match self.in_memory()? {
+            Some((game, _)) if let Some(LiveActorMesh { present, .. }) = &self.actor_mesh => {
+                GameHistories::of(&journal, &game.chain).of_actors().find_stamped(present.stamp, &present.mesh)
+            }
             Some((game, collision)) => GameHistories::of(&journal, &game.chain).find(collision),
             None => FileHistories::of(&journal).find(scene),
         }

@@ -4,6 +4,7 @@ use super::event::Event;
 use super::live::connection::Connection;
 use super::live::controller::ControllerWatch;
 use super::live::monitor::SceneMonitor;
+use super::slot_choice::SlotChoice;
 use crate::Result;
 use crate::check::{FindingFilter, Project};
 use crate::files;
@@ -25,6 +26,8 @@ pub struct SessionSettings {
     pub input: Input,
     /// Which of a file's meshes is meant.
     pub choice: Choice,
+    /// The moving mesh that is meant in place of the scene's.
+    pub slot: Option<SlotChoice>,
     pub read_only: bool,
     pub overwrite: Overwrite,
     /// Edits go back in when their scene loads again. A watched file's do either way.
@@ -57,6 +60,7 @@ impl SessionSettings {
         Self {
             input,
             choice,
+            slot: None,
             read_only: false,
             overwrite: Overwrite::OwnKind,
             keep_edits: false,

@@ -76,10 +76,13 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
         _ => false,
     };
     let (choice, read_only, force) = (common.choice_or(usual), common.read_only, common.force);
-    if matches!(command, Command::Watch { .. }) && choice != usual.choice_or(usual) {
+    if matches!(command, Command::Watch { .. }) && common.slot.is_none() && choice != usual.choice_or(usual) {
         bail!("a watched file is read with the options of `serve`, so give --scale, --name and the like to that");
     }
-    Ok(Request { command: Command::With { choice, read_only, force, command: Box::new(command) }, is_apart })
+    Ok(Request {
+        command: Command::With { choice, slot: common.slot, read_only, force, command: Box::new(command) },
+        is_apart,
+    })
 }
 
 fn command_of(subcommand: Subcommand, interrupt: &Interrupt) -> Result<Command> {

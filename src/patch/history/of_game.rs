@@ -6,7 +6,7 @@ use super::unstamped::Unstamped;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
-use crate::game::{Chain, LiveCollision};
+use crate::game::{Chain, LiveCollision, Stamp};
 
 /// Each scene keeps this many histories: those that were used last.
 const KEPT: usize = 200;
@@ -20,6 +20,11 @@ pub struct GameHistories {
 impl GameHistories {
     pub fn of(journal: &JournalFolder, chain: &Chain) -> Self {
         Self { folder: journal.child(&format!("{}-{:04x}", chain.layout.engine.game().id(), chain.scene_id)) }
+    }
+
+    /// Those of the scene's actors' meshes. They are kept apart, so that many of them cannot push the scene's out.
+    pub fn of_actors(&self) -> Self {
+        Self { folder: self.folder.child("moving") }
     }
 
     fn stamped(&self) -> JournalFolder {
@@ -42,14 +47,18 @@ impl GameHistories {
 
     /// The scene's history, at the step that it is at. `None` if it has none; a failure if it has one that is of no use.
     pub fn find(&self, scene: &LiveCollision) -> Result<Option<History>> {
-        let Some(mut history) = History::open(&self.folder_of(scene.stamp.history))? else {
-            return Ok(Unstamped::read(&self.folder, || self.new_place()).find(&scene.mesh, Some(scene)));
-        };
-        history.position = scene.stamp.step.into();
+        let unstamped = || Unstamped::read(&self.folder, || self.new_place()).find(&scene.mesh, Some(scene));
+        Ok(self.find_stamped(scene.stamp, &scene.mesh)?.or_else(unstamped))
+    }
+
+    /// The same, for whichever mesh has this stamp.
+    pub fn find_stamped(&self, stamp: Stamp, mesh: &Mesh) -> Result<Option<History>> {
+        let Some(mut history) = History::open(&self.folder_of(stamp.history))? else { return Ok(None) };
+        history.position = stamp.step.into();
         if !history.has(history.position) {
             bail!("the game is at a step of an old branch, which the journal no longer keeps");
         }
-        if history.fingerprint_at(history.position) != fingerprint(&scene.mesh) {
+        if history.fingerprint_at(history.position) != fingerprint(mesh) {
             bail!("the mesh is not as plumb64's last edit left it: another tool has changed it since");
         }
         Ok(Some(history))
@@ -57,8 +66,12 @@ impl GameHistories {
 
     /// A history with no steps, from the scene as it is.
     pub fn start(&self, scene: &LiveCollision) -> History {
+        self.start_from(&scene.mesh, scene.block.is_some(), scene.stamp)
+    }
+
+    pub fn start_from(&self, mesh: &Mesh, in_block: bool, padding: Stamp) -> History {
         let (id, folder) = self.new_place();
-        History::new(&scene.mesh, id, scene.block.is_some(), scene.stamp, |_| folder)
+        History::new(mesh, id, in_block, padding, |_| folder)
     }
 
     /// Takes back the saving of a history whose step did not reach the game. `before` is what was saved until then.

@@ -7,6 +7,7 @@ use crate::collision::diff::Diff;
 use crate::collision::{Mesh, Vertex, WaterBox, centre};
 use crate::level::{Camera, EntryDifference, FileKind, HeaderDifferences, Scene};
 use crate::patch::untagged::keep_surfaces;
+use crate::session::slot_choice::choice_for_an_actor;
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use schemars::JsonSchema;
@@ -15,8 +16,16 @@ use std::path::Path;
 
 pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
     let source = OpenSource::open(workspace)?.with_rooms();
-    let own = source.scene_with_notes(workspace)?;
-    let mut file = OpenSource::of_second_file(workspace, path, own.id, own.engine())?.with_rooms().scene()?;
+    let mut own = source.scene_with_notes(workspace)?;
+    let mut file = match &source.actor_mesh {
+        Some(actor_mesh) => {
+            let choice = choice_for_an_actor(&workspace.settings.choice, actor_mesh, own.engine())?;
+            let mut file = OpenSource::of_file_for_an_actor(workspace, path, &choice)?.scene()?;
+            [&mut own.mesh, &mut file.mesh].into_iter().for_each(forget_what_an_actor_ignores);
+            file
+        }
+        None => OpenSource::of_second_file(workspace, path, own.id, own.engine())?.with_rooms().scene()?,
+    };
     file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, &own.mesh));
     file.source.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (&own.mesh, &file.mesh);
@@ -50,6 +59,14 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
         level,
         game: own.engine().game(),
     })
+}
+
+/// The game computes an actor's planes, and never reads its bounds.
+fn forget_what_an_actor_ignores(mesh: &mut Mesh) {
+    mesh.bounds = Default::default();
+    for i in 0..mesh.triangles.len() {
+        mesh.triangles[i].plane = mesh.computed_plane(i).unwrap_or_default();
+    }
 }
 
 /// `compare` is asked only about what both sides have.

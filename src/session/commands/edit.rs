@@ -18,7 +18,7 @@ use crate::session::command::{EditCommand, EditOptions, WarpTarget};
 use crate::session::documents::{EditDocument, Outcome, RomEditDocument, SceneEdit, WarpDocument};
 use crate::session::live::overlay;
 use crate::session::open_scenes::OpenScene;
-use crate::session::selection::FindPlayer;
+use crate::session::selection::{FindFloor, floor_of_scene};
 use crate::session::source::OpenSource;
 use crate::session::workspace::{Workspace, spare_inputs};
 use std::path::Path;
@@ -67,18 +67,18 @@ impl Resolved {
         Ok(Some(resolved))
     }
 
-    fn on_mesh(command: &EditCommand, mesh: &Mesh, player: FindPlayer) -> Result<Self> {
+    fn on_mesh(command: &EditCommand, mesh: &Mesh, floor: FindFloor) -> Result<Self> {
         Ok(Self::Edit(match command {
             EditCommand::Fix(None) => Edit::FixErrors,
-            EditCommand::Fix(Some(triangles)) => Edit::Fix(triangles.resolve(mesh, player)?),
+            EditCommand::Fix(Some(triangles)) => Edit::Fix(triangles.resolve(mesh, floor)?),
             EditCommand::FixAll => Edit::FixAll,
             EditCommand::SetNormal { triangle, direction, dist } => {
-                Edit::Normal { triangle: triangle.one(mesh, player)?, direction: *direction, dist: *dist }
+                Edit::Normal { triangle: triangle.one(mesh, floor)?, direction: *direction, dist: *dist }
             }
             EditCommand::SetSurface(triangles, assignments) => {
-                Edit::Surface { triangles: triangles.resolve(mesh, player)?, assignments: assignments.clone() }
+                Edit::Surface { triangles: triangles.resolve(mesh, floor)?, assignments: assignments.clone() }
             }
-            EditCommand::Flip(triangles) => Edit::Flip(triangles.resolve(mesh, player)?),
+            EditCommand::Flip(triangles) => Edit::Flip(triangles.resolve(mesh, floor)?),
             EditCommand::MoveVertex { index, to } => Edit::MoveVertex { index: *index, to: *to },
             EditCommand::Previewed { edit, fingerprint: shown } if *shown == fingerprint(mesh) => edit.clone(),
             EditCommand::Previewed { .. } => bail!("The mesh has changed since that was shown; nothing was written."),
@@ -163,7 +163,7 @@ fn on_game(
     let from_file = Resolved::from_file(workspace, command, Some(game.chain.scene_id), game.chain.layout.engine)?;
     let resolve = |game: &AttachedGame, scene: &LiveCollision| match from_file {
         Some(resolved) => Ok(resolved),
-        None => Resolved::on_mesh(command, &scene.mesh, &|| game.actors(scene).map(|(_, player)| player)),
+        None => Resolved::on_mesh(command, &scene.mesh, &|| floor_of_scene(game.actors(scene)?.1)),
     };
     let journal = workspace.journal()?;
     if options.dry_run {
@@ -222,7 +222,7 @@ fn on_file(workspace: &Workspace, opened: &SceneFile, command: &EditCommand, out
         let choice = &Choice { engine: file.known_engine(), ..choice.clone() };
         let resolved = match Resolved::from_file(workspace, command, file.id, file.engine())? {
             Some(resolved) => resolved,
-            None => Resolved::on_mesh(command, &file.mesh, &|| Ok(None))?,
+            None => Resolved::on_mesh(command, &file.mesh, &|| floor_of_scene(None))?,
         };
         let edit = FileEdit::prepare(&histories, &file, resolved.change(), &|mesh| document.as_stored(choice, mesh))?;
         let is_changed = edit.mesh != file.mesh;
@@ -266,7 +266,7 @@ fn on_file(workspace: &Workspace, opened: &SceneFile, command: &EditCommand, out
 
 /// In a dashboard on files, where an edit stays in memory.
 pub fn on_open_scene(open: &mut OpenScene, command: &EditCommand) -> Result<EditDocument> {
-    let resolved = Resolved::on_mesh(command, open.mesh(), &|| Ok(None))?;
+    let resolved = Resolved::on_mesh(command, open.mesh(), &|| floor_of_scene(None))?;
     if matches!(resolved, Resolved::Edit(_)) && open.history.is_full() {
         bail!("The scene has as many edits as a history holds. Export it, and open the copy.");
     }
@@ -291,7 +291,7 @@ pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -
     let position = match to {
         WarpTarget::Point(point) => *point,
         WarpTarget::Triangle(triangle) => {
-            let triangle = triangle.one(&scene.mesh, &|| game.actors(&scene).map(|(_, player)| player))?;
+            let triangle = triangle.one(&scene.mesh, &|| floor_of_scene(game.actors(&scene)?.1))?;
             warp::spot(&scene, triangle)?
         }
     };

@@ -8,6 +8,7 @@ use crate::formats::{points, table};
 use crate::memory::Addr;
 use crate::session::documents::{FloorRow, HistoryDocument, HistoryRow, InfoDocument, MoveRow, TriangleRow};
 use crate::session::selection::Selection;
+use crate::session::slot_choice::SlotChoice;
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use std::path::Path;
@@ -65,11 +66,16 @@ pub fn list(
     selection: Option<&Selection>,
     filter: Option<&str>,
 ) -> Result<Vec<TriangleRow>> {
-    let source = OpenSource::open(workspace)?;
+    let mut source = OpenSource::open(workspace)?;
+    let is_on_an_actor =
+        || source.player().is_ok_and(|player| player.and_then(|player| player.floor?.slot()).is_some());
+    if source.actor_mesh.is_none() && selection.is_some_and(Selection::is_the_floor) && is_on_an_actor() {
+        source = source.of_slot(&SlotChoice::Floor)?;
+    }
     let scene = source.scene_with_notes(workspace)?;
-    let mesh = &scene.mesh;
+    let (mesh, slot) = (&scene.mesh, source.actor_mesh.as_ref().map(|actor_mesh| actor_mesh.slot));
     let mut indices = match selection {
-        Some(selection) => selection.resolve(mesh, &|| source.player())?,
+        Some(selection) => selection.resolve(mesh, &|| source.floor())?,
         None => (0..mesh.triangles.len()).collect(),
     };
     if let Some(words) = filter {
@@ -84,10 +90,13 @@ pub fn list(
             corners: triangle.indices().map(|vertex| mesh.vertices.get(usize::from(vertex)).copied()),
             normal: triangle.plane.normal,
             dist: triangle.plane.dist,
-            class: triangle.plane.class(),
+            // The game never reads an actor's planes, so they may be anything.
+            class: slot.and_then(|_| mesh.computed_plane(index).ok()).unwrap_or(triangle.plane).class(),
             surface: triangle.surface,
             surface_words: mesh.surface(index).map(|surface| surface.0),
             flags: Flag::names(triangle),
+            slot: slot.map(|slot| slot.number),
+            world_corners: slot.and_then(|slot| Some(mesh.corners(index)?.map(|corner| slot.transform.vertex(corner)))),
         }
     };
     Ok(indices.into_iter().map(row).collect())

@@ -3,7 +3,8 @@
 use crate::Result;
 use crate::collision::Vertex;
 use crate::collision::surface::EXIT;
-use crate::collision::{Mesh, WaterBox};
+use crate::collision::{Game, Mesh, WaterBox};
+use crate::game::{Slot, SlotTable};
 use crate::level::Scene;
 use crate::level::{Actor, ActorKind, Camera, Door, Exit, SceneHeader, Spawn};
 use crate::session::source::OpenSource;
@@ -18,11 +19,19 @@ pub fn level(workspace: &mut Workspace) -> Result<LevelDocument> {
     let mesh = &mesh;
     let mut headers = level.headers.into_iter();
     let mut first = headers.next().unwrap_or_default();
+    let mut moving = None;
     if let Some((game, scene)) = source.in_memory()? {
-        first.actors = game.live_actors(scene)?;
+        let (view, player) = (game.ram.view(), source.player()?);
+        let actors = player.map(|player| game.actors_around(&view, &player)).transpose()?;
+        let slots = SlotTable::read(&view, &scene.chain)?;
+        let index_of = |slot: &Slot| actors.iter().flatten().position(|actor| actor.at == slot.actor);
+        let row = |slot: &Slot| MovingRow::of(slot, index_of(slot), game.chain.key().0);
+        moving = player.map(|player| slots.living(&view, &player).iter().map(row).collect());
+        first.actors = actors.map(|actors| actors.into_iter().map(|live| live.actor).collect());
     }
     Ok(LevelDocument {
         header: header_document(&first, mesh),
+        moving,
         cameras: level.cameras.map(|cameras| cameras.into_iter().enumerate().map(camera_row).collect()),
         water: mesh.water_boxes.iter().map(water_row).collect(),
         alternates: headers.map(|header| header_document(&header, mesh)).collect(),
@@ -95,6 +104,42 @@ pub struct LevelDocument {
     pub cameras: Option<Vec<CameraRow>>,
     pub water: Vec<WaterRow>,
     pub alternates: Vec<HeaderDocument>,
+    /// `None` for a file.
+    pub moving: Option<Vec<MovingRow>>,
+}
+
+/// An actor's collision in a running game.
+#[derive(Serialize, JsonSchema)]
+pub struct MovingRow {
+    pub slot: usize,
+    /// Its place among the `actors`.
+    pub actor: Option<usize>,
+    /// The actor's id.
+    pub id: Option<u16>,
+    pub name: String,
+    pub triangles: u16,
+    pub vertices: u16,
+    pub scale: [f32; 3],
+    /// The actor's own. Actors that have the same one share their collision.
+    pub header: String,
+    /// False while the actor has switched its collision off.
+    pub on: bool,
+}
+
+impl MovingRow {
+    pub fn of(slot: &Slot, actor: Option<usize>, game: Game) -> Self {
+        Self {
+            slot: slot.number,
+            actor,
+            id: slot.actor_id,
+            name: slot.actor_type(game).title(),
+            triangles: slot.header.triangle_count,
+            vertices: slot.header.vertex_count,
+            scale: slot.transform.scale,
+            header: slot.own_header.to_string(),
+            on: !slot.is_off,
+        }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -77,8 +77,8 @@ pub fn export(
     let source = source_apart_from(workspace, path, format.output_kind())?;
     let scene = source.scene_with_notes(workspace)?;
     let rom = rom.map(read_identity).transpose()?;
-    let source =
-        ExportSource { mesh: &scene.mesh, history: source.history(workspace, &scene), game: source.in_memory()?, rom };
+    let (history, is_moving) = (source.history(workspace, &scene), source.actor_mesh.is_some());
+    let source = ExportSource { mesh: &scene.mesh, is_moving, history, game: source.in_memory()?, rom };
     let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
     Ok(WroteDocument { notes: exported.notes, ..write_file(workspace, path, format.output_kind(), &exported.bytes)? })
 }
@@ -97,7 +97,7 @@ pub fn export_open_scene(workspace: &Workspace, scenes: &mut OpenScenes, path: &
         (PatchFile::between(&shown.original, shown.mesh()).to_text().into_bytes(), Vec::new())
     } else {
         shown.source_now(workspace)?;
-        let source = ExportSource { mesh: shown.mesh(), history: Ok(None), game: None, rom: None };
+        let source = ExportSource { mesh: shown.mesh(), is_moving: false, history: Ok(None), game: None, rom: None };
         let exported = source.export(format, &path.file_stem().unwrap_or_default().to_string_lossy())?;
         (exported.bytes, exported.notes)
     };
