@@ -33,7 +33,10 @@ pub fn free_untouched(game: &AttachedGame, found: &Heap, blocks: &[Addr]) -> Res
 
 /// Makes room for a transaction's blocks, fills them and takes them. Unless all of them fit, nothing is written.
 pub fn take(game: &AttachedGame, transaction: &Transaction, instant: u32) -> Result<()> {
-    let Some(relocation) = &transaction.relocation else { return Ok(()) };
+    let left = transaction.relocation.as_ref().map(|relocation| &relocation.from);
+    if left.is_none() && transaction.blocks.is_empty() {
+        return Ok(());
+    }
     let view = game.ram.view();
     let found = game.heap(&view)?;
     let tagged: Vec<Addr> = found.tags(&view)?.iter().map(|tag| tag.at).collect();
@@ -47,7 +50,10 @@ pub fn take(game: &AttachedGame, transaction: &Transaction, instant: u32) -> Res
         }
     }
 
-    let freed = free(game, &relocation.from, &found, &unused)?;
+    let freed = match left {
+        Some(scene) => free(game, scene, &found, &unused)?,
+        None => free_untouched(game, &found, &unused)?,
+    };
     for block in &transaction.blocks {
         let (at, body) = (block.tag.at, &block.bytes[Tag::SIZE..]);
         let tag = Tag { taken_at: Some(instant), ..block.tag }.to_bytes();
@@ -58,7 +64,7 @@ pub fn take(game: &AttachedGame, transaction: &Transaction, instant: u32) -> Res
     }
     write_nodes(&view, &freed, &mut wanted)?;
     let now = instant.to_be_bytes();
-    let left_at = relocation.from.block.and_then(|block| block.tag.left_at_address());
+    let left_at = left.and_then(|scene| scene.block?.tag.left_at_address());
     game.ram.write(left_at.map(|at| (at, &now[..])))
 }
 

@@ -66,18 +66,24 @@ pub struct Relocation {
 impl Transaction {
     /// One that only stamps the scene as unfinished, in its first stage, for the planner to add to.
     pub(super) fn begin(view: &View, scene: &LiveCollision) -> Result<Self> {
-        let unfinished = Stamp::unfinished();
         let context = Guard { at: scene.chain.context, bytes: context_bytes(scene, scene.context) };
-        Ok(Self {
-            unfinished,
-            guards: std::iter::once(context).chain(Guard::collision(scene)).collect(),
+        let mut transaction = Self::guarding(std::iter::once(context).chain(Guard::collision(scene)).collect());
+        transaction.stages.push(vec![restamp(view, scene.context.header, scene.stamp, transaction.unfinished)?]);
+        Ok(transaction)
+    }
+
+    /// One that writes nothing yet.
+    pub(super) fn guarding(guards: Vec<Guard>) -> Self {
+        Self {
+            unfinished: Stamp::unfinished(),
+            guards,
             free_first: Vec::new(),
             blocks: Vec::new(),
-            stages: vec![vec![restamp(view, scene.context.header, scene.stamp, unfinished)?]],
+            stages: Vec::new(),
             needs_a_frame_after_first_stage: false,
             finish: Vec::new(),
             relocation: None,
-        })
+        }
     }
 
     /// The length of each write.
