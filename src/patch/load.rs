@@ -33,7 +33,7 @@ pub fn refuse_an_actor_for_a_scene(file: &Scene, replaced: Owner) -> Result<()> 
 pub fn vet(file: &Scene, running: &Mesh, engine: Engine, cells: [u32; 3], fix: bool) -> Result<Edited> {
     let mut mesh = file.mesh.clone();
     let (mut skipped, mut notes) = (Vec::new(), file.source.notes.clone());
-    notes.extend(keep_surfaces(&mut mesh, &file.source.untagged, running));
+    notes.extend(keep_surfaces(&mut mesh, &file.source.untagged, running, Owner::Scene));
     let (mut deadly, mut faulty, mut fixed) = (Vec::new(), Vec::new(), Vec::new());
     for i in 0..mesh.triangles.len() {
         let is_error = lint::is_error(&mesh, i, engine);

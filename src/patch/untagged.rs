@@ -1,12 +1,13 @@
 //! Surfaces for the triangles of an OBJ whose groups have no tag. SharpOcarina takes those from its project.
 
+use crate::collision::lint::Owner;
 use crate::collision::{Mesh, Surface, Vertex};
 use crate::text;
 use rustc_hash::FxHashMap;
 
 /// Gives each of the `untagged` triangles of `mesh` the surface and flags of the triangle that `scene` has in the
 /// same place. Returns a note on what was done.
-pub fn keep_surfaces(mesh: &mut Mesh, untagged: &[usize], scene: &Mesh) -> Option<String> {
+pub fn keep_surfaces(mesh: &mut Mesh, untagged: &[usize], scene: &Mesh, owner: Owner) -> Option<String> {
     if untagged.is_empty() {
         return None;
     }
@@ -31,8 +32,9 @@ pub fn keep_surfaces(mesh: &mut Mesh, untagged: &[usize], scene: &Mesh) -> Optio
         triangle.set_words(triangle.indices(), scene.triangles[twin].flag_bits());
         kept += 1;
     }
+    let whose = if owner == Owner::Actor { "the actor's" } else { "the scene's" };
     Some(format!(
-        "no tag gives the surface of {}: {kept} kept the scene's, and {} had no match there and got plain dirt",
+        "no tag gives the surface of {}: {kept} kept {whose}, and {} had no match there and got plain dirt",
         text::count(untagged.len(), "triangle"),
         untagged.len() - kept
     ))

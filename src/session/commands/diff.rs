@@ -26,7 +26,7 @@ pub fn diff(workspace: &mut Workspace, path: &Path) -> Result<DiffDocument> {
         }
         None => OpenSource::of_second_file(workspace, path, own.id, own.engine())?.with_rooms().scene()?,
     };
-    file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, &own.mesh));
+    file.source.notes.extend(keep_surfaces(&mut file.mesh, &file.source.untagged, &own.mesh, own.owner));
     file.source.notes.iter().for_each(|words| workspace.note(words));
     let (old, new) = (&own.mesh, &file.mesh);
     let diff = Diff::between(old, new);
