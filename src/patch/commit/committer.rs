@@ -14,7 +14,7 @@ const FRAMES_TO_HOLD: usize = 3;
 pub struct Committer<'a> {
     pub(super) timing: &'a Timing,
     pub(super) game: &'a AttachedGame,
-    records: RollbackRecords,
+    pub(super) records: RollbackRecords,
 }
 
 pub struct Committed {
@@ -102,10 +102,11 @@ impl<'a> Committer<'a> {
         Ok(Committed { running })
     }
 
-    fn compare(&self, plan: &Plan, transaction: &Transaction, stop: &Stop) -> Result<()> {
+    pub(super) fn compare(&self, plan: &Plan, transaction: &Transaction, stop: &Stop) -> Result<()> {
         let ram = &self.game.ram;
         // A relocation reads the heap and the actors between its writes.
-        let lengths = if transaction.relocation.is_some() { vec![1 << 16] } else { transaction.lengths() };
+        let uses_the_heap = transaction.relocation.is_some() || !transaction.blocks.is_empty();
+        let lengths = if uses_the_heap { vec![1 << 16] } else { transaction.lengths() };
         if stop.running && !ram.port.fits_between_frames(&lengths) {
             bail!(
                 Later,
@@ -248,7 +249,7 @@ impl<'a> Committer<'a> {
     fn needs_tidying(&self, can_free: bool) -> Result<bool> {
         let view = self.game.ram.view();
         let (heap, context) = (self.game.heap(&view)?, LiveCollision::read_context(&view, &self.game.chain)?);
-        let unused = unused_blocks(&view, &heap, context, can_free, self.timing.instant()?)?;
+        let unused = unused_blocks(&view, &self.game.chain, &heap, context, can_free, self.timing.instant()?)?;
         Ok(!heap.is_tidy() || !unused.is_empty())
     }
 
@@ -272,7 +273,7 @@ impl<'a> Committer<'a> {
             return Ok(());
         }
         let heap = self.game.heap(&view)?;
-        let unused = unused_blocks(&view, &heap, scene.context, can_free, self.timing.instant()?)?;
+        let unused = unused_blocks(&view, &scene.chain, &heap, scene.context, can_free, self.timing.instant()?)?;
         blocks::free(self.game, scene, &heap, &unused).map(drop)
     }
 }

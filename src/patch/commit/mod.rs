@@ -4,6 +4,7 @@ mod actors;
 mod blocks;
 mod committer;
 mod fields;
+mod moving;
 mod overlay;
 mod rollback;
 mod stages;

@@ -6,6 +6,7 @@ pub mod cheat;
 mod hook;
 mod in_place;
 mod memory_copy;
+mod moving;
 mod node_table;
 mod overlay;
 mod planner;
@@ -16,6 +17,7 @@ mod unused_blocks;
 mod wall_test;
 
 pub use memory_copy::{MemoryCopy, Write};
+pub use moving::{MovingPlan, MovingTarget, plan_moving};
 pub use node_table::{LookupUndo, digest};
 pub use overlay::{OverlayState, differences};
 pub use planner::plan;

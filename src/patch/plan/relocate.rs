@@ -61,8 +61,14 @@ impl Relocator<'_> {
     /// Begins a transaction that first frees the blocks which `scene` has no use for.
     fn begin(&mut self, scene: &LiveCollision) -> Result<Transaction> {
         let mut transaction = Transaction::begin(self.view, scene)?;
-        transaction.free_first =
-            unused_blocks(self.view, &self.heap, scene.context, self.forecast.can_free, self.forecast.instant)?;
+        transaction.free_first = unused_blocks(
+            self.view,
+            &scene.chain,
+            &self.heap,
+            scene.context,
+            self.forecast.can_free,
+            self.forecast.instant,
+        )?;
         for &block in &transaction.free_first {
             self.heap.free(block);
         }

@@ -1,13 +1,15 @@
 //! Which of plumb64's heap blocks the game has finished with.
 
 use crate::Result;
-use crate::game::{BlockOwner, CollisionBlock, CollisionContext, Heap};
+use crate::game::{BlockOwner, Chain, CollisionBlock, CollisionContext, Heap, MovingBlock, SlotTable};
 use crate::memory::{Addr, View};
 
-/// The blocks of collision, and of `polyCheckTbl`, that a game with this context does not need. Unless `can_free`, the
-/// last switch has not been seen to hold, so whatever the game was using when it stopped at `instant` is kept.
+/// The blocks of collision, of `polyCheckTbl` and of moving meshes that a game with this context does not need. Unless
+/// `can_free`, the last switch has not been seen to hold, so whatever the game was using when it stopped at `instant` is
+/// kept.
 pub fn unused_blocks(
     view: &View,
+    chain: &Chain,
     heap: &Heap,
     context: CollisionContext,
     can_free: bool,
@@ -24,7 +26,13 @@ pub fn unused_blocks(
         pointers.filter_map(|pointer| heap.node_holding(pointer)).map(|node| node.at + heap.header).collect();
 
     let mut unused = Vec::new();
+    let slots = SlotTable::read(view, chain)?.slots;
     for tag in heap.tags(view)? {
+        if matches!(tag.owner, BlockOwner::MovingMesh { .. }) {
+            let is_in_a_slot = slots.iter().any(|slot| slot.header_at == tag.at + MovingBlock::HEADER_AT);
+            let is_known = MovingBlock::around(view, tag.at + MovingBlock::HEADER_AT)?.is_some();
+            unused.extend((is_known && !is_in_a_slot && (can_free || tag.taken_at == Some(instant))).then_some(tag.at));
+        }
         if !matches!(tag.owner, BlockOwner::Collision | BlockOwner::CheckTable { .. }) || pointed_into.contains(&tag.at)
         {
             continue;

@@ -1,0 +1,176 @@
+//! Planning a change to actors' collision. There is no lookup to re-link, as the game makes one in every frame.
+//!
+//! An edit that fits goes over the actors' own arrays. Any other mesh goes into a block, and their slots are pointed at
+//! that. Their own header never points into the heap, since it can outlive the heap or be parted from it by a state.
+
+use super::memory_copy::{MemoryCopy, Write};
+use super::relocate::{NoRoom, room_in};
+use super::transaction::{Guard, NewBlock, Plan, Transaction, restamp};
+use crate::collision::Mesh;
+use crate::formats::records::{HEADER, Header, encode, words};
+use crate::game::{AttachedGame, Forecast, LiveActorMesh, LiveHeader, MovingBlock, Slot, Stamp, Window};
+use crate::memory::{Addr, View};
+use crate::{Result, text};
+
+/// Majora's Mask has room for this many water boxes among all actors.
+const MOVING_WATER_BOXES: usize = 30;
+
+pub struct MovingTarget<'a> {
+    pub mesh: &'a Mesh,
+    /// The stamp that it has in a block.
+    pub stamp: Stamp,
+    /// Set if edits alone lead to it from the actors' own mesh: that, and the stamp that it has there.
+    pub own: Option<(&'a LiveHeader, Stamp)>,
+}
+
+pub struct MovingPlan {
+    /// With one transaction, which fills a block or changes the actors' own arrays, or does neither.
+    pub plan: Plan,
+    /// The slots' pointers, which are written after it. Each state between them is whole, so they need no rollback.
+    pub switches: Vec<Write>,
+    /// It is right only while just these slots have the mesh.
+    pub sharing: Vec<Slot>,
+    pub notes: Vec<String>,
+}
+
+impl MovingPlan {
+    pub fn bytes(&self) -> usize {
+        self.plan.bytes() + self.switches.iter().map(|write| write.new.len()).sum::<usize>()
+    }
+}
+
+pub fn plan_moving(
+    game: &AttachedGame,
+    live: &LiveActorMesh,
+    target: &MovingTarget,
+    forecast: Forecast,
+) -> Result<MovingPlan> {
+    let view = game.ram.view();
+    let notes = check_pools(game, live, target.mesh)?;
+    let mut transaction = Transaction::guarding(guards(&view, &live.present)?);
+    let header = match target.own.filter(|(own, _)| own.header.has_room(&own.mesh, target.mesh)) {
+        Some((own, stamp)) => in_place(&view, own, target.mesh, stamp, &mut transaction)?,
+        None => match block_that_has(game, &view, live, target) {
+            Some(block) => {
+                transaction.guards.extend(guards(&view, &block)?);
+                block.at
+            }
+            None => in_new_block(game, &view, live, target, &mut transaction)?,
+        },
+    };
+    let switch = |slot: &Slot| Write {
+        at: slot.header_pointer(&game.chain),
+        old: words(&[slot.header_at.0]),
+        new: words(&[header.0]),
+    };
+    Ok(MovingPlan {
+        plan: Plan {
+            window: forecast.window.min(Window::Waiting),
+            instant: None,
+            transactions: vec![transaction],
+            lookup_undo: None,
+        },
+        switches: live.sharing.iter().filter(|slot| slot.header_at != header).map(switch).collect(),
+        sharing: live.sharing.clone(),
+        notes,
+    })
+}
+
+/// Another object may come to lie at the same address, with the same counts.
+fn guards(view: &View, found: &LiveHeader) -> Result<Vec<Guard>> {
+    Ok(vec![
+        Guard { at: found.at, bytes: view.bytes(found.at, HEADER)? },
+        Guard { at: Addr(found.header.vertices), bytes: encode(&found.mesh.vertices) },
+        Guard { at: Addr(found.header.triangles), bytes: encode(&found.mesh.triangles) },
+    ])
+}
+
+/// Refuses a mesh that would overrun the pools. An actor can switch its collision on in any frame, so all count.
+fn check_pools(game: &AttachedGame, live: &LiveActorMesh, new: &Mesh) -> Result<Vec<String>> {
+    let [most_nodes, most_triangles, most_vertices] = live.table.maxima();
+    let has_water = game.chain.layout.engine.facts().has_moving_water;
+    let counts = |header: &Header| [header.triangle_count, header.vertex_count, header.water_count].map(usize::from);
+    let pools = [
+        ("triangle", new.triangles.len(), most_triangles.min(most_nodes)),
+        ("vertex", new.vertices.len(), most_vertices),
+        ("water box", if has_water { new.water_boxes.len() } else { 0 }, MOVING_WATER_BOXES),
+    ];
+    let mut notes = Vec::new();
+    for (pool, (noun, each, capacity)) in pools.into_iter().enumerate() {
+        let total = |slots: &[Slot]| slots.iter().map(|slot| counts(&slot.header)[pool]).sum::<usize>();
+        let (old, actors) = (total(&live.sharing), live.sharing.len());
+        let others = total(&live.table.slots) - old;
+        if each * actors <= old {
+            continue;
+        }
+        let Some(left) = capacity.checked_sub(others + each * actors) else {
+            bail!(
+                "the mesh would overflow the game's pools: it has {}, for {}, the other actors have {others}, and there \
+                 is room for {capacity} in all. Nothing was written; simplify it",
+                text::count(each, noun),
+                text::count(actors, "actor")
+            );
+        };
+        if 4 * left < capacity {
+            notes.push(format!(
+                "the pools are left with room for {}; an actor that appears with more overruns them, here as in a real build",
+                text::count(left, noun)
+            ));
+        }
+    }
+    Ok(notes)
+}
+
+/// Any mixture of the old records and the new has indices that are in range.
+fn in_place(view: &View, own: &LiveHeader, new: &Mesh, stamp: Stamp, transaction: &mut Transaction) -> Result<Addr> {
+    let with_bounds = |mesh: &Mesh| {
+        let bounds = (own.at.0, encode(&[mesh.bounds.min, mesh.bounds.max]));
+        own.header.arrays(mesh).into_iter().chain([bounds]).map(|(at, bytes)| (Addr(at), bytes)).collect::<Vec<_>>()
+    };
+    let (old, new) = (with_bounds(&own.mesh), with_bounds(new));
+    let mut memory = MemoryCopy::read(view.ram, old.iter().map(|(at, bytes)| (*at, bytes.len())))?;
+    let changes: Vec<Write> =
+        old.iter().zip(&new).flat_map(|((at, old), (_, new))| memory.change(*at, old, new)).collect();
+    transaction.guards.extend(guards(view, own)?);
+    if !changes.is_empty() || stamp != own.stamp {
+        transaction.stages = vec![vec![restamp(view, own.at, own.stamp, transaction.unfinished)?], changes];
+        transaction.finish.push(restamp(view, own.at, transaction.unfinished, stamp)?);
+    }
+    Ok(own.at)
+}
+
+/// For an actor that has spawned since the others got their block.
+fn block_that_has(game: &AttachedGame, view: &View, live: &LiveActorMesh, target: &MovingTarget) -> Option<LiveHeader> {
+    let slot = live.sharing.iter().find(|slot| slot.is_in_block() && slot.stamp == target.stamp)?;
+    let block = game.header_of_an_actor(view, slot.header_at).ok()?;
+    (block.mesh.triangles == target.mesh.triangles && block.mesh.vertices == target.mesh.vertices).then_some(block)
+}
+
+fn in_new_block(
+    game: &AttachedGame,
+    view: &View,
+    live: &LiveActorMesh,
+    target: &MovingTarget,
+    transaction: &mut Transaction,
+) -> Result<Addr> {
+    let lay_out = |at: Addr| {
+        let mut bytes = MovingBlock { at, own_header: live.slot.own_header }.to_bytes();
+        bytes.resize(MovingBlock::HEADER_AT + HEADER, 0);
+        // Until the next rebuild, the pool's old triangles have their surface types looked up in the new table.
+        let room = [0, live.present.mesh.surfaces.len(), 0];
+        let header = Header::append(target.mesh, &mut bytes, at.0, room);
+        let mut header = encode(&[Header { cameras: live.present.header.cameras, ..header }]);
+        target.stamp.write_into(&mut header);
+        bytes[MovingBlock::HEADER_AT..][..HEADER].copy_from_slice(&header);
+        bytes.resize(bytes.len().next_multiple_of(16), 0);
+        bytes
+    };
+    let (heap, size) = (game.heap(view)?, lay_out(Addr::BASE).len());
+    let room = room_in(&heap);
+    let Some(at) = heap.place(size, None).filter(|_| size <= room) else {
+        return Err(NoRoom { needed: size, room }.into_error());
+    };
+    let tag = MovingBlock { at, own_header: live.slot.own_header }.tag();
+    transaction.blocks.push(NewBlock { tag, size, bytes: lay_out(at) });
+    Ok(at + MovingBlock::HEADER_AT)
+}
