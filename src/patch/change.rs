@@ -48,6 +48,10 @@ impl Change<'_> {
         }
     }
 
+    pub fn is_load(&self) -> bool {
+        matches!(self, Self::Step(StepRequest::Load { .. }))
+    }
+
     /// Where a change that makes no step leads.
     pub fn destination(&self, history: &History) -> usize {
         match *self {
@@ -76,6 +80,15 @@ impl StepRequest<'_> {
             Ok(Proposal { diff: Some(Diff::between(mesh, &edited.mesh)), edited })
         };
         match *self {
+            Self::Edit(Edit::FixErrors) if owner == Owner::Actor => {
+                // An actor's only errors are bad indices, which are reported as skipped.
+                let errors = (0..mesh.triangles.len()).filter(|&i| mesh.corners(i).is_none()).collect();
+                let mut edited = Edit::Fix(errors).apply(mesh, engine)?;
+                let note = "this is an actor's collision, whose planes the game computes itself; `fix --all` recomputes \
+                    them anyway";
+                edited.notes.push(note.into());
+                Ok(Proposal { edited, diff: None })
+            }
             Self::Edit(edit) => Ok(Proposal { edited: edit.apply(mesh, engine)?, diff: None }),
             Self::Load { file, name, fix } => {
                 load::refuse_an_actor_for_a_scene(file, owner).context(name)?;

@@ -14,7 +14,7 @@ use crate::game::{AttachedGame, Holds, LiveCollision, Stamp, Timing, Window};
 use crate::level::{FileKind, Scene};
 
 /// How often an edit is planned again because the game changed something under it.
-const ATTEMPTS: usize = 5;
+pub(super) const ATTEMPTS: usize = 5;
 const OVERLAY_GIVES_WAY: &str = "the overlay gives up its part of the game's heap to this mesh";
 
 pub struct Editor {

@@ -2,10 +2,8 @@
 
 use super::Report;
 use super::change::{Change, Proposal, StepRequest};
-use super::edit::Edit;
 use super::history::{FileHistories, History, NewStep};
 use crate::Result;
-use crate::collision::lint::Owner;
 use crate::collision::{Budget, Mesh};
 use crate::formats::records::differing_bytes;
 use crate::level::Scene;
@@ -72,14 +70,5 @@ impl FileEdit {
 
 fn propose(file: &Scene, request: StepRequest) -> Result<Proposal> {
     let (mesh, engine) = (&file.mesh, file.engine());
-    if file.owner == Owner::Actor && matches!(request, StepRequest::Edit(Edit::FixErrors)) {
-        // An actor's only errors are bad indices, which are reported as skipped.
-        let errors = (0..mesh.triangles.len()).filter(|&i| mesh.corners(i).is_none()).collect();
-        let mut edited = Edit::Fix(errors).apply(mesh, engine)?;
-        let note =
-            "this is an actor's collision, whose planes the game computes itself; `fix --all` recomputes them anyway";
-        edited.notes.push(note.into());
-        return Ok(Proposal { edited, diff: None });
-    }
     request.propose(mesh, file.owner, engine, Budget::of(engine, None, false, mesh.triangles.len()).cells)
 }

@@ -6,7 +6,7 @@ use super::unstamped::Unstamped;
 use crate::Result;
 use crate::collision::Mesh;
 use crate::collision::delta::fingerprint;
-use crate::game::{Chain, LiveCollision, Stamp};
+use crate::game::{Chain, LiveCollision, LiveHeader, Stamp};
 
 /// Each scene keeps this many histories: those that were used last.
 const KEPT: usize = 200;
@@ -108,6 +108,19 @@ impl History {
         }
         let distance = |position: &usize| self.mesh_at(*position).map(|mesh| differences(&mesh, &scene_file.mesh));
         positions.into_iter().rev().min_by_key(|position| distance(position).unwrap_or(usize::MAX))
+    }
+
+    /// The original lay in a heap block, so the history does not lead back to the game's own arrays.
+    pub fn starts_in_a_block(&self) -> bool {
+        self.stored().in_block
+    }
+
+    /// Whether an actor's header with no history has this one's original, surfaces included.
+    pub fn is_of(&self, header: &LiveHeader) -> bool {
+        !self.starts_in_a_block()
+            && self.stored().padding == header.stamp
+            && self.fingerprint_at(0) == fingerprint(&header.mesh)
+            && self.mesh_at(0).is_ok_and(|original| original == header.mesh)
     }
 
     /// Whether a scene with no history is this one's original, surfaces included. The game moves water by itself.
