@@ -23,7 +23,7 @@ pub struct InlineMesh {
     /// x, y and z of each in turn, with y up.
     vertices: Vec<f64>,
     /// What the vertices are multiplied by.
-    scale: Option<f64>,
+    pub scale: Option<f64>,
     /// Three vertex numbers for each.
     triangles: Vec<usize>,
     surfaces: Vec<InlineSurface>,
@@ -84,6 +84,10 @@ pub struct SentTriangle {
 }
 
 impl InlineMesh {
+    pub fn at_scale(&self, scale: Option<f64>) -> Self {
+        Self { scale, ..self.clone() }
+    }
+
     /// The mesh, with an [`SentTriangle`] for each triangle. Those that have no area are left out, as exporters do.
     pub fn read(&self, game: Game) -> Result<(Scene, Vec<SentTriangle>)> {
         let mut notes = Vec::new();

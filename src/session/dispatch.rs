@@ -83,8 +83,8 @@ impl Session {
             }
             Command::Edit(command, options) => {
                 following.expire(workspace);
-                let last_history = |game: &AttachedGame| following.kept_edits.last_seen(game).cloned();
-                edit::edit(workspace, &command, &options, &last_history)?
+                let last_seen = |game: &AttachedGame| Vec::from_iter(following.kept_edits.last_seen(game).cloned());
+                edit::edit(workspace, &command, &options, &last_seen)?
             }
             Command::Mend(choice, _) if let Some(scenes) = &mut self.open_scenes => {
                 let shown = scenes.keeper.last_walk();

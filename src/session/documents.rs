@@ -242,6 +242,9 @@ pub struct EditDocument {
     pub bytes_written: usize,
     pub dry_run: bool,
     pub notes: Vec<String>,
+    /// For a moving mesh: the slot that was chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slot: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<TriangleDiff>,
     /// For a load into a game.
@@ -265,6 +268,7 @@ impl EditDocument {
             dry_run,
             notes: report.notes.clone(),
             diff: report.diff.as_ref().map(TriangleDiff::of),
+            slot: None,
             findings: None,
             mend: None,
             label,

@@ -1,7 +1,7 @@
 //! The commands that change a game, or write a changed copy of a file.
 
 use super::save::write_file;
-use super::{check, target};
+use super::{check, edit_moving, target};
 use crate::check::SceneFile;
 use crate::collision::Engine;
 use crate::collision::Mesh;
@@ -23,10 +23,14 @@ use crate::session::source::OpenSource;
 use crate::session::workspace::{Workspace, spare_inputs};
 use std::path::Path;
 
-const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinished";
+pub const ROLLED_BACK: &str = "rolled back an edit that an earlier run left unfinished";
+
+/// Gives the history that a session last saw the game's scene in, or with `--slot` those of its moving meshes. A redo
+/// may need one.
+pub type LastSeen<'a> = &'a dyn Fn(&AttachedGame) -> Vec<History>;
 
 /// A command with its files read and its triangles chosen.
-enum Resolved {
+pub enum Resolved {
     Edit(Edit),
     Apply { patch: Box<PatchFile>, name: String },
     Load { file: Box<Scene>, name: String, fix: bool },
@@ -37,7 +41,7 @@ enum Resolved {
 impl Resolved {
     /// Reads the command's own file, if it has one. It comes first, so that a bad one stops the command before the
     /// game is touched at all.
-    fn from_file(
+    pub fn from_file(
         workspace: &Workspace,
         command: &EditCommand,
         scene_id: Option<u16>,
@@ -53,12 +57,7 @@ impl Resolved {
                 Self::Load { file: Box::new(file), name: path.display().to_string(), fix: *fix }
             }
             EditCommand::LoadInline { mesh, name, fix } => {
-                // An editor that goes on sending while the player walks into another scene must not load into that.
-                if let Some((meant, now)) = workspace.settings.choice.scene.zip(scene_id)
-                    && meant != now
-                {
-                    bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}");
-                }
+                Self::require_scene(workspace, scene_id)?;
                 let (file, _) = mesh.read(engine.game())?;
                 Self::Load { file: Box::new(file), name: name.clone(), fix: *fix }
             }
@@ -67,7 +66,17 @@ impl Resolved {
         Ok(Some(resolved))
     }
 
-    fn on_mesh(command: &EditCommand, mesh: &Mesh, floor: FindFloor) -> Result<Self> {
+    /// An editor that goes on sending while the player walks into another scene must not load into that.
+    pub fn require_scene(workspace: &Workspace, scene_id: Option<u16>) -> Result<()> {
+        match workspace.settings.choice.scene.zip(scene_id) {
+            Some((meant, now)) if meant != now => {
+                bail!(Later, "the mesh is for scene {meant:#04X}, and the game is in scene {now:#04X}")
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn on_mesh(command: &EditCommand, mesh: &Mesh, floor: FindFloor) -> Result<Self> {
         Ok(Self::Edit(match command {
             EditCommand::Fix(None) => Edit::FixErrors,
             EditCommand::Fix(Some(triangles)) => Edit::Fix(triangles.resolve(mesh, floor)?),
@@ -89,7 +98,7 @@ impl Resolved {
         }))
     }
 
-    fn change(&self) -> Change<'_> {
+    pub fn change(&self) -> Change<'_> {
         match self {
             Self::Edit(edit) => Change::Step(StepRequest::Edit(edit)),
             Self::Apply { patch, name } => Change::Step(StepRequest::Apply { patch, name }),
@@ -100,12 +109,11 @@ impl Resolved {
     }
 }
 
-/// `last_history` is the one that a session last saw the game's scene in, which a redo may need.
 pub fn edit(
     workspace: &mut Workspace,
     command: &EditCommand,
     options: &EditOptions,
-    last_history: &dyn Fn(&AttachedGame) -> Option<History>,
+    last_seen: LastSeen,
 ) -> Result<Outcome> {
     if let Some(output) = options.output.as_deref().filter(|output| output.exists()) {
         match command {
@@ -117,7 +125,7 @@ pub fn edit(
         }
     }
     let source = target::open(workspace, options.output.as_deref(), options.dry_run)?;
-    edit_source(workspace, &source, command, options, last_history)
+    edit_source(workspace, &source, command, options, last_seen)
 }
 
 /// The same, for a source that [`target::open`] has given.
@@ -126,11 +134,14 @@ pub fn edit_source(
     source: &OpenSource,
     command: &EditCommand,
     options: &EditOptions,
-    last_history: &dyn Fn(&AttachedGame) -> Option<History>,
+    last_seen: LastSeen,
 ) -> Result<Outcome> {
     let output = options.output.as_deref().filter(|_| !options.dry_run);
     let edit_game = |game: &AttachedGame| {
-        let edit = || on_game(workspace, game, command, options, last_history(game));
+        if let Some(slot) = &workspace.settings.slot {
+            return edit_moving::on_moving_mesh(workspace, game, slot, command, options.dry_run, &last_seen(game));
+        }
+        let edit = || on_game(workspace, game, command, options, last_seen(game).pop());
         // A session that follows the game sees to the overlay at its next poll.
         if options.dry_run || workspace.monitor.is_some() {
             edit()

@@ -14,7 +14,7 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
     match command {
         InlineCommand::Load { name, fix, dry_run } => {
             let load = EditCommand::LoadInline { mesh: Box::new(mesh), name, fix };
-            edit::edit(workspace, &load, &EditOptions { dry_run, output: None }, &|_| None)
+            edit::edit(workspace, &load, &EditOptions { dry_run, output: None }, &|_| Vec::new())
         }
         InlineCommand::Check(options) => {
             check::check(workspace, &options, Some(&mesh)).map(Box::new).map(Outcome::Check)

@@ -220,7 +220,7 @@ pub fn mend(
     let source = target::open(workspace, options.output.as_deref(), options.dry_run)?.with_rooms();
     let walked = WalkedScene::of(workspace, &source, choice, shown)?;
     let mends = walked.mend(workspace, choice)?;
-    match edit::edit_source(workspace, &source, &walked.command_for(&mends.0), options, &|_| None)? {
+    match edit::edit_source(workspace, &source, &walked.command_for(&mends.0), options, &|_| Vec::new())? {
         Outcome::Edit(edit) => Ok(with_mends(*edit, mends)),
         other => Ok(other),
     }

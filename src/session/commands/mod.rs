@@ -6,6 +6,7 @@ pub mod check;
 pub mod diff;
 pub mod doctor;
 pub mod edit;
+pub mod edit_moving;
 pub mod enter;
 pub mod inline;
 pub mod inspect;
