@@ -9,3 +9,4 @@ pub mod overlay;
 pub mod playtest;
 pub mod updates;
 pub mod watch;
+pub mod watched_file;

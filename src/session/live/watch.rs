@@ -1,23 +1,21 @@
 //! Loading a file into the game on every save, and again whenever the scene has lost it.
 
-use crate::collision::{Game, Mesh};
-use crate::error::{Context, Error, Kind, Result};
-use crate::files;
-use crate::formats::encoding::TEXT_LIMIT;
-use crate::level::{FileKind, FileLine, Scene};
+use super::watched_file::WatchedFile;
+use crate::collision::Game;
+use crate::error::{Error, Kind, Result};
+use crate::level::Scene;
 use crate::patch::{Change, History, StepRequest};
 use crate::session::commands::check;
 use crate::session::commands::edit::open_editor;
 use crate::session::documents::EditDocument;
 use crate::session::event::Event;
-use crate::session::file_watcher::{FileWatcher, Reason};
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// How soon a load is tried again that has to wait for the game.
-const RETRY: Duration = Duration::from_millis(500);
+pub const RETRY: Duration = Duration::from_millis(500);
 
 /// Where the last mesh that the game took is now.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,12 +36,10 @@ struct Accepted {
 }
 
 pub struct Watch {
-    path: PathBuf,
+    file: WatchedFile,
     fix: bool,
-    files: FileWatcher,
     /// The scene that was in play at the start, which is the only one that it ever loads into.
     scene: Option<(Game, u16)>,
-    last_read: Option<Mesh>,
     /// A save that the game has not been offered yet.
     saved: Option<Scene>,
     accepted: Option<Accepted>,
@@ -59,13 +55,10 @@ fn last_load(history: Option<&History>) -> Option<&str> {
 
 impl Watch {
     pub fn new(path: &Path, fix: bool) -> Result<Self> {
-        std::fs::metadata(files::folder_of(path)).context(format_args!("cannot watch {}", path.display()))?;
         Ok(Self {
-            path: path.to_owned(),
+            file: WatchedFile::new(path)?,
             fix,
-            files: FileWatcher::new(path),
             scene: None,
-            last_read: None,
             saved: None,
             accepted: None,
             load_at: None,
@@ -115,8 +108,11 @@ impl Watch {
     pub fn step(&mut self, workspace: &mut Workspace, in_play: Option<(Game, u16)>) -> Option<History> {
         self.scene = self.scene.or(in_play);
         let scene = self.scene?;
-        if let Err(failure) = self.read(workspace, scene) {
-            self.tell(workspace, Err(failure));
+        let open = |path: &Path| OpenSource::of_second_file(workspace, path, Some(scene.1), scene.0.engine());
+        match self.file.next_save(open) {
+            Ok(None) => {}
+            Ok(saved) => (self.saved, self.load_at, self.waiting_for) = (saved, Some(Instant::now()), None),
+            Err(failure) => self.tell(workspace, Err(failure)),
         }
         if in_play != Some(scene) {
             return None;
@@ -126,52 +122,7 @@ impl Watch {
     }
 
     fn tell(&self, workspace: &Workspace, result: Result<EditDocument>) {
-        workspace.tell(Event::Watched { path: self.path.clone(), result: result.map(Box::new) });
-    }
-
-    fn read(&mut self, workspace: &Workspace, (game, scene_id): (Game, u16)) -> Result<()> {
-        let Some(reason) = self.files.poll() else { return Ok(()) };
-        let opened = OpenSource::of_second_file(workspace, &self.path, Some(scene_id), game.engine());
-        if self.files.has_changed() {
-            return Ok(());
-        }
-        let file = opened.and_then(|opened| {
-            self.files.also_watch(opened.paths());
-            opened.scene()
-        });
-        if reason == Reason::JustChanged {
-            if !file.as_ref().is_ok_and(|file| self.is_surely_whole(file)) {
-                return Ok(());
-            }
-            self.files.has_read_it_whole();
-        }
-        let is_news = |file: &Scene| self.last_read.as_ref() != Some(&file.mesh);
-        if reason == Reason::MakingSure && !file.as_ref().is_ok_and(is_news) {
-            return Ok(());
-        }
-        let file = file?;
-        self.files.has_read_well();
-        self.last_read = Some(file.mesh.clone());
-        (self.saved, self.load_at, self.waiting_for) = (Some(file), Some(Instant::now()), None);
-        Ok(())
-    }
-
-    /// Whether a file that has read well cannot be the first part of a longer one.
-    fn is_surely_whole(&self, file: &Scene) -> bool {
-        let size = |mesh: &Mesh| (mesh.vertices.len(), mesh.triangles.len(), mesh.water_boxes.len());
-        let is_as_large_as_before = self.last_read.as_ref().is_some_and(|last| size(last) == size(&file.mesh));
-        let is_in_watched_file = |place: &FileLine| Path::new(&*place.file) == self.path;
-        match file.source.kind {
-            // The header counts the arrays, and a cut through one leaves it too short.
-            FileKind::Zscene => true,
-            // A cut leaves a brace open or the header missing, unless an array's rows are in a file of their own.
-            FileKind::C => is_as_large_as_before || file.source.lines.iter().all(is_in_watched_file),
-            FileKind::Obj => {
-                let ends_a_line = || files::read(&self.path, TEXT_LIMIT).is_ok_and(|bytes| bytes.ends_with(b"\n"));
-                is_as_large_as_before && ends_a_line() && !self.files.has_changed()
-            }
-            _ => false,
-        }
+        workspace.tell(Event::Watched { path: self.file.path.clone(), result: result.map(Box::new) });
     }
 
     fn load(&mut self, workspace: &mut Workspace, scene: (Game, u16)) -> Option<History> {
@@ -213,7 +164,7 @@ impl Watch {
         if game.chain.key() != scene || workspace.chosen_game_has_ended() {
             bail!(Changed, "the scene has changed");
         }
-        let (editor, name) = (open_editor(workspace, &game)?, self.path.display().to_string());
+        let (editor, name) = (open_editor(workspace, &game)?, self.file.path.display().to_string());
         let change = Change::Step(StepRequest::Load { file, name: &name, fix: self.fix });
         let state = editor.read()?;
         let before = state.scene.clone();
