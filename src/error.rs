@@ -31,6 +31,13 @@ pub enum Kind {
     Other,
 }
 
+impl Kind {
+    /// The same request may work in a moment, with nothing changed by the user.
+    pub fn may_pass(self) -> bool {
+        matches!(self, Self::Later | Self::Changed | Self::Busy | Self::NoScene)
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 impl Error {

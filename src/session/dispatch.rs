@@ -6,6 +6,7 @@ use super::commands::{
 };
 use super::documents::Outcome;
 use super::event::Event;
+use super::live::actor_watch::ActorWatch;
 use super::live::follow::FollowedGame;
 use super::live::overlay;
 use super::live::watch::Watch;
@@ -83,7 +84,11 @@ impl Session {
             }
             Command::Edit(command, options) => {
                 following.expire(workspace);
-                let last_seen = |game: &AttachedGame| Vec::from_iter(following.kept_edits.last_seen(game).cloned());
+                let is_of_a_slot = workspace.settings.slot.is_some();
+                let last_seen = |game: &AttachedGame| match is_of_a_slot {
+                    true => following.kept_meshes.last_seen(game),
+                    false => Vec::from_iter(following.kept_edits.last_seen(game).cloned()),
+                };
                 edit::edit(workspace, &command, &options, &last_seen)?
             }
             Command::Mend(choice, _) if let Some(scenes) = &mut self.open_scenes => {
@@ -113,7 +118,13 @@ impl Session {
             Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),
             Command::Watch { path, fix } => {
                 workspace.may_keep_writing()?;
-                following.watch = Some(Watch::new(&path, fix)?);
+                if let Some(slot) = workspace.settings.slot.clone() {
+                    let watch = ActorWatch::new(workspace, &path, fix, slot)?;
+                    following.actor_watches.retain(|other| !other.has_same_mesh(&watch));
+                    following.actor_watches.push(watch);
+                } else {
+                    following.watch = Some(Watch::new(&path, fix)?);
+                }
                 Outcome::Nothing
             }
             Command::StartRecording(path) => {

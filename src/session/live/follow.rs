@@ -1,7 +1,9 @@
 //! One poll of a game that is followed over time, and all that hangs on it.
 
+use super::actor_watch::ActorWatch;
 use super::controller::ControllerWatch;
 use super::kept_edits::KeptEdits;
+use super::kept_meshes::KeptMeshes;
 use super::overlay::OverlayKeeper;
 use super::playtest::Playtest;
 use super::updates::{ScreenUpdates, WHILE_MOVING};
@@ -23,6 +25,8 @@ const WHILE_DRAWING: Duration = Duration::from_millis(90);
 pub struct FollowedGame {
     pub kept_edits: KeptEdits,
     pub watch: Option<Watch>,
+    pub kept_meshes: KeptMeshes,
+    pub actor_watches: Vec<ActorWatch>,
     pub playtest: Playtest,
     pub findings: FindingsKeeper,
     pub overlay: OverlayKeeper,
@@ -40,6 +44,8 @@ impl FollowedGame {
         Self {
             kept_edits: KeptEdits::default(),
             watch: None,
+            kept_meshes: KeptMeshes::default(),
+            actor_watches: Vec::new(),
             playtest: Playtest::default(),
             findings: FindingsKeeper::default(),
             overlay: OverlayKeeper::default(),
@@ -55,7 +61,7 @@ impl FollowedGame {
     pub fn interval(&self) -> Duration {
         if let Some(interval) = self.playtest.interval() {
             interval
-        } else if self.watch.is_some() {
+        } else if self.is_watching() {
             WHILE_WATCHING
         } else if self.overlay.is_drawing() {
             WHILE_DRAWING
@@ -92,6 +98,7 @@ impl FollowedGame {
                     self.updates.forget();
                 }
                 history.into_iter().for_each(|history| workspace.tell(history));
+                self.follow_actors(workspace, &game, &snapshot);
             }
             Err(failure) => self.updates.waiting(workspace, failure),
         }
@@ -107,7 +114,22 @@ impl FollowedGame {
 
     /// The dashboard and a watch do; a recording and an overlay alone do not.
     fn may_edit(&self, workspace: &Workspace) -> bool {
-        workspace.settings.shows_game || self.watch.is_some()
+        workspace.settings.shows_game || self.is_watching()
+    }
+
+    fn is_watching(&self) -> bool {
+        self.watch.is_some() || !self.actor_watches.is_empty()
+    }
+
+    fn follow_actors(&mut self, workspace: &mut Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
+        if !self.may_edit(workspace) {
+            return;
+        }
+        let watched: Vec<_> = self.actor_watches.iter().filter_map(ActorWatch::identity).collect();
+        self.kept_meshes.step(workspace, game, snapshot, &watched);
+        for watch in self.actor_watches.iter_mut().filter(|_| !workspace.chosen_game_has_ended()) {
+            watch.step(workspace, game, snapshot, &mut self.kept_meshes);
+        }
     }
 
     /// Returns the history to tell the front end of, once it has the scene.
@@ -141,6 +163,7 @@ impl FollowedGame {
     /// Has the next poll read the scene and review its edits, as a command may have changed them.
     pub fn expire(&mut self, workspace: &mut Workspace) {
         self.reviewed = None;
+        self.kept_meshes.expire();
         if let Some(monitor) = &mut workspace.monitor {
             monitor.expire();
         }

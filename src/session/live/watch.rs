@@ -2,7 +2,7 @@
 
 use super::watched_file::WatchedFile;
 use crate::collision::Game;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, Result};
 use crate::level::Scene;
 use crate::patch::{Change, History, StepRequest};
 use crate::session::commands::check;
@@ -136,7 +136,7 @@ impl Watch {
                 self.tell(workspace, Ok(document));
                 return Some(history);
             }
-            Err(failure) if matches!(failure.kind(), Kind::Later | Kind::Changed | Kind::Busy | Kind::NoScene) => {
+            Err(failure) if failure.kind().may_pass() => {
                 self.load_at = Some(Instant::now() + RETRY);
                 if self.waiting_for.replace(failure.clone()).as_ref() != Some(&failure) {
                     self.tell(workspace, Err(failure));
