@@ -95,10 +95,24 @@ pub struct Dashboard {
     /// With --watch: recompute bad planes on the way in
     #[arg(long, requires = "watch")]
     pub fix: bool,
+    /// Load this file into a moving mesh on every save; may be repeated
+    #[arg(long, value_name = ALSO, value_parser = actor_file)]
+    pub also: Vec<ActorFile>,
     #[command(flatten)]
     pub following: SessionArgs,
     #[command(flatten)]
     pub overlay: AlsoOverlay,
+}
+
+const ALSO: &str = "SLOT[:NAME]=FILE";
+
+/// A further file of a watch, for a moving mesh.
+#[derive(Clone)]
+pub struct ActorFile {
+    pub slot: SlotChoice,
+    /// Its collision header, if it has several.
+    pub name: Option<String>,
+    pub path: PathBuf,
 }
 
 /// The overlay, as an option of another command.
@@ -363,13 +377,16 @@ pub enum Subcommand {
     },
     /// List the edits now applied
     History,
-    /// Replace the scene's collision with a file's
+    /// Replace the scene's collision, or a moving mesh, with a file's
     Load {
         #[arg(value_name = "FILE")]
         mesh: PathBuf,
         /// Load it again on every save
         #[arg(long, conflicts_with_all = ["dry_run", "output"])]
         watch: bool,
+        /// With --watch: load this file into a moving mesh on every save as well; may be repeated
+        #[arg(long, value_name = ALSO, requires = "watch", value_parser = actor_file)]
+        also: Vec<ActorFile>,
         /// With --watch: do not walk the scene after each save
         #[arg(long, requires = "watch")]
         no_explore: bool,
@@ -470,6 +487,12 @@ fn finite<T: std::str::FromStr + Into<f64> + Copy>(text: &str) -> std::result::R
     text.parse().ok().filter(|&value: &T| value.into().is_finite()).ok_or("expected a number".into())
 }
 
+fn actor_file(text: &str) -> std::result::Result<ActorFile, String> {
+    let (mesh, path) = text.split_once('=').ok_or(format!("expected {ALSO}, such as 2=crate.c"))?;
+    let (slot, name) = mesh.split_once(':').map_or((mesh, None), |(slot, name)| (slot, Some(name.to_owned())));
+    Ok(ActorFile { slot: slot.parse()?, name, path: path.into() })
+}
+
 fn finding_id(text: &str) -> std::result::Result<String, String> {
     check::is_an_id(text)
         .then(|| text.to_owned())
@@ -529,7 +552,12 @@ fn engine(name: String) -> Engine {
 impl Dashboard {
     pub fn is_given(&self) -> bool {
         let SessionArgs { no_reapply, no_explore, tester } = &self.following;
-        self.watch.is_some() || *no_reapply || *no_explore || tester.is_some() || self.overlay.is_given()
+        self.watch.is_some()
+            || !self.also.is_empty()
+            || *no_reapply
+            || *no_explore
+            || tester.is_some()
+            || self.overlay.is_given()
     }
 }
 

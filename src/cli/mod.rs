@@ -60,7 +60,7 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
     common.validate(command.as_ref())?;
     if command.is_some() && dashboard.is_given() {
         bail!(
-            "--watch, --no-reapply, --no-explore, --overlay, --triangles and --tester go after the command that they are for"
+            "--watch, --also, --no-reapply, --no-explore, --overlay, --triangles and --tester go after the command that they are for"
         );
     }
     match command {
@@ -69,8 +69,8 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
         Some(Subcommand::Demo { headless: true, options, .. }) => crate::demo::serve(&options)?,
         Some(Subcommand::Demo { options, dashboard, .. }) => ongoing::demo(&common, &dashboard, &options)?,
         Some(Subcommand::Run { dashboard, command }) => ongoing::run(&common, &dashboard, &command)?,
-        Some(Subcommand::Load { mesh, watch: true, fix, no_explore, overlay, .. }) => {
-            ongoing::watch(&common, &mesh, fix, !no_explore, overlay.options())?
+        Some(Subcommand::Load { mesh, watch: true, fix, also, no_explore, overlay, .. }) => {
+            ongoing::watch(&common, &mesh, &also, fix, !no_explore, overlay.options())?
         }
         Some(Subcommand::Overlay(overlaying))
             if let (Some(options), false) = (overlaying.options(), overlaying.once) =>

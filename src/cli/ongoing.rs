@@ -1,16 +1,17 @@
 //! The commands that go on until they are ended: the dashboard, `demo`, `run`, `load --watch`, `overlay` and `record`.
 
-use super::args::{Common, Dashboard};
+use super::args::{ActorFile, Common, Dashboard};
 use super::output::{self, note};
 use super::show::{self, Style};
 use crate::error::{Context, Error, Kind, Result};
+use crate::formats::Choice;
 use crate::game::Source;
 use crate::game::overlay_block::OverlayMode;
 use crate::session::{
     Command, Event, Input, Outcome, OverlayCommand, OverlayOptions, Reload, Session, SessionSettings, SessionThread,
 };
 use crate::tui::{self, Palette, Settings, Setup};
-use crate::{demo, files, os};
+use crate::{demo, files, os, text};
 use serde::Serialize;
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,7 +22,8 @@ use std::time::Duration;
 pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Option<demo::Child>) -> Result<()> {
     let session = SessionSettings { input: Input::Game(source), ..options.following.settings(common) };
     let watch = options.watch.clone().map(|path| Command::Watch { path, fix: options.fix });
-    let first_commands = watch.into_iter().chain(options.overlay.options().map(keep_overlay)).collect();
+    let watches = watch.into_iter().chain(watches_of(common, &options.also, options.fix));
+    let first_commands = watches.chain(options.overlay.options().map(keep_overlay)).collect();
     let settings = Settings {
         palette: Palette::from_environment(),
         read_only: common.read_only,
@@ -35,8 +37,12 @@ pub fn dashboard(common: &Common, options: &Dashboard, source: Source, demo: Opt
 }
 
 pub fn dashboard_on_files(common: &Common, options: &Dashboard) -> Result<()> {
-    if options.watch.is_some() || options.overlay.is_given() || options.following.tester.is_some() {
-        bail!("--watch, --overlay and --tester need a running game, not --file");
+    if options.watch.is_some()
+        || !options.also.is_empty()
+        || options.overlay.is_given()
+        || options.following.tester.is_some()
+    {
+        bail!("--watch, --also, --overlay and --tester need a running game, not --file");
     }
     let session = SessionSettings { explores: !options.following.no_explore, ..common.settings() };
     let settings = Settings {
@@ -49,6 +55,18 @@ pub fn dashboard_on_files(common: &Common, options: &Dashboard) -> Result<()> {
         .iter()
         .for_each(|words| note(words));
     Ok(())
+}
+
+/// `--name` is for the first file alone.
+fn watches_of(common: &Common, files: &[ActorFile], fix: bool) -> Vec<Command> {
+    let watch = |file: &ActorFile| Command::With {
+        choice: Choice { name: file.name.clone(), ..common.choice_or(common) },
+        slot: Some(file.slot.clone()),
+        read_only: false,
+        force: false,
+        command: Box::new(Command::Watch { path: file.path.clone(), fix }),
+    };
+    files.iter().map(watch).collect()
 }
 
 fn keep_overlay(options: OverlayOptions) -> Command {
@@ -121,11 +139,20 @@ struct ErrorDocument {
     error: String,
 }
 
-pub fn watch(common: &Common, path: &Path, fix: bool, explores: bool, overlay: Option<OverlayOptions>) -> Result<()> {
-    let settings = SessionSettings { explores, ..common.settings() };
-    let commands = [Command::Watch { path: path.into(), fix }].into_iter().chain(overlay.map(keep_overlay));
+pub fn watch(
+    common: &Common,
+    path: &Path,
+    also: &[ActorFile],
+    fix: bool,
+    explores: bool,
+    overlay: Option<OverlayOptions>,
+) -> Result<()> {
+    let settings = SessionSettings { explores: explores && common.slot.is_none(), ..common.settings() };
+    let watches = [Command::Watch { path: path.into(), fix }].into_iter().chain(watches_of(common, also, fix));
+    let commands = watches.chain(overlay.map(keep_overlay));
     let Started { session, arrivals, .. } = start(settings, commands.collect())?;
-    note(&format!("watching {}; Ctrl-C stops", path.display()));
+    let paths = std::iter::once(path).chain(also.iter().map(|file| &*file.path));
+    note(&format!("watching {}; Ctrl-C stops", text::join(paths.map(Path::display), ", ")));
     let (style, mut waiting) = (Style { json: common.json, ..Style::default() }, None);
     while let Ok(Arrival::Session(event)) = arrivals.recv() {
         let printed = match event {

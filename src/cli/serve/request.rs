@@ -90,6 +90,9 @@ fn command_of(subcommand: Subcommand, interrupt: &Interrupt) -> Result<Command> 
         Subcommand::Record { seconds: Some(_), .. } | Subcommand::Record { tester: Some(_), .. } => {
             bail!("here `record` goes on until `stop-recording`, and --tester is an option of `serve`")
         }
+        Subcommand::Load { also, .. } if !also.is_empty() => {
+            bail!("here each watched file is a request of its own, with its --slot")
+        }
         Subcommand::Load { overlay, no_explore, .. } if overlay.is_given() || no_explore => {
             bail!("here the overlay is a request of its own, and --no-explore is an option of `serve`")
         }
