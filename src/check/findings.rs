@@ -136,10 +136,21 @@ impl Findings {
     }
 
     pub fn of_checked(checked: &CheckedScene, walk: WalkStatus, filter: &FindingFilter) -> Self {
-        let findings = match filter.project.with_its_actors(&checked.scene) {
+        Self::of_checked_and_moving(checked, &[], walk, filter)
+    }
+
+    /// `of_moving` are those of a running game's moving meshes, which come and go while the scene stays.
+    pub fn of_checked_and_moving(
+        checked: &CheckedScene,
+        of_moving: &[Finding],
+        walk: WalkStatus,
+        filter: &FindingFilter,
+    ) -> Self {
+        let mut findings = match filter.project.with_its_actors(&checked.scene) {
             Cow::Owned(scene) => scene.rule_findings_again(&checked.findings),
             Cow::Borrowed(_) => checked.findings.clone(),
         };
+        findings.extend_from_slice(of_moving);
         Self::join(&checked.scene, findings, walk, filter)
     }
 

@@ -80,7 +80,7 @@ impl AttachedGame {
         let present = self.header_of_an_actor(view, slot.header_at)?;
         if table.disagrees_with(view, slot, &present.mesh)? {
             let now = SlotTable::read(&self.ram.view(), &self.chain)?;
-            if !now.slots.iter().map(Slot::contents).eq(table.slots.iter().map(Slot::contents)) {
+            if !Slot::have_same_contents(&table.slots, &now.slots) {
                 bail!(Changed, "actors came or went while it was read; try again");
             }
             bail!(Later, "its mesh is not in memory just now: {IN_THE_MENU}");

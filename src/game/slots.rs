@@ -57,9 +57,10 @@ impl Slot {
         chain.context + chain.layout.slots_at + self.number * Layout::SLOT + 4
     }
 
-    /// What stays the same for as long as the same actor has the same mesh.
-    pub fn contents(&self) -> (usize, Addr, Addr, Stamp) {
-        (self.number, self.actor, self.header_at, self.stamp)
+    /// Whether the same actors have the same slots and the same meshes, wherever they have moved.
+    pub fn have_same_contents(old: &[Self], new: &[Self]) -> bool {
+        let contents = |slot: &Self| (slot.number, slot.actor, slot.actor_id, slot.header_at, slot.stamp);
+        old.iter().map(contents).eq(new.iter().map(contents))
     }
 }
 

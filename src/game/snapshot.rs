@@ -4,6 +4,7 @@ use super::moving::Pools;
 use super::{AttachedGame, LiveCollision, Origin, Player, ProfileNames, Profiles};
 use crate::Result;
 use crate::check::CheckedScene;
+use crate::level::ActorMeshes;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -34,6 +35,8 @@ pub struct GameSnapshot {
     pub checked: Arc<CheckedScene>,
     pub details: Arc<GameDetails>,
     pub pools: Arc<Pools>,
+    /// Their transforms are those of when they were last read; the pools' slots have the present ones.
+    pub actor_meshes: Arc<ActorMeshes>,
     pub player: Option<Player>,
 }
 
@@ -43,7 +46,8 @@ impl GameSnapshot {
         let (checked, details) = game.study(game.collision()?, profiles);
         let (pools, player) = game.actors(&details.collision)?;
         let frame_status = FrameStatus { frames: game.frames()?, entered: false, still: Duration::ZERO };
-        Ok(Self { frame_status, checked, details, pools: Arc::new(pools), player })
+        let actor_meshes = Arc::new(game.actor_meshes(player.as_ref())?.0);
+        Ok(Self { frame_status, checked, details, pools: Arc::new(pools), actor_meshes, player })
     }
 }
 

@@ -8,9 +8,10 @@ use super::workspace::Workspace;
 use crate::check::{CheckedScene, FindingFilter, Findings, Project, WalkStatus};
 use crate::collision::lint::Owner;
 use crate::collision::queries::Moving;
-use crate::collision::{Game, Mesh};
+use crate::collision::{Finding, Game, Mesh};
 use crate::explore::{Body, WalkResult};
 use crate::game::{GameSnapshot, Player, Stamp};
+use crate::level::ActorMeshes;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -59,6 +60,9 @@ pub struct FindingsKeeper {
     settings: Option<WatchedSettings>,
     walk: Option<BackgroundWalk>,
     last: Option<(Arc<CheckedScene>, Arc<Findings>)>,
+    /// The moving meshes that were last judged, and what was found in them.
+    moving: Option<Arc<ActorMeshes>>,
+    of_moving: Vec<Finding>,
     stamp: Option<Stamp>,
     /// A file has been loaded, or read again, since the last step.
     pub was_saved: bool,
@@ -112,15 +116,29 @@ impl FindingsKeeper {
         let is_walked = (is_walked_unasked || from.is_some()) && checked.scene.owner == Owner::Scene;
         let status = if is_walked { self.walk(checked, game.as_ref(), from, &filter) } else { WalkStatus::Off };
 
+        game.iter().for_each(|game| self.judge_moving(game));
         let is_current = |(scene, findings): &(Arc<CheckedScene>, Arc<Findings>)| {
             Arc::ptr_eq(scene, checked) && findings.walk.is_same_as(&status)
         };
         let findings = match self.last.take().filter(is_current) {
             Some((_, findings)) => findings,
-            None => Arc::new(Findings::of_checked(checked, status, &filter)),
+            None => Arc::new(Findings::of_checked_and_moving(checked, &self.of_moving, status, &filter)),
         };
         self.last = Some((checked.clone(), findings.clone()));
         CurrentScene { checked: checked.clone(), findings, game }
+    }
+
+    /// Findings that have only moved with their actors are no news, and stay where they were found.
+    fn judge_moving(&mut self, game: &GameSnapshot) {
+        if self.moving.replace(game.actor_meshes.clone()).is_some_and(|old| Arc::ptr_eq(&old, &game.actor_meshes)) {
+            return;
+        }
+        let found = game.actor_meshes.findings(&game.checked.scene.level, game.checked.scene.engine());
+        let is_same =
+            |(old, new): (&Finding, &Finding)| old.message == new.message && old.own_triangles() == new.own_triangles();
+        if found.len() != self.of_moving.len() || !self.of_moving.iter().zip(&found).all(is_same) {
+            (self.of_moving, self.last) = (found, None);
+        }
     }
 
     fn walk(

@@ -2,6 +2,7 @@
 
 use crate::check::{FindingRow, Findings};
 use crate::game::{Origin, PAUSED_AFTER};
+use crate::level::ActorMesh;
 use crate::session::documents::IncidentRow;
 use crate::session::{CurrentScene, Event, Reload};
 use serde::Serialize;
@@ -84,6 +85,13 @@ impl EventWriter {
                 json!({"findings": value_of(&rows), "walked": walk.result().is_some(), "in_baseline": accepted.len()});
             events.extend(self.if_new("findings", fields));
         }
+        let row = |one: &ActorMesh| {
+            let triangles = one.mesh.triangles.len();
+            json!({"slot": one.slot, "id": one.actor.id, "name": one.actor.title(), "triangles": triangles})
+        };
+        events.extend(
+            self.if_new("moving", json!({"meshes": Vec::from_iter(snapshot.actor_meshes.meshes.iter().map(row))})),
+        );
         if let Some(player) = snapshot.player {
             let fields = json!({
                 "position": value_of(&player.position),

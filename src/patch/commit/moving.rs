@@ -33,7 +33,7 @@ impl Committer<'_> {
         let (plan, transaction) = (&moving.plan, &moving.plan.transactions[0]);
         let stop = self.timing.stop(plan.window)?;
         let (table, sharing) = self.sharing_now(&moving.sharing[0], player)?;
-        if !sharing.iter().map(Slot::contents).eq(moving.sharing.iter().map(Slot::contents)) {
+        if !Slot::have_same_contents(&moving.sharing, &sharing) {
             bail!(Changed, "an actor with this collision came or went meanwhile; nothing was written");
         }
         self.compare(plan, transaction, &stop)?;

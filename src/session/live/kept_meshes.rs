@@ -31,7 +31,7 @@ struct KeptMesh {
 #[derive(Default)]
 pub struct KeptMeshes {
     by_scene: HashMap<(Game, u16), Vec<KeptMesh>>,
-    reviewed: Option<Vec<(usize, Addr, Addr, Stamp)>>,
+    reviewed: Option<Vec<Slot>>,
     /// Set while something has to wait for the game.
     retry_at: Option<Instant>,
     /// The failures of the last review, which are not told again.
@@ -111,13 +111,13 @@ impl KeptMeshes {
         watched: &[MeshIdentity],
     ) {
         let slots = &snapshot.pools.slots;
-        let contents: Vec<_> = slots.iter().map(Slot::contents).collect();
-        let is_as_reviewed = self.reviewed.as_ref() == Some(&contents) && !snapshot.frame_status.entered;
+        let is_as_reviewed = self.reviewed.as_ref().is_some_and(|old| Slot::have_same_contents(old, slots))
+            && !snapshot.frame_status.entered;
         let is_due = self.retry_at.take_if(|at| *at <= Instant::now()).is_some();
         let is_touched =
             slots.iter().any(|slot| slot.stamp != Stamp::default()) || self.by_scene.contains_key(&game.chain.key());
         let Some(player) = snapshot.player.filter(|_| is_touched && (is_due || !is_as_reviewed)) else { return };
-        self.reviewed = Some(contents);
+        self.reviewed = Some(slots.clone());
         let mut failures = Vec::new();
         if let Err(failure) = self.review(workspace, game, &player, slots, watched, &mut failures) {
             self.retry_at = Some(Instant::now() + RETRY);

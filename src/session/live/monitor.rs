@@ -4,7 +4,8 @@ use super::connection::Connection;
 use crate::Result;
 use crate::check::CheckedScene;
 use crate::game::{
-    AttachedGame, FrameActors, FrameReader, FrameStatus, GameDetails, GameSnapshot, LiveCollision, Profiles, Stamp,
+    AttachedGame, FrameActors, FrameReader, FrameStatus, GameDetails, GameSnapshot, LiveCollision, Profiles, Slot,
+    Stamp,
 };
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -49,6 +50,7 @@ impl SceneMonitor {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
         let old = last.as_ref().map(|last| last.checked.clone());
+        let old_meshes = last.as_ref().filter(|_| !is_due).map(|last| (last.pools.clone(), last.actor_meshes.clone()));
         let (checked, details) = match last {
             Some(last) if !is_due => (last.checked, last.details),
             old => {
@@ -61,7 +63,11 @@ impl SceneMonitor {
         }
         let FrameActors { frame, pools, player } = self.reader.read(game, &details.collision)?;
         let frame_status = FrameStatus { frames: frame, ..frame_status };
-        Ok(self.last.insert(GameSnapshot { frame_status, checked, details, pools, player }).clone())
+        let actor_meshes = match old_meshes {
+            Some((old, meshes)) if Slot::have_same_contents(&old.slots, &pools.slots) => meshes,
+            _ => Arc::new(game.actor_meshes(player.as_ref())?.0),
+        };
+        Ok(self.last.insert(GameSnapshot { frame_status, checked, details, pools, actor_meshes, player }).clone())
     }
 }
 

@@ -76,5 +76,5 @@ impl ScreenUpdates {
 
 fn looks_the_same(a: &GameSnapshot, b: &GameSnapshot) -> bool {
     let is_paused = |snapshot: &GameSnapshot| snapshot.frame_status.still > PAUSED_AFTER;
-    a.player == b.player && a.pools == b.pools && is_paused(a) == is_paused(b)
+    a.player == b.player && a.pools == b.pools && a.actor_meshes == b.actor_meshes && is_paused(a) == is_paused(b)
 }

@@ -53,7 +53,8 @@ impl Play {
         let (checked, details) = self.checked.get_or_insert_with(check).clone();
         let FrameActors { frame, pools, player } = self.reader.read(&game, &details.collision).unwrap();
         let frame_status = FrameStatus { frames: frame, entered, still: Default::default() };
-        let snapshot = GameSnapshot { frame_status, checked, details, pools, player };
+        let actor_meshes = Arc::new(game.actor_meshes(player.as_ref()).unwrap().0);
+        let snapshot = GameSnapshot { frame_status, checked, details, pools, actor_meshes, player };
         self.incidents.extend(self.recorder.observe(&snapshot, &game));
         snapshot
     }
