@@ -59,6 +59,8 @@ pub fn is_same_cause(a: &Diagnosis, b: &Diagnosis) -> bool {
     let shared = a.triangles.iter().take(64).filter(|i| b.triangles.binary_search(i).is_ok()).count();
     match a.cause {
         Cause::BadExit => true,
+        // One in an actor's collision has none of the scene's triangles, and its words name the actor's.
+        Cause::FlippedFace | Cause::OneSided if a.triangles.is_empty() => a.message == b.message,
         Cause::FlippedFace | Cause::BadTriangle => shared > 0,
         cause if is_a_hole(cause) => shared > 1 || (is_near && (shared > 0 || a.width == b.width)),
         _ => shared > 0 || is_near,

@@ -4,13 +4,14 @@ use super::breach::{Breach, Vicinity};
 use super::crash::{self, ExitTouch};
 use super::incident::{LEAD_UP, fault_underfoot};
 use super::stuck::StuckWatch;
+use super::through_moving::FallThroughMoving;
 use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
 use crate::collision::Rule;
 use crate::collision::geometry::widen;
 use crate::collision::queries::Point;
 use crate::collision::surface::EXIT;
-use crate::game::{Halt, Player};
+use crate::game::{GameSnapshot, Halt, Player};
 use std::collections::{HashSet, VecDeque};
 
 /// Nothing moves him this far in one frame; it is a warp.
@@ -118,8 +119,14 @@ impl Detector {
         }
     }
 
-    /// Takes the next frame that was seen.
-    pub fn judge(&mut self, checked: &CheckedScene, frame: u32, now: Player) -> Option<Incident> {
+    /// Takes the next frame that was seen. Falls through actors' collision are looked for if `actors` is given.
+    pub fn judge(
+        &mut self,
+        checked: &CheckedScene,
+        frame: u32,
+        now: Player,
+        actors: Option<&GameSnapshot>,
+    ) -> Option<Incident> {
         let last = self.recent.back().copied();
         let frame_before = last.filter(|last| frame == last.frame.wrapping_add(1)).map(|last| last.player);
         let from = frame_before.map_or(now.previous.unwrap_or(now.position), |before| before.position);
@@ -155,10 +162,12 @@ impl Detector {
         let confirmed = confirmed.filter(|suspect| !self.is_his_way_back(checked, &suspect.breach));
         self.has_clipped |= confirmed.as_ref().is_some_and(|suspect| suspect.breach.is_front_of_wall());
         let confirmed = confirmed.map(|suspect| suspect.incident);
-        let new_suspect = self.new_suspect(checked, from, if elapsed <= FEW_FRAMES { last_seen } else { from }, &now);
+        let last_seen = if elapsed <= FEW_FRAMES { last_seen } else { from };
+        let new_suspect = self.new_suspect(checked, from, last_seen, &now);
         self.suspect = new_suspect.filter(|_| confirmed.is_none());
 
-        let incident = confirmed.or_else(|| self.stranded(checked, &now)).or_else(|| self.on_finding(checked, &now));
+        let incident = confirmed.or_else(|| self.through_moving(actors?, from, last_seen, &now));
+        let incident = incident.or_else(|| self.stranded(checked, &now)).or_else(|| self.on_finding(checked, &now));
         let incident = incident.or_else(|| {
             let diagnosis = self.stuck.judge(checked, &last?.player, &now, elapsed.min(10))?;
             Some(Incident { diagnosis: Some(diagnosis), ..self.incident(checked, IncidentKind::Stuck, None)? })
@@ -188,6 +197,16 @@ impl Detector {
         let wall = Breach::of_wall(checked, &self.vicinity, from, now).filter(|_| !self.adrift);
         let breach = wall.or(floor.filter(|_| !was_under_a_floor))?;
         Some(Suspect { incident: self.incident(checked, breach.kind, Some(vec![breach.triangle]))?, breach })
+    }
+
+    /// Once he is through the top of a crate he falls through its bottom too, which is no news.
+    fn through_moving(&self, snapshot: &GameSnapshot, from: Point, last_seen: Point, now: &Player) -> Option<Incident> {
+        let went_straight = widen(last_seen).distance(widen(now.position)) < STRAIGHT;
+        let fall =
+            FallThroughMoving::between(&snapshot.pools, if went_straight { last_seen } else { from }, now.position);
+        let diagnosis = fall.filter(|_| !self.adrift)?.diagnosis(snapshot)?;
+        let incident = self.incident(&snapshot.checked, IncidentKind::FellThrough, Some(Vec::new()))?;
+        Some(Incident { diagnosis: Some(diagnosis), ..incident })
     }
 
     fn stranded(&self, checked: &CheckedScene, now: &Player) -> Option<Incident> {

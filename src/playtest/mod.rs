@@ -13,6 +13,7 @@ mod ranking;
 mod recorder;
 mod stuck;
 mod summary;
+mod through_moving;
 mod transcript;
 pub mod unmet;
 

@@ -126,7 +126,7 @@ impl Recorder {
             self.backlog.add_frame(missed, row_of(&player));
         }
         self.asked_if_frozen = false;
-        let mut incident = self.detector.judge(checked, frame, player)?;
+        let mut incident = self.detector.judge(checked, frame, player, Some(snapshot))?;
         // An edit from elsewhere shows only at the next reading of the scene, and must not be taken for a fall.
         game.collision().ok().filter(|scene| scene.mesh.vertices == checked.scene.mesh.vertices)?;
         if incident.diagnosis.is_none() {

@@ -63,7 +63,7 @@ impl<'a> Referee<'a> {
     pub fn new(checked: &'a CheckedScene, finding: &'a Finding, start: &Moment) -> Self {
         let at = start.link.position;
         let mut detector = Detector::default();
-        detector.judge(checked, start.frame, start.link);
+        detector.judge(checked, start.frame, start.link, None);
         Self {
             checked,
             finding,
@@ -87,7 +87,7 @@ impl<'a> Referee<'a> {
         let ahead = Vec3::from(now.link.position) + step * if is_in_step { FRAMES_AHEAD } else { FRAMES_AHEAD_IF_LATE };
         self.keep_track(now);
         let incident =
-            self.detector.judge(self.checked, now.frame, now.link).filter(|incident| incident.kind.is_a_fall());
+            self.detector.judge(self.checked, now.frame, now.link, None).filter(|incident| incident.kind.is_a_fall());
         if let Some(clip) = incident.as_ref().filter(|incident| incident.kind == IncidentKind::WallClip)
             && self.finding.rule == Rule::Clip
             && self.is_at_the_finding(clip.position)
