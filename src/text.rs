@@ -65,3 +65,17 @@ pub fn markup(text: &str) -> String {
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
     entities.iter().fold(printable(text), |text, (c, entity)| text.replace(*c, entity))
 }
+
+/// An angle in the games' units, with 65536 to a turn, or as degrees with `deg`.
+pub fn yaw(text: &str) -> Result<i16, String> {
+    let units = match (text.strip_suffix("deg"), text.strip_prefix('-')) {
+        (Some(degrees), _) => degrees
+            .parse::<f64>()
+            .ok()
+            .filter(|degrees| degrees.abs() <= 360.0)
+            .map(|degrees| (degrees * 65536.0 / 360.0).round() as i32),
+        (None, Some(negated)) => number::<u16>(negated).ok().map(|units| -i32::from(units)),
+        (None, None) => number::<u16>(text).ok().map(i32::from),
+    };
+    units.map(|units| units as i16).ok_or_else(|| format!("`{text}` is no angle, such as 0x4000, -8192 or 90deg"))
+}

@@ -430,6 +430,21 @@ pub enum Subcommand {
         #[arg(long, value_name = "N", group = "where")]
         triangle: Option<Selection>,
     },
+    /// Put an actor somewhere else, with its home position
+    #[command(allow_negative_numbers = true)]
+    MoveActor {
+        /// Its number as `level` lists it, or its name
+        #[arg(value_name = "INDEX")]
+        actor: String,
+        #[arg(num_args = 3, required = true, value_names = ["X", "Y", "Z"], value_parser = coordinate, action = clap::ArgAction::Set)]
+        point: Vec<f32>,
+        /// Turn it too: 0x4000 is a quarter turn, as is 90deg
+        #[arg(long, value_name = "Y", allow_hyphen_values = true, value_parser = text::yaw)]
+        yaw: Option<i16>,
+        /// Of the actors of that name, the one whose home is here; may be repeated
+        #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], value_parser = coordinate)]
+        near: Vec<f32>,
+    },
     /// Have the game load a scene, by default the present one again
     Enter {
         /// Its number; or in a hack's project, the name of an entrance or a scene
@@ -665,6 +680,7 @@ impl Common {
             }
             Some(
                 Subcommand::Warp { .. }
+                | Subcommand::MoveActor { .. }
                 | Subcommand::Replay { .. }
                 | Subcommand::Enter { .. }
                 | Subcommand::Record { .. }

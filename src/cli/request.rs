@@ -1,12 +1,12 @@
 //! From the words of the command line to a session's command.
 
 use super::args::{Checking, Exploring, Subcommand, Writing};
-use crate::Result;
 use crate::check::{AcceptOptions, WalkOptions, carried_or_not};
 use crate::session::{
-    BaselineUse, CheckOptions, Command, EditCommand, EditOptions, EnterOptions, FindingChoice, Interrupt, MapOptions,
-    OverlayCommand, WarpTarget,
+    ActorChoice, BaselineUse, CheckOptions, Command, EditCommand, EditOptions, EnterOptions, FindingChoice, Interrupt,
+    MapOptions, MoveActorOptions, OverlayCommand, WarpTarget,
 };
+use crate::{Result, text};
 
 /// Gives what stops a command that may take long. It is asked only for such a one.
 type NewInterrupt<'a> = &'a dyn Fn() -> Result<Interrupt>;
@@ -103,6 +103,14 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         }
         Subcommand::Warp { point: numbers, triangle: None } => {
             Command::Warp { to: WarpTarget::Point(point(numbers)?), scene_id: None }
+        }
+        Subcommand::MoveActor { actor, point: numbers, yaw, near } => {
+            let actor = match text::number(&actor) {
+                Ok(index) if near.is_empty() => ActorChoice::Index(index),
+                Ok(_) => bail!("--near goes with an actor's name, not with its number"),
+                Err(_) => ActorChoice::Named { name: actor, near: near.as_chunks().0.to_vec() },
+            };
+            Command::MoveActor(MoveActorOptions { actor, to: point(numbers)?, yaw })
         }
         Subcommand::Export { path, format, rom } => Command::Export { path, format, rom },
         Subcommand::Map { path, colour, exploring, no_explore } => {

@@ -59,6 +59,7 @@ fn notes(outcome: &Outcome, style: Style) -> Vec<String> {
         Outcome::Edit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::RomEdit(edit) => (&edit.notes, &edit.skipped[..]),
         Outcome::Warp(warp) => (&warp.notes, &[][..]),
+        Outcome::MovedActor(moved) => (&moved.notes, &[][..]),
         Outcome::Replay(replay) => (&replay.notes, &[][..]),
         Outcome::Entered(entered) => (&entered.notes, &[][..]),
         Outcome::Overlay(overlay) => (&overlay.notes, &[][..]),
@@ -105,6 +106,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::Edit(edit) => edit_lines(edit),
         Outcome::RomEdit(edit) => rom_edit_lines(edit),
         Outcome::Warp(warp) => format!("warped to {}", text::point(warp.position)),
+        Outcome::MovedActor(moved) => format!("moved {}", moved.summary()),
         Outcome::Replay(replay) => super::replay::table(replay),
         Outcome::Entered(entered) => {
             let name = entered.scene_name.as_ref().map_or(String::new(), |name| format!(", {name},"));
@@ -123,6 +125,7 @@ fn words(outcome: &Outcome, style: Style) -> String {
         | Outcome::Underfoot { .. }
         | Outcome::KeepsEdits { .. }
         | Outcome::Processes(_)
+        | Outcome::Actors(_)
         | Outcome::Nothing => String::new(),
     }
 }

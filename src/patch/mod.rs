@@ -12,6 +12,7 @@ mod guard;
 mod history;
 pub mod leave;
 mod load;
+pub mod move_actor;
 mod moving_change;
 mod moving_editor;
 mod overlay;

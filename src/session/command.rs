@@ -1,5 +1,6 @@
 //! What a front end can ask of a session.
 
+use super::commands::move_actor::MoveActorOptions;
 use super::selection::Selection;
 use super::slot_choice::SlotChoice;
 use crate::check::{AcceptOptions, CheckOptions, Interrupt, WalkOptions};
@@ -50,6 +51,9 @@ pub enum Command {
         /// The scene that the user had in view; in another, nothing is done.
         scene_id: Option<u16>,
     },
+    MoveActor(MoveActorOptions),
+    /// For the dashboard, which lets the user choose one to move.
+    ListActors,
     Export {
         path: PathBuf,
         format: Option<ExportFormat>,

@@ -2,7 +2,8 @@
 
 use super::command::{Command, InlineCommand, OverlayCommand};
 use super::commands::{
-    accept, add_on, check, diff, doctor, edit, enter, inline, inspect, level, map, mend, replay, report, save, target,
+    accept, add_on, check, diff, doctor, edit, enter, inline, inspect, level, map, mend, move_actor, replay, report,
+    save, target,
 };
 use super::documents::Outcome;
 use super::event::Event;
@@ -105,6 +106,8 @@ impl Session {
                 following.expire(workspace);
                 Outcome::Warp(edit::warp(workspace, &to, scene_id)?)
             }
+            Command::MoveActor(options) => Outcome::MovedActor(move_actor::move_actor(workspace, &options)?),
+            Command::ListActors => Outcome::Actors(move_actor::list(&workspace.live_game()?)?.0),
             Command::Export { path, .. } if let Some(scenes) = &mut self.open_scenes => {
                 Outcome::Wrote(save::export_open_scene(workspace, scenes, &path)?)
             }

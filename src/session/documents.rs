@@ -5,6 +5,7 @@ use super::commands::diff::{DiffDocument, TriangleDiff};
 use super::commands::enter::EnterDocument;
 use super::commands::level::LevelDocument;
 use super::commands::mend::MendDocument;
+use super::commands::move_actor::MoveActorDocument;
 use super::commands::pull::PullDocument;
 use super::commands::replay::ReplayDocument;
 use super::replay::Verdict;
@@ -12,8 +13,8 @@ use crate::check::{AcceptDocument, CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
 use crate::collision::{Bounds, Class, Engine, Game, Vertex};
 use crate::explore::Diagnosis;
-use crate::game::SourceKind;
 use crate::game::overlay_block::OverlayMode;
+use crate::game::{LiveActor, SourceKind};
 use crate::level::FileKind;
 use crate::os::ProcessInfo;
 use crate::patch::{Report, Skipped};
@@ -38,6 +39,7 @@ pub enum Outcome {
     Edit(Box<EditDocument>),
     RomEdit(RomEditDocument),
     Warp(WarpDocument),
+    MovedActor(MoveActorDocument),
     Replay(ReplayDocument),
     Entered(EnterDocument),
     Pull(PullDocument),
@@ -56,6 +58,8 @@ pub enum Outcome {
     /// Only the dashboard asks for them.
     #[serde(skip)]
     Processes(Vec<ProcessInfo>),
+    #[serde(skip)]
+    Actors(Vec<LiveActor>),
     Nothing,
 }
 
@@ -80,6 +84,7 @@ impl Outcome {
             Self::Playtests(playtests) => playtests.page.is_some(),
             Self::Accepted(_)
             | Self::Warp(_)
+            | Self::MovedActor(_)
             | Self::Entered(_)
             | Self::Overlay(_)
             | Self::Wrote(_)

@@ -27,6 +27,7 @@ pub use command::{
     Command, EditCommand, EditOptions, EnterOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand,
     OverlayOptions, WarpTarget,
 };
+pub use commands::move_actor::{ActorChoice, MoveActorOptions};
 pub use commands::{diff, level, mend, replay as replays};
 pub use current::CurrentScene;
 pub use dispatch::Session;

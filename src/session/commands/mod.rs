@@ -13,6 +13,7 @@ pub mod inspect;
 pub mod level;
 pub mod map;
 pub mod mend;
+pub mod move_actor;
 pub mod pull;
 pub mod replay;
 pub mod report;
