@@ -22,7 +22,8 @@ pub const WARNING: Ink = ink("warning", 0xE0A526, '!');
 pub const FLOOR: Ink = ink("floor", 0x4F7F68, '·');
 pub const WALL: Ink = ink("wall", 0xC9CFDB, '#');
 pub const CEILING: Ink = ink("ceiling", 0x9B7FD1, '^');
-pub const MOVING: Ink = ink("moving", 0xC77DFF, 'm');
+/// It is as far as a colour gets from [`BACK`], beside which it is seen in the game.
+pub const MOVING: Ink = ink("moving", 0x19E6C8, 'm');
 pub const WATER: Ink = ink("water", 0x58C4FF, '≈');
 pub const GRID: Ink = ink("grid", 0x6B7689, '+');
 pub const TRAIL: Ink = ink("trail", 0xFFE9A8, '.');
