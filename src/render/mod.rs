@@ -117,6 +117,8 @@ pub struct Drawing<'a> {
     pub outlines: &'a [Outline],
     pub moving: &'a Moving,
     pub selection: Option<usize>,
+    /// The corners of a moving triangle that is selected instead.
+    pub moving_selection: Option<[crate::Vertex; 3]>,
     pub player: Option<PlayerMark>,
     pub trail: &'a [[f32; 3]],
     /// The way to the selected finding.
@@ -176,6 +178,7 @@ impl<'a> Drawing<'a> {
             outlines,
             moving,
             selection: None,
+            moving_selection: None,
             player: None,
             trail: &[],
             route: &[],
@@ -244,7 +247,7 @@ impl<'a> Drawing<'a> {
         if let Some(&end) = self.route.last() {
             put(Form::Mark(project(end)), ink::ROUTE);
         }
-        if let Some(corners) = self.selection.and_then(|i| self.mesh.corners(i)) {
+        if let Some(corners) = self.selection.and_then(|i| self.mesh.corners(i)).or(self.moving_selection) {
             let points = corners.map(|corner| on_top(project(corner.map(f32::from))));
             for (k, glyph) in ['A', 'B', 'C'].into_iter().enumerate() {
                 put(Form::Line([points[k], points[(k + 1) % 3]]), ink::SELECTED);

@@ -10,7 +10,8 @@ pub struct PickedPoint {
     pub point: [f32; 3],
     /// How far away it is drawn, in pixels.
     pub miss: f32,
-    depth: f32,
+    /// Greater is nearer to the viewer.
+    pub depth: f32,
 }
 
 /// Of a triangle that is seen edge on, as a wall is from above, it gives the point nearest to the viewer.

@@ -230,3 +230,17 @@ pub enum WarpTarget {
     Point([f32; 3]),
     Triangle(Selection),
 }
+
+impl Command {
+    /// The same for the moving mesh in a slot, if one is given.
+    pub fn in_slot(self, slot: Option<usize>) -> Self {
+        let Some(slot) = slot.map(SlotChoice::Number) else { return self };
+        Self::With {
+            choice: Choice::default(),
+            slot: Some(slot),
+            read_only: false,
+            force: false,
+            command: Box::new(self),
+        }
+    }
+}

@@ -1,14 +1,16 @@
 //! The keys that lead to a write, and the draft that shows an edit, and lets keys adjust it, before it is written.
 
 use super::keys::{self, KeyAction};
+use super::moving::MovingTriangle;
 use super::prompt::Question;
 use super::state::{InputMode, State};
 use crate::Result;
-use crate::collision::delta::changed_triangles;
+use crate::collision::delta::{changed_triangles, fingerprint};
 use crate::collision::queries::Touch;
 use crate::collision::surface::FIELDS;
 use crate::collision::{Finding, Flag, Mesh, Rule, centre};
-use crate::patch::{Assignment, Edit, Edited, warp};
+use crate::level::ActorMesh;
+use crate::patch::{Assignment, Edit, Edited, MovingMesh, warp};
 use crate::session::CurrentScene;
 use crate::session::{Command, EditCommand, EditOptions, WarpTarget};
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -23,10 +25,40 @@ pub struct Draft {
     pub triangle: usize,
     /// The corner that is nudged, or the row of the surface editor.
     pub cursor: usize,
-    /// Of the mesh that it was made on.
+    /// Of the mesh that it was made on, which is the scene's unless it has a slot.
     pub fingerprint: String,
+    pub slot: Option<usize>,
     /// For `mend`: each finding, and its repair.
     pub mends: Vec<[String; 2]>,
+}
+
+/// The scene's mesh, or a moving one.
+#[derive(Clone, Copy)]
+pub struct EditedMesh<'a> {
+    shown: &'a CurrentScene,
+    moving: Option<&'a ActorMesh>,
+}
+
+impl<'a> EditedMesh<'a> {
+    pub fn scene(shown: &'a CurrentScene) -> Self {
+        Self { shown, moving: None }
+    }
+
+    pub fn mesh(self) -> &'a Mesh {
+        self.moving.map_or(self.shown.mesh(), |moving| &moving.mesh)
+    }
+
+    fn apply(self, edit: &Edit) -> Result<Edited> {
+        let (mesh, engine) = (self.mesh(), self.shown.checked.scene.engine());
+        match self.moving {
+            Some(moving) => MovingMesh { mesh, transforms: &[moving.transform], engine }.edited(edit),
+            None => edit.apply(mesh, engine),
+        }
+    }
+
+    fn fingerprint(self) -> String {
+        self.moving.map_or_else(|| self.shown.checked.fingerprint.clone(), |moving| fingerprint(&moving.mesh))
+    }
 }
 
 /// The rows of the surface editor: the flags, then the fields, with their values on a triangle.
@@ -38,9 +70,9 @@ pub fn surface_rows(mesh: &Mesh, i: usize) -> Vec<Assignment> {
 }
 
 impl Draft {
-    pub fn new(shown: &CurrentScene, edit: Edit, triangle: usize, cursor: usize) -> Self {
-        let mesh = shown.mesh();
-        let outcome = edit.apply(mesh, shown.checked.scene.engine());
+    pub fn new(on: EditedMesh, edit: Edit, triangle: usize, cursor: usize) -> Self {
+        let mesh = on.mesh();
+        let outcome = on.apply(&edit);
         let changed = outcome.as_ref().map_or(Vec::new(), |edited| changed_triangles(mesh, &edited.mesh));
         Self {
             edit,
@@ -48,24 +80,35 @@ impl Draft {
             changed,
             triangle,
             cursor,
-            fingerprint: shown.checked.fingerprint.clone(),
+            fingerprint: on.fingerprint(),
+            slot: on.moving.map(|moving| moving.slot),
             mends: Vec::new(),
         }
     }
 
-    pub fn tilt(shown: &CurrentScene, triangle: usize) -> Self {
-        let mesh = shown.mesh();
+    fn for_key(on: EditedMesh, action: KeyAction, i: usize) -> Self {
+        match action {
+            KeyAction::Flip => Self::new(on, Edit::Flip(vec![i]), i, 0),
+            KeyAction::Tilt => Self::tilt(on, i),
+            KeyAction::Nudge => Self::nudge(on, i, 0),
+            KeyAction::Surface => Self::new(on, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0),
+            _ => Self::new(on, Edit::Fix(vec![i]), i, 0),
+        }
+    }
+
+    pub fn tilt(on: EditedMesh, triangle: usize) -> Self {
+        let mesh = on.mesh();
         let computed = || mesh.computed_plane(triangle).ok()?.direction().try_normalize();
         let direction =
             mesh.triangles[triangle].plane.direction().try_normalize().or_else(computed).unwrap_or(DVec3::Y).to_array();
-        Self::new(shown, Edit::Normal { triangle, direction, dist: None }, triangle, 0)
+        Self::new(on, Edit::Normal { triangle, direction, dist: None }, triangle, 0)
     }
 
-    pub fn nudge(shown: &CurrentScene, triangle: usize, corner: usize) -> Self {
-        let mesh = shown.mesh();
+    pub fn nudge(on: EditedMesh, triangle: usize, corner: usize) -> Self {
+        let mesh = on.mesh();
         let index = usize::from(mesh.triangles[triangle].indices()[corner]);
         Self::new(
-            shown,
+            on,
             Edit::MoveVertex { index, to: mesh.vertices.get(index).copied().unwrap_or_default() },
             triangle,
             corner,
@@ -82,7 +125,7 @@ impl Draft {
         }
     }
 
-    pub fn adjusted(&self, shown: &CurrentScene, key: KeyEvent) -> Option<Self> {
+    pub fn adjusted(&self, on: EditedMesh, key: KeyEvent) -> Option<Self> {
         let step = if key.modifiers.contains(KeyModifiers::SHIFT) { 10 } else { 1 };
         let code = if let KeyCode::Char(c) = key.code { KeyCode::Char(c.to_ascii_lowercase()) } else { key.code };
         let arrow = keys::direction(code);
@@ -90,7 +133,7 @@ impl Draft {
         let mut cursor = self.cursor;
         match (&mut edit, code) {
             (Edit::MoveVertex { .. }, KeyCode::Tab) => {
-                return Some(Self::nudge(shown, self.triangle, (cursor + 1) % 3));
+                return Some(Self::nudge(on, self.triangle, (cursor + 1) % 3));
             }
             (Edit::MoveVertex { to, .. }, KeyCode::PageUp) => to[1] = to[1].saturating_add(step),
             (Edit::MoveVertex { to, .. }, KeyCode::PageDown) => to[1] = to[1].saturating_sub(step),
@@ -112,9 +155,9 @@ impl Draft {
             }
             (Edit::Surface { assignments, .. }, _) => {
                 let (right, down) = if code == KeyCode::Char(' ') { (1, 0) } else { arrow? };
-                let original = surface_rows(shown.mesh(), self.triangle);
+                let original = surface_rows(on.mesh(), self.triangle);
                 let mut rows =
-                    surface_rows(self.outcome.as_ref().map_or(shown.mesh(), |edited| &edited.mesh), self.triangle);
+                    surface_rows(self.outcome.as_ref().map_or(on.mesh(), |edited| &edited.mesh), self.triangle);
                 cursor = (cursor as i32 + down).rem_euclid(rows.len() as i32) as usize;
                 match &mut rows[cursor] {
                     Assignment::Flag(_, on) => *on ^= right != 0,
@@ -125,14 +168,33 @@ impl Draft {
             }
             _ => return None,
         }
-        Some(Self::new(shown, edit, self.triangle, cursor))
+        Some(Self::new(on, edit, self.triangle, cursor))
     }
 }
 
 impl State {
-    pub(super) fn write(&self, edit: Edit) -> Option<Command> {
-        let fingerprint = self.shown.as_ref()?.checked.fingerprint.clone();
-        Some(Command::Edit(EditCommand::Previewed { edit, fingerprint }, EditOptions::default()))
+    pub(super) fn edited_mesh(&self, slot: Option<usize>) -> Option<EditedMesh<'_>> {
+        let moving = slot.map_or(Some(None), |slot| self.actor_mesh(slot).map(Some))?;
+        Some(EditedMesh { shown: self.shown.as_ref()?, moving })
+    }
+
+    pub(super) fn write(&mut self, Draft { edit, fingerprint, slot, .. }: Draft) -> Option<Command> {
+        self.last_edited = slot.and(self.moving_selection);
+        Some(Command::Edit(EditCommand::Previewed { edit, fingerprint }, EditOptions::default()).in_slot(slot))
+    }
+
+    /// Makes the draft again, on the mesh as it now is.
+    pub(super) fn refresh_draft(&mut self) {
+        let Some(old) = self.draft() else { return };
+        let again =
+            |on| Draft { mends: old.mends.clone(), ..Draft::new(on, old.edit.clone(), old.triangle, old.cursor) };
+        self.mode = self.edited_mesh(old.slot).map_or(InputMode::Normal, |on| InputMode::Draft(again(on).into()));
+    }
+
+    /// An undo or a redo is for the selection's mesh, or else for the one that was last edited.
+    fn in_history(&self, command: EditCommand) -> Option<Command> {
+        let moving = self.moving_selection.or(self.last_edited).filter(|_| self.selection.is_none());
+        Some(Command::Edit(command, EditOptions::default()).in_slot(moving.map(|moving| moving.slot)))
     }
 
     /// Drops an edit in the making, whose triangle may be gone.
@@ -145,18 +207,17 @@ impl State {
     pub(super) fn change(&mut self, action: KeyAction) -> Option<Command> {
         // In a table, the row under the cursor is meant even before the cursor has moved.
         if !self.tab.is_picture()
-            && self.selection.is_none()
+            && self.selected().is_none()
             && !matches!(action, KeyAction::Undo | KeyAction::Redo | KeyAction::FixErrors)
         {
             self.select_row(self.tab);
         }
         let shown = self.shown.clone()?;
-        let fixes_errors = action == KeyAction::FixErrors || (action == KeyAction::Fix && self.selection.is_none());
+        let scene = EditedMesh::scene(&shown);
+        let fixes_errors = action == KeyAction::FixErrors || (action == KeyAction::Fix && self.selected().is_none());
         let draft = match (action, self.target()) {
-            (KeyAction::Undo, _) => {
-                return Some(Command::Edit(EditCommand::Undo { all: false }, EditOptions::default()));
-            }
-            (KeyAction::Redo, _) => return Some(Command::Edit(EditCommand::Redo, EditOptions::default())),
+            (KeyAction::Undo, _) => return self.in_history(EditCommand::Undo { all: false }),
+            (KeyAction::Redo, _) => return self.in_history(EditCommand::Redo),
             (KeyAction::KeepEdits, _) => {
                 self.settings.keep_edits ^= true;
                 return Some(Command::KeepEdits(self.settings.keep_edits));
@@ -173,30 +234,29 @@ impl State {
                 return Some(Command::Warp { to, scene_id: Some(shown.game.as_ref().and(shown.checked.scene.id)?) });
             }
             // The side pane is already showing what this does.
-            _ if fixes_errors && self.shown_remedy().is_some() => return self.write(Edit::FixErrors),
-            _ if fixes_errors && self.remedy.is_some() => Draft::new(&shown, Edit::FixErrors, 0, 0),
+            _ if fixes_errors && self.shown_remedy().is_some() => {
+                return self.write(Draft::new(scene, Edit::FixErrors, 0, 0));
+            }
+            _ if fixes_errors && self.remedy.is_some() => Draft::new(scene, Edit::FixErrors, 0, 0),
             _ if fixes_errors => {
                 return self.refuse("There is no error that fix can mend. Select a triangle to recompute it.");
             }
             (_, None) => return self.refuse("Select a triangle first: click one, or press n."),
-            (_, Some(Touch::Moving { .. })) => {
-                return self.refuse("Moving collision cannot be edited: its actor rebuilds it every frame.");
+            (KeyAction::Fix | KeyAction::Tilt | KeyAction::TypeNormal, Some(Touch::Moving { .. })) => {
+                return self.refuse("The game recomputes a moving mesh's planes; x flips it, v moves a corner.");
+            }
+            (_, Some(touch @ Touch::Moving { .. })) => {
+                self.moving_selection = Some(self.moving_triangle_at(touch)?);
+                let MovingTriangle { slot, index, .. } = self.moving_selection?;
+                Draft::for_key(self.edited_mesh(Some(slot))?, action, index)
+            }
+            (KeyAction::TypeNormal, Some(Touch::Scene(i))) => {
+                (self.selection, self.mode) = (Some(i), InputMode::Prompt(Question::Normal(i), Input::default()));
+                return None;
             }
             (_, Some(Touch::Scene(i))) => {
                 self.selection = Some(i);
-                match action {
-                    KeyAction::Flip => Draft::new(&shown, Edit::Flip(vec![i]), i, 0),
-                    KeyAction::Tilt => Draft::tilt(&shown, i),
-                    KeyAction::Nudge => Draft::nudge(&shown, i, 0),
-                    KeyAction::Surface => {
-                        Draft::new(&shown, Edit::Surface { triangles: vec![i], assignments: Vec::new() }, i, 0)
-                    }
-                    KeyAction::TypeNormal => {
-                        self.mode = InputMode::Prompt(Question::Normal(i), Input::default());
-                        return None;
-                    }
-                    _ => Draft::new(&shown, Edit::Fix(vec![i]), i, 0),
-                }
+                Draft::for_key(scene, action, i)
             }
         };
         self.mode = InputMode::Draft(draft.into());
@@ -218,6 +278,9 @@ impl State {
     }
 
     fn warp_point(&mut self) -> Option<[f32; 3]> {
+        if let Some([x, y, z]) = self.moving_selection.and_then(|moving| self.corners_in_world(moving)).map(centre) {
+            return Some([x, y + 2.0, z]);
+        }
         let finding = self.finding.and_then(|k| self.findings().get(k));
         let gap = finding.filter(|finding| finding.rule == Rule::Gap || finding.triangles.is_empty());
         let point = self

@@ -1,6 +1,6 @@
 //! Taking in the session's events, and working out what depends on them.
 
-use super::editing::Draft;
+use super::editing::{Draft, EditedMesh};
 use super::picker::Picker;
 use super::ruler::Ruler;
 use super::state::{Inks, InputMode, State};
@@ -105,6 +105,8 @@ impl State {
             Outcome::Warp(warp) => {
                 self.say(with_notes(format!("Warped to {}", text::point(warp.position)), warp.notes))
             }
+            Outcome::Actors(actors) => self.choose_an_actor(actors),
+            Outcome::MovedActor(moved) => self.say(with_notes(format!("Moved {}", moved.summary()), moved.notes)),
             Outcome::Overlay(overlay) => self.say(with_notes("The overlay is off".into(), overlay.notes)),
             Outcome::Wrote(wrote) => self.say(with_notes(format!("Wrote {}", wrote.path), wrote.notes)),
             Outcome::RecordingStarted(log) => {
@@ -143,6 +145,10 @@ impl State {
         let position = shown.player().map(|player| player.position);
         let old = self.shown.replace(shown.clone());
         self.waiting = None;
+        self.follow_moving_selection();
+        if self.draft().is_some_and(|draft| draft.slot.is_some()) {
+            self.refresh_draft();
+        }
         match old.filter(|old| old.checked.is_same_scene(&shown.checked)) {
             Some(old) if Arc::ptr_eq(&old.findings, &shown.findings) => {}
             Some(old) => {
@@ -196,16 +202,13 @@ impl State {
         let has_errors = of_rules.any(|finding| finding.severity == Severity::Error);
         let is_stale = findings.iter().any(|finding| finding.rule == Rule::StaleLookup);
         self.remedy = has_errors
-            .then(|| Draft::new(&shown, Edit::FixErrors, 0, 0))
+            .then(|| Draft::new(EditedMesh::scene(&shown), Edit::FixErrors, 0, 0))
             .filter(|draft| is_stale || !draft.changed.is_empty());
         // A mend is proved only for the mesh that it was worked out for.
         if self.draft().is_some_and(|draft| !draft.mends.is_empty() && draft.fingerprint != shown.checked.fingerprint) {
             self.drop_draft();
         }
-        if let InputMode::Draft(draft) = &mut self.mode {
-            let mends = std::mem::take(&mut draft.mends);
-            **draft = Draft { mends, ..Draft::new(&shown, draft.edit.clone(), draft.triangle, draft.cursor) };
-        }
+        self.refresh_draft();
         let triangle = self.chosen_triangle.and_then(|anchor| anchor.find(shown.mesh()));
         let finding = self.chosen_finding.as_ref().and_then(|wanted| find_again(wanted, self.findings()));
         for (tab, row) in [(Tab::Triangles, triangle), (Tab::Findings, finding)] {

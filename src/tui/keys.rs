@@ -36,6 +36,7 @@ pub enum KeyAction {
     KeepEdits,
     Export,
     Warp,
+    MoveActor,
     SavePosition,
     Positions,
     Ruler,
@@ -58,7 +59,7 @@ pub enum CameraAction {
 impl KeyAction {
     pub fn needs_a_game(self) -> bool {
         use KeyAction::*;
-        matches!(self, Replay | Overlay | KeepEdits | SavePosition | Positions | Record | Mark | DemoScene)
+        matches!(self, Replay | MoveActor | Overlay | KeepEdits | SavePosition | Positions | Record | Mark | DemoScene)
     }
 }
 
@@ -141,6 +142,7 @@ pub const KEYS: &[Key] = &[
     key(&[Char('S')], "S", KeyAction::Surface, Bar::Scene, "surface", "edit flags and surface"),
     key(&[Char('E')], "E", KeyAction::Export, Bar::Scene, "export", "export a patch, mesh or cheat"),
     key(&[Char('K')], "K", KeyAction::KeepEdits, Bar::Never, "", "edits outlive reloads: on, off"),
+    key(&[Char('A')], "A", KeyAction::MoveActor, Bar::Never, "", "move an actor"),
     key(&[Char('P')], "P", KeyAction::SavePosition, Bar::Never, "", "save his position; G goes to one"),
     key(&[Char('G')], "G", KeyAction::Positions, Bar::Never, "", ""),
     key(&[Char('R')], "R", KeyAction::Record, Bar::Game, "record", "start or stop writing a log"),

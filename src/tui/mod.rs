@@ -11,6 +11,7 @@ mod keys;
 mod layers;
 mod layout;
 mod mouse;
+mod moving;
 mod overlay;
 mod paste;
 mod picker;

@@ -4,6 +4,7 @@ use super::layout;
 use super::pictures::Clicked;
 use super::state::State;
 use super::tab::Tab;
+use crate::collision::queries::Touch;
 use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
@@ -62,10 +63,13 @@ impl State {
             return;
         }
         let is_again = self.camera.last_click.replace(at) == Some(at);
-        let selected = triangles.iter().position(|&i| is_again && Some(i) == self.selection);
+        let selected = triangles.iter().position(|&touch| is_again && Some(touch) == self.selected());
         let next = selected.map_or(0, |k| (k + 1) % triangles.len());
         let (centre, height) = (self.camera.centre, self.height());
-        self.select(triangles.get(next).copied());
+        match triangles.get(next).copied() {
+            Some(touch @ Touch::Moving { .. }) => self.select_moving(self.moving_triangle_at(touch)),
+            other => self.select(other.and_then(Touch::scene)),
+        }
         // The map stays under the mouse, on its storey.
         self.camera.centre = centre;
         if let (Tab::Map, Some(focus)) = (tab, &mut self.focus) {

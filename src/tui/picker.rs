@@ -1,6 +1,8 @@
-//! A list that is narrowed by typing: of processes, of scenes, or of saved positions.
+//! A list that is narrowed by typing: of processes, of scenes, of actors, or of saved positions.
 
+use super::prompt::Question;
 use crate::formats::positions::SavedPosition;
+use crate::game::LiveActor;
 use crate::os::ProcessInfo;
 use crate::session::{Command, ListedScene, WarpTarget};
 use crate::text;
@@ -18,8 +20,21 @@ pub struct PickerRow {
     /// What is typed must be in one of these, which are in lower case, or be the number.
     names: Vec<String>,
     number: Option<u32>,
-    pub choose: Command,
+    pub choose: Choose,
     pub remove: Option<Command>,
+}
+
+#[derive(Clone)]
+pub enum Choose {
+    Send(Box<Command>),
+    /// With the answer to start from.
+    Ask(Question, String),
+}
+
+impl From<Command> for Choose {
+    fn from(command: Command) -> Self {
+        Self::Send(Box::new(command))
+    }
 }
 
 impl Picker {
@@ -32,7 +47,7 @@ impl Picker {
             label: format!("{:>8} {:>6} MiB  {}", process.pid, process.memory >> 20, process.name),
             names: process.names().into_iter().collect(),
             number: Some(process.pid),
-            choose: Command::Attach(process.pid),
+            choose: Command::Attach(process.pid).into(),
             remove: None,
         };
         Self::new("Pick the emulator's process", processes.iter().map(row))
@@ -49,7 +64,7 @@ impl Picker {
                 label: format!("{:>6} tris {found:>12}  {}", scene.triangles, scene.title),
                 names: vec![scene.title.to_lowercase(), found],
                 number: None,
-                choose: Command::OpenScene(number),
+                choose: Command::OpenScene(number).into(),
                 remove: None,
             }
         };
@@ -61,10 +76,21 @@ impl Picker {
             label: format!(" {:<22} {}", text::join(saved.at, " "), saved.name),
             names: vec![saved.name.to_lowercase()],
             number: None,
-            choose: Command::Warp { to: WarpTarget::Point(saved.at.map(f32::from)), scene_id: Some(scene_id) },
+            choose: Command::Warp { to: WarpTarget::Point(saved.at.map(f32::from)), scene_id: Some(scene_id) }.into(),
             remove: Some(Command::ForgetPosition(saved.name.clone())),
         };
         Self::new("Warp to a saved position", positions.iter().map(row))
+    }
+
+    pub fn of_actors(actors: &[LiveActor]) -> Self {
+        let row = |live: &LiveActor| PickerRow {
+            label: format!(" {:<22} {}", text::join(live.actor.position, " "), live.actor.what.title()),
+            names: vec![live.actor.what.title().to_lowercase()],
+            number: None,
+            choose: Choose::Ask(Question::Place(live.at, live.actor.what.id), text::point(live.home.map(f32::round))),
+            remove: None,
+        };
+        Self::new("Move an actor", actors.iter().map(row))
     }
 
     /// The rows that fit what is typed.

@@ -3,6 +3,7 @@
 use super::layers::Layer;
 use super::state::State;
 use super::tab::Tab;
+use crate::collision::queries::Touch;
 use crate::render::map::MapView;
 use crate::render::orbit::Orbit;
 use crate::render::pixmap::Pixmap;
@@ -35,7 +36,7 @@ enum Viewpoint {
 /// What a click on a picture has met.
 pub struct Clicked {
     /// The triangle that is drawn there, and then the others at that place, from the viewer on.
-    pub triangles: Vec<usize>,
+    pub triangles: Vec<Touch>,
     /// The point of the first.
     pub point: Option<[f32; 3]>,
 }
@@ -44,10 +45,12 @@ impl State {
     /// A draft is drawn as it would be.
     fn drawing(&self) -> Option<Drawing<'_>> {
         let shown = self.shown.as_ref()?;
-        let drafted = self.draft().and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
+        let of_the_scene = self.draft().filter(|draft| draft.slot.is_none());
+        let drafted = of_the_scene.and_then(|draft| draft.outcome.as_ref().ok()).map(|edited| &edited.mesh);
         let path = self.incident.and_then(|k| self.incidents.get(k)).map(|incident| &incident.path[..]);
         Some(Drawing {
             selection: self.selection,
+            moving_selection: self.moving_selection.and_then(|moving| self.corners_in_world(moving)),
             player: shown.player().map(|player| PlayerMark { position: player.position, facing: player.facing }),
             trail: path.unwrap_or(&self.trail),
             route: self.route(),
@@ -145,7 +148,8 @@ impl State {
     }
 
     pub(super) fn clicked(&self, tab: Tab, canvas: Rect, at: Position) -> Clicked {
-        let Some(mesh) = self.mesh() else { return Clicked { triangles: Vec::new(), point: None } };
+        let Some(shown) = &self.shown else { return Clicked { triangles: Vec::new(), point: None } };
+        let (mesh, moving) = (shown.mesh(), shown.moving());
         let paper = self.paper(canvas);
         let cell = Vec2::from(paper.size) / Vec2::new(canvas.width.into(), canvas.height.into());
         let corner = Vec2::new((at.x - canvas.x).into(), (at.y - canvas.y).into()) * cell;
@@ -161,9 +165,24 @@ impl State {
         let (middle, project) = (corner + cell / 2.0, self.projection(tab, paper, canvas));
         let drawn = raster.triangle_at(0, 0);
         let others = pick::stack(mesh, middle, cell.x / 2.0, &project).into_iter().filter(|&i| Some(i) != drawn);
-        let triangles: Vec<usize> = drawn.into_iter().chain(others).collect();
-        let point =
-            triangles.first().and_then(|&i| mesh.corners(i)).map(|corners| pick::hit(corners, middle, &project).point);
-        Clicked { triangles, point }
+        let picked = |touch: &Touch| {
+            let corners = match *touch {
+                Touch::Scene(i) => mesh.corners(i),
+                Touch::Moving { triangle, .. } => moving.pool.corners(triangle),
+            };
+            corners.map(|corners| pick::hit(corners, middle, &project))
+        };
+        let of_scene: Vec<Touch> = drawn.into_iter().chain(others).map(Touch::Scene).collect();
+        let (behind, storey) = (of_scene.first().and_then(picked), self.storey_as_drawn());
+        let is_in_front = |touch: &Touch| {
+            let is_drawn = |y: f32| tab != Tab::Map || storey.holds(y);
+            picked(touch)
+                .is_some_and(|hit| is_drawn(hit.point[1]) && behind.is_none_or(|behind| hit.depth >= behind.depth))
+        };
+        let of_actors =
+            pick::stack(&moving.pool, middle, cell.x / 2.0, &project).into_iter().filter_map(|i| moving.touch(i));
+        let (in_front, hidden): (Vec<Touch>, Vec<Touch>) = of_actors.partition(is_in_front);
+        let triangles = [in_front, of_scene, hidden].concat();
+        Clicked { point: triangles.first().and_then(picked).map(|hit| hit.point), triangles }
     }
 }

@@ -5,6 +5,7 @@ use super::keys;
 use super::state::{InputMode, State};
 use crate::collision::{FindingId, Rule, Vertex};
 use crate::formats::positions::SavedPosition;
+use crate::memory::Addr;
 use crate::patch::Edit;
 use crate::session::Command;
 use crossterm::event::{Event, KeyEvent};
@@ -25,6 +26,8 @@ pub enum Question {
     Reason(Rule, FindingId),
     /// The name under which to save this position.
     Position(Vertex),
+    /// Where to put the actor with this address and id.
+    Place(Addr, Option<u16>),
 }
 
 impl State {
@@ -57,12 +60,18 @@ impl State {
             Question::Mark => return Some(Command::Mark(typed.into())),
             Question::Reason(_, id) => return self.accept(id, typed),
             _ if typed.is_empty() => {}
-            Question::Export => return Some(Command::Export { path: typed.into(), format: None, rom: None }),
+            Question::Export => {
+                let export = Command::Export { path: typed.into(), format: None, rom: None };
+                return Some(export.in_slot(self.moving_selection.map(|moving| moving.slot)));
+            }
+            Question::Place(at, id) => return self.move_actor(at, id, typed),
             Question::Record => return Some(Command::StartRecording(typed.into())),
             Question::Position(at) => return Some(Command::SavePosition(SavedPosition { name: typed.into(), at })),
             Question::Filter => self.select_row(self.tab),
             Question::Normal(triangle) => match typed_normal(triangle, typed) {
-                Some(edit) => self.mode = InputMode::Draft(Draft::new(self.shown.as_ref()?, edit, triangle, 0).into()),
+                Some(edit) => {
+                    self.mode = InputMode::Draft(Draft::new(self.edited_mesh(None)?, edit, triangle, 0).into())
+                }
                 None => self.say_failure("A normal is three numbers, such as 0 1 0, and may be followed by a dist."),
             },
         }

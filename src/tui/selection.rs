@@ -9,7 +9,7 @@ use crate::collision::{Rule, centre};
 
 impl State {
     pub(super) fn select(&mut self, triangle: Option<usize>) {
-        self.selection = triangle;
+        (self.selection, self.moving_selection) = (triangle, None);
         self.finding = None;
         self.incident = None;
         if let Some(corners) = triangle.and_then(|i| self.mesh()?.corners(i)) {
@@ -23,12 +23,17 @@ impl State {
         let cause = finding.walked.cause.filter(|_| finding.listing.cause.is_some());
         self.select(cause.map(|(_, triangle)| triangle).or(finding.triangles.first().copied()));
         self.look_at(finding.position);
+        let cause = self.shown.as_ref().and_then(|shown| shown.findings.cause_of(&finding)?.in_moving.clone());
+        if let Some(part) = cause.or(finding.in_moving.clone()) {
+            self.select_moving(part.triangles.first().and_then(|&index| self.moving_triangle(part.slot, index)));
+        }
         self.finding = Some(k);
         self.chosen_finding = Some(finding.clone());
         let table = &mut self.tables[Tab::Findings];
         table.cursor = table.rows.iter().position(|&row| row == k).unwrap_or(table.cursor);
         // The inspector has the message of a finding with triangles.
         let more = if finding.triangles.is_empty() { &finding.message } else { "f fixes it, w warps there." };
+        let more = if self.moving_selection.is_some() { "It is in an actor's collision; w warps there." } else { more };
         let more = if finding.rule == Rule::Gap { "w warps to the slit." } else { more };
         let more = if finding.route.is_empty() { more } else { "w warps to the end of its route." };
         let is_a_way_out = matches!(finding.rule, Rule::Leak | Rule::Clip);

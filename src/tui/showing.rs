@@ -1,6 +1,6 @@
 //! The keys that have Link replay a finding, and that mend it.
 
-use super::editing::Draft;
+use super::editing::{Draft, EditedMesh};
 use super::state::{InputMode, State};
 use crate::check::{Interrupt, Progress};
 use crate::collision::{FindingId, Rule};
@@ -97,6 +97,9 @@ impl State {
         self.say(sentences.join(" "));
         self.look_at(mends.mended[0].finding.position);
         let rows = mends.mended.iter().map(|row| [row.finding.to_string(), row.words()]).collect();
-        self.mode = InputMode::Draft(Box::new(Draft { mends: rows, ..Draft::new(&shown, mends.edit, 0, 0) }));
+        self.mode = InputMode::Draft(Box::new(Draft {
+            mends: rows,
+            ..Draft::new(EditedMesh::scene(&shown), mends.edit, 0, 0)
+        }));
     }
 }

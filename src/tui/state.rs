@@ -3,6 +3,7 @@
 use super::camera::Cameras;
 use super::editing::Draft;
 use super::layout::{self, Panes};
+use super::moving::MovingTriangle;
 use super::overlay::OverlayControl;
 use super::picker::Picker;
 use super::prompt::Question;
@@ -80,6 +81,10 @@ pub struct State {
     pub(super) tab: Tab,
     pub(super) mode: InputMode,
     pub(super) selection: Option<usize>,
+    /// In place of `selection`, which is the scene's.
+    pub(super) moving_selection: Option<MovingTriangle>,
+    /// Set if the last edit that was made here was to a moving mesh. With nothing selected, an undo is for that.
+    pub(super) last_edited: Option<MovingTriangle>,
     /// The finding that the selection came from.
     pub(super) finding: Option<usize>,
     /// What the pictures look at, when that is not the player.
@@ -170,7 +175,11 @@ impl State {
 
     /// The triangle that the inspector shows and the keys edit: the selection, or else the floor underfoot.
     pub(super) fn target(&self) -> Option<Touch> {
-        self.selection.map(Touch::Scene).or_else(|| self.player()?.floor)
+        self.selected().or_else(|| self.player()?.floor)
+    }
+
+    pub(super) fn selected(&self) -> Option<Touch> {
+        self.selection.map(Touch::Scene).or_else(|| self.touch_of(self.moving_selection?))
     }
 
     pub(super) fn draft(&self) -> Option<&Draft> {
@@ -185,7 +194,7 @@ impl State {
     pub(super) fn shown_remedy(&self) -> Option<&Draft> {
         self.remedy
             .as_ref()
-            .filter(|_| self.selection.is_none() && !self.settings.read_only && !self.panes().side.is_empty())
+            .filter(|_| self.selected().is_none() && !self.settings.read_only && !self.panes().side.is_empty())
     }
 
     pub(super) fn say(&mut self, words: impl Into<String>) {

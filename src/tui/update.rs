@@ -1,6 +1,7 @@
 //! How a message changes the state. No I/O happens here: what is needed comes back as an [`Effect`].
 
 use super::keys::{self, KeyAction};
+use super::picker::Choose;
 use super::prompt::Question;
 use super::ruler::Ruler;
 use super::state::{InputMode, Quitting, State};
@@ -75,12 +76,15 @@ impl State {
             (InputMode::Normal, code) => return self.act(keys::action(code)?, code),
             (InputMode::Prompt(Question::Filter, _), KeyCode::Esc) => self.set_filter(String::new()),
             (InputMode::Help, _) | (_, KeyCode::Esc) | (InputMode::Draft(_), KeyCode::Char('q')) => {}
-            (InputMode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(draft.edit),
+            (InputMode::Draft(draft), KeyCode::Enter) if draft.outcome.is_ok() => return self.write(*draft),
             (InputMode::Draft(draft), _) => {
-                self.mode = InputMode::Draft(draft.adjusted(self.shown.as_ref()?, key).map_or(draft, Box::new))
+                self.mode = InputMode::Draft(draft.adjusted(self.edited_mesh(draft.slot)?, key).map_or(draft, Box::new))
             }
             (InputMode::Prompt(question, typed), KeyCode::Enter) => return self.answer(question, typed.value().trim()),
-            (InputMode::Picker(picker), KeyCode::Enter) => return picker.chosen().map(|row| row.choose.clone()),
+            (InputMode::Picker(picker), KeyCode::Enter) => match picker.chosen()?.choose.clone() {
+                Choose::Send(command) => return Some(*command),
+                Choose::Ask(question, answer) => self.mode = InputMode::Prompt(question, answer.into()),
+            },
             (InputMode::Picker(picker), KeyCode::Delete) if picker.chosen().is_some_and(|row| row.remove.is_some()) => {
                 return picker.chosen()?.remove.clone();
             }
@@ -196,6 +200,7 @@ impl State {
                         let [stem, extension] = [path.file_stem(), path.extension()].map(Option::unwrap_or_default);
                         format!("{}-edited.{}", stem.display(), extension.display())
                     }
+                    None if self.moving_selection.is_some() => "actor_collision.c".into(),
                     None => "collision.patch".into(),
                 };
                 self.mode = InputMode::Prompt(Question::Export, name.into());
@@ -206,6 +211,7 @@ impl State {
             }
             KeyAction::Replay => return self.replay(),
             KeyAction::Mend => return self.ask_for_a_mend(),
+            KeyAction::MoveActor => return Some(Command::ListActors),
             KeyAction::Positions => return Some(Command::ListPositions),
             KeyAction::Overlay => return Some(self.overlay.next_mode(self.colouring)),
             _ => return self.change(action),

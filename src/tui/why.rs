@@ -15,14 +15,16 @@ pub fn explainer(shown: &CurrentScene) -> Explainer<'_> {
 /// The selection, or else the wall ahead of the player, or else his floor.
 pub fn of_the_moment(state: &State) -> Option<Why> {
     let shown = state.shown.as_ref()?;
-    let player = shown.player().filter(|_| state.selection.is_none());
+    let player = shown.player().filter(|_| state.selected().is_none());
     player.and_then(|player| explainer(shown).ahead(player.position, player.facing)).or_else(|| of_target(state, shown))
 }
 
 /// The selection, or else the player's floor.
 pub fn of_target(state: &State, shown: &CurrentScene) -> Option<Why> {
-    match state.selection {
-        Some(triangle) => explainer(shown).triangle(Touch::Scene(triangle)),
+    match state.selected() {
+        // The pool lacks a triangle whose actor has switched its collision off.
+        Some(Touch::Moving { triangle, .. }) if shown.moving().pool.corners(triangle).is_none() => None,
+        Some(touch) => explainer(shown).triangle(touch),
         None => explainer(shown).underfoot(shown.player()?.floor?, shown.player()?.position),
     }
 }

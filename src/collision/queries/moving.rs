@@ -28,6 +28,12 @@ pub struct Platform {
 }
 
 impl Moving {
+    /// A triangle of the pool, if any platform lists it.
+    pub fn touch(&self, triangle: usize) -> Option<Touch> {
+        let lists_it = |platform: &&Platform| platform.lists.iter().flatten().any(|&i| usize::from(i) == triangle);
+        self.platforms.iter().find(lists_it).map(|platform| Touch::Moving { slot: platform.slot, triangle })
+    }
+
     /// The triangles of one of a platform's lists that the player's queries do not pass over.
     pub(super) fn faces(&self, platform: &Platform, class: Class) -> impl Iterator<Item = (Touch, Face)> {
         let list = platform.lists[class as usize].iter().map(|&i| usize::from(i));

@@ -65,6 +65,10 @@ pub fn status(state: &State, row: Rect, screen: &mut Buffer) {
         let words = match question {
             Question::Filter => "/",
             Question::Normal(_) => "Normal, as X Y Z [DIST]: ",
+            Question::Export if state.moving_selection.is_some() => {
+                "Export the moving mesh to (.c .obj .zobj .patch): "
+            }
+            Question::Place(..) => "Move it to X Y Z [YAW]: ",
             Question::Export => "Export to (.patch .c .obj .zscene .gs .cht): ",
             Question::Record => "Record to: ",
             Question::Mark => "Note: ",

@@ -4,12 +4,13 @@ use super::parts::{fact, foreign, framed, wrapped};
 use super::underfoot::style_of;
 use crate::collision::queries::Touch;
 use crate::collision::surface::{self, EXIT, MATERIAL};
-use crate::collision::{Flag, Mesh, Surface, Triangle};
+use crate::collision::{Finding, Flag, Mesh, Plane, Surface, Triangle};
 use crate::formats::records::{TRIANGLE, encode};
 use crate::level::{Exit, Level};
 use crate::memory::Addr;
 use crate::session::CurrentScene;
 use crate::text;
+use crate::tui::moving::MovingTriangle;
 use crate::tui::state::State;
 use crate::tui::theme::*;
 use crate::tui::why;
@@ -24,9 +25,14 @@ pub fn draw(state: &State, shown: &CurrentScene, pane: Rect, screen: &mut Buffer
             let title = format!(" Triangle {i}{} ", if state.selection.is_none() { ", underfoot" } else { "" });
             (title, of_scene(state, shown, i))
         }
-        Some(Touch::Moving { slot, triangle }) => {
-            (format!(" Moving triangle {triangle}, slot {slot} "), of_platform(shown, slot, triangle))
-        }
+        Some(touch @ Touch::Moving { slot, .. }) => match state.moving_triangle_at(touch) {
+            Some(moving) => {
+                let underfoot = if state.selected().is_none() { ", underfoot" } else { "" };
+                let title = format!(" Slot {slot}, triangle {}{underfoot} ", moving.index);
+                (title, of_moving(state, shown, moving).unwrap_or_default())
+            }
+            None => (format!(" Slot {slot} "), vec![Line::styled("Its mesh cannot be read just now.", DIM)]),
+        },
     };
     wrapped(lines, framed(&title, false, pane, screen), screen);
 }
@@ -35,11 +41,7 @@ fn of_scene(state: &State, shown: &CurrentScene, i: usize) -> Vec<Line<'static>>
     let (mesh, triangle) = (shown.mesh(), &shown.mesh().triangles[i]);
     let mut lines = vec![meaning(shown, triangle, mesh.surface(i))];
     lines.extend(why::of_target(state, shown).map(|why| Line::styled(why.words, style_of(why.verdict))));
-    for finding in state.findings_on(i) {
-        let style = of_severity(finding.severity);
-        lines.push(Line::styled(format!("{}: {}", finding.severity.name(), finding.rule.name()), style));
-        lines.push(finding.message.clone().into());
-    }
+    lines.extend(state.findings_on(i).flat_map(finding_lines));
     lines.extend(geometry(mesh, i));
     let sharing = mesh.triangles.iter().filter(|other| other.surface == triangle.surface).count();
     lines.push(fact("surface", format!("type {}, on {}", triangle.surface, text::count(sharing, "triangle"))));
@@ -48,17 +50,45 @@ fn of_scene(state: &State, shown: &CurrentScene, i: usize) -> Vec<Line<'static>>
     lines
 }
 
-fn of_platform(shown: &CurrentScene, slot: usize, i: usize) -> Vec<Line<'static>> {
-    let moving = shown.moving();
-    let not_editable = Line::styled("Not editable: its actor rebuilds it every frame.", CAUTION);
-    let Some(triangle) = moving.pool.triangles.get(i) else { return vec![not_editable] };
-    let platform = moving.platforms.iter().find(|platform| platform.slot == slot);
-    let surface = platform.and_then(|platform| platform.surfaces.get(usize::from(triangle.surface)).copied());
-    let mut lines = vec![meaning(shown, triangle, surface), not_editable];
-    lines.extend(geometry(&moving.pool, i));
-    lines.extend(surface.and_then(fields));
-    lines.extend(record(triangle, shown.game.as_ref().map(|snapshot| snapshot.pools.triangles_at + TRIANGLE * i)));
-    lines
+fn finding_lines(finding: &Finding) -> [Line<'static>; 2] {
+    let heading = format!("{}: {}", finding.severity.name(), finding.rule.name());
+    [Line::styled(heading, of_severity(finding.severity)), finding.message.clone().into()]
+}
+
+/// Whose a moving mesh is, and so whom an edit reaches.
+pub fn sharing(state: &State, slot: usize) -> Option<Line<'static>> {
+    let own = state.actor_mesh(slot)?;
+    let words = match state.snapshot()?.actor_meshes.slots_sharing(own).len() {
+        1 => own.actor.title(),
+        count => format!("{}; {count} actors share this mesh", own.actor.title()),
+    };
+    Some(foreign(&words, ACCENT))
+}
+
+fn of_moving(state: &State, shown: &CurrentScene, moving: MovingTriangle) -> Option<Vec<Line<'static>>> {
+    let (own, slot, i) = (state.actor_mesh(moving.slot)?, state.slot(moving.slot)?, moving.index);
+    let (mesh, sharers) = (&*own.mesh, state.snapshot()?.actor_meshes.slots_sharing(own));
+    let corners = state.corners_in_world(moving);
+    let plane = corners.and_then(|corners| Plane::through(corners).ok());
+    let in_world = Triangle { plane: plane.unwrap_or_default(), ..mesh.triangles[i] };
+    let mut lines = vec![meaning(shown, &in_world, mesh.surface(i))];
+    lines.extend(sharing(state, moving.slot));
+    lines.extend(slot.is_off.then(|| Line::styled("Its actor has switched it off.", CAUTION)));
+    lines.extend(why::of_target(state, shown).map(|why| Line::styled(why.words, style_of(why.verdict))));
+    let is_on_it = |finding: &&Finding| {
+        finding.in_moving.as_ref().is_some_and(|part| sharers.contains(&part.slot) && part.triangles.contains(&i))
+    };
+    lines.extend(shown.findings.causes.iter().chain(&shown.findings.listed).filter(is_on_it).flat_map(finding_lines));
+    lines.push(Line::styled("In the world", DIM));
+    lines.extend(plane.map(class));
+    let named = ["A", "B", "C"].into_iter().zip(corners.into_iter().flatten());
+    lines.extend(named.map(|(name, corner)| fact(name, text::join(corner, " "))));
+    lines.push(Line::styled("In the model", DIM));
+    lines.extend(corner_lines(mesh, i));
+    lines.push(fact("scale", text::join(slot.transform.scale.map(|scale| (scale * 1e4).round() / 1e4), " ")));
+    lines.extend(mesh.surface(i).and_then(fields));
+    lines.extend(record(&mesh.triangles[i], Some(Addr(slot.header.triangles) + TRIANGLE * i)));
+    Some(lines)
 }
 
 /// Such as "stone floor, hookshot target".
@@ -103,15 +133,23 @@ fn record(triangle: &Triangle, at: Option<Addr>) -> Vec<Line<'static>> {
     lines
 }
 
-fn geometry(mesh: &Mesh, i: usize) -> Vec<Line<'static>> {
-    let (triangle, plane) = (mesh.triangles[i], mesh.triangles[i].plane);
+fn class(plane: Plane) -> Line<'static> {
     let slope = plane.slope().map_or(String::new(), |degrees| format!(", slope {degrees:.1}°"));
-    let mut lines = vec![fact("class", format!("{}{slope}", plane.class()))];
-    for (name, index) in ["A", "B", "C"].into_iter().zip(triangle.indices()) {
+    fact("class", format!("{}{slope}", plane.class()))
+}
+
+fn corner_lines(mesh: &Mesh, i: usize) -> impl Iterator<Item = Line<'static>> {
+    ["A", "B", "C"].into_iter().zip(mesh.triangles[i].indices()).map(|(name, index)| {
         let corner =
             mesh.vertices.get(usize::from(index)).map_or("past the array".into(), |corner| text::join(corner, " "));
-        lines.push(fact(&format!("{name} v{index}"), corner));
-    }
+        fact(&format!("{name} v{index}"), corner)
+    })
+}
+
+fn geometry(mesh: &Mesh, i: usize) -> Vec<Line<'static>> {
+    let plane = mesh.triangles[i].plane;
+    let mut lines = vec![class(plane)];
+    lines.extend(corner_lines(mesh, i));
     lines.push(fact("stored", plane.to_string()));
     lines.push(fact(
         "rule",

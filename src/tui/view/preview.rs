@@ -1,7 +1,8 @@
 //! A draft's old and new, before it is written.
 
+use super::inspector::sharing;
 use super::parts::{fact, framed, wrapped};
-use crate::collision::{Mesh, Rule};
+use crate::collision::{Finding, Mesh, Rule};
 use crate::patch::{Assignment, Edit, Edited};
 use crate::session::CurrentScene;
 use crate::text;
@@ -21,11 +22,12 @@ pub fn draw(state: &State, shown: &CurrentScene, draft: &Draft, pane: Rect, scre
     };
     let inner = framed(&title, true, pane, screen);
     let height = usize::from(inner.height);
+    let old = state.edited_mesh(draft.slot).map_or(shown.mesh(), |on| on.mesh());
     let lines = match (&draft.outcome, &draft.edit) {
         (Err(why), _) => vec![Line::styled(format!("Refused: {why}"), BAD)],
         (Ok(_), Edit::Mend { .. }) => mends(draft),
-        (Ok(edited), Edit::Surface { .. }) => surface(shown, &edited.mesh, draft, height),
-        (Ok(edited), _) => geometry(shown, edited, draft, height),
+        (Ok(edited), Edit::Surface { .. }) => surface(shown, old, &edited.mesh, draft, height),
+        (Ok(edited), _) => geometry(state, shown, old, edited, draft, height),
     };
     wrapped(lines, inner, screen);
 }
@@ -36,21 +38,29 @@ fn mends(draft: &Draft) -> Vec<Line<'static>> {
     draft.mends.iter().flat_map(lines).collect()
 }
 
-fn geometry(shown: &CurrentScene, edited: &Edited, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+fn geometry(
+    state: &State,
+    shown: &CurrentScene,
+    old: &Mesh,
+    edited: &Edited,
+    draft: &Draft,
+    height: usize,
+) -> Vec<Line<'static>> {
     const ROWS_PER_TRIANGLE: usize = 3;
-    let old = shown.mesh();
-    let mut lines = Vec::new();
+    let mut lines = Vec::from_iter(draft.slot.and_then(|slot| sharing(state, slot)));
+    let (findings, height) =
+        (if draft.slot.is_none() { &shown.checked.findings[..] } else { &[] }, height.saturating_sub(2 * lines.len()));
     if let Edit::MoveVertex { index, to } = draft.edit {
         lines.push(fact("old", text::join(old.vertices[index], " ")));
         lines.push(fact("new", text::join(to, " ")));
     }
     let needs_no_other_rows = draft.changed.len() * ROWS_PER_TRIANGLE <= height && draft.hint().is_empty();
     let room = if needs_no_other_rows { height } else { height.saturating_sub(3) };
-    lines.extend(planes(shown, &edited.mesh, &draft.changed, room / ROWS_PER_TRIANGLE));
-    if old.bounds != edited.mesh.bounds {
+    lines.extend(planes(findings, old, &edited.mesh, &draft.changed, room / ROWS_PER_TRIANGLE));
+    if old.bounds != edited.mesh.bounds && draft.slot.is_none() {
         lines.push("The bounds and the grid widen.".into());
     }
-    if let Some(stale) = shown.checked.findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
+    if let Some(stale) = findings.iter().find(|finding| finding.rule == Rule::StaleLookup) {
         lines.push(format!("Re-links {}.", text::triangles(&stale.triangles)).into());
     }
     for skipped in edited.skipped.iter().take(2) {
@@ -62,19 +72,15 @@ fn geometry(shown: &CurrentScene, edited: &Edited, draft: &Draft, height: usize)
     lines
 }
 
-fn planes(shown: &CurrentScene, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
-    let planes = |i: usize| (shown.mesh().triangles[i].plane, new.triangles[i].plane);
-    let changes_class = |i: usize| shown.mesh().triangles[i].plane.class() != new.triangles[i].plane.class();
+fn planes(findings: &[Finding], old: &Mesh, new: &Mesh, changed: &[usize], most: usize) -> Vec<Line<'static>> {
+    let planes = |i: usize| (old.triangles[i].plane, new.triangles[i].plane);
+    let changes_class = |i: usize| old.triangles[i].plane.class() != new.triangles[i].plane.class();
     let (reclassed, others): (Vec<usize>, Vec<usize>) = changed.iter().partition(|&&i| changes_class(i));
     let mut lines = Vec::new();
     for &i in reclassed.iter().chain(&others).take(most) {
         let (old, new) = planes(i);
-        let rule = shown
-            .checked
-            .findings
-            .iter()
-            .find(|finding| finding.triangles.contains(&i))
-            .map_or("", |finding| finding.rule.name());
+        let rule =
+            findings.iter().find(|finding| finding.triangles.contains(&i)).map_or("", |finding| finding.rule.name());
         let class = match old.class() == new.class() {
             true => Span::raw(format!(" {} ", old.class())),
             false => Span::styled(format!(" {} → {} ", old.class(), new.class()), ACCENT),
@@ -89,8 +95,8 @@ fn planes(shown: &CurrentScene, new: &Mesh, changed: &[usize], most: usize) -> V
     lines
 }
 
-fn surface(shown: &CurrentScene, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
-    let (old, game) = (shown.mesh(), shown.which_game());
+fn surface(shown: &CurrentScene, old: &Mesh, new: &Mesh, draft: &Draft, height: usize) -> Vec<Line<'static>> {
+    let game = shown.which_game();
     let index = old.triangles[draft.triangle].surface;
     let others = old.triangles.iter().filter(|triangle| triangle.surface == index).count() - 1;
     let name_and_value = |row: Assignment| match row {

@@ -35,7 +35,9 @@ fn row(state: &State, shown: &CurrentScene, tab: Tab, k: usize) -> (String, Styl
             let rules = [Some(finding), shown.findings.cause_of(finding)].into_iter().flatten();
             let rule = text::join(rules.map(|finding| finding.rule.name()), ": ");
             let at = text::point(finding.position.map(f32::round));
-            let triangles = text::join(finding.triangles.iter().take(12), " ");
+            let triangles = text::join(finding.own_triangles().iter().take(12), " ");
+            let triangles =
+                finding.in_moving.as_ref().map_or(triangles.clone(), |part| format!("slot {}: {triangles}", part.slot));
             (format!("{severity:<8} {rule:<17} {at:<20} {id} {triangles}"), style_of(Some(finding)))
         }
         Tab::History => (format!("{:>4} {}", k + 1, state.history[k].label), Style::new()),

@@ -19,16 +19,10 @@ use ratatui::widgets::Widget;
 fn touch(state: &State, snapshot: &GameSnapshot, touch: Touch, in_full: bool) -> Vec<Span<'static>> {
     let (mesh, game) = (&snapshot.checked.scene.mesh, snapshot.checked.scene.engine().game());
     match touch {
-        Touch::Moving { slot, triangle } => {
-            let actor = snapshot
-                .pools
-                .moving
-                .platforms
-                .iter()
-                .find(|platform| platform.slot == slot)
-                .and_then(|platform| platform.actor_id);
-            let actor = actor.map_or("?".into(), |id| format!("{id:#06X}"));
-            vec![Span::styled(format!("moving {triangle}"), BOLD), Span::raw(format!(" of actor {actor}"))]
+        Touch::Moving { slot, .. } => {
+            let index = state.moving_triangle_at(touch).map_or("?".into(), |moving| moving.index.to_string());
+            let actor = state.actor_mesh(slot).map_or(String::new(), |own| format!(", {}", own.actor.title()));
+            vec![Span::styled(format!("#{index}"), BOLD), Span::raw(format!(" of slot {slot}{actor}"))]
         }
         Touch::Scene(i) => {
             let mut spans = vec![Span::styled(format!("#{i}"), BOLD)];
