@@ -228,7 +228,9 @@ impl SceneSummary {
     fn diagnose(&mut self, incident: &mut Incident) {
         let stored = incident.diagnosis.as_ref().map(|diagnosis| diagnosis.cause);
         let lacks_its_cause = incident.kind == IncidentKind::OnFinding && stored.is_none();
-        if !incident.kind.is_a_fall() && !lacks_its_cause {
+        // A log does not have actors' meshes.
+        let is_through_an_actor = incident.kind == IncidentKind::FellThrough && incident.triangles.is_empty();
+        if is_through_an_actor || (!incident.kind.is_a_fall() && !lacks_its_cause) {
             return;
         }
         if self.checked.is_none() {

@@ -32,19 +32,13 @@ impl Committer<'_> {
 
     /// In their order, and whatever the game is doing. Returns how many bytes that took.
     pub fn write_fields(ram: &Rdram, fields: &[FieldWrite]) -> Result<usize> {
-        let writes = Self::as_words(ram, fields)?;
-        ram.write(writes.iter().map(Write::forward))?;
-        Ok(writes.iter().map(|write| write.new.len()).sum())
-    }
-
-    /// The whole words that give these fields their new bytes.
-    pub(super) fn as_words(ram: &Rdram, fields: &[FieldWrite]) -> Result<Vec<Write>> {
         let mut memory = MemoryCopy::read(ram, fields.iter().map(|field| (field.at, field.bytes.len())))?;
         let mut writes = Vec::new();
         for field in fields {
             let old = memory.at(field.at, field.bytes.len()).to_vec();
             writes.extend(memory.change(field.at, &old, &field.bytes));
         }
-        Ok(writes)
+        ram.write(writes.iter().map(Write::forward))?;
+        Ok(writes.iter().map(|write| write.new.len()).sum())
     }
 }
