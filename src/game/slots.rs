@@ -124,16 +124,18 @@ impl SlotTable {
         self.bytes[self.chain.layout.head()] & 1 != 0
     }
 
-    /// The byte that asks for that, with its place. Otherwise the game passes over an actor that has not moved.
-    pub fn request_for_rebuild(&self) -> (Addr, Vec<u8>) {
+    /// The word that asks for that, with its place. Otherwise the game passes over an actor that has not moved.
+    pub fn request_for_rebuild(&self) -> (Addr, [u8; 4]) {
         let head = self.chain.layout.head();
-        (self.chain.context + head, vec![self.bytes[head] | 1])
+        (self.chain.context + head, (self.bytes.u32_at(head) | 1 << 24).to_be_bytes())
     }
 
     /// A rebuild that is under way clears that request as it ends. One that starts finds a slot that is marked as
-    /// deleted, and asks by itself. These are the flags that mark an empty slot so; `None` if there is none.
-    pub fn request_that_outlasts_a_rebuild(&self) -> Option<(Addr, Vec<u8>)> {
+    /// deleted, and asks by itself. This is the word of flags that marks an empty slot so; `None` if there is none.
+    pub fn request_that_outlasts_a_rebuild(&self) -> Option<(Addr, [u8; 4])> {
         let empty = (0..self.chain.layout.slots).rfind(|&number| self.flags(number) & IN_USE == 0)?;
-        Some((self.chain.context + self.chain.layout.flags_at() + 2 * empty, DELETED.to_be_bytes().into()))
+        let at = self.chain.layout.flags_at() + 2 * empty;
+        let flag = u32::from(DELETED) << if at.is_multiple_of(4) { 16 } else { 0 };
+        Some((self.chain.context + at / 4 * 4, (self.bytes.u32_at(at / 4 * 4) | flag).to_be_bytes()))
     }
 }

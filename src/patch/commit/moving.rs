@@ -2,12 +2,11 @@
 //! the same slots: only then is the memory of their header still their object's.
 
 use super::committer::Committer;
-use super::fields::FieldWrite;
 use super::rollback::RollbackRecord;
 use super::{blocks, stages};
 use crate::Result;
 use crate::game::{LiveActorMesh, Player, Slot, SlotTable, Stamp, Stop, Window};
-use crate::memory::Medium;
+use crate::memory::{Addr, Medium};
 use crate::patch::plan::{MovingPlan, Write};
 
 impl Committer<'_> {
@@ -80,9 +79,12 @@ impl Committer<'_> {
 
     /// The request comes first, for a run that is killed half-way. With no hold the game may get to it too soon, so it
     /// comes last as well.
-    fn write_with_rebuild<'a>(&self, requests: &[FieldWrite], writes: impl Iterator<Item = &'a Write>) -> Result<()> {
-        let requests = Self::as_words(&self.game.ram, requests)?;
-        let requests = || requests.iter().map(Write::forward);
+    fn write_with_rebuild<'a>(
+        &self,
+        requests: &[(Addr, [u8; 4])],
+        writes: impl Iterator<Item = &'a Write>,
+    ) -> Result<()> {
+        let requests = || requests.iter().map(|(at, word)| (*at, &word[..]));
         let writes: Vec<_> = writes.map(Write::forward).collect();
         self.game.ram.write(requests().chain(writes).chain(requests()))
     }
@@ -118,7 +120,7 @@ impl Committer<'_> {
 }
 
 /// Without these, the game would go on with a still actor's old triangles, and with the new count of them.
-fn requests_for_rebuild(table: &SlotTable, stop: &Stop) -> Result<Vec<FieldWrite>> {
+fn requests_for_rebuild(table: &SlotTable, stop: &Stop) -> Result<Vec<(Addr, [u8; 4])>> {
     let mut requests = vec![table.request_for_rebuild()];
     if stop.window == Window::MidUpdate {
         requests.push(table.request_that_outlasts_a_rebuild().ok_or_else(|| {
@@ -128,5 +130,5 @@ fn requests_for_rebuild(table: &SlotTable, stop: &Stop) -> Result<Vec<FieldWrite
             )
         })?);
     }
-    Ok(requests.into_iter().map(|(at, bytes)| FieldWrite::new(at, bytes)).collect())
+    Ok(requests)
 }

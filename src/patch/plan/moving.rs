@@ -46,7 +46,7 @@ pub fn plan_moving(
     forecast: Forecast,
 ) -> Result<MovingPlan> {
     let view = game.ram.view();
-    let notes = check_pools(game, live, target.mesh)?;
+    let notes = check_pools(game, &view, live, target.mesh)?;
     let mut transaction = Transaction::guarding(guards(&view, &live.present)?);
     let header = match target.own.filter(|(own, _)| own.header.has_room(&own.mesh, target.mesh)) {
         Some((own, stamp)) => in_place(&view, own, target.mesh, stamp, &mut transaction)?,
@@ -86,7 +86,7 @@ fn guards(view: &View, found: &LiveHeader) -> Result<Vec<Guard>> {
 }
 
 /// Refuses a mesh that would overrun the pools. An actor can switch its collision on in any frame, so all count.
-fn check_pools(game: &AttachedGame, live: &LiveActorMesh, new: &Mesh) -> Result<Vec<String>> {
+fn check_pools(game: &AttachedGame, view: &View, live: &LiveActorMesh, new: &Mesh) -> Result<Vec<String>> {
     let [most_nodes, most_triangles, most_vertices] = live.table.maxima();
     let has_water = game.chain.layout.engine.facts().has_moving_water;
     let counts = |header: &Header| [header.triangle_count, header.vertex_count, header.water_count].map(usize::from);
@@ -95,11 +95,11 @@ fn check_pools(game: &AttachedGame, live: &LiveActorMesh, new: &Mesh) -> Result<
         ("vertex", new.vertices.len(), most_vertices),
         ("water box", if has_water { new.water_boxes.len() } else { 0 }, MOVING_WATER_BOXES),
     ];
-    let mut notes = Vec::new();
+    let (living, mut notes) = (live.table.living(view, &live.player), Vec::new());
     for (pool, (noun, each, capacity)) in pools.into_iter().enumerate() {
         let total = |slots: &[Slot]| slots.iter().map(|slot| counts(&slot.header)[pool]).sum::<usize>();
         let (old, actors) = (total(&live.sharing), live.sharing.len());
-        let others = total(&live.table.slots) - old;
+        let others = total(&living).saturating_sub(old);
         if each * actors <= old {
             continue;
         }
