@@ -1,12 +1,13 @@
 //! The stand-in's game: scenes, rooms, frames, and actors that come and go.
 
 use super::entrances::{self, NextScene, SceneChange};
+use super::platforms::Platforms;
 use super::rooms::Rooms;
 use super::routines::StoppedRoutines;
 use super::screen::{Screen, steadily};
 use super::setup::{self, CONTEXT, FRAMES, NODE, PLAYER, SEGMENTS, ThreadState, UPDATES, heap_node, put};
 use super::walker::Walker;
-use super::{DemoScene, GameBuild, judge, pads};
+use super::{DemoScene, GameBuild, judge, pads, slots};
 use crate::Result;
 use crate::collision::queries::World;
 use crate::formats::records::words;
@@ -20,6 +21,7 @@ pub struct Console {
     pub level: DemoScene,
     pub walker: Walker,
     pub rooms: Rooms,
+    pub platforms: Platforms,
     pub screen: Screen,
     /// By which the scene was entered. With `None`, scenes are bare collision.
     pub entrance: Option<u16>,
@@ -69,6 +71,7 @@ pub struct SaveState {
     level: DemoScene,
     walker: Walker,
     rooms: Rooms,
+    platforms: Platforms,
     screen: Screen,
     visitor: Option<Addr>,
     crowd: Vec<Addr>,
@@ -90,6 +93,7 @@ impl Console {
         pads::boot(&ram, build)?;
         let mut console = Self {
             rooms: Rooms::new(build),
+            platforms: Platforms::default(),
             screen: Screen::default(),
             ram,
             level,
@@ -120,6 +124,7 @@ impl Console {
             entrances::arrive(&self.ram, self.rooms.build, &self.level, entrance)?;
         }
         self.rooms.enter(&self.ram)?;
+        self.platforms.enter(&self.ram, self.rooms.build, self.level.platform)?;
         (self.screen, self.walked, self.visitor) = (Screen::default(), None, None);
         self.crowd.clear();
         self.walker.enter(&self.ram, self.rooms.build, &self.level)?;
@@ -144,6 +149,7 @@ impl Console {
             level: self.level.clone(),
             walker: self.walker.clone(),
             rooms: self.rooms.clone(),
+            platforms: self.platforms.clone(),
             screen: self.screen.clone(),
             visitor: self.visitor,
             crowd: self.crowd.clone(),
@@ -153,6 +159,7 @@ impl Console {
     pub fn restore(&mut self, state: &SaveState) -> Result<()> {
         (self.level, self.walker, self.visitor) = (state.level.clone(), state.walker.clone(), state.visitor);
         (self.rooms, self.screen, self.crowd) = (state.rooms.clone(), state.screen.clone(), state.crowd.clone());
+        self.platforms = state.platforms.clone();
         // An emulator reads and unpacks the file first, and makes no frame meanwhile.
         std::thread::sleep(Duration::from_millis(20));
         // An emulator loads a state between two instructions. Here it takes a while, so the thread counts as running.
@@ -270,6 +277,9 @@ impl Console {
         });
         // A game that is stopped in mid-update may already have read its rooms' shapes, so this one always has.
         self.rooms.step(&self.ram)?;
+        let (frame, [room, _]) = (self.ram.view().word(FRAMES)?, self.rooms.read(&self.ram)?);
+        let moved = self.platforms.step(&self.ram, frame, room.number, self.level.platform.is_some());
+        self.verdict(moved);
         let drawn = self.screen.advance(&self.ram, &self.rooms);
         self.verdict(drawn);
         Ok(self.verdict(found))
@@ -295,15 +305,10 @@ impl Console {
             let context = LiveCollision::read_context(&ram.view(), &scene.chain)?;
             self.interrupted_writes += u64::from(Stamp::of_header(&ram.view(), context.header)? != scene.stamp);
             self.verdict(routines.finish(&ram.view(), context, self.level.mesh.triangles.len()));
+            // It may as well have stopped just before this.
+            slots::end_rebuild(&ram)?;
         }
         let frame = self.ram.view().word(FRAMES)?;
-        if let Some([x, y, z]) = self.level.platform {
-            setup::place_platform(
-                &self.ram,
-                self.rooms.build,
-                [x + ((frame as f32 / 25.0).sin() * 120.0) as i16, y, z],
-            )?;
-        }
         if let Some(scene) = scene {
             let walked = match self.walked.take() {
                 Some(walked) if walked.scene == scene => walked,
@@ -329,16 +334,10 @@ impl Console {
     /// Spawns an actor in the first free block that fits, or ends it, so that the heap never stands still.
     fn churn(&mut self) -> Result<()> {
         const SIZE: usize = 0x200;
-        let view = self.ram.view();
-        let found = Heap::around(&view, PLAYER)?;
-        let mut heap = found.clone();
         if let Some(visitor) = self.visitor.take() {
-            heap.free(visitor);
-            return heap
-                .writes_since(&found, &view)?
-                .iter()
-                .try_for_each(|write| put(&self.ram, write.at, &write.bytes));
+            return setup::change_heap(&self.ram, |heap| heap.free(visitor));
         }
+        let heap = Heap::around(&self.ram.view(), PLAYER)?;
         let Some(k) = heap.nodes.iter().position(|node| node.free && node.size > SIZE + NODE) else { return Ok(()) };
         let (node, next) = (heap.nodes[k], heap.nodes.get(k + 1).map_or(Addr(0), |next| next.at));
         let rest = node.at + NODE + SIZE;

@@ -1,6 +1,9 @@
 //! The stand-in as a process: it runs frames, and takes orders on standard input, one a line.
 
-use super::{Console, DemoRoomShape, EmulatorMemory, GameBuild, HostLayout, Passage, Update, garden, setup, tower};
+use super::{
+    Console, DemoRoomShape, EmulatorMemory, GameBuild, HostLayout, Passage, PlatformKind, PlatformOrder, Update,
+    garden, setup, tower,
+};
 use crate::error::{Context, Result};
 use crate::formats::Document;
 use crate::{os, text};
@@ -12,7 +15,7 @@ use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, lag, hang, fault, fault-loading, \
     resume, menu, save, load, remap, remap-and-keep, pad BUTTONS, park X Y Z, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
-    door [SHAPE], hall [SHAPE], turn-back, leave-hall";
+    door [SHAPE], hall [SHAPE], turn-back, leave-hall, furnish, spawn KIND X Y Z, kill SLOT";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
@@ -108,6 +111,10 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
         let shape = || {
             given.map(|name| DemoRoomShape::from_str(name, true)).transpose().map_err(|why| error!("{order}: {why}"))
         };
+        let point = || {
+            let numbers: Vec<i16> = argument.split(' ').filter_map(|word| word.parse().ok()).collect();
+            numbers.try_into().map_err(|_| error!("{order}: expected X Y Z"))
+        };
         match order {
             "status" | "resume" => {}
             "pause" => mode = RunState::Stopped,
@@ -136,11 +143,15 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
             "leave-hall" => console.rooms.pass(Passage::LeaveHall),
             "pad" => console.buttons = number()? as u16,
             "park" => {
-                let numbers: Vec<i16> = argument.split(' ').filter_map(|word| word.parse().ok()).collect();
                 console.level.platform = None;
-                let at = numbers.try_into().map_err(|_| error!("park: expected X Y Z"))?;
-                setup::place_platform(&console.ram, console.rooms.build, at)?;
+                console.platforms.park(&console.ram, point()?)?;
             }
+            "furnish" => console.platforms.order(PlatformOrder::Furnish),
+            "spawn" => {
+                let kind = PlatformKind::from_str(argument.split(' ').next().unwrap_or_default(), true);
+                console.platforms.order(PlatformOrder::Spawn(kind.map_err(|why| error!("spawn: {why}"))?, point()?));
+            }
+            "kill" => console.platforms.order(PlatformOrder::Kill(number()? as usize)),
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,
             "crowd-heap" => console.crowd_heap(given.map(|_| number()).transpose()?)?,
@@ -183,6 +194,7 @@ fn status(console: &Console) -> Result<serde_json::Value> {
         "heap_tidy": tidy,
         "room": room.number,
         "changing_rooms": console.rooms.is_changing(),
+        "changing_actors": console.platforms.is_changing(),
         "rooms_drawn": console.screen.shown.len(),
         "rooms_hooked": console.screen.shown.iter().filter(|drawn| drawn.is_hooked).count(),
         "foreign_triangles": console.screen.foreign_triangles(),

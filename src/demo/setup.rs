@@ -1,13 +1,13 @@
 //! What the game's scene load leaves in RDRAM, at addresses of the stand-in's own.
 
-use super::{Builder, DemoScene, GameBuild};
+use super::{DemoScene, GameBuild};
 use crate::Result;
-use crate::collision::{END, Engine, Grid, Lists, Lookup, Node, Vertex};
+use crate::collision::{Engine, Grid, Lists, Lookup};
 use crate::formats::image::{JUMP, VECTORS};
-use crate::formats::records::{Fields, HEADER, Header, Record, encode, encode_lookup, floats, halves, words};
+use crate::formats::records::{Fields, HEADER, Header, Record, encode, encode_lookup, words};
 use crate::formats::zscene;
 use crate::game::player::{BG_IDS, FLOOR};
-use crate::game::{CollisionContext, Layout};
+use crate::game::{CollisionContext, Heap, Layout};
 use crate::memory::{Addr, Rdram};
 use std::ops::Range;
 
@@ -30,11 +30,13 @@ pub const NODE: usize = 0x30;
 const HEAP_END: Addr = Addr(0x8038_0000);
 const NODES: Addr = Addr(0x8040_0000);
 pub const CHECK_TABLE: Addr = Addr(NODES.0 - 0x8000);
-const POOLS: Addr = Addr(0x8048_0000);
+pub const POOLS: Addr = Addr(0x8048_0000);
+/// In triangles, and in vertices.
+pub const POOL_SIZE: usize = 512;
 /// Room files are loaded at its two ends in turn.
 pub const ROOM_BUFFER: Range<Addr> = Addr(0x8050_0000)..Addr(0x8053_0000);
 pub const SCENE: Addr = Addr(0x8060_0000);
-const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
+pub const LAYOUT: Layout = Layout { engine: Engine::Oot, slots_at: 0x54, slots: 50 };
 
 /// Writes bytes at any address, keeping the rest of the words that they lie in.
 pub fn put(ram: &Rdram, at: Addr, bytes: &[u8]) -> Result<()> {
@@ -73,7 +75,7 @@ pub fn show_graphics_context(ram: &Rdram, is_shown: bool) -> Result<()> {
 }
 
 /// The moving platform's actor, which follows the player's.
-fn platform_actor(build: GameBuild) -> Addr {
+pub fn platform_actor(build: GameBuild) -> Addr {
     PLAYER + build.facts().player_size + NODE
 }
 
@@ -141,7 +143,8 @@ pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene, lead: usize) -> Re
     put(ram, cells, &heads)?;
     put(ram, CONTEXT, &context.to_bytes())?;
     let water_pool: &[u32] = if facts.has_moving_water { &[0, POOLS.0 + 0x5000] } else { &[] };
-    let pools = [&[POOLS.0, POOLS.0 + 0x2000], water_pool, &[POOLS.0 + 0x3000, 0, 1000, 1000, 512, 512]].concat();
+    let size = POOL_SIZE as u32;
+    let pools = [&[POOLS.0, POOLS.0 + 0x2000], water_pool, &[POOLS.0 + 0x3000, 0, 1000, 1000, size, size]].concat();
     put(ram, CONTEXT + LAYOUT.pools_at(), &words(&pools))?;
 
     let platform = platform_actor(build);
@@ -152,10 +155,8 @@ pub fn load(ram: &Rdram, build: GameBuild, level: &DemoScene, lead: usize) -> Re
     put(ram, third, &heap_node(true, HEAP_END.since(third) - NODE, Addr(0), second))?;
     put(ram, PLAYER, &[0, 0, 2, 0xFF])?;
     // This actor looks for its floor once, as many do, and keeps the pointer.
-    put(ram, platform, &[0x01, 0x64, 1, 0])?;
     put(ram, platform + FLOOR + facts.actor_shift, &words(&[header.triangles]))?;
     put(ram, platform + BG_IDS + facts.actor_shift, &[50, 50])?;
-    put(ram, PLAY + 0x1C40 - facts.actor_list_entry, &words(&[1, platform.0]))?;
     put(ram, PLAY + 0x1C40, &words(&[1, PLAYER.0]))?;
 
     put(ram, PLAY, &words(&[GRAPHICS_CONTEXT.0, 0x8002_1000, 0x8002_2000]))?;
@@ -170,18 +171,10 @@ pub fn leave(ram: &Rdram) -> Result<()> {
     put(ram, PLAY + 0x74, &[0; 16])
 }
 
-/// Rebuilds the moving collision: one square deck in slot 0.
-pub fn place_platform(ram: &Rdram, build: GameBuild, [x, y, z]: Vertex) -> Result<()> {
-    let mut deck = Builder::default();
-    deck.floor([x - 50, z - 50], [x + 50, z + 50], y);
-    let (deck, header_at) = (deck.finish(), POOLS + 0x4000);
-    let header = Header { vertex_count: 4, triangle_count: 2, surfaces: header_at.0 + 0x30, ..Header::default() };
-    put(ram, header_at, &[encode(&[header]), words(&[0, 0, 10])].concat())?;
-    put(ram, POOLS, &encode(&deck.triangles))?;
-    put(ram, POOLS + 0x2000, &encode(&deck.vertices))?;
-    put(ram, POOLS + 0x3000, &encode(&[Node { triangle: 0, next: 1 }, Node { triangle: 1, next: END }]))?;
-    let slot = CONTEXT + LAYOUT.slots_at;
-    put(ram, slot, &[words(&[platform_actor(build).0, header_at.0]), encode(&[0, END, END, 0])].concat())?;
-    put(ram, slot + 0x54, &halves(&[x, y, z, 80]).chain(floats(&[f32::from(y); 2])).collect::<Vec<_>>())?;
-    put(ram, CONTEXT + LAYOUT.flags_at(), &[0, 1])
+pub fn change_heap(ram: &Rdram, change: impl FnOnce(&mut Heap)) -> Result<()> {
+    let view = ram.view();
+    let found = Heap::around(&view, PLAYER)?;
+    let mut heap = found.clone();
+    change(&mut heap);
+    heap.writes_since(&found, &view)?.iter().try_for_each(|write| put(ram, write.at, &write.bytes))
 }
