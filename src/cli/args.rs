@@ -435,7 +435,7 @@ pub enum Subcommand {
     MoveActor {
         /// Its number as `level` lists it, or its name
         #[arg(value_name = "INDEX")]
-        actor: String,
+        which: String,
         #[arg(num_args = 3, required = true, value_names = ["X", "Y", "Z"], value_parser = coordinate, action = clap::ArgAction::Set)]
         point: Vec<f32>,
         /// Turn it too: 0x4000 is a quarter turn, as is 90deg

@@ -104,11 +104,11 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
         Subcommand::Warp { point: numbers, triangle: None } => {
             Command::Warp { to: WarpTarget::Point(point(numbers)?), scene_id: None }
         }
-        Subcommand::MoveActor { actor, point: numbers, yaw, near } => {
-            let actor = match text::number(&actor) {
+        Subcommand::MoveActor { which, point: numbers, yaw, near } => {
+            let actor = match text::number(&which) {
                 Ok(index) if near.is_empty() => ActorChoice::Index(index),
                 Ok(_) => bail!("--near goes with an actor's name, not with its number"),
-                Err(_) => ActorChoice::Named { name: actor, near: near.as_chunks().0.to_vec() },
+                Err(_) => ActorChoice::Named { name: which, near: near.as_chunks().0.to_vec() },
             };
             Command::MoveActor(MoveActorOptions { actor, to: point(numbers)?, yaw })
         }
