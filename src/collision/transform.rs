@@ -1,7 +1,7 @@
 //! Where an actor puts its collision.
 
 use super::Vertex;
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Mat3, Vec3};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Transform {
@@ -16,7 +16,8 @@ impl Transform {
     pub fn point(&self, in_model: [f32; 3]) -> [f32; 3] {
         let [x, y, z] = self.rotation.map(|angle| f32::from(angle) * std::f32::consts::PI / 32768.0);
         let scaled = Vec3::from(in_model) * Vec3::from(self.scale);
-        (Quat::from_euler(EulerRot::YXZ, y, x, z) * scaled + Vec3::from(self.position)).into()
+        let rotation = Mat3::from_rotation_y(y) * Mat3::from_rotation_x(x) * Mat3::from_rotation_z(z);
+        (rotation * scaled + Vec3::from(self.position)).into()
     }
 
     /// The game cuts off the fraction.
