@@ -41,6 +41,7 @@ pub enum PlatformOrder {
     Spawn(PlatformKind, Vertex),
     /// The actor in this slot.
     Kill(usize),
+    CloseMenu,
 }
 
 #[derive(Debug, Clone)]
@@ -121,6 +122,20 @@ impl Platforms {
         self.remember(ram)
     }
 
+    /// As the pause menu does when it closes: the objects are loaded again, and only the slots' headers made absolute.
+    fn load_objects_again(&self, ram: &Rdram) -> Result<()> {
+        put(ram, OBJECTS, &zscene::write_object(&PlatformKind::Deck.mesh()))?;
+        self.load_object(ram)?;
+        let slots = slots::read_all(ram)?;
+        for actor in self.actors.iter().filter(|actor| !actor.is_killed) {
+            let is_in_object = |slot: &TakenSlot| Addr(slots[slot.number].0.u32_at(4)) >= OBJECTS;
+            if actor.slot.as_ref().is_some_and(is_in_object) {
+                header_for(ram, actor.kind)?;
+            }
+        }
+        Ok(())
+    }
+
     /// The next frame carries it out.
     pub fn order(&mut self, order: PlatformOrder) {
         self.orders.push(order);
@@ -142,8 +157,10 @@ impl Platforms {
         }
         self.loading = self.loading.saturating_sub(1);
         for order in &orders {
-            if let &PlatformOrder::Spawn(kind, at) = order {
-                self.spawn(ram, kind, at)?;
+            match *order {
+                PlatformOrder::Spawn(kind, at) => self.spawn(ram, kind, at)?,
+                PlatformOrder::CloseMenu => self.load_objects_again(ram)?,
+                PlatformOrder::Furnish | PlatformOrder::Kill(_) => {}
             }
         }
         self.move_all(ram, frame, deck_swings)?;

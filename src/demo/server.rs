@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 const ORDERS: &str = "status, next, reload, build FILE, pause, pause-mid, busy, lag, hang, fault, fault-loading, \
     resume, menu, save, load, remap, remap-and-keep, pad BUTTONS, park X Y Z, take-back N, shrink-heap BYTES, crowd-heap [BYTES], \
-    door [SHAPE], hall [SHAPE], turn-back, leave-hall, furnish, spawn KIND X Y Z, kill SLOT";
+    door [SHAPE], hall [SHAPE], turn-back, leave-hall, furnish, spawn KIND X Y Z, kill SLOT, close-menu";
 
 /// For tests; a user needs none of these.
 #[derive(Debug, Clone, clap::Args)]
@@ -151,6 +151,7 @@ pub fn serve(options: &StandInOptions) -> Result<()> {
                 let kind = PlatformKind::from_str(argument.split(' ').next().unwrap_or_default(), true);
                 console.platforms.order(PlatformOrder::Spawn(kind.map_err(|why| error!("spawn: {why}"))?, point()?));
             }
+            "close-menu" => console.platforms.order(PlatformOrder::CloseMenu),
             "kill" => console.platforms.order(PlatformOrder::Kill(number()? as usize)),
             "take-back" => console.take_back_a_switch(number()?)?,
             "shrink-heap" => console.shrink_heap(number()?)?,

@@ -105,7 +105,11 @@ fn header_of(ram: &Rdram, record: Addr) -> Result<Header> {
     if at < POOLS && Heap::around(&view, PLAYER)?.node_holding(at).is_none_or(|node| node.free) {
         bail!("a slot points at {at}, which is free memory");
     }
-    Ok(Header::parse(&view.bytes(at, HEADER)?))
+    let header = Header::parse(&view.bytes(at, HEADER)?);
+    if ![header.vertices, header.triangles, header.surfaces].into_iter().all(|pointer| view.is_pointer(pointer)) {
+        bail!("the header at {at} is in a slot, and its pointers are not absolute");
+    }
+    Ok(header)
 }
 
 fn put_in_pools(

@@ -1,12 +1,11 @@
 //! Actors' own collision as it stands in memory: the headers that the slots point at, in their models' space.
 
-use super::live_collision::read_header;
-use super::{AttachedGame, Player, Slot, SlotTable, Stamp};
+use super::{AttachedGame, MovingBlock, Player, Slot, SlotTable, Stamp};
 use crate::Triangle;
 use crate::collision::{Game, Gauge, Mesh};
 use crate::error::{Context, Kind, Result};
-use crate::formats::records::{Header, TRIANGLE, parse_all};
-use crate::level::{ActorMesh, ActorMeshes, ActorType};
+use crate::formats::records::{HEADER, Header, Record, TRIANGLE, parse_all};
+use crate::level::{ActorMesh, ActorMeshes, ActorType, slots_in_words};
 use crate::memory::{Addr, View};
 use std::sync::Arc;
 
@@ -64,10 +63,28 @@ impl SlotTable {
 impl AttachedGame {
     /// It fails as `Later` where the pause menu has put something else.
     pub fn header_of_an_actor(&self, view: &View, at: Addr) -> Result<LiveHeader> {
-        let header = read_header(view, &self.chain, at)?;
-        // The game has made these pointers absolute before it gave the header to a slot.
-        let are_resolved =
-            [0x10, 0x18].iter().all(|&field| view.word(at + field).is_ok_and(|word| view.is_pointer(word)));
+        Self::with_arrays_of(view, at, Header::parse(&view.bytes(at, HEADER)?))
+    }
+
+    /// The header that the actors have of their own, whether or not their slots point at it. Its pointers are given as
+    /// absolute ones even if they are not yet.
+    pub fn own_header(&self, view: &View, live: &LiveActorMesh) -> Result<LiveHeader> {
+        let Some(MovingBlock { own_header, own, .. }) = MovingBlock::around(view, live.present.at)? else {
+            return Ok(live.present.clone());
+        };
+        let now = Header::parse(&view.bytes(own_header, HEADER)?);
+        let shape = |header: &Header| {
+            (header.vertex_count, header.triangle_count, header.triangles.wrapping_sub(header.vertices))
+        };
+        if shape(&now) != shape(&own) {
+            bail!(Later, "the actor's own mesh is not in memory just now: {IN_THE_MENU}");
+        }
+        Self::with_arrays_of(view, own_header, Header { bounds: now.bounds, ..own })
+    }
+
+    fn with_arrays_of(view: &View, at: Addr, header: Header) -> Result<LiveHeader> {
+        // The game makes these pointers absolute before it gives a header to a slot.
+        let are_resolved = view.is_pointer(header.vertices) && view.is_pointer(header.triangles);
         let mesh = match header.mesh("RDRAM", &|at, length| view.up_to(Addr(at), length)) {
             Ok(mesh) if are_resolved => mesh,
             Err(failure) if failure.kind() == Kind::Lost => return Err(failure),
@@ -101,8 +118,8 @@ impl AttachedGame {
         Ok(LiveActorMesh { slot, sharing, present, table, player: *player, game: self.chain.key().0 })
     }
 
-    /// Those that can be read, and why the others cannot.
-    pub fn actor_meshes(&self, player: Option<&Player>) -> Result<(ActorMeshes, Option<crate::Error>)> {
+    /// Those that can be read, and a note on the others.
+    pub fn actor_meshes(&self, player: Option<&Player>) -> Result<(ActorMeshes, Option<String>)> {
         let view = self.ram.view();
         let table = SlotTable::read(&view, &self.chain)?;
         let [most_nodes, most_triangles, most_vertices] = table.maxima();
@@ -111,15 +128,16 @@ impl AttachedGame {
             triangles: Gauge { used: 0, capacity: most_triangles.min(most_nodes) },
             vertices: Gauge { used: 0, capacity: most_vertices },
         };
-        let mut failure = None;
+        let mut left_out = Vec::new();
         for slot in player.map(|player| table.living(&view, player)).unwrap_or_default() {
             let known =
                 all.meshes.iter().find(|known| known.header == slot.header_at.0).map(|known| known.mesh.clone());
             let read = || self.header_of_slot(&view, &table, &slot).map(|present| Arc::new(present.mesh));
             let mesh = match known.map_or_else(read, Ok) {
                 Ok(mesh) => mesh,
-                Err(why) => {
-                    failure = Some(error!(Later, "the moving mesh in slot {} is left out, as {why}", slot.number));
+                Err(failure) if failure.kind() == Kind::Lost => return Err(failure),
+                Err(_) => {
+                    left_out.push(slot.number);
                     continue;
                 }
             };
@@ -130,7 +148,9 @@ impl AttachedGame {
             let (actor, header, transform) = (slot.actor_type(self.chain.key().0), slot.header_at.0, slot.transform);
             all.meshes.push(ActorMesh { slot: slot.number, actor, header, mesh, transform });
         }
-        Ok((all, failure))
+        let note = (!left_out.is_empty())
+            .then(|| format!("nothing could be read in {}: {IN_THE_MENU}", slots_in_words(left_out)));
+        Ok((all, note))
     }
 }
 
@@ -145,7 +165,7 @@ impl LiveActorMesh {
         let mut names: Vec<String> = self.sharing.iter().map(|slot| slot.actor_type(self.game).title()).collect();
         names.sort();
         names.dedup();
-        let slots = crate::level::slots_in_words(self.sharing.iter().map(|slot| slot.number));
+        let slots = slots_in_words(self.sharing.iter().map(|slot| slot.number));
         match self.sharing.len() {
             1 => format!("1 actor has this collision: {}, in {slots}", names[0]),
             count => format!("{count} actors share this collision: {}, in {slots}", names.join(" and ")),

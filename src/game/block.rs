@@ -5,7 +5,7 @@
 
 use super::CollisionContext;
 use crate::Result;
-use crate::formats::records::{Fields, words};
+use crate::formats::records::{Fields, HEADER, Header, Record, encode, words};
 use crate::memory::{Addr, View};
 
 const MAGIC: &[u8; 8] = b"PLUMB64\0";
@@ -130,16 +130,20 @@ impl CollisionBlock {
     }
 }
 
-/// What precedes the collision header in a block that holds actors' collision: the tag, and this layout's version.
+/// What precedes the collision header in a block that holds actors' collision: the tag, this layout's version, and a
+/// copy of the actors' own header.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MovingBlock {
     pub at: Addr,
     pub own_header: Addr,
+    /// With its pointers absolute. The pause menu loads the object again, and then makes absolute only the pointers of
+    /// the headers that are in slots.
+    pub own: Header,
 }
 
 impl MovingBlock {
     const VERSION: u32 = 1;
-    pub const HEADER_AT: usize = Tag::SIZE + 0x10;
+    pub const HEADER_AT: usize = Tag::SIZE + 4 + HEADER;
 
     /// The block that a collision header lies in.
     pub fn around(view: &View, header: Addr) -> Result<Option<Self>> {
@@ -147,7 +151,8 @@ impl MovingBlock {
         let Some(Tag { owner: BlockOwner::MovingMesh { own_header }, .. }) = Tag::read(view, at)? else {
             return Ok(None);
         };
-        Ok((view.word(at + Tag::SIZE)? == Self::VERSION).then_some(Self { at, own_header }))
+        let bytes = view.bytes(at + Tag::SIZE, 4 + HEADER)?;
+        Ok((bytes.u32_at(0) == Self::VERSION).then(|| Self { at, own_header, own: Header::parse(&bytes[4..]) }))
     }
 
     pub fn tag(self) -> Tag {
@@ -155,6 +160,6 @@ impl MovingBlock {
     }
 
     pub fn to_bytes(self) -> Vec<u8> {
-        [self.tag().to_bytes(), words(&[Self::VERSION, 0, 0, 0])].concat()
+        [self.tag().to_bytes(), words(&[Self::VERSION]), encode(&[self.own])].concat()
     }
 }

@@ -203,11 +203,9 @@ impl MovingEditor {
         if history.last_load(history.position).is_some() || history.starts_in_a_block() {
             return Ok(None);
         }
-        if !live.slot.is_in_block() {
-            return Ok(Some(live.present.clone()));
-        }
-        let own = self.game().header_of_an_actor(&self.game().ram.view(), live.slot.own_header)?;
-        let is_of_this_history = fingerprint(&own.mesh) == history.fingerprint_at(0)
+        let own = self.game().own_header(&self.game().ram.view(), live)?;
+        let is_of_this_history = own == live.present
+            || fingerprint(&own.mesh) == history.fingerprint_at(0)
             || self
                 .histories
                 .find_stamped(own.stamp, &own.mesh)

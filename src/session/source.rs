@@ -144,7 +144,7 @@ impl OpenSource {
         let Some((game, collision)) = self.in_memory()? else { return Ok((scene, None)) };
         let (pools, player) = game.actors(collision)?;
         let (actor_meshes, left_out) = game.actor_meshes(player.as_ref())?;
-        scene.source.notes.extend(left_out.map(|why| why.to_string()));
+        scene.source.notes.extend(left_out);
         Ok((Scene { moving: pools.moving, actor_meshes, ..scene }, player))
     }
 

@@ -26,7 +26,7 @@ pub struct MovingTarget<'a> {
 pub struct MovingPlan {
     /// With one transaction, which fills a block or changes the actors' own arrays, or does neither.
     pub plan: Plan,
-    /// The slots' pointers, which are written after it. Each state between them is whole, so they need no rollback.
+    /// The pointers, which are written after it. Each state between them is whole, so they need no rollback.
     pub switches: Vec<Write>,
     /// It is right only while just these slots have the mesh.
     pub sharing: Vec<Slot>,
@@ -48,8 +48,12 @@ pub fn plan_moving(
     let view = game.ram.view();
     let notes = check_pools(game, &view, live, target.mesh)?;
     let mut transaction = Transaction::guarding(guards(&view, &live.present)?);
+    let mut switches = Vec::new();
     let header = match target.own.filter(|(own, _)| own.header.has_room(&own.mesh, target.mesh)) {
-        Some((own, stamp)) => in_place(&view, own, target.mesh, stamp, &mut transaction)?,
+        Some((own, stamp)) => {
+            switches = absolute_pointers(&view, own)?;
+            in_place(&view, own, target.mesh, stamp, &mut transaction)?
+        }
         None => match block_that_has(game, &view, live, target) {
             Some(block) => {
                 transaction.guards.extend(guards(&view, &block)?);
@@ -63,6 +67,7 @@ pub fn plan_moving(
         old: words(&[slot.header_at.0]),
         new: words(&[header.0]),
     };
+    switches.extend(live.sharing.iter().filter(|slot| slot.header_at != header).map(switch));
     Ok(MovingPlan {
         plan: Plan {
             window: forecast.window.min(Window::Waiting),
@@ -70,7 +75,7 @@ pub fn plan_moving(
             transactions: vec![transaction],
             lookup_undo: None,
         },
-        switches: live.sharing.iter().filter(|slot| slot.header_at != header).map(switch).collect(),
+        switches,
         sharing: live.sharing.clone(),
         notes,
     })
@@ -139,6 +144,14 @@ fn in_place(view: &View, own: &LiveHeader, new: &Mesh, stamp: Stamp, transaction
     Ok(own.at)
 }
 
+/// What an actor's start would do to a header that has been loaded again.
+fn absolute_pointers(view: &View, own: &LiveHeader) -> Result<Vec<Write>> {
+    let (found, wanted) = (view.bytes(own.at, HEADER)?, encode(&[own.header]));
+    let write =
+        |field: usize| Write { at: own.at + field, old: found[field..][..4].into(), new: wanted[field..][..4].into() };
+    Ok([0x10, 0x18, 0x1C, 0x20, 0x28].map(write).into_iter().filter(|write| write.old != write.new).collect())
+}
+
 /// For an actor that has spawned since the others got their block.
 fn block_that_has(game: &AttachedGame, view: &View, live: &LiveActorMesh, target: &MovingTarget) -> Option<LiveHeader> {
     let slot = live.sharing.iter().find(|slot| slot.is_in_block() && slot.stamp == target.stamp)?;
@@ -153,8 +166,10 @@ fn in_new_block(
     target: &MovingTarget,
     transaction: &mut Transaction,
 ) -> Result<Addr> {
+    let own = MovingBlock::around(view, live.present.at)?.map_or(live.present.header, |block| block.own);
+    let block = |at: Addr| MovingBlock { at, own_header: live.slot.own_header, own };
     let lay_out = |at: Addr| {
-        let mut bytes = MovingBlock { at, own_header: live.slot.own_header }.to_bytes();
+        let mut bytes = block(at).to_bytes();
         bytes.resize(MovingBlock::HEADER_AT + HEADER, 0);
         // Until the next rebuild, the pool's old triangles have their surface types looked up in the new table.
         let room = [0, live.present.mesh.surfaces.len(), 0];
@@ -170,7 +185,6 @@ fn in_new_block(
     let Some(at) = heap.place(size, None).filter(|_| size <= room) else {
         return Err(NoRoom { needed: size, room }.into_error());
     };
-    let tag = MovingBlock { at, own_header: live.slot.own_header }.tag();
-    transaction.blocks.push(NewBlock { tag, size, bytes: lay_out(at) });
+    transaction.blocks.push(NewBlock { tag: block(at).tag(), size, bytes: lay_out(at) });
     Ok(at + MovingBlock::HEADER_AT)
 }
