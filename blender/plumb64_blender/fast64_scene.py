@@ -35,20 +35,20 @@ def members(scene: Any, parent: Any) -> Iterator[Any]:
                 yield obj
 
 
-def applied_matrix(obj: Any) -> Matrix:
+def applied_matrix(obj: Any, placement: Matrix) -> Matrix:
     """The rotation and scale that fast64 applies to a mesh. Applying a parent mesh's moves those into its children."""
-    return (obj.matrix_world if obj.parent.type == "MESH" else obj.matrix_basis).to_3x3()
+    return (placement if obj.parent and obj.parent.type == "MESH" else obj.matrix_basis).to_3x3()
 
 
-def turns_faces_over(obj: Any) -> bool:
+def turns_faces_over(obj: Any, placement: Matrix) -> bool:
     """Whether the exported winding is the reverse of the mesh's own.
 
     fast64 keeps a face's side through a mirror that is left in the parents. Applying a mirror turns the mesh inside
     out, unless this Blender corrects for that.
     """
     corrects = "corrective_flip_normals" in bpy.ops.object.transform_apply.get_rna_type().properties
-    is_mirrored = bool(obj.matrix_world.determinant() < 0)
-    return is_mirrored if corrects else is_mirrored != (applied_matrix(obj).determinant() < 0)
+    is_mirrored = bool(placement.determinant() < 0)
+    return is_mirrored if corrects else is_mirrored != (applied_matrix(obj, placement).determinant() < 0)
 
 
 def of_kind(objects: list[Any], kind: str) -> list[Any]:

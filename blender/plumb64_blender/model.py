@@ -1,7 +1,8 @@
-"""The scene's collision as one inline mesh, and which object each of its parts came from."""
+"""The scene's collision or an actor's as one inline mesh, and which object each of its parts came from."""
 
 import bisect
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from . import fast64_scene, fast64_surface, geometry
+from . import actor_objects, fast64_scene, fast64_surface, geometry
 from .client import Document, Problem
 from .geometry import Array, Geometry
 
@@ -45,12 +46,26 @@ def uses_fast64(scene: Any) -> bool:
     return scene.plumb64.collection is None and fast64_scene.is_enabled()
 
 
+def has_level(scene: Any) -> bool:
+    """Whether there is a place to take the scene's own collision from."""
+    return (scene.ootSceneExportObj if uses_fast64(scene) else scene.plumb64.collection) is not None
+
+
 def to_game(scene: Any) -> Matrix:
     """From Blender's world. fast64 measures from the scene's object."""
     if not uses_fast64(scene):
         return Matrix.Scale(scene.plumb64.scale, 4) @ Y_UP
     origin = Matrix.Translation(-fast64_scene.root(scene).matrix_world.translation)
     return Matrix.Scale(scene.ootBlenderScale, 4) @ Y_UP @ origin
+
+
+def level_meshes(objects: Iterable[Any]) -> dict[Any, Matrix]:
+    return {obj: obj.matrix_world for obj in objects if obj.type == "MESH" and not actor_objects.owner(obj)}
+
+
+def scaled_vertices(model: Model, scale: float) -> Document:
+    # Blender's OBJ exporter keeps six decimals too, and all seventeen take twice as long to write.
+    return {"vertices": np.round(model.points / scale, 6).ravel().tolist(), "scale": scale}
 
 
 def tagged_surface(obj: Any, material: Any) -> Document:
@@ -76,37 +91,44 @@ class Gatherer:
         model = Model(to_game(scene), uses_fast64(scene))
         if model.is_fast64:
             members = list(fast64_scene.members(scene, fast64_scene.root(scene)))
-            self.add_objects(model, [obj for obj in members if obj.type == "MESH" and not obj.ignore_collision])
+            self.add_objects(model, level_meshes(obj for obj in members if not obj.ignore_collision))
             model.mesh |= fast64_scene.level(scene, members, model.to_game)
             # fast64 rounds halves to even, as this does.
             model.mesh["vertices"] = np.rint(model.points).astype(np.int64).ravel().tolist()
         elif scene.plumb64.collection:
-            self.add_objects(model, [obj for obj in scene.plumb64.collection.all_objects if obj.type == "MESH"])
-            # Blender's OBJ exporter keeps six decimals too, and all seventeen take twice as long to write.
-            model.mesh["vertices"] = np.round(model.points / scene.plumb64.scale, 6).ravel().tolist()
-            model.mesh["scale"] = scene.plumb64.scale
+            self.add_objects(model, level_meshes(scene.plumb64.collection.all_objects))
+            model.mesh |= scaled_vertices(model, scene.plumb64.scale)
         else:
             raise Problem("Choose the collection that holds the collision.")
         return model
 
-    def geometry_of(self, obj: Any, is_fast64: bool) -> Geometry:
+    def gather_actor(self, scene: Any, root: Any) -> Document:
+        """It has the scene's scale, out of which plumb64 takes the actor's."""
+        bpy.context.evaluated_depsgraph_get()
+        scale = scene.ootBlenderScale if uses_fast64(scene) else scene.plumb64.scale
+        model = Model(Matrix.Scale(scale, 4) @ Y_UP, uses_fast64(scene))
+        meshes = actor_objects.meshes(scene, root, model.is_fast64)
+        self.add_objects(model, {obj: actor_objects.placement(obj) for obj in meshes})
+        return model.mesh | scaled_vertices(model, scale)
+
+    def geometry_of(self, obj: Any, placement: Matrix, is_fast64: bool) -> Geometry:
         identity = (obj.as_pointer(), is_fast64)
         if obj.name not in self.known or self.known[obj.name][0] != identity:
-            applied = fast64_scene.applied_matrix(obj) if is_fast64 else Matrix.Identity(3)
+            applied = fast64_scene.applied_matrix(obj, placement) if is_fast64 else Matrix.Identity(3)
             self.known[obj.name] = (identity, geometry.read(obj, applied))
         return self.known[obj.name][1]
 
-    def add_objects(self, model: Model, objects: list[Any]) -> None:
+    def add_objects(self, model: Model, placements: dict[Any, Matrix]) -> None:
         points, triangles = [model.points], [model.triangles]
         numbers: list[Array] = [np.empty(0, np.int32)]
         surfaces: list[Document] = []
         surface_of = fast64_material if model.is_fast64 else tagged_surface
         vertex_count = triangle_count = 0
-        for obj in objects:
-            shape = self.geometry_of(obj, model.is_fast64)
-            turns = fast64_scene.turns_faces_over(obj) if model.is_fast64 else obj.matrix_world.determinant() < 0
+        for obj, placement in placements.items():
+            shape = self.geometry_of(obj, placement, model.is_fast64)
+            turns = fast64_scene.turns_faces_over(obj, placement) if model.is_fast64 else placement.determinant() < 0
             model.parts.append(Part(obj.name, vertex_count, triangle_count, turns))
-            points.append(geometry.transformed(shape.points, model.to_game @ obj.matrix_world))
+            points.append(geometry.transformed(shape.points, model.to_game @ placement))
             triangles.append((shape.triangles[:, ::-1] if turns else shape.triangles) + vertex_count)
             materials = [slot.material for slot in obj.material_slots] or [None]
             used, slots = np.unique(np.minimum(shape.slots, len(materials) - 1), return_inverse=True)

@@ -11,7 +11,7 @@ from . import faces, fast64_rooms, model, pull
 from .client import Document, Problem
 from .geometry import transformed
 from .model import Model
-from .session import Live, current
+from .session import current
 
 # In the game's units: the least that the view takes in.
 NEIGHBOURHOOD = 300.0
@@ -82,8 +82,7 @@ class ToggleLive(Button, bpy.types.Operator):
         if current.live:
             current.live = None
         else:
-            current.choose_game()
-            current.live = Live()
+            current.go_live()
         current.say()
 
 

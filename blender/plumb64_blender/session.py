@@ -8,9 +8,11 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import settings
+from . import fast64_actors, settings
 from .client import PROTOCOL, Client, Document, Problem
-from .model import Gatherer, Model
+from .live_meshes import LiveMeshes, brought
+from .live_moves import LiveMoves
+from .model import Gatherer, Model, has_level
 
 WHILE_LIVE = 0.01
 OTHERWISE = 0.1
@@ -36,6 +38,7 @@ class Live:
     is_due: bool = True
     is_sending: bool = False
     sent: Document | None = None
+    meshes: LiveMeshes = field(default_factory=LiveMeshes)
 
 
 @dataclass
@@ -43,12 +46,14 @@ class Session:
     client: Client | None = None
     gatherer: Gatherer = field(default_factory=Gatherer)
     live: Live | None = None
+    moves: LiveMoves = field(default_factory=LiveMoves)
     game_line: str = "Not connected."
     # The outcome of the last thing that was done, and whether it failed.
     lines: list[str] = field(default_factory=list)
     has_failed: bool = False
     scene: Document | None = None
     player: Document | None = None
+    moving: list[Document] = field(default_factory=list)
     findings: list[Document] = field(default_factory=list)
     # What the findings were found in.
     checked: Model | None = None
@@ -77,10 +82,16 @@ class Session:
         client.send(["attach"], None, lambda _answer: None)
         return client
 
+    def go_live(self) -> None:
+        self.choose_game()
+        self.moves.begin(fast64_actors.empties(bpy.context.scene))
+        self.live = Live()
+
     def disconnect(self) -> None:
         if self.client:
             self.client.close()
         self.client = self.live = self.scene = self.player = None
+        self.moving, self.moves = [], LiveMoves()
         self.game_line = "Not connected."
 
     def entries(self) -> list[Document]:
@@ -93,13 +104,21 @@ class Session:
             raise Problem("This plumb64 and the add-on do not match. Install the one that `plumb64 blender` writes.")
         if kind == "waiting":
             self.scene = self.player = None
-            self.game_line = sentence(event["reason"])
-        elif kind == "ended" and self.live:
-            self.live = None
-            self.complain("The game has ended, so Live is off. Turn it on to send the mesh to the next.")
+            self.moving, self.game_line = [], sentence(event["reason"])
+        elif kind == "ended":
+            if self.live:
+                self.complain("The game has ended, so Live is off. Turn it on to send the mesh to the next.")
+            self.live, self.moves = None, LiveMoves()
         elif kind == "scene":
+            if self.scene is None or self.scene["scene_id"] != event["scene_id"]:
+                self.moves.on_scene()
             self.scene = event
             self.game_line = f"In {event['scene_name'] or 'scene'} (0x{event['scene_id']:02X})."
+        elif kind == "moving":
+            self.moves.on_moving(self.moving, event["meshes"])
+            self.moving = event["meshes"]
+            if self.live:
+                self.live.meshes.retry_refused()
         elif kind == "player":
             self.player = event
         elif kind == "incident":
@@ -135,15 +154,27 @@ class Session:
                 row.name += f" in {self.checked.part_of_triangle(entry['sent_triangles'][0]).name}"
 
     def send_live(self, live: Live) -> None:
-        if self.scene is None or live.is_sending or not live.is_due:
+        if self.scene is None:
             return
         if live.scene_id is None:
             live.scene_id = self.scene["scene_id"]
         if live.scene_id != self.scene["scene_id"]:
             return
-        live.is_due = False
+        if live.is_due and not live.is_sending:
+            live.is_due = False
+            live.meshes.read(bpy.context.scene, self.gatherer)
+            self.moves.read(fast64_actors.empties(bpy.context.scene))
+            redraw()
+            self.send_level(live)
+        live.meshes.send_next(self.connected(), live.scene_id, self.moving)
+        self.moves.send_next(self.connected(), live.scene_id)
+
+    def send_level(self, live: Live) -> None:
+        """A file that has only actors' collision leaves the game its own level."""
+        if live.meshes.chosen and not has_level(bpy.context.scene):
+            return
         mesh = self.gatherer.gather(bpy.context.scene).mesh
-        if mesh != live.sent:
+        if mesh != live.sent and (mesh["triangles"] or not live.meshes.chosen):
             live.is_sending, live.sent = True, mesh
             words = ["load", f"Blender: {bpy.context.scene.name}", "--scene", str(live.scene_id)]
             self.connected().send(words, mesh, lambda answer: self.on_loaded(live, answer))
@@ -156,9 +187,7 @@ class Session:
             live.sent = None
             return self.complain(f"The game keeps the mesh that it has: {answer['error']}")
         result = answer["result"]
-        brought = sorted({found["rule"] for found in (result.get("findings") or {}).get("brought", [])})
-        news = [f"This change brought: {', '.join(brought)}."] if brought else []
-        self.say("The game has this mesh.", *news, *result["notes"])
+        self.say("The game has this mesh.", *brought(result), *result["notes"])
 
     def step(self) -> None:
         if self.client is None:
@@ -223,6 +252,7 @@ def on_other_file(*_arguments: Any) -> None:
     """Another file's mesh must not go into the game unasked."""
     current.gatherer.known.clear()
     current.live, current.checked, current.findings = None, None, []
+    current.moves = LiveMoves()
     current.fill_list()
 
 

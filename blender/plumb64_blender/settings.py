@@ -1,4 +1,4 @@
-"""The add-on's preferences, its settings in a scene, and the rows of its list, which are never saved."""
+"""The add-on's preferences, its settings in a scene and an object, and the rows of its list, which are never saved."""
 
 import json
 import shlex
@@ -7,6 +7,8 @@ from typing import Any
 
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
+
+from .moving import ANY_SLOT
 
 BODIES = ["adult", "child", "human", "deku", "goron", "zora", "deity"]
 
@@ -32,6 +34,33 @@ class SceneSettings(bpy.types.PropertyGroup):
     body: EnumProperty(name="As", items=[(body, body.title(), "") for body in BODIES], description="Who explores")
 
 
+def running_actors(_settings: Any, _context: Any, _typed: str) -> list[str]:
+    # The session imports this module.
+    from .session import current
+
+    return sorted({mesh["name"] for mesh in current.moving})
+
+
+def actor_was_chosen(settings: Any, _context: Any) -> None:
+    settings.id_data.update_tag()
+
+
+class ObjectSettings(bpy.types.PropertyGroup):
+    actor: StringProperty(
+        name="Actor",
+        description="The actor whose collision this object is, with its children. Connect lists those in the game",
+        search=running_actors,
+        update=actor_was_chosen,
+    )
+    slot: IntProperty(
+        name="Slot",
+        default=ANY_SLOT,
+        min=ANY_SLOT,
+        description="Which of them, if actors of this name have different meshes. Otherwise leave it at -1",
+        update=actor_was_chosen,
+    )
+
+
 class Row(bpy.types.PropertyGroup):
     """One line of the list. Its name is its text."""
 
@@ -50,13 +79,14 @@ def row_was_chosen(manager: Any, _context: Any) -> None:
         bpy.ops.plumb64.show(index=manager.plumb64_row)
 
 
-CLASSES = (Preferences, SceneSettings, Row)
+CLASSES = (Preferences, SceneSettings, ObjectSettings, Row)
 
 
 def register() -> None:
     for kind in CLASSES:
         bpy.utils.register_class(kind)
     bpy.types.Scene.plumb64 = PointerProperty(type=SceneSettings)
+    bpy.types.Object.plumb64 = PointerProperty(type=ObjectSettings)
     bpy.types.WindowManager.plumb64_rows = CollectionProperty(type=Row, options={"SKIP_SAVE"})
     bpy.types.WindowManager.plumb64_row = IntProperty(default=-1, options={"SKIP_SAVE"}, update=row_was_chosen)
 
@@ -64,6 +94,7 @@ def register() -> None:
 def unregister() -> None:
     del bpy.types.WindowManager.plumb64_row
     del bpy.types.WindowManager.plumb64_rows
+    del bpy.types.Object.plumb64
     del bpy.types.Scene.plumb64
     for kind in reversed(CLASSES):
         bpy.utils.unregister_class(kind)

@@ -9,6 +9,7 @@ import bpy
 from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
+from actors import ActorMeshes, ActorMoves  # noqa: F401
 from harness import add_ground, add_object, edit, install, new_collection, plumb64, preferences, settle, stand_in, until
 
 session = install()
@@ -157,16 +158,16 @@ class AddOn(unittest.TestCase):
         source = preferences().source
         self.addCleanup(setattr, preferences(), "source", source)
         with stand_in() as first:
-            preferences().source = f"--pid {first}"
+            preferences().source = f"--pid {first.pid}"
             self.go_live()
         until(session, "the end of Live", lambda: current.live is None)
         self.assertIn("Live is off", current.lines[0])
         with stand_in() as second:
-            own = plumb64("info", pid=second)["triangles"]
+            own = plumb64("info", pid=second.pid)["triangles"]
             until(session, "the next game", lambda: current.scene)
-            self.assertEqual(plumb64("info", pid=second)["triangles"], own)
+            self.assertEqual(plumb64("info", pid=second.pid)["triangles"], own)
             self.go_live()
-            self.assertEqual(plumb64("info", pid=second)["triangles"], 32)
+            self.assertEqual(plumb64("info", pid=second.pid)["triangles"], 32)
 
     def test_the_settings_beside_the_saved_file_count(self):
         self.assertIn("leak", self.look(explores=True))

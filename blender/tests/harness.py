@@ -26,14 +26,23 @@ def preferences():
     return bpy.context.preferences.addons["plumb64_blender"].preferences
 
 
+class Game:
+    def __init__(self, process):
+        self.process, self.pid = process, process.stdout.readline().split()[1]
+
+    def order(self, words):
+        print(words, file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())
+
+
 @contextlib.contextmanager
 def stand_in():
-    """The pid of another game, which the automatic search can see."""
+    """Another game, which the automatic search can see."""
     os.environ["PLUMB64_MATCH"] = label = f"stand-in-of-{os.getpid()}"
     command = [BINARY, "demo", "--headless", "--with-parent", "--label", label]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as game:
         try:
-            yield game.stdout.readline().split()[1]
+            yield Game(game)
         finally:
             game.kill()
 
@@ -59,7 +68,8 @@ def until(session, what, holds):
 
 def settle(session):
     def is_idle():
-        return not (session.current.live.is_due or session.current.live.is_sending)
+        live = session.current.live
+        return not (live.is_due or live.is_sending or live.meshes.is_sending or session.current.moves.is_sending)
 
     until(session, "Live", is_idle)
 

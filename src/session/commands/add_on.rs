@@ -14,9 +14,10 @@ macro_rules! sources {
 }
 
 #[rustfmt::skip]
-const SOURCES: [(&str, &str); 14] = sources![
-    "__init__.py", "client.py", "faces.py", "fast64_rooms.py", "fast64_scene.py", "fast64_surface.py", "geometry.py",
-    "model.py", "operators.py", "panel.py", "pull.py", "session.py", "settings.py", "viewport.py"
+const SOURCES: [(&str, &str); 20] = sources![
+    "__init__.py", "actor_objects.py", "actor_panel.py", "client.py", "faces.py", "fast64_actors.py", "fast64_rooms.py",
+    "fast64_scene.py", "fast64_surface.py", "geometry.py", "live_meshes.py", "live_moves.py", "model.py", "moving.py",
+    "operators.py", "panel.py", "pull.py", "session.py", "settings.py", "viewport.py"
 ];
 
 /// The zip also names this binary, which the add-on starts unless its preferences name another.
