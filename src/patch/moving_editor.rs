@@ -115,6 +115,10 @@ impl MovingEditor {
             let _ = self.tidy();
             return Ok(Made { report, history });
         }
+        if plan.is_preliminary {
+            self.committer().commit_moving(&plan, &live.player)?;
+            bail!(Changed, "the actor's object keeps being loaded again; nothing was changed");
+        }
         history.save()?;
         if let Err(failure) = self.committer().commit_moving(&plan, &live.player) {
             // If the game is out of reach, it may have the step after all.

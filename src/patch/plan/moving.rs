@@ -30,10 +30,19 @@ pub struct MovingPlan {
     pub switches: Vec<Write>,
     /// It is right only while just these slots have the mesh.
     pub sharing: Vec<Slot>,
+    /// It only makes the pointers of the actors' own header absolute, which no rollback may take back. The change
+    /// itself is planned after it.
+    pub is_preliminary: bool,
     pub notes: Vec<String>,
 }
 
 impl MovingPlan {
+    fn new(live: &LiveActorMesh, forecast: Forecast, transaction: Transaction, switches: Vec<Write>) -> Self {
+        let window = forecast.window.min(Window::Waiting);
+        let plan = Plan { window, instant: None, transactions: vec![transaction], lookup_undo: None };
+        Self { plan, switches, sharing: live.sharing.clone(), is_preliminary: false, notes: Vec::new() }
+    }
+
     pub fn bytes(&self) -> usize {
         self.plan.bytes() + self.switches.iter().map(|write| write.new.len()).sum::<usize>()
     }
@@ -48,10 +57,16 @@ pub fn plan_moving(
     let view = game.ram.view();
     let notes = check_pools(game, &view, live, target.mesh)?;
     let mut transaction = Transaction::guarding(guards(&view, &live.present)?);
-    let mut switches = Vec::new();
     let header = match target.own.filter(|(own, _)| own.header.has_room(&own.mesh, target.mesh)) {
         Some((own, stamp)) => {
-            switches = absolute_pointers(&view, own)?;
+            let pointers = absolute_pointers(&view, own)?;
+            if !pointers.is_empty() {
+                transaction.guards.extend(guards(&view, own)?);
+                return Ok(MovingPlan {
+                    is_preliminary: true,
+                    ..MovingPlan::new(live, forecast, transaction, pointers)
+                });
+            }
             in_place(&view, own, target.mesh, stamp, &mut transaction)?
         }
         None => match block_that_has(game, &view, live, target) {
@@ -67,18 +82,8 @@ pub fn plan_moving(
         old: words(&[slot.header_at.0]),
         new: words(&[header.0]),
     };
-    switches.extend(live.sharing.iter().filter(|slot| slot.header_at != header).map(switch));
-    Ok(MovingPlan {
-        plan: Plan {
-            window: forecast.window.min(Window::Waiting),
-            instant: None,
-            transactions: vec![transaction],
-            lookup_undo: None,
-        },
-        switches,
-        sharing: live.sharing.clone(),
-        notes,
-    })
+    let switches = live.sharing.iter().filter(|slot| slot.header_at != header).map(switch).collect();
+    Ok(MovingPlan { notes, ..MovingPlan::new(live, forecast, transaction, switches) })
 }
 
 /// Another object may come to lie at the same address, with the same counts.
