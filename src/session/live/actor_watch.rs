@@ -138,6 +138,7 @@ impl ActorWatch {
             edit_moving::make(workspace, game, &snapshot.details.collision, editor, &live, change, None)?;
         target.identity = MeshIdentity::of(&live, Some(&history));
         kept.remember(target.scene, &live, history);
+        kept.expire();
         self.saved = None;
         self.tell(workspace, Ok(document));
         Ok(())

@@ -177,7 +177,7 @@ impl KeptMeshes {
                 } else {
                     match editor.make(&behind.live, Change::GoTo(history.position), Some(&history)) {
                         Ok(made) => {
-                            history = made.history;
+                            (history, self.reviewed) = (made.history, None);
                             workspace.note(match is_lost {
                                 true => format!("{name} has loaded again, and its edits went back in"),
                                 false => format!("another {name} has appeared, and has got the edited mesh"),
