@@ -13,7 +13,7 @@ use crate::game::Player;
 use glam::DVec3;
 
 /// The game puts him on any floor that is less than this above where his feet were.
-const LIFT: f32 = 50.0;
+pub const LIFT: f32 = 50.0;
 /// A sound plane may lie this far under its corners. On the ground, a low ceiling can hold him lower still.
 pub const SLACK_IN_AIR: f32 = 6.0;
 const SLACK_ON_GROUND: f32 = 16.0;

@@ -1,9 +1,9 @@
 //! A fall through an actor's collision. The game computes those planes itself, so only a face that looks down lets him by.
 
-use super::breach::SLACK_IN_AIR;
+use super::breach::{LIFT, SLACK_IN_AIR};
 use crate::collision::geometry::height_at;
-use crate::collision::queries::Point;
-use crate::collision::{Class, Finding, Remedy, Repair, Rule};
+use crate::collision::queries::{Platform, Point};
+use crate::collision::{Finding, Remedy, Repair, Rule};
 use crate::explore::{Cause, Diagnosis};
 use crate::game::GameSnapshot;
 use crate::game::moving::Pools;
@@ -19,26 +19,25 @@ pub struct FallThroughMoving {
 impl FallThroughMoving {
     /// The highest such face that one step has taken him through from above.
     pub fn between(pools: &Pools, from: Point, to: Point) -> Option<Self> {
+        let through = |platform| Self::in_platform(pools, platform, from, to);
+        pools.moving.platforms.iter().filter_map(through).max_by(|a, b| a.pin[1].total_cmp(&b.pin[1]))
+    }
+
+    /// Only the highest face that would have caught him counts: he gets under a sound crate only around its edge.
+    fn in_platform(pools: &Pools, platform: &Platform, from: Point, to: Point) -> Option<Self> {
         let pool = &pools.moving.pool;
-        let faces = pools.moving.platforms.iter().flat_map(|platform| {
-            let not_floors =
-                [Class::Wall, Class::Ceiling].into_iter().flat_map(|class| &platform.lists[class as usize]);
-            not_floors.map(|&in_pool| (platform.slot, usize::from(in_pool)))
-        });
-        let passed = faces.filter(|&(_, in_pool)| pool.triangles[in_pool].plane.direction().y < -0.5).filter_map(
-            |(slot, in_pool)| {
-                let corners = pool.corners(in_pool)?;
-                let height = height_at(corners, to)?;
-                let was_above = from[1] + SLACK_IN_AIR >= height_at(corners, from).unwrap_or(height);
-                let triangle = pools.slot(slot)?.in_model(in_pool)?;
-                (was_above && to[1] + SLACK_IN_AIR < height).then_some(Self {
-                    slot,
-                    triangle,
-                    pin: [to[0], height, to[2]],
-                })
-            },
-        );
-        passed.max_by(|a, b| a.pin[1].total_cmp(&b.pin[1]))
+        let rise = |in_pool: usize| pool.triangles[in_pool].plane.floats()[1];
+        let level = platform.lists.iter().flatten().map(|&i| usize::from(i)).filter(|&i| rise(i).abs() > 0.5);
+        let over_him = level.filter_map(|in_pool| Some((in_pool, height_at(pool.corners(in_pool)?, to)?)));
+        let was_in_reach = |&(in_pool, height): &(usize, f32)| {
+            height <= from[1] + if rise(in_pool) > 0.0 { LIFT } else { SLACK_IN_AIR }
+        };
+        // Of the two sides of a sheet, the one that faces up holds him.
+        let rank = |&(in_pool, height): &(usize, f32)| height + rise(in_pool);
+        let (in_pool, height) = over_him.filter(was_in_reach).max_by(|a, b| rank(a).total_cmp(&rank(b)))?;
+        let triangle = pools.slot(platform.slot)?.in_model(in_pool)?;
+        let is_through = rise(in_pool) < 0.0 && to[1] + SLACK_IN_AIR < height;
+        is_through.then_some(Self { slot: platform.slot, triangle, pin: [to[0], height, to[2]] })
     }
 
     /// It has no triangles of the scene's, so its words name the actor's.
