@@ -127,7 +127,12 @@ impl OpenSource {
         if self.game.as_ref().is_some_and(is_unfinished) {
             workspace.note(UNFINISHED_EDIT);
         }
-        self.actor_mesh.iter().for_each(|actor_mesh| workspace.note(actor_mesh.sharing_in_words()));
+        if let Some(actor_mesh) = &self.actor_mesh {
+            workspace.note(actor_mesh.sharing_in_words());
+            if actor_mesh.present.stamp.is_unfinished() {
+                workspace.note("an earlier edit of it was cut off; the next one with this --slot rolls that back");
+            }
+        }
         let mut scene = self.scene()?;
         scene.source.notes.drain(..).for_each(|words| workspace.note(words));
         Ok(scene)

@@ -110,11 +110,10 @@ fn choose(game: &AttachedGame, actors: &[LiveActor], choice: &ActorChoice) -> Re
     }
 }
 
-/// The places are tried in their order. Storeys may have the same actor above each other, so of several the nearest counts.
+/// Of several, the nearest to any of the places; if they are as near, that at the earlier place.
 fn at_home(actors: &[LiveActor], among: &[usize], places: &[[f32; 3]]) -> Option<usize> {
-    places.iter().find_map(|&place| {
-        let away = |index: usize| Vec3::from(actors[index].home) - Vec3::from(place);
-        let near = among.iter().copied().filter(|&index| away(index).xz().length() <= NEAR);
-        near.min_by(|&a, &b| away(a).length().total_cmp(&away(b).length()))
-    })
+    let away = |place: [f32; 3], index: usize| Vec3::from(actors[index].home) - Vec3::from(place);
+    let pairs = places.iter().flat_map(|&place| among.iter().map(move |&index| (index, away(place, index))));
+    let near = pairs.filter(|(_, away)| away.xz().length() <= NEAR);
+    near.min_by(|a, b| a.1.length().total_cmp(&b.1.length())).map(|(index, _)| index)
 }
