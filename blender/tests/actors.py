@@ -146,7 +146,7 @@ class ActorMoves(Furnished):
         self.game.order("door")
         self.wait_for(GATE)
         gate.location.x += 30
-        self.assertIn("Gate: Obj_Elevator has gone back by itself", self.said(True))
+        self.assertIn("Gate: Obj_Elevator goes back by itself", self.said(True))
         self.game.order("door")
         self.wait_for(LIFT)
         self.assertEqual(self.places(CRATE), moved)

@@ -67,13 +67,11 @@ pub fn move_actor(workspace: &mut Workspace, options: &MoveActorOptions) -> Resu
     let name = actors[index].actor.what.title();
     let (went_back, note) = match moved.afterwards {
         Afterwards::Stays => (Some(false), None),
-        Afterwards::WentBack(at) => {
+        Afterwards::GoesBack(at) => {
             let at = text::point(at.map(f32::round));
             (
                 Some(true),
-                Some(format!(
-                    "{name} has gone back by itself, and is at {at}: it follows a path, or its code places it"
-                )),
+                Some(format!("{name} goes back by itself, and is at {at}: it follows a path, or its code places it")),
             )
         }
         Afterwards::Gone => (None, Some(format!("{name} has gone since"))),
