@@ -155,6 +155,10 @@ impl MovingBlock {
         Ok((bytes.u32_at(0) == Self::VERSION).then(|| Self { at, own_header, own: Header::parse(&bytes[4..]) }))
     }
 
+    pub fn header(self) -> Addr {
+        self.at + Self::HEADER_AT
+    }
+
     pub fn tag(self) -> Tag {
         Tag { at: self.at, owner: BlockOwner::MovingMesh { own_header: self.own_header }, taken_at: None }
     }

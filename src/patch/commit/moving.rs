@@ -4,8 +4,8 @@
 use super::committer::Committer;
 use super::rollback::RollbackRecord;
 use super::{blocks, stages};
-use crate::Result;
-use crate::game::{LiveActorMesh, Player, Slot, SlotTable, Stamp, Stop, Window};
+use crate::error::{Kind, Result};
+use crate::game::{LiveActorMesh, MovingBlock, Player, Slot, SlotTable, Stamp, Stop, Tag, Window};
 use crate::memory::{Addr, Medium};
 use crate::patch::plan::{MovingPlan, Write};
 
@@ -37,23 +37,17 @@ impl Committer<'_> {
         }
         self.compare(plan, transaction, &stop)?;
         let requests = requests_for_rebuild(&table, &stop)?;
-        blocks::take(self.game, transaction, self.timing.instant()?)?;
-        let writes = || transaction.stages.iter().flatten().chain(&transaction.finish).chain(&moving.switches);
-        self.write_with_rebuild(&requests, writes())?;
-        let is_in = |sharing: &[Slot]| {
-            let is_switched = |slot: &Slot| {
-                moving.switches.iter().all(|switch| {
-                    switch.at != slot.header_pointer(&self.game.chain) || switch.old != slot.header_at.0.to_be_bytes()
-                })
-            };
-            let in_arrays = transaction.stages.iter().flatten().chain(&transaction.finish);
-            Ok::<_, crate::Error>(sharing.iter().all(is_switched) && stages::have_landed(&self.game.ram, in_arrays)?)
-        };
+        let instant = self.timing.instant()?;
+        blocks::take(self.game, transaction, instant)?;
+        self.mark_as_left(&sharing, instant)?;
+        let writes = transaction.stages.iter().flatten().chain(&transaction.finish).chain(&moving.switches);
+        self.write_with_rebuild(&requests, writes)?;
+        let is_in = |sharing: &[Slot]| self.is_in(moving, sharing);
         let mut failure = (!is_in(&self.sharing_now(&moving.sharing[0], player)?.1)?)
             .then_some("the write did not read back; the emulator may protect its memory");
-        let running = stop.running;
+        let (running, frame) = (stop.running, self.game.frames()?);
         drop(stop);
-        if failure.is_none() && running && self.game.origin.may_revert && self.let_the_game_move_on()? {
+        if failure.is_none() && running && self.game.origin.may_revert && self.moves_on_from(frame)? {
             // With the actors gone, there is nothing left to have taken back.
             let mut same = self.sharing_now(&moving.sharing[0], player)?.1;
             same.retain(|now| moving.sharing.iter().any(|then| (then.number, then.actor) == (now.number, now.actor)));
@@ -65,6 +59,35 @@ impl Committer<'_> {
         let Some(why) = failure else { return Ok(()) };
         self.take_back(&moving.sharing, player, record)?;
         bail!("the edit did not hold, so it was taken out again: {why}")
+    }
+
+    /// Until the game has run on from this instant, a routine may still be reading these slots' blocks.
+    fn mark_as_left(&self, sharing: &[Slot], instant: u32) -> Result<()> {
+        let (view, now) = (self.game.ram.view(), instant.to_be_bytes());
+        for slot in sharing.iter().filter(|slot| slot.is_in_block()) {
+            let left_at = Tag::read(&view, slot.header_at - MovingBlock::HEADER_AT)?.and_then(Tag::left_at_address);
+            self.game.ram.write(left_at.map(|at| (at, &now[..])))?;
+        }
+        Ok(())
+    }
+
+    /// Whether the arrays are as the plan leaves them, and none of these slots is as it found it.
+    fn is_in(&self, moving: &MovingPlan, sharing: &[Slot]) -> Result<bool> {
+        let is_as_before = |slot: &Slot| {
+            let (pointer, header) = (slot.header_pointer(&self.game.chain), slot.header_at.0.to_be_bytes());
+            moving.switches.iter().any(|switch| switch.at == pointer && switch.old == header)
+        };
+        let transaction = &moving.plan.transactions[0];
+        let in_arrays = transaction.stages.iter().flatten().chain(&transaction.finish);
+        Ok(!sharing.iter().any(is_as_before) && stages::have_landed(&self.game.ram, in_arrays)?)
+    }
+
+    /// `false` if the game is paused, or if the scene has ended or a state was loaded, which is no failure of the write.
+    fn moves_on_from(&self, frame: u32) -> Result<bool> {
+        match self.let_the_game_move_on().and_then(|has_moved_on| Ok(has_moved_on && self.game.frames()? > frame)) {
+            Err(failure) if failure.kind() == Kind::NoScene => Ok(false),
+            other => other,
+        }
     }
 
     /// The living actors that have the same header of their own as this slot's had.

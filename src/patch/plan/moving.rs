@@ -191,5 +191,5 @@ fn in_new_block(
         return Err(NoRoom { needed: size, room }.into_error());
     };
     transaction.blocks.push(NewBlock { tag: block(at).tag(), size, bytes: lay_out(at) });
-    Ok(at + MovingBlock::HEADER_AT)
+    Ok(block(at).header())
 }

@@ -28,10 +28,10 @@ pub fn unused_blocks(
     let mut unused = Vec::new();
     let slots = SlotTable::read(view, chain)?.slots;
     for tag in heap.tags(view)? {
-        if matches!(tag.owner, BlockOwner::MovingMesh { .. }) {
-            let is_in_a_slot = slots.iter().any(|slot| slot.header_at == tag.at + MovingBlock::HEADER_AT);
-            let is_known = MovingBlock::around(view, tag.at + MovingBlock::HEADER_AT)?.is_some();
-            unused.extend((is_known && !is_in_a_slot && (can_free || tag.taken_at == Some(instant))).then_some(tag.at));
+        if let Some(block) = MovingBlock::around(view, tag.at + MovingBlock::HEADER_AT)? {
+            let is_in_a_slot = slots.iter().any(|slot| slot.header_at == block.header());
+            let was_just_left = tag.taken_at != Some(instant) && tag.left_at(view)? == Some(instant);
+            unused.extend((!is_in_a_slot && (can_free || !was_just_left)).then_some(tag.at));
         }
         if !matches!(tag.owner, BlockOwner::Collision | BlockOwner::CheckTable { .. }) || pointed_into.contains(&tag.at)
         {
