@@ -182,9 +182,9 @@ fn read_only_and_moving_collision_say_why_they_refuse() {
     assert!(read_only.commands.is_empty() && read_only.text().contains("read-only"));
     assert!(
         Screen::of_image(&ram("mm-courtyard"), (80, 24))
-            .press("x")
+            .press("t")
             .text()
-            .contains("Moving collision cannot be edited")
+            .contains("The game recomputes a moving mesh's planes")
     );
 }
 

@@ -60,6 +60,7 @@ const SHARED_WITH_FRONT_ENDS: &[&str] = &[
     "patch::Edit",
     "patch::Edited",
     "patch::Entry",
+    "patch::MovingMesh",
     "patch::Report",
     "patch::export::ExportFormat",
     "patch::warp::spot",

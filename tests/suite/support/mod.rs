@@ -8,6 +8,7 @@ pub mod drawn;
 pub mod dungeon;
 pub mod engines;
 pub mod hostile;
+pub mod platforms;
 pub mod play;
 pub mod player;
 pub mod rom;
