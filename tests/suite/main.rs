@@ -44,6 +44,7 @@ mod maps;
 mod mending;
 mod mending_files;
 mod moves;
+mod moving_actors;
 mod moving_lives;
 mod moving_meshes;
 mod network;
