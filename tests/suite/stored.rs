@@ -177,3 +177,17 @@ fn positions_of_version_1_are_listed_and_a_newer_file_is_left_alone() {
     terminal.press("Pnew\r").shows("it has version 2");
     assert_eq!(sandbox.text("state/positions/oot-00d0.toml"), newer);
 }
+
+/// The crate in slot 1 has had a flip in its object, and then a load into a block.
+#[test]
+fn a_moving_meshes_block_and_journal_undo() {
+    let sandbox = stored("moving-v1");
+    assert_eq!(sandbox.history("--slot 1 --file loaded.ram.gz"), ["flip triangle 0", "load ledge.obj"]);
+    assert_eq!(
+        sandbox.json("list --slot 1 --file loaded.ram.gz")[0]["corners"],
+        json!([[0, 0, 0], [0, 0, 90], [90, 0, 0]])
+    );
+    sandbox.ok("undo --all --slot 1 --file loaded.ram.gz --output back.gz");
+    assert_eq!(sandbox.json("list --slot 1 --file back.gz"), sandbox.json("list --slot 1 --file @mm-courtyard.ram.gz"));
+    assert_eq!(heap_of(&dump(&sandbox, "back.gz")), heap_of(&ram("mm-courtyard")));
+}
