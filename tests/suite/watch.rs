@@ -66,6 +66,8 @@ fn watch_follows_saves_errors_and_scene_changes() {
     assert!(watcher.next()["bytes_written"].as_u64() > Some(0) && triangles() == 18);
 
     game.order("next");
+    // A save that races the change of scene is reported as waiting.
+    game.run_frames(20);
     sandbox.save("mesh.c", &hills(4));
     game.run_frames(60);
     assert_eq!(triangles(), 40);
