@@ -19,8 +19,9 @@ pub struct FallThroughMoving {
 impl FallThroughMoving {
     /// The highest such face that one step has taken him through from above.
     pub fn between(pools: &Pools, from: Point, to: Point) -> Option<Self> {
+        let is_passed = |platform: &&Platform| to[1] < platform.max_y && platform.min_y <= from[1] + SLACK_IN_AIR;
         let through = |platform| Self::in_platform(pools, platform, from, to);
-        pools.moving.platforms.iter().filter_map(through).max_by(|a, b| a.pin[1].total_cmp(&b.pin[1]))
+        pools.moving.platforms.iter().filter(is_passed).filter_map(through).max_by(|a, b| a.pin[1].total_cmp(&b.pin[1]))
     }
 
     /// Only the highest face that would have caught him counts: he gets under a sound crate only around its edge.

@@ -50,7 +50,7 @@ impl SceneMonitor {
             return Ok(self.last.insert(GameSnapshot { frame_status, ..last }).clone());
         }
         let old = last.as_ref().map(|last| last.checked.clone());
-        let old_meshes = last.as_ref().filter(|_| !is_due).map(|last| (last.pools.clone(), last.actor_meshes.clone()));
+        let old_actors = last.as_ref().map(|last| (last.pools.clone(), last.actor_meshes.clone()));
         let (checked, details) = match last {
             Some(last) if !is_due => (last.checked, last.details),
             old => {
@@ -63,12 +63,20 @@ impl SceneMonitor {
         }
         let FrameActors { frame, pools, player } = self.reader.read(game, &details.collision)?;
         let frame_status = FrameStatus { frames: frame, ..frame_status };
+        let (old_pools, old_meshes) = old_actors.unzip();
+        let has_same_slots = old_pools.as_ref().is_some_and(|old| Slot::have_same_contents(&old.slots, &pools.slots));
         let actor_meshes = match old_meshes {
-            Some((old, meshes)) if Slot::have_same_contents(&old.slots, &pools.slots) => meshes,
-            _ => Arc::new(game.actor_meshes(player.as_ref())?.0),
+            Some(old) if has_same_slots && !is_due => old,
+            old => kept_if_equal(old, Arc::new(game.actor_meshes(player.as_ref())?.0)),
         };
+        let pools = kept_if_equal(old_pools, pools);
         Ok(self.last.insert(GameSnapshot { frame_status, checked, details, pools, actor_meshes, player }).clone())
     }
+}
+
+/// So that whoever has the old one can tell at a glance that nothing has changed.
+fn kept_if_equal<T: PartialEq>(old: Option<Arc<T>>, new: Arc<T>) -> Arc<T> {
+    old.filter(|old| *old == new).unwrap_or(new)
 }
 
 /// Does only as much as the changes since the `old` snapshot call for.

@@ -76,5 +76,6 @@ impl ScreenUpdates {
 
 fn looks_the_same(a: &GameSnapshot, b: &GameSnapshot) -> bool {
     let is_paused = |snapshot: &GameSnapshot| snapshot.frame_status.still > PAUSED_AFTER;
-    a.player == b.player && a.pools == b.pools && a.actor_meshes == b.actor_meshes && is_paused(a) == is_paused(b)
+    let has_same_actors = Arc::ptr_eq(&a.pools, &b.pools) && Arc::ptr_eq(&a.actor_meshes, &b.actor_meshes);
+    a.player == b.player && has_same_actors && is_paused(a) == is_paused(b)
 }
