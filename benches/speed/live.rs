@@ -4,13 +4,14 @@ use super::support::served::{Served, inline};
 use super::support::*;
 use super::{median, milliseconds, row, with_macros};
 use plumb64::Mesh;
-use plumb64::game::{AttachedGame, Stamp};
+use plumb64::game::{AttachedGame, SlotTable, Stamp};
 use serde_json::json;
 use std::process::Stdio;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
 pub fn rows(sandbox: &Sandbox) {
     watched(sandbox);
+    watched_actor(sandbox);
     served(sandbox);
     from_blender(sandbox);
 }
@@ -59,6 +60,43 @@ fn watched(sandbox: &Sandbox) {
     let reading = milliseconds(11, || sandbox.ok("info --file hills.c"));
     let what = "save to live with `--watch`, 4,418 triangles of C";
     row(what, (time, "ms"), (reading, "`info` of the file"), "under 100 ms", time < 100.0);
+}
+
+/// Until the game, at its real speed, has the mesh in its pool.
+fn watched_actor(sandbox: &Sandbox) {
+    let (stand_in, mut mesh) = (sandbox.stand_in(""), platforms::strip(250));
+    sandbox.write("deck.c", with_macros(&mesh));
+    let mut command = sandbox.command(&format!("load deck.c --slot 0 --watch {}", stand_in.source));
+    let _watch = Owned(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    until("the first load", || stand_in.slot_sizes() == [500]);
+    let game = stand_in.attach();
+    let table = || SlotTable::read(&game.ram.view(), &game.chain).unwrap();
+    let mut once = |round: usize| {
+        mesh.vertices[round][1] += 30;
+        let text = with_macros(&mesh);
+        std::thread::sleep(Duration::from_millis(300 + 7 * round as u64));
+        let (before, start) = (table().slots[0].stamp, Instant::now());
+        sandbox.write("deck.c", text);
+        let mut written = None;
+        while written.is_none() || table().awaits_rebuild() {
+            assert!(start.elapsed() < PATIENCE, "the mesh never arrived");
+            written = written.or((table().slots[0].stamp != before).then(|| start.elapsed()));
+            std::thread::sleep(Duration::from_micros(300));
+        }
+        [written.unwrap(), start.elapsed()].map(|time| time.as_secs_f64() * 1e3)
+    };
+    let (written, obeyed): (Vec<f64>, Vec<f64>) =
+        (0..31).map(&mut once).map(|[written, obeyed]| (written, obeyed)).unzip();
+    let (written, obeyed) = (median(written), median(obeyed));
+    let what = "save to live with `--slot --watch`, an actor's 500 triangles, at 20 frames a second";
+    row(what, (written, "ms"), (50.0, "a frame"), "under 100 ms", written < 100.0);
+    row(
+        "the same, until the game has rebuilt its pools",
+        (obeyed, "ms"),
+        (50.0, "a frame"),
+        "under 100 ms",
+        obeyed < 100.0,
+    );
 }
 
 fn served(sandbox: &Sandbox) {

@@ -29,9 +29,10 @@ use support::*;
 /// A name for `cargo bench -- NAME`, and what prints its rows.
 type Part = (&'static str, fn(&Sandbox));
 
-const PARTS: [Part; 15] = [
+const PARTS: [Part; 16] = [
     ("attach", attaching),
-    ("dashboard", dashboard),
+    ("dashboard", |sandbox| dashboard(sandbox, 1)),
+    ("slots", |sandbox| dashboard(sandbox, 50)),
     ("hold", holding),
     ("overlay", overlay::rows),
     ("scaling", scaling),
@@ -147,8 +148,12 @@ fn attaching(sandbox: &Sandbox) {
     row("its page tables afterwards", (after, "MB"), (before, "before"), "no growth", after <= before && after < 4.0);
 }
 
-fn dashboard(sandbox: &Sandbox) {
+/// `slots` is how many moving meshes there are.
+fn dashboard(sandbox: &Sandbox, slots: i32) {
     let mut game = sandbox.stand_in("");
+    (1..slots).for_each(|k| game.settle(&format!("spawn lift {} 150 {}", k % 7 * 200 - 600, k / 7 * 150 - 500)));
+    assert_eq!(game.slot_sizes().len(), slots as usize);
+    let with_slots = if slots > 1 { format!(", {slots} slots in use") } else { String::new() };
     sandbox.save("hills.zscene", &hills(71));
     sandbox.ok(&format!("load hills.zscene {}", game.source));
     let mut terminal = Terminal::open(sandbox, &game.source, (160, 48), &[("COLORTERM", "truecolor")]);
@@ -161,7 +166,7 @@ fn dashboard(sandbox: &Sandbox) {
     };
     let moving = percent();
     row(
-        "dashboard at 160x48, moving player, 10,082 triangles",
+        &format!("dashboard at 160x48, moving player, 10,082 triangles{with_slots}"),
         (moving, "%"),
         (100.0, "one core"),
         "under 2%",
