@@ -22,7 +22,9 @@ pub enum Kind {
     Changed,
     /// The game's thread did not wait when a plan needed it to; a plan for a busy game may work.
     Busy,
-    /// The same request will work once the game is paused, unpaused or free.
+    /// The same request will work once the game has run for a moment.
+    Paused,
+    /// The same request may work once something else has changed in the game, or it is free.
     Later,
     /// The game's heap has no room for it.
     HeapFull,
@@ -34,7 +36,7 @@ pub enum Kind {
 impl Kind {
     /// The same request may work in a moment, with nothing changed by the user.
     pub fn may_pass(self) -> bool {
-        matches!(self, Self::Later | Self::Changed | Self::Busy | Self::NoScene)
+        matches!(self, Self::Paused | Self::Later | Self::Changed | Self::Busy | Self::NoScene)
     }
 }
 

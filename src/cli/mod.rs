@@ -15,10 +15,11 @@ mod serve;
 mod show;
 
 use crate::Result;
-use crate::session::{Outcome, Session};
+use crate::session::{Command, Outcome, Session, SessionSettings};
 use args::{Arguments, OutputFormat, Subcommand};
 use clap::{CommandFactory, Parser};
 use show::Style;
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
@@ -95,7 +96,9 @@ fn run(arguments: Arguments) -> Result<Option<Outcome>> {
         }
         Some(other) => {
             let command = request::session_command(other, &request::interrupt_on_ctrl_c)?;
-            return Session::new(common.settings(), show::listener())?.execute(command).map(Some);
+            let waits_out_a_pause = matches!(command, Command::Edit(..)) && std::io::stderr().is_terminal();
+            let settings = SessionSettings { waits_out_a_pause, ..common.settings() };
+            return Session::new(settings, show::listener())?.execute(command).map(Some);
         }
     }
     Ok(None)

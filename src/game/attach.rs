@@ -162,7 +162,10 @@ impl<'a> GameSearch<'a> {
         let place = if address.is_empty() { "port 9123" } else { address };
         match ram.context(format_args!("{} at {place}", kind.name())) {
             Ok(ram) => {
-                self.add(ram, Origin { kind, may_revert: kind == SourceKind::RetroArch, ..Origin::default() }, false)
+                let is_retroarch = kind == SourceKind::RetroArch;
+                let profile = self.profiles.emulator_called(if is_retroarch { "retroarch" } else { "ares" });
+                let pause_advice = profile.and_then(Emulator::pause_advice);
+                self.add(ram, Origin { kind, may_revert: is_retroarch, pause_advice, ..Origin::default() }, false)
             }
             Err(failure) => self.fail("connection", failure),
         }
@@ -181,6 +184,7 @@ impl<'a> GameSearch<'a> {
             // Nothing is known of an emulator without a profile, so its writes are checked as well.
             may_revert: profile.is_none_or(|profile| profile.data_cache || profile.run_ahead),
             slow_state_loads: profile.is_some_and(|profile| profile.slow_state_loads),
+            pause_advice: profile.and_then(Emulator::pause_advice),
             ..Origin::default()
         };
         let profile = profile.unwrap_or(&unknown);
@@ -243,12 +247,14 @@ impl<'a> GameSearch<'a> {
         match &games[..] {
             [game] => Ok(game.clone()),
             [] => Err(self.most_telling_failure()),
-            [first, ..] if games.iter().all(|game| game.origin.pid == first.origin.pid) => bail!(
-                Later,
-                "{} holds {} copies of RDRAM and none is running, so the live one is ambiguous. Unpause the game for a moment",
-                first.origin.describe(),
-                games.len()
-            ),
+            [first, ..] if games.iter().all(|game| game.origin.pid == first.origin.pid) => {
+                let words = format!(
+                    "{} holds {} copies of RDRAM and none is running, so the live one is ambiguous. Unpause the game for a moment",
+                    first.origin.describe(),
+                    games.len()
+                );
+                bail!(Later, "{}", first.origin.with_pause_advice(words))
+            }
             _ => {
                 games.dedup_by_key(|game| game.origin.pid);
                 let names = games

@@ -41,6 +41,8 @@ pub struct Origin {
     pub may_revert: bool,
     /// As in the emulator's profile.
     pub slow_state_loads: bool,
+    /// Set if the emulator pauses when its window loses focus.
+    pub pause_advice: Option<String>,
     pub rom: Option<Identity>,
 }
 
@@ -50,6 +52,11 @@ impl Origin {
         self.pid.zip(self.base).ok_or_else(|| {
             error!("Link is steered only through an emulator's process, and not through a {} source", self.kind.name())
         })
+    }
+
+    /// `words` say that the game is paused. This adds how to make it run.
+    pub fn with_pause_advice(&self, words: impl std::fmt::Display) -> String {
+        self.pause_advice.as_ref().map_or_else(|| words.to_string(), |advice| format!("{words}. {advice}"))
     }
 
     pub fn describe(&self) -> String {

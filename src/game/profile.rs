@@ -45,6 +45,8 @@ pub struct Emulator {
     /// Loading a state changes RDRAM no sooner than 20 ms after the last frame, so the overlay can do without holds.
     #[serde(default)]
     pub slow_state_loads: bool,
+    /// For one that pauses when its window loses focus: what to do so that it does not.
+    pub focus_setting: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -135,6 +137,10 @@ impl Profiles {
         })
     }
 
+    pub fn emulator_called(&self, name: &str) -> Option<&Emulator> {
+        self.emulators.iter().find(|emulator| emulator.name == name)
+    }
+
     pub fn emulator_names(&self) -> Vec<&str> {
         self.emulators
             .iter()
@@ -172,6 +178,14 @@ impl Profiles {
             profile: Some(text::one_line(&release.name)),
             scene_name: scene.map(|(_, name)| text::one_line(name)),
         }
+    }
+}
+
+impl Emulator {
+    /// What to tell someone whose game is paused, if the emulator may have done that unasked.
+    pub fn pause_advice(&self) -> Option<String> {
+        let (name, setting) = (text::one_line(&self.name), text::one_line(self.focus_setting.as_ref()?));
+        Some(format!("Click {name}'s window. To keep it running behind other windows, {setting}"))
     }
 }
 

@@ -95,7 +95,7 @@ impl Editor {
         report_without_overlay(self.timing.game(), &self.histories, &state, change).ok_or(failure)?;
         if self.committer().remove_overlay(None)? == Removal::Retired {
             bail!(
-                Later,
+                Paused,
                 "the mesh needs the overlay's part of the game's heap, which is free only once the game has run a \
                  few frames without the overlay. Let it run, and try again"
             );

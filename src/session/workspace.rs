@@ -36,6 +36,8 @@ pub struct SessionSettings {
     pub shows_game: bool,
     /// The commands come from a program.
     pub is_served: bool,
+    /// An edit that a paused game cannot take waits until it runs. Someone must be there to let it, or to give up.
+    pub waits_out_a_pause: bool,
     /// The scene in play is walked in the background whenever it has changed.
     pub explores: bool,
     /// Who is playing, for a playtest's log.
@@ -66,6 +68,7 @@ impl SessionSettings {
             keep_edits: false,
             shows_game: false,
             is_served: false,
+            waits_out_a_pause: false,
             explores: false,
             tester: None,
         }
@@ -91,6 +94,13 @@ impl Workspace {
 
     pub fn note(&self, words: impl Into<String>) {
         self.tell(Event::Note(words.into()));
+    }
+
+    /// For a single command that has written. Someone who watches the emulator's window would think that it had not.
+    pub fn note_if_paused(&self, game: &AttachedGame) {
+        if self.monitor.is_none() && game.origin.pause_advice.is_some() && game.wait_for_tick() == Ok(false) {
+            self.note(game.origin.with_pause_advice("the game is paused, and shows this once it runs"));
+        }
     }
 
     pub fn journal(&self) -> Result<JournalFolder> {

@@ -71,7 +71,8 @@ impl EventWriter {
         let (origin, game) = (&details.origin, current.which_game());
         if self.origin.replace(origin.clone()).as_ref() != Some(origin) {
             let source = json!({"kind": origin.kind, "pid": origin.pid, "emulator": origin.emulator});
-            events.push(event("attached", json!({"source": source, "game": game, "profile": details.profile})));
+            let fields = json!({"source": source, "game": game, "profile": details.profile, "pause_advice": origin.pause_advice});
+            events.push(event("attached", fields));
         }
         if self.findings.replace(current.findings.clone()).is_none_or(|old| !Arc::ptr_eq(&old, &current.findings)) {
             let triangles = scene.mesh.triangles.len();

@@ -46,6 +46,9 @@ struct Answer<'a> {
     result: Option<&'a Outcome>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    /// With an error: the same request may work in a moment.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    try_again: bool,
 }
 
 impl Worker {
@@ -121,7 +124,8 @@ pub fn serve(common: &Common, options: &SessionArgs) -> Result<()> {
             let _ = places.try_recv();
             let status = outcome.as_ref().map_or(2, Outcome::exit_status);
             let error = outcome.as_ref().err().map(ToString::to_string);
-            is_read = client.write(&Answer { id, status, result: outcome.as_ref().ok(), error });
+            let try_again = outcome.as_ref().is_err_and(|failure| failure.kind().may_pass());
+            is_read = client.write(&Answer { id, status, result: outcome.as_ref().ok(), error, try_again });
         }
     }
     interrupt.request();

@@ -148,7 +148,7 @@ fn requests_for_rebuild(table: &SlotTable, stop: &Stop) -> Result<Vec<(Addr, [u8
     if stop.window == Window::MidUpdate {
         requests.push(table.request_that_outlasts_a_rebuild().ok_or_else(|| {
             error!(
-                Later,
+                Paused,
                 "the game stands in the middle of a frame, with all its slots in use. Let it run, and try again"
             )
         })?);

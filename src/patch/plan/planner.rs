@@ -146,7 +146,7 @@ impl Planner<'_> {
         match relocator.switch_to_block(&standing_in, self.target, None)? {
             Switch::NoRoom(no_room) => Err(no_room.into_error()),
             Switch::Planned(_) if !self.forecast.can_free && !self.forecast.is_lagging => bail!(
-                Later,
+                Paused,
                 "the new mesh fits only where an earlier one lies, and the game may not be done with that. Let it \
                  run, and try again. If it has to stay paused for a load, `undo --all`, let it run for a moment, and \
                  then load"

@@ -138,7 +138,7 @@ impl Relocator<'_> {
         match wall_test::renumber_around(self.in_use, mesh, &fresh) {
             Some(lookup) => Ok(lookup),
             None => bail!(
-                Later,
+                Paused,
                 "the game is paused in the middle of a frame, and this mesh cannot be put in safely under it. Let it \
                  run, or pause it at another moment, and try again"
             ),

@@ -15,15 +15,18 @@ use crate::{Result, text};
 struct Doctor<'a> {
     workspace: &'a Workspace,
     steps: Vec<DoctorStep>,
+    about_the_pause: Option<String>,
 }
 
 pub fn doctor(workspace: &Workspace) -> DoctorDocument {
-    let mut doctor = Doctor { workspace, steps: Vec::new() };
+    let mut doctor = Doctor { workspace, steps: Vec::new(), about_the_pause: None };
     let (os, arch) = (std::env::consts::OS, std::env::consts::ARCH);
     doctor.passed("system", format!("plumb64 {} on {os} {arch}", env!("CARGO_PKG_VERSION")));
     match doctor.examine_source() {
         Ok(()) => {
-            doctor.passed("next step", "all is well; `plumb64` opens the dashboard, and `check` looks for faults")
+            let all_is_well = "all is well; `plumb64` opens the dashboard, and `check` looks for faults";
+            let next = doctor.about_the_pause.take().unwrap_or(all_is_well.into());
+            doctor.passed("next step", next)
         }
         Err(failure) => doctor.failed("next step", failure.to_string()),
     }
@@ -77,7 +80,12 @@ impl Doctor<'_> {
         self.passed("scene", format!("{:#04X} at {} {name}", chain.scene_id, chain.scene_base));
 
         let timing = Timing::of(game)?;
-        let state = if timing.wait_for_tick()? { "running" } else { "paused" };
+        let is_running = timing.wait_for_tick()?;
+        if !is_running && game.ram.medium != Medium::File {
+            let words = "the game is paused: edits go in, but it shows nothing new, and `replay` and `enter` wait";
+            self.about_the_pause = Some(origin.with_pause_advice(words));
+        }
+        let state = if is_running { "running" } else { "paused" };
         self.passed("play state", format!("{}, {state}", chain.play));
         self.passed("game thread", describe_thread(&timing)?);
         let table = if chain.layout.has_check_table() { "with" } else { "without" };

@@ -151,6 +151,7 @@ pub fn edit_source(
     };
     match (&source.file, &source.game) {
         (Some(file), None) => on_file(workspace, file, command, output),
+        (_, Some(game)) if options.dry_run => Ok(Outcome::Edit(Box::new(edit_game(game)?))),
         _ => Ok(Outcome::Edit(Box::new(target::change_game(workspace, source, output, edit_game)?))),
     }
 }
@@ -307,5 +308,6 @@ pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -
         }
     };
     let warped = warp::warp(&game, &scene, position)?;
+    workspace.note_if_paused(&game);
     Ok(WarpDocument { position, bytes_written: warped.bytes_written, notes: warped.notes })
 }

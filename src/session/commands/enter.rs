@@ -145,7 +145,7 @@ impl Visit<'_> {
             };
             left = left.and_then(|before| frame.filter(|&now| now >= before));
             let has_ticked = last_frame.zip(frame).is_some_and(|(last, now)| last != now);
-            if let Some(game) = game.filter(|_| has_ticked && left.is_none())
+            if let Some(game) = game.clone().filter(|_| has_ticked && left.is_none())
                 && Transition::find(&game).and_then(|transition| transition.is_under_way(&game.ram)) == Ok(false)
                 // The trigger is also cleared as a scene ends, but only once that has stopped running.
                 && game.frames().is_ok()
@@ -154,10 +154,10 @@ impl Visit<'_> {
             }
             if std::mem::replace(&mut last_frame, frame) != frame {
                 ticked_at = Instant::now();
-            } else if frame.is_some() && ticked_at.elapsed() > SAY_PAUSED_AFTER {
+            } else if let Some(game) = game.filter(|_| frame.is_some() && ticked_at.elapsed() > SAY_PAUSED_AFTER) {
                 running_since = Instant::now();
                 if !std::mem::replace(&mut has_said_paused, true) {
-                    self.workspace.note(super::WAITING_FOR_A_PAUSED_GAME);
+                    self.workspace.note(super::waiting_for_paused(&game.origin));
                 }
             }
             if running_since.elapsed() > LONGEST_LOAD {

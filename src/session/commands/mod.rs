@@ -20,4 +20,7 @@ pub mod report;
 pub mod save;
 pub mod target;
 
-const WAITING_FOR_A_PAUSED_GAME: &str = "the game is paused, so this waits; click the emulator's window, or unpause it";
+/// For a command that cannot go on until the game does.
+fn waiting_for_paused(origin: &crate::game::Origin) -> String {
+    origin.with_pause_advice("the game is paused, so this waits until it runs")
+}

@@ -76,7 +76,8 @@ pub fn move_actor(workspace: &mut Workspace, options: &MoveActorOptions) -> Resu
         }
         Afterwards::Gone => (None, Some(format!("{name} has gone since"))),
         Afterwards::Unknown => {
-            (None, Some("the game is paused, so it is not known whether the actor stays there".into()))
+            let words = "the game is paused, so it is not known whether the actor stays there";
+            (None, Some(game.origin.with_pause_advice(words)))
         }
     };
     let (from, bytes_written, notes) = (moved.from, moved.bytes_written, Vec::from_iter(note));

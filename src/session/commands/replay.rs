@@ -147,7 +147,7 @@ fn play(
                     workspace.tell(Event::Progress(Progress::Replaying { done: number, total: wanted.len() }));
                     following.overlay.show_route(game, &wanted[number].finding.route);
                 }
-                Ok(ReplayNews::Paused) => workspace.note(super::WAITING_FOR_A_PAUSED_GAME),
+                Ok(ReplayNews::Paused) => workspace.note(super::waiting_for_paused(&game.origin)),
                 Err(RecvTimeoutError::Timeout) => following.poll(workspace),
                 Err(RecvTimeoutError::Disconnected) => break,
             }

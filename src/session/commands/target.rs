@@ -1,11 +1,12 @@
 //! Where a command that writes puts its result: in the running game, or in a copy of a file.
 
 use super::save::{check_output, write_file};
-use crate::Result;
 use crate::check::SceneFile;
+use crate::error::{Kind, Result};
 use crate::formats::image::ImageKind;
 use crate::formats::outputs::OutputKind;
 use crate::game::AttachedGame;
+use crate::session::live::watch::RETRY;
 use crate::session::source::OpenSource;
 use crate::session::workspace::{Workspace, spare_inputs};
 use std::path::Path;
@@ -33,12 +34,14 @@ pub fn change_game<T>(
     workspace: &Workspace,
     source: &OpenSource,
     output: Option<&Path>,
-    change: impl FnOnce(&AttachedGame) -> Result<T>,
+    change: impl Fn(&AttachedGame) -> Result<T>,
 ) -> Result<T> {
     let Some(game) = &source.game else {
         bail!("this needs a running game or a RAM dump, and that file has only collision");
     };
-    let (Some(output), Some(SceneFile { document, .. })) = (output, &source.file) else { return change(game) };
+    let (Some(output), Some(SceneFile { document, .. })) = (output, &source.file) else {
+        return change_running_game(workspace, game, change);
+    };
     if let Some(state) = document.image().filter(|image| image.kind != ImageKind::Dump) {
         bail!("plumb64 does not write a {}; `dump` its RDRAM, or load it and edit the running game", state.kind);
     }
@@ -49,4 +52,26 @@ pub fn change_game<T>(
         None => document.rewrite(&[])?,
     };
     write_file(workspace, output, OutputKind::CopyOf(document.kind()), &bytes).map(|_| changed)
+}
+
+/// What a paused game cannot take goes in when it runs, if someone is there to let it. A script gets the refusal.
+fn change_running_game<T>(
+    workspace: &Workspace,
+    game: &AttachedGame,
+    change: impl Fn(&AttachedGame) -> Result<T>,
+) -> Result<T> {
+    let mut has_said_it_waits = false;
+    loop {
+        let refusal = match change(game) {
+            Err(refusal) if refusal.kind() == Kind::Paused => refusal,
+            outcome => return outcome.inspect(|_| workspace.note_if_paused(game)),
+        };
+        if !workspace.settings.waits_out_a_pause {
+            bail!(Paused, "{}", game.origin.with_pause_advice(refusal));
+        }
+        if !std::mem::replace(&mut has_said_it_waits, true) {
+            workspace.note(super::waiting_for_paused(&game.origin) + ". Ctrl-C gives up");
+        }
+        std::thread::sleep(RETRY);
+    }
 }

@@ -16,6 +16,8 @@ use crate::session::event::Event;
 use crate::session::workspace::Workspace;
 use std::time::Duration;
 
+/// Longer than a game stands still for as it opens its menu.
+const LONG_PAUSE: Duration = Duration::from_secs(4);
 const WHILE_STILL: Duration = Duration::from_millis(200);
 const WHILE_WATCHING: Duration = Duration::from_millis(15);
 /// The overlay is written just after a frame's end. A tenth of a second later another ends, which a poll that comes a
@@ -37,6 +39,7 @@ pub struct FollowedGame {
     /// A scene was entered, and its edits have not been reviewed since.
     entered: bool,
     said_process_ended: bool,
+    said_how_to_unpause: bool,
 }
 
 impl FollowedGame {
@@ -54,6 +57,7 @@ impl FollowedGame {
             reviewed: None,
             entered: false,
             said_process_ended: false,
+            said_how_to_unpause: false,
         }
     }
 
@@ -99,6 +103,7 @@ impl FollowedGame {
                 }
                 history.into_iter().for_each(|history| workspace.tell(history));
                 self.follow_actors(workspace, &game, &snapshot);
+                self.explain_first_pause(workspace, &game, &snapshot);
             }
             Err(failure) => self.updates.waiting(workspace, failure),
         }
@@ -109,6 +114,13 @@ impl FollowedGame {
                 self.findings.was_saved = true;
                 self.expire(workspace);
             }
+        }
+    }
+
+    fn explain_first_pause(&mut self, workspace: &Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
+        let is_paused = snapshot.frame_status.still > LONG_PAUSE && game.origin.pause_advice.is_some();
+        if is_paused && !std::mem::replace(&mut self.said_how_to_unpause, true) {
+            workspace.note(game.origin.with_pause_advice("the game is paused"));
         }
     }
 
