@@ -60,6 +60,15 @@ impl Overlay {
         (block.retired_at.is_none() && !block.settings.is_kept).then_some(block.settings)
     }
 
+    /// Gives the game back the memory of an overlay that was ended in a pause, if it has run since.
+    pub fn free_if_retired(game: &AttachedGame, journal: &JournalFolder) -> Result<()> {
+        let is_retired = || OverlayBlock::in_game(game).is_some_and(|block| block.retired_at.is_some());
+        if is_retired() {
+            Self::of(game, journal)?.remove_if(is_retired)?;
+        }
+        Ok(())
+    }
+
     pub fn game(&self) -> &AttachedGame {
         self.timing.game()
     }

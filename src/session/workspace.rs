@@ -10,7 +10,8 @@ use crate::check::{FindingFilter, Project};
 use crate::files;
 use crate::formats::Choice;
 use crate::game::{AttachedGame, Profiles, Source, attach};
-use crate::patch::JournalFolder;
+use crate::memory::Medium;
+use crate::patch::{JournalFolder, Overlay};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -165,7 +166,17 @@ impl Workspace {
         if self.settings.is_served {
             self.require_chosen_game()?;
         }
+        if self.monitor.is_none() {
+            self.free_retired_overlay(&game);
+        }
         Ok(game)
+    }
+
+    /// If that fails, the next chance will do. Over a network, even looking would take many frames.
+    pub fn free_retired_overlay(&self, game: &AttachedGame) {
+        if !self.settings.read_only && game.ram.medium == Medium::Process {
+            let _ = self.journal().and_then(|journal| Overlay::free_if_retired(game, &journal));
+        }
     }
 
     pub fn live_game(&mut self) -> Result<AttachedGame> {

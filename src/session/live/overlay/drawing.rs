@@ -108,8 +108,8 @@ pub fn removed(removal: Removal) -> OverlayDocument {
         Removal::Freed => None,
         Removal::ThereWasNone => Some("there was no overlay"),
         Removal::Retired => Some(
-            "the game is paused and may still read the overlay's memory, so that stays taken. It goes with the scene, \
-             or with `overlay off` once the game has run",
+            "the game is paused and may still read the overlay's memory. Once it has run, the next plumb64 that \
+             follows or edits it gives that back, and so does leaving the scene",
         ),
     };
     OverlayDocument { notes: note.into_iter().map(String::from).collect(), ..OverlayDocument::default() }

@@ -5,7 +5,7 @@ use super::drawing::{self, Moment, OverlayDrawing};
 use crate::check::Findings;
 use crate::error::{Kind, Result};
 use crate::game::overlay_block::{OverlayBlock, OverlayMode};
-use crate::game::{AttachedGame, GameSnapshot, Stamp};
+use crate::game::{AttachedGame, FrameStatus, GameSnapshot, PAUSED_AFTER, Stamp};
 use crate::patch::{Overlay, Removal};
 use crate::render::ink::Colouring;
 use crate::session::command::OverlayOptions;
@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 
 /// A session that polls more often than this, for a watch or a recording, does not draw more often.
 const EVERY: Duration = Duration::from_millis(80);
+/// A poll that has just seen a new frame finds the game still for no longer than this.
+const RUNNING_WITHIN: Duration = Duration::from_millis(10);
 const AFTER_A_FAILURE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
@@ -34,6 +36,8 @@ pub struct OverlayKeeper {
     told: Option<Result<OverlayDocument>>,
     /// While the overlay is off: the stamp, fingerprint and walk with which one that `--once` left was last compared.
     seen: Option<(Stamp, String, Arc<Findings>)>,
+    /// Since the last pause or load, it has looked for the block of an overlay that was ended in a pause.
+    has_looked_for_retired: bool,
 }
 
 impl OverlayKeeper {
@@ -76,7 +80,7 @@ impl OverlayKeeper {
 
     /// Takes the overlay out of the game, unless it has gone with its scene or another plumb64 has it now.
     pub fn stop(&mut self, workspace: &mut Workspace) -> Result<OverlayDocument> {
-        (self.options, self.drawing) = (None, None);
+        (self.options, self.drawing, self.has_looked_for_retired) = (None, None, false);
         let Some(claim) = self.claim.take().filter(Claim::holds) else { return Ok(drawing::removed(Removal::Freed)) };
         let removal = workspace.live_game().and_then(|game| match claim.is_for(&game.origin) {
             true => Overlay::of(&game, &workspace.journal()?)?.remove_if(|| claim.holds()),
@@ -100,11 +104,17 @@ impl OverlayKeeper {
         if snapshot.frame_status.entered {
             (self.drawing, self.due_at, self.told) = (None, None, None);
         }
+        if snapshot.frame_status.entered || snapshot.frame_status.still > PAUSED_AFTER {
+            self.has_looked_for_retired = false;
+        }
         if workspace.chosen_game_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
             return;
         }
         let moment = Moment { snapshot, findings, selection: self.selection, route: &self.route.clone() };
-        let Some(options) = self.options else { return self.redraw_what_was_left(workspace, game, &moment) };
+        let Some(options) = self.options else {
+            self.free_what_was_retired(workspace, game, snapshot);
+            return self.redraw_what_was_left(workspace, game, &moment);
+        };
         self.claim.take_if(|claim| !claim.is_for(&game.origin));
         if self.claim.take_if(|claim| !claim.holds()).is_some() {
             self.options = None;
@@ -138,6 +148,13 @@ impl OverlayKeeper {
             None => OverlayDrawing::of(game, workspace.journal()?)?,
         };
         self.drawing.insert(drawing).draw(options, self.claim.as_ref(), moment)
+    }
+
+    fn free_what_was_retired(&mut self, workspace: &Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
+        let FrameStatus { entered, still, .. } = snapshot.frame_status;
+        if !entered && still < RUNNING_WITHIN && !std::mem::replace(&mut self.has_looked_for_retired, true) {
+            workspace.free_retired_overlay(game);
+        }
     }
 
     /// A session that edits keeps an overlay that `--once` left true to the collision, though not to the player.
