@@ -81,8 +81,9 @@ pub fn advice(syntax: CheatSyntax, rom: &Identity, codes: &[Code]) -> Vec<String
         CheatSyntax::GameShark => {}
         CheatSyntax::Project64 => {
             notes.push(
-                "put it in Config\\Cheats-User in Project64's folder, and restart Project64. It hides the stock cheats \
-                 and any other cheat file for this ROM. For 1.6 or 2.x, give --format project64-legacy"
+                "put it in Config\\Cheats-User in Project64's folder (for Luna's Project64, in \
+                 %APPDATA%\\Luna-Project64), and restart Project64. It hides the stock cheats and any other cheat file \
+                 for this ROM. For 1.6 or 2.x, give --format project64-legacy"
                     .into(),
             );
             if let Some(key) = shared_key(rom) {
