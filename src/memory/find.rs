@@ -61,7 +61,9 @@ pub fn survey(host: &dyn Host) -> io::Result<Survey> {
             runs.iter().flat_map(|run| (run.start.next_multiple_of(ALIGNMENT)..run.end).step_by(ALIGNMENT as usize))
         {
             let Some(head) = read_head(host, at)? else { continue };
-            if !survey.consider(region, at, &head) || !runs.iter().any(|run| run.contains(&(at + CARTRIDGE.start))) {
+            if !survey.consider(host, region, at, &head)
+                || !runs.iter().any(|run| run.contains(&(at + CARTRIDGE.start)))
+            {
                 continue;
             }
             if let Some(rom) = read_head(host, at + CARTRIDGE.start)?.and_then(|head| Identity::parse(&head)) {
@@ -80,7 +82,7 @@ pub fn survey(host: &dyn Host) -> io::Result<Survey> {
                 && region.span.contains(&at)
                 && let Some(head) = read_head(host, at)?
             {
-                survey.consider(region, at, &head);
+                survey.consider(host, region, at, &head);
             }
         }
     }
@@ -110,13 +112,15 @@ impl Survey {
         roms.iter().all(|other| other.identity == last).then_some(last)
     }
 
-    fn consider(&mut self, region: &Region, base: u64, head: &[u8]) -> bool {
+    fn consider(&mut self, host: &dyn Host, region: &Region, base: u64, head: &[u8]) -> bool {
         let Some((order, size)) = image::recognise(head, (region.span.end - base) as usize) else {
             self.rejected.extend(image::recognise(head, usize::MAX).map(|_| (base, "fewer than 4 MiB follow it")));
             return false;
         };
         let shared = region.shared.map(|(object, offset)| (object, offset + base - region.span.start));
-        if shared.is_some() && self.candidates.iter().any(|known| known.shared == shared) {
+        let is_its_twin =
+            |known: &Candidate| known.shared == shared && host.is_same_memory([known.base, base], known.size.min(size));
+        if shared.is_some() && self.candidates.iter().any(is_its_twin) {
             self.rejected.push((base, "a second mapping of the same memory"));
             return false;
         }

@@ -29,7 +29,7 @@ use std::ops::Range;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Region {
     pub span: Range<u64>,
-    /// For shared memory, which can be mapped twice: the object, and the offset in it.
+    /// For shared memory, which can be mapped twice: the object, and the offset in it. See [`Host::is_same_memory`].
     pub shared: Option<(u64, u64)>,
 }
 
@@ -44,6 +44,11 @@ pub trait Host {
     fn touched(&self, span: &Range<u64>) -> Vec<Range<u64>>;
 
     fn read(&self, at: u64, buffer: &mut [u8]) -> io::Result<()>;
+
+    /// Asked of two stretches that their regions put at the same place of the same shared object.
+    fn is_same_memory(&self, _starts: [u64; 2], _length: usize) -> bool {
+        true
+    }
 
     /// Writes even to a write-protected page.
     fn write(&self, at: u64, bytes: &[u8]) -> io::Result<()>;

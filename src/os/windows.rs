@@ -2,6 +2,7 @@
 
 use super::{Hold, Host, Region, extend};
 use read_process_memory::{CopyAddress, ProcessHandle};
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -23,6 +24,14 @@ struct Process {
     reader: ProcessHandle,
     /// While this is open, the pid is not used again.
     handle: OwnedHandle,
+}
+
+/// One mapping of a section. BizHawk's Ares64 core has two of the section that holds RDRAM.
+#[derive(Default)]
+struct MappedView {
+    end: u64,
+    /// Its parts that may hold RDRAM.
+    spans: Vec<Range<u64>>,
 }
 
 fn open_handle(pid: u32, rights: u32) -> io::Result<OwnedHandle> {
@@ -91,17 +100,40 @@ impl Host for Process {
     fn regions(&self) -> io::Result<Vec<Region>> {
         const WRITABLE: u32 = PAGE_READWRITE | PAGE_WRITECOPY | PAGE_EXECUTE_READWRITE | PAGE_EXECUTE_WRITECOPY;
         self.check_alive()?;
-        let (mut spans, mut at) = (Vec::new(), 0);
+        let (mut private, mut at) = (Vec::new(), 0);
+        let mut views: BTreeMap<u64, MappedView> = BTreeMap::new();
         while let Some(about) = self.query(at).filter(|about| about.RegionSize > 0) {
             let end = about.BaseAddress as u64 + about.RegionSize as u64;
+            let spans = if about.Type == MEM_MAPPED {
+                let view = views.entry(about.AllocationBase as u64).or_default();
+                view.end = end;
+                &mut view.spans
+            } else {
+                &mut private
+            };
             // Project64 write-protects pages of RDRAM, and keeps its ROM read-only. Write-combined memory is a GPU's.
             let readable = about.Protect & (PAGE_GUARD | PAGE_NOACCESS | PAGE_WRITECOMBINE) == 0;
             if about.State == MEM_COMMIT && readable && (about.Protect & WRITABLE != 0 || about.Type == MEM_PRIVATE) {
-                extend(&mut spans, at..end);
+                extend(spans, at..end);
             }
             at = end;
         }
-        Ok(spans.into_iter().map(|span| Region { span, shared: None }).collect())
+        let mut regions: Vec<Region> = private.into_iter().map(|span| Region { span, shared: None }).collect();
+        // Windows does not tell which section a view is of, so its size stands for that.
+        for (start, view) in views {
+            let shared = |span: &Range<u64>| Some((view.end - start, span.start - start));
+            regions.extend(view.spans.iter().map(|span| Region { span: span.clone(), shared: shared(span) }));
+        }
+        Ok(regions)
+    }
+
+    /// Two sections may have one size. In a running game the bytes differ between the reads, and then its frames tell.
+    fn is_same_memory(&self, starts: [u64; 2], length: usize) -> bool {
+        let [one, other] = starts.map(|start| {
+            let mut bytes = vec![0; length];
+            self.read(start, &mut bytes).ok().map(|()| bytes)
+        });
+        one.is_some() && one == other
     }
 
     fn touched(&self, span: &Range<u64>) -> Vec<Range<u64>> {
