@@ -1,5 +1,8 @@
 //! Windows: `VirtualQueryEx` for regions, and Windows 11's process state changes for the hold.
 
+#[path = "windows_threads.rs"]
+mod threads;
+
 use super::{Hold, Host, Region, extend};
 use read_process_memory::{CopyAddress, ProcessHandle};
 use std::collections::BTreeMap;
@@ -193,7 +196,7 @@ impl Host for Process {
             }
             let state = OwnedHandle::from_raw_handle(state);
             let suspended = change(state.as_raw_handle(), process.as_raw_handle(), SUSPEND, null_mut(), 0, 0) >= 0;
-            suspended.then(|| Box::new(state) as Box<dyn Hold>)
+            (suspended && threads::wait_until_stopped(&self.handle)).then(|| Box::new(state) as Box<dyn Hold>)
         }
     }
 }
