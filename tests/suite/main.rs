@@ -58,6 +58,7 @@ mod overlay_leases;
 mod overlay_sessions;
 mod pasting;
 mod patches;
+mod paused;
 mod player_fields;
 mod playtest;
 mod project;
