@@ -6,6 +6,7 @@ use crate::Result;
 use crate::collision::delta::fingerprint;
 use crate::collision::queries::World;
 use crate::collision::{Finding, Gauge, Grid, Mesh, Rule, Stage};
+use crate::formats::baseline::BaselineEntry;
 use crate::level::Scene;
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -85,6 +86,12 @@ impl FindingFilter {
 
     pub fn without_baseline(project: Arc<Project>) -> Self {
         Self { project, ..Self::default() }
+    }
+
+    /// With the baseline that an editor keeps in its own file, besides the project's.
+    pub fn also_accepting(&self, entries: &[BaselineEntry]) -> Self {
+        let baseline = AcceptedFindings::with_entries(self.baseline.as_deref(), entries);
+        Self { baseline: Some(Arc::new(baseline)), ..self.clone() }
     }
 
     /// With no baseline either, so that it leaves nothing out.

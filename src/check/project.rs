@@ -136,6 +136,11 @@ impl Project {
         lists.flat_map(|(with, without)| super::walk::carried_or_not(with, without)).collect()
     }
 
+    /// Whether there is a `plumb64.toml`.
+    pub fn has_settings(&self) -> bool {
+        !self.folder.as_os_str().is_empty()
+    }
+
     pub fn describes_actors(&self) -> bool {
         !self.settings.actor_facts.is_empty()
     }
@@ -196,7 +201,7 @@ impl Project {
         if let Some(path) = project.settings.baseline() {
             return Ok(BaselinePlace { path: real_path(&project.folder.join(path)), new_settings: None });
         }
-        let (has_settings, here) = (!project.folder.as_os_str().is_empty(), real_path(Path::new(".")));
+        let (has_settings, here) = (project.has_settings(), real_path(Path::new(".")));
         let folder = match (ProjectRoot::around(file.unwrap_or(&here)).folder, file) {
             _ if has_settings => project.folder.clone(),
             (Some(root), _) => root,

@@ -212,11 +212,7 @@ impl<'a> Checker<'a> {
         let is_every_scene = self.given.name.is_none() && self.given.scene.is_none() && document.unreadable.is_empty();
         let searched = options.paths.iter().filter(|path| is_every_scene && path.is_dir()).map(|path| real_path(path));
         document.unmatched_entries = unmatched::entries(&document, &searched.collect::<Vec<_>>());
-        document.fold_copies();
-        document.make_ids_unique();
-        document.in_baseline = document.findings.iter().filter(|row| row.is_accepted).count();
-        document.findings.retain(|row| !row.is_accepted);
-        coverage::describe(&mut document, options.walk.is_some());
+        document.leave_only_what_is_listed(options.walk.is_some());
 
         let has_fault = document.findings.iter().any(|row| options.strict || row.severity == Severity::Error);
         document.fails =
@@ -227,6 +223,15 @@ impl<'a> Checker<'a> {
 }
 
 impl CheckDocument {
+    /// Takes out the accepted findings and those of copies, and says what was looked at.
+    pub fn leave_only_what_is_listed(&mut self, was_walk_tried: bool) {
+        self.fold_copies();
+        self.make_ids_unique();
+        self.in_baseline = self.findings.iter().filter(|row| row.is_accepted).count();
+        self.findings.retain(|row| !row.is_accepted);
+        coverage::describe(self, was_walk_tried);
+    }
+
     fn add_file(&mut self, file: &FileToRead, mut checked: Self) {
         let (name, mut told) = (file.name(), HashSet::new());
         for note in std::mem::take(&mut checked.notes).into_iter().filter(|note| told.insert(note.clone())) {

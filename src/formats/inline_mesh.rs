@@ -1,5 +1,6 @@
 //! A mesh that an editor sends inside a request of `serve`, as its modeller has it: not welded, and with no planes.
 
+use super::baseline::{self, BaselineEntry};
 use super::c;
 use super::inline_level::{InlineActor, InlineDoor, InlineSpawn, NameOrNumber};
 use super::obj::{ObjFace, TagTable, door_walls, fits_a_vertex, rounded};
@@ -45,6 +46,8 @@ pub struct InlineMesh {
     keep: Option<Vec<NameOrNumber>>,
     indoor_rooms: Vec<u8>,
     paths: Option<Vec<Vec<Vertex>>>,
+    /// The text of a baseline that the editor keeps with the mesh.
+    baseline: String,
 }
 
 /// With `fields`, those and `flags` give the surface. Without, SharpOcarina's tags in its name do.
@@ -86,6 +89,10 @@ pub struct SentTriangle {
 impl InlineMesh {
     pub fn at_scale(&self, scale: Option<f64>) -> Self {
         Self { scale, ..self.clone() }
+    }
+
+    pub fn baseline(&self) -> Result<Vec<BaselineEntry>> {
+        if self.baseline.is_empty() { Ok(Vec::new()) } else { baseline::parse(&self.baseline).context("`baseline`") }
     }
 
     /// The mesh, with an [`SentTriangle`] for each triangle. Those that have no area are left out, as exporters do.

@@ -52,13 +52,23 @@ impl KnownFinding {
 
 impl AcceptedFindings {
     pub fn read(path: &Path) -> Result<Self> {
-        let entries = baseline::read(path)?;
+        Ok(Self::of_entries(real_path(path), real_path(files::folder_of(path)), baseline::read(path)?))
+    }
+
+    /// With the entries that an editor keeps in its own file. They are only for a scene that is in no file.
+    pub fn with_entries(known: Option<&Self>, more: &[BaselineEntry]) -> Self {
+        let entries = known.into_iter().flat_map(|known| &known.entries).chain(more).cloned().collect();
+        let (path, folder) = known.map(|known| (known.path.clone(), known.folder.clone())).unwrap_or_default();
+        Self::of_entries(path, folder, entries)
+    }
+
+    fn of_entries(path: PathBuf, folder: PathBuf, entries: Vec<BaselineEntry>) -> Self {
         let mut by_file: HashMap<_, Vec<_>> = HashMap::new();
         for (index, entry) in entries.iter().enumerate() {
             by_file.entry(entry.file.clone()).or_default().push(index);
         }
         let known = entries.iter().map(KnownFinding::of).collect();
-        Ok(Self { path: real_path(path), folder: real_path(files::folder_of(path)), entries, known, by_file })
+        Self { path, folder, entries, known, by_file }
     }
 
     pub fn partition(&self, scene: &Scene, findings: Vec<Finding>) -> Partition {

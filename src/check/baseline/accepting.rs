@@ -4,6 +4,7 @@ use super::writing::{self, Addition};
 use crate::check::project::{BaselinePlace, Project};
 use crate::check::{CheckDocument, FindingRow, ids};
 use crate::collision::Rule;
+use crate::formats::baseline::BaselineEntry;
 use crate::{Result, text};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -63,18 +64,32 @@ impl AcceptOptions {
         self.ids.iter().all(|id| !rows_called(document, id).is_empty())
     }
 
-    /// `document` must list the accepted findings too.
-    pub fn plan(&self, document: &CheckDocument) -> Result<Acceptance> {
+    /// The findings that are named, and the causes of their leaks; each with whether it was named.
+    fn chosen<'a>(&self, document: &'a CheckDocument) -> Result<Vec<(&'a FindingRow, bool)>> {
         let mut chosen: Vec<(&FindingRow, bool)> = Vec::new();
         for id in &self.ids {
             chosen.push((only_row_called(document, id)?, true));
         }
         let causes: Vec<_> = chosen.iter().filter_map(|(leak, _)| Some((document.cause_of(leak)?, false))).collect();
         chosen.extend(causes);
+        Ok(chosen)
+    }
 
+    /// For an editor that keeps the baseline in its own file: the new text of that, which has `old` now.
+    pub fn added_to(&self, old: Vec<BaselineEntry>, document: &CheckDocument) -> Result<String> {
+        let mut additions = Vec::new();
+        for (named, replaces_reason) in self.chosen(document)? {
+            let (rows, scene) = (same_findings(document, named), &document.scenes[named.scene]);
+            additions.extend(rows.map(|row| Addition { entry: &row.entry, scene, replaces_reason }));
+        }
+        writing::adding_to(old, Path::new(""), &additions, self.reason.as_deref())
+    }
+
+    /// `document` must list the accepted findings too.
+    pub fn plan(&self, document: &CheckDocument) -> Result<Acceptance> {
         let mut additions: BTreeMap<BaselinePlace, Vec<Addition>> = BTreeMap::new();
         let (mut outcome, mut added) = (AcceptDocument::default(), Vec::<&FindingRow>::new());
-        for (named, replaces_reason) in chosen {
+        for (named, replaces_reason) in self.chosen(document)? {
             for row in same_findings(document, named) {
                 if added.iter().any(|&earlier| std::ptr::eq(earlier, row)) {
                     continue;

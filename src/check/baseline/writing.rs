@@ -98,10 +98,18 @@ pub(super) struct Addition<'a> {
 pub(super) fn adding(path: &Path, additions: &[Addition], reason: Option<&str>) -> Result<String> {
     let folder = real_path(files::folder_of(path));
     let is_new = !path.metadata().is_ok_and(|about| about.len() > 0);
-    let mut old = OldEntries::of(if is_new { Vec::new() } else { baseline::read(path)? });
-    let mut entries = Vec::new();
+    adding_to(if is_new { Vec::new() } else { baseline::read(path)? }, &folder, additions, reason)
+}
+
+pub(super) fn adding_to(
+    old: Vec<BaselineEntry>,
+    folder: &Path,
+    additions: &[Addition],
+    reason: Option<&str>,
+) -> Result<String> {
+    let (mut old, mut entries) = (OldEntries::of(old), Vec::new());
     for addition in additions {
-        let new = in_scene(addition.entry, addition.scene, &folder);
+        let new = in_scene(addition.entry, addition.scene, folder);
         let mut entry = old.take_same(&new).unwrap_or(new);
         if reason.is_some() && (addition.replaces_reason || entry.reason.is_none()) {
             entry.reason = reason.map(str::to_owned);
