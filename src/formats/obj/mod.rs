@@ -14,4 +14,4 @@ pub use face::{ObjFace, fits_a_vertex, rounded};
 pub use read::{looks_like, read};
 pub use rewrite::rewrite;
 pub use tags::{TagTable, game_of};
-pub use write::{tags_of, write};
+pub use write::{tags, tags_of, write};

@@ -1,7 +1,7 @@
 //! A mesh as an OBJ that SharpOcarina imports.
 
 use super::tags::FLAG_TAGS;
-use crate::collision::Mesh;
+use crate::collision::{Mesh, Surface, Triangle};
 use crate::{Result, text};
 use std::fmt::Write;
 
@@ -27,8 +27,11 @@ pub fn write(mesh: &Mesh) -> Result<String> {
 
 /// The tags that give a triangle its surface and flags.
 pub fn tags_of(mesh: &Mesh, triangle: usize) -> String {
-    let [first, second] = mesh.surface(triangle).unwrap_or_default().0;
-    let set = FLAG_TAGS.iter().filter(|(_, flag)| flag.on(&mesh.triangles[triangle]));
+    tags(mesh.surface(triangle).unwrap_or_default(), &mesh.triangles[triangle])
+}
+
+pub fn tags(Surface([first, second]): Surface, record: &Triangle) -> String {
+    let set = FLAG_TAGS.iter().filter(|(_, flag)| flag.on(record));
     let flags: String = set.map(|(tag, _)| format!("#{tag}")).collect();
     format!("#Raw{first:08X}{second:08X}{flags}")
 }

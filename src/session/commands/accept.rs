@@ -20,9 +20,13 @@ pub fn accept(
         (_, Some(search)) => find(workspace, options, search)?,
         (_, None) => bail!("That finding is not listed now, so it was not accepted."),
     };
+    write(options, &document)
+}
 
+/// `document` must list the accepted findings too.
+pub fn write(options: &AcceptOptions, document: &CheckDocument) -> Result<AcceptDocument> {
     let _lock = lock();
-    let mut plan = options.plan(&document)?;
+    let mut plan = options.plan(document)?;
     for (path, text) in &plan.baselines {
         files::write(path, text.as_bytes())?;
     }

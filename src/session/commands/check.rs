@@ -34,10 +34,7 @@ pub fn check(workspace: &mut Workspace, options: &CheckOptions, mesh: Option<&In
 
 fn check_source(workspace: &mut Workspace, options: &CheckOptions, mesh: Option<&InlineMesh>) -> Result<CheckDocument> {
     if let Some(mesh) = mesh {
-        let choice = Project::of_current_folder()?.complete(&workspace.settings.choice);
-        let (mut scene, _) = mesh.read(choice.engine.unwrap_or_default().game())?;
-        choice.apply_to(&mut scene);
-        return check_scene(workspace, options, scene, None);
+        return check_scene(workspace, options, super::inline::scene_of(workspace, mesh)?.0, None);
     }
     let paths = [workspace.files(), &options.paths].concat();
     if !paths.is_empty() {

@@ -3,8 +3,10 @@
 use super::pull::{self, PullDocument};
 use super::{check, edit, mend};
 use crate::Result;
+use crate::check::Project;
 use crate::collision::diff::Diff;
-use crate::formats::inline_mesh::InlineMesh;
+use crate::formats::inline_mesh::{InlineMesh, SentTriangle};
+use crate::level::Scene;
 use crate::session::command::{EditCommand, EditOptions, InlineCommand};
 use crate::session::documents::Outcome;
 use crate::session::source::OpenSource;
@@ -23,6 +25,14 @@ pub fn execute(workspace: &mut Workspace, command: InlineCommand, mesh: InlineMe
         InlineCommand::Pull => pull_edits(workspace, &mesh).map(Outcome::Pull),
         InlineCommand::Underfoot => underfoot(workspace, &mesh).map(|triangle| Outcome::Underfoot { triangle }),
     }
+}
+
+/// As a scene of the project in the current folder.
+pub fn scene_of(workspace: &Workspace, mesh: &InlineMesh) -> Result<(Scene, Vec<SentTriangle>)> {
+    let choice = Project::of_current_folder()?.complete(&workspace.settings.choice);
+    let (mut scene, origins) = mesh.read(choice.engine.unwrap_or_default().game())?;
+    choice.apply_to(&mut scene);
+    Ok((scene, origins))
 }
 
 /// The edits since the scene's last load.

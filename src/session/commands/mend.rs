@@ -1,11 +1,13 @@
 //! `mend`: working out the mends, and saying what they are.
 
-use super::{edit, target};
+use super::{edit, inline, target};
 use crate::Result;
 use crate::check::{FindingFilter, Project, WalkOptions};
 use crate::collision::delta::{Delta, fingerprint};
-use crate::collision::{Finding, Flag, Rule, Vertex};
+use crate::collision::surface::FIELDS;
+use crate::collision::{Finding, Flag, Plane, Rule, Triangle, Vertex};
 use crate::formats::inline_mesh::{InlineMesh, SentTriangle};
+use crate::formats::obj;
 use crate::level::Scene;
 use crate::mend::{Mend, Mended, Mender, NewTriangle, RepairKind};
 use crate::patch::{Edit, Report};
@@ -19,7 +21,7 @@ use crate::session::workspace::Workspace;
 use crate::text;
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct MendDocument {
@@ -56,7 +58,14 @@ pub struct FindingName {
 pub struct AddedTriangle {
     pub corners: [Vertex; 3],
     pub surface_words: [u32; 2],
+    /// The same as the fields of `set --surface`.
+    pub fields: BTreeMap<&'static str, u32>,
     pub flags: Vec<&'static str>,
+    /// Its surface and flags as SharpOcarina's tags.
+    pub tags: String,
+    /// With a mesh that an editor has sent: a triangle of the same class, surface and flags that has a corner of this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub like: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -90,7 +99,10 @@ impl MendRow {
         let added = |new: &NewTriangle| AddedTriangle {
             corners: new.corners,
             surface_words: new.surface.0,
+            fields: FIELDS.iter().map(|field| (field.name, field.get(new.surface))).collect(),
             flags: Flag::names(&new.record),
+            tags: obj::tags(new.surface, &new.record),
+            like: None,
         };
         let moved = |&(vertex, [from, to]): &(usize, [Vertex; 2])| MovedCorner { vertices: [vertex].into(), from, to };
         Self {
@@ -122,6 +134,15 @@ impl MendRow {
     fn number_as_sent(&mut self, scene: &Scene, origins: &[SentTriangle]) {
         for triangles in [&mut self.flipped, &mut self.corrected] {
             *triangles = triangles.iter().filter_map(|&index| Some(origins.get(index)?.sent_triangle)).collect();
+        }
+        for added in &mut self.added {
+            let class = Plane::through(added.corners).map(|plane| plane.class()).ok();
+            let is_alike = |&(index, record, corners): &(usize, &Triangle, [Vertex; 3])| {
+                corners.iter().any(|corner| added.corners.contains(corner))
+                    && Some(record.plane.class()) == class
+                    && obj::tags_of(&scene.mesh, index) == added.tags
+            };
+            added.like = scene.mesh.whole().find(is_alike).map(|(index, ..)| origins[index].sent_triangle);
         }
         for moved in &mut self.moved {
             let corners = scene
@@ -164,7 +185,7 @@ impl WalkedScene {
         Self::of_scene(workspace, scene, options)
     }
 
-    fn of_scene(workspace: &Workspace, mut scene: Scene, options: WalkOptions) -> Result<Self> {
+    pub fn of_scene(workspace: &Workspace, mut scene: Scene, options: WalkOptions) -> Result<Self> {
         options.tell_game(&mut scene);
         let project = scene.source.path.as_deref().map_or_else(Project::of_current_folder, Project::of_file);
         Ok(Self { scene, options, filter: workspace.filter_or_none(project.and_then(FindingFilter::of_project)) })
@@ -241,12 +262,18 @@ pub fn of_open_scene(
 
 /// For an editor, which makes the mends in its own mesh.
 pub fn of_inline_mesh(workspace: &Workspace, mesh: &InlineMesh, choice: &FindingChoice) -> Result<Outcome> {
-    let given = Project::of_current_folder()?.complete(&workspace.settings.choice);
-    let (mut scene, origins) = mesh.read(given.engine.unwrap_or_default().game())?;
-    given.apply_to(&mut scene);
-    let walked = WalkedScene::of_scene(workspace, scene, choice.walk.clone())?;
+    let (scene, origins) = inline::scene_of(workspace, mesh)?;
+    of_sent_scene(workspace, &WalkedScene::of_scene(workspace, scene, choice.walk.clone())?, &origins, choice)
+}
+
+pub fn of_sent_scene(
+    workspace: &Workspace,
+    walked: &WalkedScene,
+    origins: &[SentTriangle],
+    choice: &FindingChoice,
+) -> Result<Outcome> {
     let mut mends = walked.mend(workspace, choice)?;
-    mends.0.mended.iter_mut().for_each(|row| row.number_as_sent(&walked.scene, &origins));
+    mends.0.mended.iter_mut().for_each(|row| row.number_as_sent(&walked.scene, origins));
     Ok(only_said(mends))
 }
 
