@@ -200,7 +200,7 @@ pub struct Checking {
 #[derive(Args)]
 pub struct Exploring {
     /// The player's body; by default the running player's, or else the adult (Majora's Mask: human)
-    #[arg(long = "as", value_name = "BODY", ignore_case = true, value_parser = PossibleValuesParser::new(Body::NAMES).map(body))]
+    #[arg(long = "as", value_name = "BODY", ignore_case = true, value_parser = bodies())]
     pub body: Option<Body>,
     /// Start only here, not at the spawns, the player, doors and actors; may be repeated
     #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate)]
@@ -214,6 +214,10 @@ pub struct Exploring {
     /// Also try this speed, in units a frame; he runs at 6 and rolls at 9
     #[arg(long, value_name = "S", value_parser = speed)]
     pub speed: Option<f32>,
+}
+
+pub fn bodies() -> impl TypedValueParser<Value = Body> {
+    PossibleValuesParser::new(Body::NAMES).map(body)
 }
 
 fn items() -> impl TypedValueParser<Value = Item> {
@@ -518,7 +522,7 @@ fn scale(text: &str) -> std::result::Result<f64, String> {
     finite(text).ok().filter(|&scale: &f64| scale > 0.0).ok_or("expected a number above 0".into())
 }
 
-fn coordinate(text: &str) -> std::result::Result<f32, String> {
+pub fn coordinate(text: &str) -> std::result::Result<f32, String> {
     let is_in_a_scene = |value: &f32| (-32768.0..=32767.0).contains(value);
     finite(text).ok().filter(is_in_a_scene).ok_or("expected a number from -32768 to 32767".into())
 }

@@ -77,7 +77,7 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
             EditOptions { dry_run, output },
         ),
         Subcommand::Replay { ids, exploring } => {
-            Command::Replay(FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? })
+            Command::Replay(FindingChoice { ids, walk: explore_options(exploring), interrupt: interrupt()? }, None)
         }
         Subcommand::Enter { entrance, at } => {
             Command::Enter(EnterOptions { entrance, at: at.try_into().ok(), interrupt: interrupt()? })

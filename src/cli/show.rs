@@ -122,6 +122,8 @@ fn words(outcome: &Outcome, style: Style) -> String {
         Outcome::RecordingStarted(_)
         | Outcome::Marked(_)
         | Outcome::Pull(_)
+        | Outcome::Why(_)
+        | Outcome::KeptByEditor { .. }
         | Outcome::Underfoot { .. }
         | Outcome::KeepsEdits { .. }
         | Outcome::Processes(_)

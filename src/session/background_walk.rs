@@ -77,9 +77,13 @@ impl Drop for WalkThread {
 impl BackgroundWalk {
     /// `from` is a start in place of the spawns.
     pub fn new(checked: &Arc<CheckedScene>, from: Option<[f32; 3]>) -> Self {
+        Self::with_options(checked, WalkOptions { from: Vec::from_iter(from), ..WalkOptions::default() })
+    }
+
+    pub fn with_options(checked: &Arc<CheckedScene>, options: WalkOptions) -> Self {
         Self {
             seen: checked.clone(),
-            options: WalkOptions { from: Vec::from_iter(from), keeps_trail: true, ..WalkOptions::default() },
+            options: WalkOptions { keeps_trail: true, ..options },
             moving: None,
             water: checked.scene.mesh.water_boxes.clone(),
             last: None,
@@ -121,7 +125,8 @@ impl BackgroundWalk {
         let water = &new.scene.mesh.water_boxes;
         let has_new_water =
             changed_by != ChangedBy::Unknown && *water != old.scene.mesh.water_boxes && *water != self.water;
-        let has_new_level = changed_by == ChangedBy::Save && old.scene.level.headers != new.scene.level.headers;
+        let has_new_level = matches!(changed_by, ChangedBy::Save | ChangedBy::Editor)
+            && old.scene.level.headers != new.scene.level.headers;
         if has_new_water {
             self.water.clone_from(water);
         } else if !has_new_level && has_same_collision(&old, new) {

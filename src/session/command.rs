@@ -5,6 +5,7 @@ use super::selection::Selection;
 use super::slot_choice::SlotChoice;
 use crate::check::{AcceptOptions, CheckOptions, Interrupt, WalkOptions};
 use crate::collision::Vertex;
+use crate::explore::Body;
 use crate::formats::Choice;
 use crate::formats::inline_mesh::InlineMesh;
 use crate::formats::positions::SavedPosition;
@@ -33,6 +34,7 @@ pub enum Command {
     Accept(AcceptOptions, Option<Box<CheckOptions>>),
     Diff(PathBuf),
     Inline(InlineCommand, Box<InlineMesh>),
+    Model(ModelCommand),
     /// A command with options of its own, in place of the session's.
     With {
         choice: Choice,
@@ -44,7 +46,8 @@ pub enum Command {
     History,
     Edit(EditCommand, EditOptions),
     Mend(FindingChoice, EditOptions),
-    Replay(FindingChoice),
+    /// With an editor's mesh, which the game must have, the findings are that one's.
+    Replay(FindingChoice, Option<Box<InlineMesh>>),
     Enter(EnterOptions),
     Warp {
         to: WarpTarget,
@@ -116,6 +119,18 @@ pub enum InlineCommand {
     Mend(FindingChoice),
     Pull,
     Underfoot,
+}
+
+/// For the mesh that an editor is working on, which the session keeps.
+#[derive(Debug, Clone)]
+pub enum ModelCommand {
+    /// Takes the place of the last one. With no options it is checked, and not walked.
+    Follow(Box<InlineMesh>, Option<WalkOptions>),
+    Accept(AcceptOptions),
+    Mend(FindingChoice),
+    /// By its number as it was sent.
+    Why(usize, Option<Body>),
+    Ruler([[f32; 3]; 2], Option<Body>),
 }
 
 #[derive(Debug, Clone)]

@@ -71,15 +71,15 @@ pub struct FindingsKeeper {
 }
 
 /// A scene's filter, and the files that it was read from.
-struct WatchedSettings {
+pub(super) struct WatchedSettings {
     scene_path: Option<PathBuf>,
-    filter: FindingFilter,
+    pub filter: FindingFilter,
     files: FileWatcher,
     looked_at: Instant,
 }
 
 impl WatchedSettings {
-    fn read(workspace: &Workspace, scene_path: Option<PathBuf>) -> Self {
+    pub fn read(workspace: &Workspace, scene_path: Option<PathBuf>) -> Self {
         let project = match &scene_path {
             Some(path) => Project::of_file(path),
             None => Project::of_current_folder(),
@@ -89,7 +89,7 @@ impl WatchedSettings {
         Self { scene_path, filter, files, looked_at: Instant::now() }
     }
 
-    fn has_changed(&mut self) -> bool {
+    pub fn has_changed(&mut self) -> bool {
         if self.looked_at.elapsed() < SETTINGS_EVERY {
             return false;
         }

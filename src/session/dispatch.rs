@@ -11,6 +11,7 @@ use super::live::actor_watch::ActorWatch;
 use super::live::follow::FollowedGame;
 use super::live::overlay;
 use super::live::watch::Watch;
+use super::model::{self, FollowedModel};
 use super::open_scenes::OpenScenes;
 use super::positions::ScenePositions;
 use super::workspace::{Overwrite, SessionSettings, Workspace};
@@ -26,6 +27,7 @@ pub struct Session {
     following: FollowedGame,
     /// Set in a dashboard on files.
     open_scenes: Option<OpenScenes>,
+    model: Option<FollowedModel>,
 }
 
 fn on_files(scenes: &mut Option<OpenScenes>) -> Result<&mut OpenScenes> {
@@ -41,6 +43,7 @@ impl Session {
             workspace: Workspace::new(settings, Box::new(listener))?,
             following: FollowedGame::new(),
             open_scenes: None,
+            model: None,
         })
     }
 
@@ -70,6 +73,7 @@ impl Session {
                 }
                 inline::execute(workspace, command, *mesh)?
             }
+            Command::Model(command) => model::execute(workspace, &mut self.model, command)?,
             Command::With { choice, slot, read_only, force, command } => {
                 let usual = workspace.settings.clone();
                 let read_only = read_only || usual.read_only;
@@ -100,7 +104,9 @@ impl Session {
                 following.expire(workspace);
                 mend::mend(workspace, &choice, &options, following.findings.last_walk().as_deref())?
             }
-            Command::Replay(choice) => Outcome::Replay(replay::replay(workspace, following, &choice)?),
+            Command::Replay(choice, mesh) => {
+                Outcome::Replay(replay::replay(workspace, following, &choice, mesh.as_deref())?)
+            }
             Command::Enter(options) => Outcome::Entered(enter::enter(workspace, following, &options)?),
             Command::Warp { to, scene_id } => {
                 following.expire(workspace);
@@ -248,6 +254,9 @@ impl Session {
     pub fn poll(&mut self) -> Duration {
         if let Some(scenes) = &mut self.open_scenes {
             return scenes.poll(&self.workspace);
+        }
+        if let Some(model) = &mut self.model {
+            return model.poll(&self.workspace);
         }
         if self.workspace.source().is_err() {
             return WITH_NO_GAME;

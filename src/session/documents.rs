@@ -8,6 +8,7 @@ use super::commands::mend::MendDocument;
 use super::commands::move_actor::MoveActorDocument;
 use super::commands::pull::PullDocument;
 use super::commands::replay::ReplayDocument;
+use super::model::WhyDocument;
 use super::replay::Verdict;
 use crate::check::{AcceptDocument, CheckDocument, FindingNews};
 use crate::collision::queries::Touch;
@@ -45,6 +46,11 @@ pub enum Outcome {
     Pull(PullDocument),
     Underfoot {
         triangle: usize,
+    },
+    Why(WhyDocument),
+    /// With no project, the editor keeps what has been accepted.
+    KeptByEditor {
+        baseline: String,
     },
     Overlay(OverlayDocument),
     Wrote(WroteDocument),

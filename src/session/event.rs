@@ -2,6 +2,7 @@
 
 use super::current::CurrentScene;
 use super::documents::{EditDocument, Outcome, OverlayDocument};
+use super::model::ModelDocument;
 use super::open_scenes::ListedScene;
 use super::walk_news::WalkNews;
 use crate::Error;
@@ -43,6 +44,8 @@ pub enum Event {
         path: PathBuf,
         result: Result<Box<EditDocument>, Error>,
     },
+    /// The findings of an editor's mesh have changed.
+    Model(Box<ModelDocument>),
     /// A walk in the background has ended.
     WalkNews(WalkNews),
     /// What the overlay that the session keeps now shows, or why it cannot be drawn. The session goes on trying.

@@ -10,8 +10,8 @@ pub mod documents;
 mod event;
 mod file_watcher;
 mod live;
+mod model;
 mod open_scenes;
-
 mod positions;
 mod replay;
 mod selection;
@@ -24,8 +24,8 @@ mod workspace;
 
 pub use crate::check::{BaselineUse, CheckOptions, Interrupt};
 pub use command::{
-    Command, EditCommand, EditOptions, EnterOptions, FindingChoice, InlineCommand, MapOptions, OverlayCommand,
-    OverlayOptions, WarpTarget,
+    Command, EditCommand, EditOptions, EnterOptions, FindingChoice, InlineCommand, MapOptions, ModelCommand,
+    OverlayCommand, OverlayOptions, WarpTarget,
 };
 pub use commands::move_actor::{ActorChoice, MoveActorOptions};
 pub use commands::{diff, level, mend, replay as replays};

@@ -14,6 +14,8 @@ pub enum ChangedBy {
     /// A command of this plumb64 or of another.
     Edit,
     Reload,
+    /// An editor has sent its mesh again.
+    Editor,
     /// The game itself, or another tool.
     Unknown,
 }
@@ -116,7 +118,7 @@ fn subject(causes: &[ChangedBy]) -> String {
         Some(ChangedBy::Save) => "save",
         Some(ChangedBy::Edit) => "edit",
         Some(ChangedBy::Reload) => "reload",
-        Some(ChangedBy::Unknown) | None => "change",
+        Some(ChangedBy::Editor | ChangedBy::Unknown) | None => "change",
     };
     if causes.len() > 1 { format!("the last {}", text::count(causes.len(), noun)) } else { format!("this {noun}") }
 }

@@ -93,6 +93,8 @@ impl State {
                 self.say("The game that was chosen has ended. Nothing goes into another unasked; p chooses one.")
             }
             Event::Progress(progress) => self.see_progress(progress),
+            // Only an editor sends one.
+            Event::Model(_) => {}
         }
     }
 

@@ -46,7 +46,7 @@ impl State {
             self.say_failure("Link replays only a leak or a clip. With no finding selected, y plays them all.");
             return None;
         }
-        self.begin("REPLAY", "Link replays").map(Command::Replay)
+        self.begin("REPLAY", "Link replays").map(|choice| Command::Replay(choice, None))
     }
 
     pub(super) fn ask_for_a_mend(&mut self) -> Option<Command> {

@@ -40,6 +40,7 @@ impl EventWriter {
                 vec![event("waiting", json!({"reason": why.to_string()}))]
             }
             Event::WalkNews(news) => note(news.words),
+            Event::Model(document) => vec![event("model", value_of(&document))],
             Event::ChosenGameEnded => vec![event("ended", json!({}))],
             Event::Incident(incident) => vec![event("incident", value_of(&IncidentRow::of(&incident)))],
             Event::History { applied, .. } => {

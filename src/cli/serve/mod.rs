@@ -2,6 +2,7 @@
 
 mod events;
 mod lines;
+mod model;
 mod request;
 mod server;
 

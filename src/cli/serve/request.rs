@@ -1,5 +1,6 @@
 //! From a line of JSON to a session's command.
 
+use super::model;
 use crate::Result;
 use crate::cli::args::{Arguments, Common, Subcommand};
 use crate::cli::request::session_command;
@@ -24,8 +25,16 @@ struct Envelope<'a> {
 
 pub struct Request {
     pub command: Command,
-    /// It needs no game and may take long, so it need not keep the others waiting.
-    pub is_apart: bool,
+    pub lane: Lane,
+}
+
+/// The requests of one lane are answered in their order, and wait for no other lane's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    Game,
+    /// It needs no game, and may take long.
+    Apart,
+    Model,
 }
 
 /// The request's id, which is null if it has none that can be read, and the request. `None` for an empty line.
@@ -46,8 +55,16 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
         serde_json::from_value(envelope.args).map_err(|_| error!("`args` must be a list of words, each a string"))?;
     let mesh = envelope.mesh.map(|mesh| serde_json::from_str::<Box<InlineMesh>>(mesh.get()));
     let mesh = mesh.transpose().map_err(|why| error!("the mesh: {why}"))?;
-    let in_turn = |command: Command| Ok(Request { command, is_apart: false });
+    let in_turn = |command: Command| Ok(Request { command, lane: Lane::Game });
+    let is_for_the_model = words.first().is_some_and(|word| word == "model");
+    if is_for_the_model {
+        words.remove(0);
+        if words.first().is_some_and(|word| word == "why" || word == "ruler") {
+            return Ok(Request { command: Command::Model(model::question(words)?), lane: Lane::Model });
+        }
+    }
     match (&words.iter().map(String::as_str).collect::<Vec<_>>()[..], &mesh) {
+        _ if is_for_the_model => {}
         (["pull"], Some(mesh)) => return in_turn(Command::Inline(InlineCommand::Pull, mesh.clone())),
         (["underfoot"], Some(mesh)) => return in_turn(Command::Inline(InlineCommand::Underfoot, mesh.clone())),
         (["pull" | "underfoot", ..], _) => bail!("`{}` takes a mesh, and no other words", words[0]),
@@ -60,20 +77,21 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
         _ => {}
     }
 
-    let Arguments { command, dashboard, common } =
-        Arguments::try_parse_from(std::iter::once("plumb64".into()).chain(words))
-            .map_err(|usage| error!("{}", usage.to_string().trim_start_matches("error: ").trim_end()))?;
+    let Arguments { command, dashboard, common } = parse_words(words)?;
     if common.has_source() || dashboard.is_given() {
         bail!("a request takes no source, and no option of the dashboard's; give the source to `serve`");
     }
     let Some(subcommand) = command else { bail!("`args` names no command") };
     common.validate(Some(&subcommand))?;
-    let command = with_mesh(command_of(subcommand, interrupt)?, mesh)?;
-    let is_apart = match &command {
-        Command::Check(options) => !options.paths.is_empty(),
-        Command::Accept(_, Some(search)) => !search.paths.is_empty(),
-        Command::Inline(InlineCommand::Check(_) | InlineCommand::Mend(_), _) => true,
-        _ => false,
+    let command = command_of(subcommand, interrupt)?;
+    let command =
+        if is_for_the_model { Command::Model(model::command(command, mesh)?) } else { with_mesh(command, mesh)? };
+    let lane = match &command {
+        Command::Check(options) if !options.paths.is_empty() => Lane::Apart,
+        Command::Accept(_, Some(search)) if !search.paths.is_empty() => Lane::Apart,
+        Command::Inline(InlineCommand::Check(_) | InlineCommand::Mend(_), _) => Lane::Apart,
+        Command::Model(_) => Lane::Model,
+        _ => Lane::Game,
     };
     let (choice, read_only, force) = (common.choice_or(usual), common.read_only, common.force);
     if matches!(command, Command::Watch { .. }) && common.slot.is_none() && choice != usual.choice_or(usual) {
@@ -81,8 +99,13 @@ fn read(envelope: Envelope, usual: &Common, interrupt: &Interrupt) -> Result<Req
     }
     Ok(Request {
         command: Command::With { choice, slot: common.slot, read_only, force, command: Box::new(command) },
-        is_apart,
+        lane,
     })
+}
+
+pub fn parse_words<T: Parser>(words: Vec<String>) -> Result<T> {
+    T::try_parse_from(std::iter::once("plumb64".into()).chain(words))
+        .map_err(|usage| error!("{}", usage.to_string().trim_start_matches("error: ").trim_end()))
 }
 
 fn command_of(subcommand: Subcommand, interrupt: &Interrupt) -> Result<Command> {
@@ -108,7 +131,10 @@ fn with_mesh(command: Command, mesh: Option<Box<InlineMesh>>) -> Result<Command>
         }
         Command::Check(options) if options.paths.is_empty() => InlineCommand::Check(options),
         Command::Mend(choice, options) if options.output.is_none() => InlineCommand::Mend(choice),
-        _ => bail!("a mesh goes with `load`, `check`, `explore`, `mend`, `pull` or `underfoot`, in place of a file"),
+        Command::Replay(choice, _) => return Ok(Command::Replay(choice, Some(mesh))),
+        _ => bail!(
+            "a mesh goes with `load`, `check`, `explore`, `mend`, `replay`, `pull` or `underfoot`, in place of a file"
+        ),
     };
     Ok(Command::Inline(inline, mesh))
 }

@@ -2,7 +2,7 @@
 
 use super::events::EventWriter;
 use super::lines::{self, LineWriter};
-use super::request::{self, Request};
+use super::request::{self, Lane, Request};
 use crate::Result;
 use crate::cli::args::{Common, SessionArgs};
 use crate::cli::show;
@@ -22,8 +22,8 @@ enum Incoming {
     Line(Result<Vec<u8>>),
     EndOfInput,
     Signal,
-    /// From the worker with this number.
-    Session(usize, Event),
+    /// From the worker of this lane.
+    Session(Lane, Event),
 }
 
 /// A session, and the requests that it has yet to answer, in their order.
@@ -52,9 +52,9 @@ struct Answer<'a> {
 }
 
 impl Worker {
-    fn start(number: usize, settings: SessionSettings, sender: &SyncSender<Incoming>) -> Result<Self> {
+    fn start(lane: Lane, settings: SessionSettings, sender: &SyncSender<Incoming>) -> Result<Self> {
         let sender = sender.clone();
-        let listener = move |event: Event| drop(sender.send(Incoming::Session(number, event)));
+        let listener = move |event: Event| drop(sender.send(Incoming::Session(lane, event)));
         Ok(Self { session: SessionThread::start(settings, listener, |_| Ok(()))?, waiting: VecDeque::new() })
     }
 
@@ -86,7 +86,8 @@ pub fn serve(common: &Common, options: &SessionArgs) -> Result<()> {
     let (sender, incoming) = mpsc::sync_channel(MOST_UNREAD);
     let served = SessionSettings { is_served: true, ..options.settings(common) };
     let apart = SessionSettings { input: Input::Files(Vec::new()), ..common.settings() };
-    let mut workers = [Worker::start(0, served, &sender)?, Worker::start(1, apart, &sender)?];
+    let start = |lane: Lane, settings| Worker::start(lane, settings, &sender);
+    let mut workers = [start(Lane::Game, served)?, start(Lane::Apart, apart.clone())?, start(Lane::Model, apart)?];
     let (client, interrupt) = (LineWriter::start(), Interrupt::default());
     let (on_signal, stop_writing) = (sender.clone(), client.stopper());
     ctrlc::set_handler(move || {
@@ -115,9 +116,9 @@ pub fn serve(common: &Common, options: &SessionArgs) -> Result<()> {
             Incoming::Line(Ok(line)) => match request::parse(&line, common, &interrupt) {
                 None => drop(places.try_recv()),
                 Some((id, Err(failure))) => workers[0].take(id, Err(failure)),
-                Some((id, Ok(Request { command, is_apart }))) => workers[usize::from(is_apart)].take(id, Ok(command)),
+                Some((id, Ok(Request { command, lane }))) => workers[lane as usize].take(id, Ok(command)),
             },
-            Incoming::Session(worker, Event::Done(outcome)) => workers[worker].finish(outcome),
+            Incoming::Session(lane, Event::Done(outcome)) => workers[lane as usize].finish(outcome),
             Incoming::Session(_, event) => is_read = writer.lines(event).iter().all(|event| client.write(event)),
         }
         while is_read && let Some((id, outcome)) = workers.iter_mut().find_map(Worker::next_answer) {

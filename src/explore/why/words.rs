@@ -12,6 +12,12 @@ pub enum WhyVerdict {
     Unknown,
 }
 
+impl WhyVerdict {
+    pub fn passes(self) -> Option<bool> {
+        (self != Self::Unknown).then_some(self == Self::Passes)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Why {
     pub verdict: WhyVerdict,

@@ -1,9 +1,12 @@
 //! `replay`: choosing the findings, and following the game while Link plays them.
 
+use super::inline;
 use super::mend::{FindingName, WalkedScene};
 use crate::check::{self, CheckedScene, FindingFilter, Findings, Progress, WalkOptions, WalkStatus, finding_with_id};
+use crate::collision::diff::Diff;
 use crate::collision::{Finding, Mesh, Rule};
 use crate::explore::WalkResult;
+use crate::formats::inline_mesh::InlineMesh;
 use crate::game::{AttachedGame, Cameras, PadManager, Profiles, Source, attach};
 use crate::level::Scene;
 use crate::patch::History;
@@ -15,6 +18,7 @@ use crate::session::replay::{ReplayNews, Replayed, SteeredGame, ToReplay, Verdic
 use crate::session::source::OpenSource;
 use crate::session::workspace::Workspace;
 use crate::{Result, text};
+use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -68,6 +72,7 @@ pub fn replay(
     workspace: &mut Workspace,
     following: &mut FollowedGame,
     choice: &FindingChoice,
+    sent: Option<&InlineMesh>,
 ) -> Result<ReplayDocument> {
     workspace.follow()?;
     let game = workspace.game_to_write()?;
@@ -76,7 +81,12 @@ pub fn replay(
         .and_then(|_| Cameras::find(&game.ram.view(), &game.chain))
         .map_err(|why| error!("Link cannot be steered in this build: {why}"))?;
     let source = OpenSource::of_game(game.clone());
-    let walked = WalkedScene::of(workspace, &source, choice, following.findings.last_walk().as_deref())?;
+    let in_game = WalkedScene::of(workspace, &source, choice, following.findings.last_walk().as_deref())?;
+    let checked = CheckedScene::new(in_game.scene.clone(), String::new());
+    let walked = match sent {
+        Some(mesh) => as_sent(workspace, mesh, &in_game.scene, choice)?,
+        None => in_game,
+    };
     let search = FindingSearch { workspace, walked: &walked, choice };
     let now = search.walk(&walked.scene, None)?;
     let walk = match &now {
@@ -87,10 +97,10 @@ pub fn replay(
     if let Some(body) = link.and_then(|link| link.body).filter(|&body| body != walk.body) {
         bail!("these are the findings of the {} body, and Link now has the {} one", walk.body.name(), body.name());
     }
-    let wanted = search.wanted(&now, source.history(workspace, &walked.scene).ok().flatten())?;
+    let history = source.history(workspace, &walked.scene).ok().flatten().filter(|_| sent.is_none());
+    let wanted = search.wanted(&now, history)?;
     let notes = link.map_or(Vec::new(), |link| in_other_rooms(walk, link.position, &wanted));
 
-    let checked = CheckedScene::new(walked.scene.clone(), String::new());
     let replayed = play(workspace, following, &game, &checked, &wanted, choice)?;
     if choice.interrupt.is_requested() {
         bail!("stopped before the end; Link is back where he stood, and the controller is yours");
@@ -109,6 +119,21 @@ pub fn replay(
         bail!("{}", text::join(reasons, "\n"));
     }
     Ok(document)
+}
+
+/// An editor's mesh has its own spawns and actors, and so its own findings and ids.
+fn as_sent(workspace: &Workspace, mesh: &InlineMesh, in_game: &Scene, choice: &FindingChoice) -> Result<WalkedScene> {
+    let (scene, _) = inline::scene_of(workspace, mesh)?;
+    // An exporter computes its planes before it rounds, so only which way they face counts.
+    let Diff { added, removed, changed, .. } = Diff::between(&in_game.mesh, &scene.mesh);
+    let is_turned = |&(old, new): &(usize, usize)| {
+        let [old, new] = [in_game.mesh.triangles[old], scene.mesh.triangles[new]].map(|one| one.plane.floats());
+        Vec3::from(old).dot(new.into()) <= 0.0
+    };
+    if !added.is_empty() || !removed.is_empty() || changed.iter().any(is_turned) {
+        bail!("the game does not have this mesh, so it cannot show its findings; load it first");
+    }
+    WalkedScene::of_scene(workspace, scene, choice.walk.clone())
 }
 
 /// Is the process that a replay starts to give the controller back.
