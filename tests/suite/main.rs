@@ -43,6 +43,7 @@ mod map_screens;
 mod maps;
 mod mending;
 mod mending_files;
+mod models;
 mod moves;
 mod moving_actors;
 mod moving_lives;

@@ -50,6 +50,10 @@ impl Served {
         }
     }
 
+    pub fn forget_events(&mut self) {
+        self.events.clear();
+    }
+
     /// The mesh may be null.
     #[track_caller]
     pub fn ask(&mut self, line: &str, mesh: &Value) -> Value {
