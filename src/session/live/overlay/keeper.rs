@@ -5,7 +5,7 @@ use super::drawing::{self, Moment, OverlayDrawing};
 use crate::check::Findings;
 use crate::error::{Kind, Result};
 use crate::game::overlay_block::{OverlayBlock, OverlayMode};
-use crate::game::{AttachedGame, FrameStatus, GameSnapshot, PAUSED_AFTER, Stamp};
+use crate::game::{AttachedGame, FrameStatus, GameSnapshot, Stamp};
 use crate::patch::{Overlay, Removal};
 use crate::render::ink::Colouring;
 use crate::session::command::OverlayOptions;
@@ -19,6 +19,7 @@ use std::time::{Duration, Instant};
 const EVERY: Duration = Duration::from_millis(80);
 /// A poll that has just seen a new frame finds the game still for no longer than this.
 const RUNNING_WITHIN: Duration = Duration::from_millis(10);
+const RETIRED_EVERY: Duration = Duration::from_secs(2);
 const AFTER_A_FAILURE: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
@@ -36,8 +37,8 @@ pub struct OverlayKeeper {
     told: Option<Result<OverlayDocument>>,
     /// While the overlay is off: the stamp, fingerprint and walk with which one that `--once` left was last compared.
     seen: Option<(Stamp, String, Arc<Findings>)>,
-    /// Since the last pause or load, it has looked for the block of an overlay that was ended in a pause.
-    has_looked_for_retired: bool,
+    /// When it last looked for the block of an overlay that any plumb64 has ended in a pause.
+    looked_for_retired_at: Option<Instant>,
 }
 
 impl OverlayKeeper {
@@ -80,7 +81,7 @@ impl OverlayKeeper {
 
     /// Takes the overlay out of the game, unless it has gone with its scene or another plumb64 has it now.
     pub fn stop(&mut self, workspace: &mut Workspace) -> Result<OverlayDocument> {
-        (self.options, self.drawing, self.has_looked_for_retired) = (None, None, false);
+        (self.options, self.drawing) = (None, None);
         let Some(claim) = self.claim.take().filter(Claim::holds) else { return Ok(drawing::removed(Removal::Freed)) };
         let removal = workspace.live_game().and_then(|game| match claim.is_for(&game.origin) {
             true => Overlay::of(&game, &workspace.journal()?)?.remove_if(|| claim.holds()),
@@ -103,9 +104,6 @@ impl OverlayKeeper {
     ) {
         if snapshot.frame_status.entered {
             (self.drawing, self.due_at, self.told) = (None, None, None);
-        }
-        if snapshot.frame_status.entered || snapshot.frame_status.still > PAUSED_AFTER {
-            self.has_looked_for_retired = false;
         }
         if workspace.chosen_game_has_ended() || self.due_at.is_some_and(|at| Instant::now() < at) {
             return;
@@ -152,7 +150,9 @@ impl OverlayKeeper {
 
     fn free_what_was_retired(&mut self, workspace: &Workspace, game: &AttachedGame, snapshot: &GameSnapshot) {
         let FrameStatus { entered, still, .. } = snapshot.frame_status;
-        if !entered && still < RUNNING_WITHIN && !std::mem::replace(&mut self.has_looked_for_retired, true) {
+        let is_due = self.looked_for_retired_at.is_none_or(|at| at.elapsed() >= RETIRED_EVERY);
+        if is_due && !entered && still < RUNNING_WITHIN {
+            self.looked_for_retired_at = Some(Instant::now());
             workspace.free_retired_overlay(game);
         }
     }
