@@ -63,7 +63,7 @@ fn it_says_why_of_a_triangle_and_of_a_ruler() {
     served.result("model check", &room(&[1, 4, 7]));
     assert_eq!(served.result("model why 2", NO_MESH)["passes"], true);
     let wall = served.result("model why 14 --as child", NO_MESH);
-    assert!(wall["passes"] == false && wall["words"].as_str().unwrap().contains("child Link"), "{wall}");
+    assert!(wall["passes"] == false && wall["words"].as_str().unwrap().contains("400 high"), "{wall}");
     let ruler = served.result("model ruler 100 0 300 500 -0.0 300", NO_MESH);
     assert_eq!((&ruler["span"], &ruler["passes"]), (&json!("400 apart: 400 across, 0 up, 0 degrees"), &json!(false)));
     served.refuses("model why 999", NO_MESH, "no collision");
