@@ -6,6 +6,7 @@ from mathutils import Matrix
 
 from . import fast64_scene
 from .client import Problem
+from .fast64_members import Hierarchy
 
 
 def is_chosen(obj: Any) -> bool:
@@ -23,15 +24,24 @@ def owner(obj: Any) -> Any:
     return obj
 
 
-def meshes(scene: Any, root: Any, is_fast64: bool) -> list[Any]:
-    """With fast64, they are those that its Export Collision takes."""
-    if not is_fast64:
-        return [obj for obj in scene.objects if obj.type == "MESH" and owner(obj) == root]
+def owned_by(root: Any | None, found: Hierarchy) -> Hierarchy:
+    """With no root, it is the level's part."""
+    members = [obj for obj in found.members if owner(obj) == root]
+    return Hierarchy(members, [one for one in found.missed if one.obstacle.stops_export or owner(one.obj) == root])
+
+
+def meshes(scene: Any, root: Any) -> list[Any]:
+    return [obj for obj in scene.objects if obj.type == "MESH" and owner(obj) == root]
+
+
+def exported_below(scene: Any, root: Any) -> Hierarchy:
+    """What fast64's Export Collision takes besides the root."""
     if root.ignore_collision:
         raise Problem(f"{root.name} has Ignore Collision, with which fast64 does not export it.")
-    has_children = scene.fast64.oot.collisionExportSettings.includeChildren
-    below = fast64_scene.members(scene, root) if has_children else []
-    return [obj for obj in (root, *below) if obj.type == "MESH" and not obj.ignore_collision and owner(obj) == root]
+    found = fast64_scene.hierarchy(scene, root)
+    if scene.fast64.oot.collisionExportSettings.includeChildren:
+        return owned_by(root, found)
+    return Hierarchy(missed=[one for one in found.missed if one.obstacle.stops_export])
 
 
 def placement(obj: Any) -> Matrix:

@@ -3,9 +3,8 @@
 from typing import Any, NamedTuple
 
 import bpy
-from mathutils import Matrix
 
-from . import fast64_scene, model
+from . import fast64_members, fast64_scene, model
 
 
 class Placed(NamedTuple):
@@ -20,21 +19,25 @@ def empties(scene: Any) -> dict[str, Placed]:
     if not (model.uses_fast64(scene) and model.has_level(scene)):
         return {}
     bpy.context.evaluated_depsgraph_get()
+    root = fast64_scene.root(scene)
     # An empty that is hidden for a while is still its actor's.
-    found = fast64_scene.of_kind(fast64_scene.root(scene).children_recursive, "Actor")
-    to_game = model.to_game(scene)
-    return {obj.name: placed(scene, obj, to_game) for obj in found if obj.ootActorProperty.actor_id != "None"}
+    found = fast64_scene.of_kind(root.children_recursive, "Actor")
+    places = fast64_scene.Places(scene, root, fast64_members.under(scene, root).members, model.to_game(scene))
+    found = [obj for obj in found if fast64_scene.actor_id(obj.ootActorProperty) != "None"]
+    return {obj.name: placed(scene, obj, places) for obj in found}
 
 
-def placed(scene: Any, obj: Any, to_game: Matrix) -> Placed:
-    settings, place = obj.ootActorProperty, fast64_scene.placed(obj, to_game)
-    name = (settings.actor_id_custom if settings.actor_id == "Custom" else settings.actor_id).strip()
+def placed(scene: Any, obj: Any, places: fast64_scene.Places) -> Placed:
+    settings, place = obj.ootActorProperty, fast64_scene.placed(obj, places)
+    name = fast64_scene.actor_name(settings).strip()
     # To `move-actor`, a bare number is a place in the list of running actors.
     actor = name if name[:1].isalpha() else f"actor {name}"
     return Placed(actor, tuple(place["position"]), None if overrides_yaw(scene, settings) else place["yaw"])
 
 
 def overrides_yaw(scene: Any, settings: Any) -> bool:
+    if fast64_scene.is_before_2_4(scene):
+        return bool(settings.rotOverride)
     if settings.actor_id == "Custom" or not scene.fast64.oot.use_new_actor_panel:
         return bool(settings.rot_override)
     try:

@@ -3,6 +3,9 @@
 import math
 from typing import Any
 
+import bpy
+
+from . import fast64_scene
 from .client import Document, Problem
 
 NUMBERS = {"camera": "cameraID", "exit": "exitID", "light-setting": "lightingSetting"}
@@ -45,7 +48,9 @@ def read(material: Any) -> Document:
         if settings.conveyorSpeed != "Custom" and settings.conveyorKeepMomentum:
             fields["conveyor-speed"] = int(settings.conveyorSpeed, 16) + KEEPS_MOMENTUM
         fields["conveyor-direction"] = int(settings.conveyorRotation / math.tau * LAST_DIRECTION)
-    if settings.conveyorOption == "Land":
+    # Before 2.4, fast64 exports a conveyor for water as one for land.
+    on_land = ("Land", "Water") if fast64_scene.is_before_2_4(bpy.context.scene) else ("Land",)
+    if settings.conveyorOption in on_land:
         flags.append("conveyor")
     return {"name": material.name, "fields": fields, "flags": flags}
 

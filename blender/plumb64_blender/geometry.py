@@ -1,5 +1,6 @@
 """One object's triangles, with its modifiers, as arrays."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,8 @@ class Geometry:
     points: Array
     triangles: Array
     slots: Array
+    # How far an export is from what the viewport shows, in Blender's units.
+    deviation: float = 0
 
 
 def of_mesh(mesh: Any) -> Geometry:
@@ -38,31 +41,90 @@ def of_evaluated(obj: Any, depsgraph: Any) -> Geometry:
     return geometry
 
 
-def read(obj: Any, applied: Matrix) -> Geometry:
-    """`applied` is a rotation and scale that the exporter applies to the mesh before its modifiers run."""
+def as_shown(obj: Any) -> Geometry:
     modifiers = [modifier for modifier in obj.modifiers if modifier.show_viewport]
-    is_as_shown = obj.visible_get() and (obj.mode != "EDIT" or all(each.show_in_editmode for each in modifiers))
-    if not modifiers or (is_as_shown and np.allclose(applied, np.identity(3), atol=1e-6)):
-        return of_evaluated(obj, bpy.context.evaluated_depsgraph_get())
-    geometry = of_copy(obj, applied)
-    geometry.points = geometry.points @ np.array(applied.inverted_safe()).T
-    return geometry
+    if modifiers and not is_evaluated_in_full(obj):
+        return of_copy(obj, Matrix.Identity(3), for_export=False)
+    return of_evaluated(obj, bpy.context.evaluated_depsgraph_get())
 
 
-def of_copy(obj: Any, applied: Matrix) -> Geometry:
-    """Runs the modifiers on a copy in a scene of its own, all of which is gone again afterwards."""
-    scene, copy, mesh = bpy.data.scenes.new("plumb64"), obj.copy(), obj.data.copy()
+def as_exported(obj: Any, applied: Matrix) -> Geometry:
+    """fast64 applies the rotation and scale in `applied` and then every modifier, which shape keys prevent."""
+    shown = as_shown(obj)
+    is_plain = all(modifier.show_viewport for modifier in obj.modifiers) and np.allclose(
+        applied, np.identity(3), atol=1e-6
+    )
+    if obj.data.shape_keys:
+        exported = of_bare_mesh(obj)
+    elif obj.modifiers and not is_plain:
+        exported = of_copy(obj, applied, for_export=True)
+    else:
+        return shown
+    exported.deviation = deviation(exported, shown, applied)
+    return exported
+
+
+def is_evaluated_in_full(obj: Any) -> bool:
+    in_edit_mode = (modifier.show_in_editmode for modifier in obj.modifiers if modifier.show_viewport)
+    return bool(obj.visible_get() and (not obj.data.is_editmode or all(in_edit_mode)))
+
+
+def deviation(one: Geometry, other: Geometry, applied: Matrix) -> float:
+    if (len(one.points), len(one.triangles)) != (len(other.points), len(other.triangles)):
+        return math.inf
+    # Sorted, as a modifier may number the same vertices differently.
+    first, second = (np.sort(transformed(each.points, applied.to_4x4()), axis=0) for each in (one, other))
+    return float(np.abs(first - second).max(initial=0))
+
+
+def copy_of_mesh(obj: Any) -> Any:
+    """As it will be when edit mode is left."""
+    mesh = obj.data.copy()
+    if obj.data.is_editmode:
+        bmesh.from_edit_mesh(obj.data).to_mesh(mesh)
+    return mesh
+
+
+def of_bare_mesh(obj: Any) -> Geometry:
+    if not obj.data.is_editmode:
+        return of_mesh(obj.data)
+    mesh = copy_of_mesh(obj)
     try:
-        if obj.mode == "EDIT":
-            bmesh.from_edit_mesh(obj.data).to_mesh(mesh)
+        return of_mesh(mesh)
+    finally:
+        bpy.data.meshes.remove(mesh)
+
+
+def of_copy(obj: Any, applied: Matrix, for_export: bool) -> Geometry:
+    """Runs the modifiers on a copy in a scene of its own, all of which is gone again afterwards."""
+    scene, copy, mesh = bpy.data.scenes.new("plumb64"), obj.copy(), copy_of_mesh(obj)
+    try:
         mesh.transform(applied.to_4x4())
         copy.data, copy.parent, copy.hide_viewport = mesh, None, False
         copy.matrix_world = obj.matrix_world @ applied.inverted_safe().to_4x4()
+        if for_export and obj.parent and obj.parent.type == "MESH":
+            # All of its rotation and scale is applied, and any shear is lost.
+            copy.matrix_world = Matrix.Translation(obj.matrix_world.translation)
+        for modifier in copy.modifiers:
+            modifier.show_viewport |= for_export
         scene.collection.objects.link(copy)
         scene.view_layers[0].update()
-        return of_evaluated(copy, scene.view_layers[0].depsgraph)
+        geometry = of_evaluated(copy, scene.view_layers[0].depsgraph)
     finally:
         bpy.data.batch_remove([scene, copy, mesh])
+    geometry.points = transformed(geometry.points, applied.inverted_safe().to_4x4())
+    return geometry
+
+
+def settings_of(obj: Any) -> tuple[Any, ...]:
+    """What decides how the object is read, and is cheap enough to compare each time."""
+    keys = obj.data.shape_keys
+    shape = keys and (
+        obj.show_only_shape_key,
+        obj.active_shape_key_index,
+        [(key.value, key.mute) for key in keys.key_blocks],
+    )
+    return obj.as_pointer(), obj.mode, [(modifier.name, modifier.show_viewport) for modifier in obj.modifiers], shape
 
 
 def transformed(points: Array, matrix: Matrix) -> Array:
