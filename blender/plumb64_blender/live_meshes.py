@@ -1,5 +1,6 @@
 """Live's part for actors' collision: each mesh goes in once its actor is there, and out when no object gives it."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -7,6 +8,9 @@ from . import actor_objects
 from .client import Client, Document, Problem
 from .model import Gatherer
 from .moving import ANY_SLOT, Status, called, plain_name
+
+# In seconds: how soon a load is tried again that has to wait for the game.
+RETRY = 0.5
 
 
 class Target(NamedTuple):
@@ -37,14 +41,16 @@ class LiveMeshes:
     wanted: dict[Target, Wanted] = field(default_factory=dict)
     # By the object's name, why it has no mesh to send.
     problems: dict[str, str] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
     # The last mesh that was sent to each, and what came of it.
     outcomes: dict[Target, tuple[Document, Status]] = field(default_factory=dict)
     chosen: set[Target] = field(default_factory=set)
     loaded: set[Target] = field(default_factory=set)
     is_sending: bool = False
+    retry_at: float | None = None
 
     def read(self, scene: Any, gatherer: Gatherer) -> None:
-        self.wanted, self.problems = {}, {}
+        self.wanted, self.problems, self.warnings = {}, {}, []
         givers: dict[Target, str] = {}
         for obj in actor_objects.chosen(scene):
             actor = obj.plumb64.actor.strip()
@@ -52,18 +58,25 @@ class LiveMeshes:
             try:
                 if givers.setdefault(target, obj.name) != obj.name:
                     raise Problem(f"{givers[target]} is {actor}'s collision already. Make {obj.name} its child.")
-                self.wanted[target] = Wanted(obj.name, actor, gatherer.gather_actor(scene, obj))
+                model = gatherer.actor_model(scene, obj)
+                self.wanted[target] = Wanted(obj.name, actor, model.mesh)
+                self.warnings += model.warnings
             except Problem as problem:
                 self.problems[obj.name] = str(problem)
         self.chosen = set(givers)
 
     def retry_refused(self) -> None:
         """The pools may have room now, or the actor may have finished starting."""
-        self.outcomes = {target: outcome for target, outcome in self.outcomes.items() if not outcome[1].is_trouble}
+        for target, (_, status) in self.outcomes.items():
+            if status.is_trouble:
+                self.outcomes[target] = ({}, status)
 
     def send_next(self, client: Client, scene_id: int, moving: list[Document]) -> None:
         if self.is_sending:
             return
+        if self.retry_at is not None and time.monotonic() >= self.retry_at:
+            self.retry_at = None
+            self.retry_refused()
         for target in self.loaded - self.chosen:
             if word := target.word(moving):
                 return self.take_out(client, target, ["--slot", word, "--scene", str(scene_id)])
@@ -77,7 +90,10 @@ class LiveMeshes:
 
         def on_answer(answer: Document) -> None:
             self.is_sending = False
-            if "error" in answer:
+            if answer.get("try_again"):
+                self.retry_at = time.monotonic() + RETRY
+                status = Status(f"{name} goes in as soon as the game can take it.", True)
+            elif "error" in answer:
                 status = Status(f"{name} was refused, and {actor} keeps its mesh: {answer['error']}", True)
             else:
                 self.loaded.add(target)
@@ -101,7 +117,7 @@ class LiveMeshes:
         client.send(["undo", "--all", *where], None, on_answer)
 
     def statuses(self, moving: list[Document]) -> list[Status]:
-        found = [Status(words, True) for words in self.problems.values()]
+        found = [Status(words, True) for words in [*self.problems.values(), *self.warnings]]
         for target, (name, actor, _) in self.wanted.items():
             if target.word(moving) is None:
                 slot = "" if target.slot == ANY_SLOT else f" in slot {target.slot}"

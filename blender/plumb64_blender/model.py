@@ -127,9 +127,6 @@ class Gatherer:
         # fast64 rounds halves to even, as this does.
         model.mesh["vertices"] = np.rint(model.points).astype(np.int64).ravel().tolist()
 
-    def gather_actor(self, scene: Any, root: Any) -> Document:
-        return self.actor_model(scene, root).mesh
-
     def actor_model(self, scene: Any, root: Any) -> Model:
         """It has the scene's scale, out of which plumb64 takes the actor's."""
         bpy.context.evaluated_depsgraph_get()
