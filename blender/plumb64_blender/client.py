@@ -10,6 +10,8 @@ from collections.abc import Callable
 from typing import Any
 
 PROTOCOL = 1
+# In seconds: how long plumb64 gets to take its overlay out of the game and end.
+GRACE = 3.0
 Document = dict[str, Any]
 Listener = Callable[[Document], None]
 
@@ -46,7 +48,7 @@ class Client:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         except OSError as why:
-            raise Problem(f"{command[0]} cannot be started ({why.strerror}). Set its path in the preferences.") from why
+            raise Problem(f"plumb64 cannot be started from {command[0]}: {why.strerror}") from why
         self.on_event = on_event
         self.has_ended = False
         self.last_words = ""
@@ -109,5 +111,12 @@ class Client:
         return has_news
 
     def close(self) -> None:
-        """`serve` ends with its input."""
+        """`serve` ends with its input, unless a replay waits for a paused game."""
         self.outgoing.put(b"")
+        threading.Thread(target=self.wait_for_end, daemon=True).start()
+
+    def wait_for_end(self) -> None:
+        try:
+            self.process.wait(GRACE)
+        except subprocess.TimeoutExpired:
+            self.process.terminate()
