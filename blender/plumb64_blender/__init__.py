@@ -1,6 +1,6 @@
 """plumb64 in Blender: live collision, findings in the viewport, and edits pulled back from the game."""
 
-from . import actor_panel, operators, panel, session, settings, viewport
+from . import finding_buttons, operators, panel, session, settings, viewport
 
 bl_info = {
     "name": "plumb64",
@@ -12,7 +12,7 @@ bl_info = {
     "category": "3D View",
 }
 
-PARTS = (settings, session, operators, panel, actor_panel, viewport)
+PARTS = (settings, session, operators, finding_buttons, panel, viewport)
 
 
 def register() -> None:

@@ -1,63 +1,51 @@
 """All that the add-on knows, which is kept outside Blender's data, and the timer that keeps it current."""
 
+import functools
 import os
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 
-from . import fast64_actors, settings
+from . import fast64_actors, program
 from .client import PROTOCOL, Client, Document, Problem
-from .live_meshes import LiveMeshes, brought
+from .live_level import Live
 from .live_moves import LiveMoves
 from .model import Gatherer, Model, has_level
+from .probe import Probe
+from .review import Review, Search
+from .wording import sentence
 
 WHILE_LIVE = 0.01
 OTHERWISE = 0.1
 MOST_INCIDENTS = 200
 
 
-def sentence(words: str) -> str:
-    line = " ".join(words.split())
-    return line if line.startswith("plumb64") else line[:1].upper() + line[1:]
-
-
-def list_items(findings: list[Document]) -> list[Document]:
-    """A leak and its cause are one item, which has the cause under `caused_by`."""
-    by_id = {found["id"]: found for found in findings}
-    shown = [found for found in findings if not found["housekeeping"] and not found.get("leads_to")]
-    return [{**found, "caused_by": by_id.get(found.get("cause"))} for found in shown]
-
-
-@dataclass
-class Live:
-    # The first scene that is in play is the only one that gets the mesh.
-    scene_id: int | None = None
-    is_due: bool = True
-    is_sending: bool = False
-    sent: Document | None = None
-    meshes: LiveMeshes = field(default_factory=LiveMeshes)
-
-
 @dataclass
 class Session:
     client: Client | None = None
     gatherer: Gatherer = field(default_factory=Gatherer)
+    # Set once Check, Explore or Live has been pressed.
+    review: Review | None = None
+    probe: Probe = field(default_factory=Probe)
     live: Live | None = None
     moves: LiveMoves = field(default_factory=LiveMoves)
-    game_line: str = "Not connected."
-    # The outcome of the last thing that was done, and whether it failed.
-    lines: list[str] = field(default_factory=list)
-    has_failed: bool = False
+    # Until a button asks for the game, nothing is shown of it.
+    wants_game: bool = False
+    has_overlay: bool = False
+    why_no_scene: str = ""
+    pause_advice: str = ""
     scene: Document | None = None
     player: Document | None = None
     moving: list[Document] = field(default_factory=list)
-    findings: list[Document] = field(default_factory=list)
-    # What the findings were found in.
-    checked: Model | None = None
     incidents: list[Document] = field(default_factory=list)
+    chosen_row: int = -1
+    # The outcome of the last thing that was done, and whether it failed.
+    lines: list[str] = field(default_factory=list)
+    has_failed: bool = False
 
     def say(self, *lines: str) -> None:
         self.lines, self.has_failed = [sentence(line) for line in lines], False
@@ -68,17 +56,17 @@ class Session:
         self.has_failed = True
 
     def connected(self) -> Client:
-        folder = os.path.dirname(bpy.data.filepath) or None
-        if self.client and self.client.folder != folder and not self.live:
-            self.disconnect()
+        # A file that has not been saved belongs to no project.
+        folder = os.path.dirname(bpy.data.filepath) or bpy.app.tempdir
+        if self.client and self.client.folder != folder and not (self.live or self.has_overlay):
+            self.end_program()
         if self.client is None:
-            self.client = Client(settings.serve_command(), folder, self.on_event)
-            self.game_line = "Looking for the game."
+            self.client = Client(program.serve_command(), folder, self.on_event)
         return self.client
 
     def choose_game(self) -> Client:
         """For a button that writes: the user means the game that is running now."""
-        client = self.connected()
+        client, self.wants_game = self.connected(), True
         client.send(["attach"], None, lambda _answer: None)
         return client
 
@@ -86,34 +74,65 @@ class Session:
         self.choose_game()
         self.moves.begin(fast64_actors.empties(bpy.context.scene))
         self.live = Live()
+        if self.review is None and has_level(bpy.context.scene):
+            self.begin_review(explores=True, from_cursor=False)
 
-    def disconnect(self) -> None:
+    def begin_review(self, explores: bool, from_cursor: bool) -> None:
+        self.connected()
+        self.review = Review(Search(explores, from_cursor, bpy.context.scene.cursor.location.copy()))
+        self.fill_list()
+
+    def end_review(self) -> None:
+        self.review, self.probe = None, Probe()
+        self.fill_list()
+
+    def end_program(self) -> None:
+        """The findings go on in the next one."""
         if self.client:
             self.client.close()
+        if self.review:
+            self.review.send_again()
         self.client = self.live = self.scene = self.player = None
-        self.moving, self.moves = [], LiveMoves()
-        self.game_line = "Not connected."
+        self.moving, self.moves, self.probe = [], LiveMoves(), Probe()
+        self.has_overlay, self.why_no_scene = False, ""
+
+    def disconnect(self) -> None:
+        self.end_program()
+        self.wants_game = False
+
+    def is_paused(self) -> bool:
+        return bool(self.player and self.player["paused"])
+
+    def findings(self) -> list[Document]:
+        return self.review.findings if self.review else []
 
     def entries(self) -> list[Document]:
         """Those of the list, in its order."""
-        return self.findings + self.incidents
+        return self.findings() + self.incidents
+
+    def chosen(self) -> Document | None:
+        entries = self.entries()
+        return entries[self.chosen_row] if 0 <= self.chosen_row < len(entries) else None
 
     def on_event(self, event: Document) -> None:
         kind = event["event"]
         if kind == "hello" and event["protocol"] != PROTOCOL:
-            raise Problem("This plumb64 and the add-on do not match. Install the one that `plumb64 blender` writes.")
-        if kind == "waiting":
+            raise Problem("The plumb64 that the preferences name does not match the add-on. Clear that setting.")
+        if kind == "model" and self.review:
+            chosen = (self.chosen() or {}).get("id")
+            self.review.on_findings(event)
+            self.fill_list([*self.review.new_ids, chosen] if self.review.is_bad_news else [chosen])
+        elif kind == "waiting":
             self.scene = self.player = None
-            self.moving, self.game_line = [], sentence(event["reason"])
+            self.moving, self.why_no_scene = [], sentence(event["reason"])
+        elif kind == "attached":
+            self.pause_advice = event["pause_advice"] or ""
         elif kind == "ended":
-            if self.live:
-                self.complain("The game has ended, so Live is off. Turn it on to send the mesh to the next.")
-            self.live, self.moves = None, LiveMoves()
+            self.on_game_ended()
         elif kind == "scene":
             if self.scene is None or self.scene["scene_id"] != event["scene_id"]:
                 self.moves.on_scene()
             self.scene = event
-            self.game_line = f"In {event['scene_name'] or 'scene'} (0x{event['scene_id']:02X})."
         elif kind == "moving":
             self.moves.on_moving(self.moving, event["meshes"])
             self.moving = event["meshes"]
@@ -121,88 +140,90 @@ class Session:
                 self.live.meshes.retry_refused()
         elif kind == "player":
             self.player = event
-        elif kind == "incident":
+        elif kind == "incident" and self.wants_game:
             self.show_incidents([*self.incidents, event])
-        elif kind == "loaded" and "error" in event:
+        elif kind in ("loaded", "overlay") and "error" in event and self.wants_game:
             self.complain(event["error"])
+        elif kind == "overlay" and event.get("mode", "") is None:
+            self.has_overlay = False
+
+    def on_game_ended(self) -> None:
+        if self.live:
+            self.complain("The game has ended, so Live is off. Turn it on to send the mesh to the next.")
+        if self.has_overlay:
+            self.connected().send(["overlay", "off"], None, lambda _answer: None)
+        self.live, self.moves, self.has_overlay = None, LiveMoves(), False
 
     def show_incidents(self, incidents: list[Document]) -> None:
         self.incidents = incidents[-MOST_INCIDENTS:]
-        self.fill_list()
+        self.fill_list([(self.chosen() or {}).get("id")])
 
-    def show_findings(self, checked: Model, answer: Document) -> None:
-        if "error" in answer:
-            return self.complain(answer["error"])
-        result = answer["result"]
-        self.checked, self.findings = checked, list_items(result["findings"])
-        self.fill_list()
-        bpy.context.window_manager.plumb64_row = -1
-        left_out = ", ".join(result["not_looked_at"])
-        accepted = f", and {result['in_baseline']} in the baseline" if result["in_baseline"] else ""
-        self.say(f"{len(self.findings)} found{accepted}. Not looked at: {left_out}.", *result["notes"])
-
-    def fill_list(self) -> None:
-        rows = bpy.context.window_manager.plumb64_rows
+    def fill_list(self, ids: list[str | None] | None = None) -> None:
+        """The first of `ids` that is listed becomes the chosen row."""
+        rows, listed = bpy.context.window_manager.plumb64_rows, [found["id"] for found in self.findings()]
         rows.clear()
         for entry in self.entries():
             row = rows.add()
-            row.name = entry.get("rule") or f"incident: {entry['kind']}"
+            row.name = entry.get("rule") or f"in the game: {entry['kind']}"
             if entry.get("caused_by"):
                 row.name += f": {entry['caused_by']['rule']}"
             row.icon = {"error": "CANCEL", "warning": "ERROR"}.get(entry.get("severity", ""), "USER")
-            if self.checked and entry.get("sent_triangles"):
-                row.name += f" in {self.checked.part_of_triangle(entry['sent_triangles'][0]).name}"
+            if self.review and self.review.checked and entry.get("sent_triangles"):
+                row.name += f" in {self.review.checked.part_of_triangle(entry['sent_triangles'][0]).name}"
+        same_place = min(max(self.chosen_row, 0), len(rows) - 1)
+        self.chosen_row = next((listed.index(one) for one in ids or [] if one in listed), same_place)
 
-    def send_live(self, live: Live) -> None:
+    def send_live(self, live: Live, gather: Callable[[], Model]) -> None:
         if self.scene is None:
             return
         if live.scene_id is None:
             live.scene_id = self.scene["scene_id"]
         if live.scene_id != self.scene["scene_id"]:
             return
-        if live.is_due and not live.is_sending:
-            live.is_due = False
-            live.meshes.read(bpy.context.scene, self.gatherer)
-            self.moves.read(fast64_actors.empties(bpy.context.scene))
+        scene, client = bpy.context.scene, self.connected()
+        if live.is_ready():
+            live.is_due, live.retry_at = False, None
+            live.meshes.read(scene, self.gatherer)
+            self.moves.read(fast64_actors.empties(scene))
             redraw()
-            self.send_level(live)
-        live.meshes.send_next(self.connected(), live.scene_id, self.moving)
-        self.moves.send_next(self.connected(), live.scene_id)
+            # A file that has only actors' collision leaves the game its own level.
+            if not live.meshes.chosen or (has_level(scene) and gather().mesh["triangles"]):
+                live.send(client, scene.name, gather().mesh)
+        live.meshes.send_next(client, live.scene_id, self.moving)
+        self.moves.send_next(client, live.scene_id)
 
-    def send_level(self, live: Live) -> None:
-        """A file that has only actors' collision leaves the game its own level."""
-        if live.meshes.chosen and not has_level(bpy.context.scene):
-            return
-        mesh = self.gatherer.gather(bpy.context.scene).mesh
-        if mesh != live.sent and (mesh["triangles"] or not live.meshes.chosen):
-            live.is_sending, live.sent = True, mesh
-            words = ["load", f"Blender: {bpy.context.scene.name}", "--scene", str(live.scene_id)]
-            self.connected().send(words, mesh, lambda answer: self.on_loaded(live, answer))
-
-    def on_loaded(self, live: Live, answer: Document) -> None:
-        live.is_sending = False
-        if live is not self.live:
-            return
-        if "error" in answer:
-            live.sent = None
-            return self.complain(f"The game keeps the mesh that it has: {answer['error']}")
-        result = answer["result"]
-        self.say("The game has this mesh.", *brought(result), *result["notes"])
-
-    def step(self) -> None:
-        if self.client is None:
-            return
+    def hear(self, client: Client) -> None:
         was_in = self.scene and self.scene["scene_id"]
-        if self.client.pump():
+        if client.pump():
             redraw()
-        if self.client.has_ended:
-            last_words = self.client.last_words
+        if client.has_ended:
             self.disconnect()
-            raise Problem(f"plumb64 has ended. {last_words or 'Any button starts it again.'}")
+            self.end_review()
+            raise Problem(f"plumb64 has ended. {client.last_words or 'Any button starts it again.'}")
         if self.live:
             # A mesh that was refused in a menu or between scenes gets another try.
             self.live.is_due |= was_in != (self.scene and self.scene["scene_id"])
-            self.send_live(self.live)
+
+    def step(self) -> None:
+        if self.client:
+            self.hear(self.client)
+        scene = bpy.context.scene
+        gather = functools.cache(lambda: self.gatherer.gather(scene))
+        if self.live:
+            self.send_live(self.live, gather)
+        if review := self.review:
+            if review.is_due:
+                redraw()
+            review.send_if_due(self.connected(), scene, gather)
+            if review.held and review.is_held():
+                self.probe.ask_if_due(self.connected(), review.held, scene.plumb64.body)
+
+    def notice_change(self) -> None:
+        self.probe.is_due = True
+        if self.live:
+            self.live.is_due = True
+        if self.review:
+            self.review.is_due = True
 
 
 current = Session()
@@ -223,8 +244,8 @@ def tick() -> float:
     except Exception as fault:
         # Blender would drop the timer, and the panel would go on saying that Live is on.
         traceback.print_exc()
-        current.live = None
-        current.complain(f"The add-on has failed, and Live is off: {fault!r}")
+        current.live = current.review = None
+        current.complain(f"The add-on has failed, and Live and the findings are off: {fault!r}")
     return WHILE_LIVE if current.live else OTHERWISE
 
 
@@ -235,25 +256,22 @@ def on_change(scene: Any, depsgraph: Any) -> None:
     for update in depsgraph.updates:
         if isinstance(update.id, bpy.types.Object) and (update.is_updated_geometry or update.is_updated_transform):
             current.gatherer.known.pop(update.id.name, None)
-    if current.live:
-        current.live.is_due = True
+    current.notice_change()
 
 
 @persistent
 def on_undo(*_arguments: Any) -> None:
     current.gatherer.known.clear()
     current.fill_list()
-    if current.live:
-        current.live.is_due = True
+    current.notice_change()
 
 
 @persistent
 def on_other_file(*_arguments: Any) -> None:
     """Another file's mesh must not go into the game unasked."""
     current.gatherer.known.clear()
-    current.live, current.checked, current.findings = None, None, []
-    current.moves = LiveMoves()
-    current.fill_list()
+    current.live, current.moves, current.incidents = None, LiveMoves(), []
+    current.end_review()
 
 
 HANDLERS = (
@@ -275,4 +293,8 @@ def unregister() -> None:
         bpy.app.timers.unregister(tick)
     for name, handler in HANDLERS:
         getattr(bpy.app.handlers, name).remove(handler)
+    client, current.review = current.client, None
     current.disconnect()
+    # Windows cannot replace a program that runs, as an update of the add-on must.
+    if client:
+        client.wait_for_end()

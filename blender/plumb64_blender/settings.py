@@ -1,22 +1,24 @@
 """The add-on's preferences, its settings in a scene and an object, and the rows of its list, which are never saved."""
 
-import json
-import shlex
-from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, FloatProperty, IntProperty, PointerProperty, StringProperty
 
 from .moving import ANY_SLOT
+from .session import current
 
 BODIES = ["adult", "child", "human", "deku", "goron", "zora", "deity"]
+
+
+def was_changed(_settings: Any, _context: Any) -> None:
+    current.notice_change()
 
 
 class Preferences(bpy.types.AddonPreferences):
     bl_idname = __package__
 
-    binary: StringProperty(name="plumb64", subtype="FILE_PATH", description="By default, the one that made this add-on")
+    binary: StringProperty(name="plumb64", subtype="FILE_PATH", description="By default, the one inside this add-on")
     source: StringProperty(name="Source", description="Such as --pid 4242 or --gdb. By default it finds the emulator")
 
     def draw(self, _context: Any) -> None:
@@ -29,20 +31,19 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="Collection",
         type=bpy.types.Collection,
         description="The collision, with SharpOcarina's tags in its names. Leave it empty to send fast64's scene",
+        update=was_changed,
     )
-    scale: FloatProperty(name="Scale", default=1.0, min=0.001, description="The game's units in one of Blender's")
-    body: EnumProperty(name="As", items=[(body, body.title(), "") for body in BODIES], description="Who explores")
+    scale: FloatProperty(
+        name="Scale", default=1.0, min=0.001, description="The game's units in one of Blender's", update=was_changed
+    )
+    body: EnumProperty(
+        name="As", items=[(body, body.title(), "") for body in BODIES], description="Who explores", update=was_changed
+    )
+    baseline: StringProperty(description="The findings that are intended, in a file that is in no project")
 
 
 def running_actors(_settings: Any, _context: Any, _typed: str) -> list[str]:
-    # The session imports this module.
-    from .session import current
-
     return sorted({mesh["name"] for mesh in current.moving})
-
-
-def actor_was_chosen(settings: Any, _context: Any) -> None:
-    settings.id_data.update_tag()
 
 
 class ObjectSettings(bpy.types.PropertyGroup):
@@ -50,14 +51,14 @@ class ObjectSettings(bpy.types.PropertyGroup):
         name="Actor",
         description="The actor whose collision this object is, with its children. Connect lists those in the game",
         search=running_actors,
-        update=actor_was_chosen,
+        update=was_changed,
     )
     slot: IntProperty(
         name="Slot",
         default=ANY_SLOT,
         min=ANY_SLOT,
         description="Which of them, if actors of this name have different meshes. Otherwise leave it at -1",
-        update=actor_was_chosen,
+        update=was_changed,
     )
 
 
@@ -67,16 +68,17 @@ class Row(bpy.types.PropertyGroup):
     icon: StringProperty()
 
 
-def serve_command() -> list[str]:
-    preferences = bpy.context.preferences.addons[__package__].preferences
-    maker = json.loads(Path(__file__).with_name("made_by.json").read_text(encoding="utf-8"))["binary"]
-    binary = bpy.path.abspath(preferences.binary) or (maker if Path(maker).is_file() else "plumb64")
-    return [binary, "serve", "--no-explore", *shlex.split(preferences.source)]
+def chosen_row(_manager: Any) -> int:
+    return current.chosen_row
 
 
-def row_was_chosen(manager: Any, _context: Any) -> None:
+def choose_row(_manager: Any, row: int) -> None:
+    current.chosen_row = row
+
+
+def row_was_clicked(manager: Any, _context: Any) -> None:
     if manager.plumb64_row >= 0:
-        bpy.ops.plumb64.show(index=manager.plumb64_row)
+        bpy.ops.plumb64.show(row=manager.plumb64_row)
 
 
 CLASSES = (Preferences, SceneSettings, ObjectSettings, Row)
@@ -88,7 +90,9 @@ def register() -> None:
     bpy.types.Scene.plumb64 = PointerProperty(type=SceneSettings)
     bpy.types.Object.plumb64 = PointerProperty(type=ObjectSettings)
     bpy.types.WindowManager.plumb64_rows = CollectionProperty(type=Row, options={"SKIP_SAVE"})
-    bpy.types.WindowManager.plumb64_row = IntProperty(default=-1, options={"SKIP_SAVE"}, update=row_was_chosen)
+    bpy.types.WindowManager.plumb64_row = IntProperty(
+        name="Finding", get=chosen_row, set=choose_row, update=row_was_clicked, options={"SKIP_SAVE"}
+    )
 
 
 def unregister() -> None:
