@@ -489,10 +489,13 @@ pub enum Subcommand {
     },
     /// Save all of RDRAM, big-endian
     Dump { path: PathBuf },
-    /// Write the Blender add-on, as a zip to install
+    /// Write the Blender add-on, as a zip that holds this program
     Blender {
         #[arg(default_value = "plumb64-blender.zip")]
         path: PathBuf,
+        /// Make it for Windows, with this plumb64.exe of the same version in it
+        #[arg(long, value_name = "EXE")]
+        for_windows: Option<PathBuf>,
     },
     /// Be a session on standard input and output, one JSON document a line, for an editor
     Serve(SessionArgs),

@@ -123,7 +123,7 @@ pub fn session_command(subcommand: Subcommand, interrupt: NewInterrupt) -> Resul
             Some(options) => OverlayCommand::Keep(options),
             None => OverlayCommand::Off { output: overlaying.output },
         }),
-        Subcommand::Blender { path } => Command::AddOn(path),
+        Subcommand::Blender { path, for_windows } => Command::AddOn { path, for_windows },
         Subcommand::Dump { path } => Command::Dump(path),
         Subcommand::Report { logs, output } => Command::Report { logs, page: output },
         Subcommand::Record { path, .. } => Command::StartRecording(path),

@@ -83,7 +83,9 @@ impl OutputKind {
 
 fn is_add_on(bytes: &[u8]) -> bool {
     let Ok(zip) = zip::ZipArchive::new(Cursor::new(bytes)) else { return false };
-    zip.index_for_name("plumb64_blender/made_by.json").is_some()
+    // An earlier release's has no program.
+    let marks = ["made_by.json", "bin/plumb64", "bin/plumb64.exe"];
+    marks.iter().any(|mark| zip.index_for_name(&format!("plumb64_blender/{mark}")).is_some())
         && zip.file_names().all(|name| name.is_ok_and(|name| name.starts_with("plumb64_blender/")))
 }
 

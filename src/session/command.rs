@@ -68,7 +68,11 @@ pub enum Command {
     },
     Dump(PathBuf),
     /// Writes the Blender add-on's zip. Needs no source.
-    AddOn(PathBuf),
+    AddOn {
+        path: PathBuf,
+        /// The Windows build that it is to hold, in place of this program.
+        for_windows: Option<PathBuf>,
+    },
     Overlay(OverlayCommand),
     /// Needs no source.
     Report {

@@ -121,7 +121,9 @@ impl Session {
                 Outcome::Wrote(save::export(workspace, &path, format, rom.as_deref())?)
             }
             Command::Map { path, options } => Outcome::Wrote(map::map(workspace, &path, &options)?),
-            Command::AddOn(path) => Outcome::Wrote(add_on::write(workspace, &path)?),
+            Command::AddOn { path, for_windows } => {
+                Outcome::Wrote(add_on::write(workspace, &path, for_windows.as_deref())?)
+            }
             Command::Dump(path) => Outcome::Wrote(save::dump(workspace, &path)?),
             Command::Overlay(command) => self.overlay(command)?,
             Command::Report { logs, page } => Outcome::Playtests(report::report(workspace, &logs, page.as_deref())?),

@@ -3,25 +3,45 @@
 use crate::support::*;
 use std::io::Read;
 
+fn unpacked(sandbox: &Sandbox, name: &str) -> Vec<u8> {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(sandbox.path("plumb64-blender.zip")).unwrap()).unwrap();
+    let mut bytes = Vec::new();
+    zip.by_name(&format!("plumb64_blender/{name}")).expect(name).read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
+fn manifest(sandbox: &Sandbox) -> toml::Table {
+    toml::from_slice(&unpacked(sandbox, "blender_manifest.toml")).unwrap()
+}
+
 #[test]
-fn the_zip_has_every_file_of_the_add_on_and_names_the_binary_that_wrote_it() {
+fn the_zip_has_every_file_of_the_add_on_and_the_program_that_wrote_it() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.json("blender")["path"], "plumb64-blender.zip");
-    let mut zip = zip::ZipArchive::new(std::fs::File::open(sandbox.path("plumb64-blender.zip")).unwrap()).unwrap();
-    let mut unpacked = |name: &str| {
-        let mut text = String::new();
-        zip.by_name(&format!("plumb64_blender/{name}")).expect(name).read_to_string(&mut text).unwrap();
-        text
-    };
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/blender/plumb64_blender")).unwrap().flatten() {
         if entry.path().is_file() {
-            assert_eq!(unpacked(&entry.file_name().to_string_lossy()), std::fs::read_to_string(entry.path()).unwrap());
+            let name = entry.file_name().to_string_lossy().into_owned();
+            assert!(unpacked(&sandbox, &name).ends_with(&std::fs::read(entry.path()).unwrap()), "{name}");
         }
     }
-    let version = env!("CARGO_PKG_VERSION").replace('.', ", ");
-    assert!(unpacked("__init__.py").contains(&format!("\"version\": ({version})")));
-    let made_by: serde_json::Value = serde_json::from_str(&unpacked("made_by.json")).unwrap();
-    assert!(same_file::is_same_file(made_by["binary"].as_str().unwrap(), PROGRAM).unwrap());
+    let version = env!("CARGO_PKG_VERSION");
+    let start = String::from_utf8(unpacked(&sandbox, "__init__.py")).unwrap();
+    assert!(start.contains(&format!("\"version\": ({})", version.replace('.', ", "))));
+    assert_eq!(manifest(&sandbox)["version"].as_str(), Some(version));
+    let program = unpacked(&sandbox, &format!("bin/plumb64{}", std::env::consts::EXE_SUFFIX));
+    assert!(program == std::fs::read(PROGRAM).unwrap());
+}
+
+#[test]
+fn a_zip_for_windows_holds_the_program_that_it_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("built.exe", "MZ and the rest");
+    sandbox.ok("blender --for-windows built.exe");
+    assert_eq!(unpacked(&sandbox, "bin/plumb64.exe"), b"MZ and the rest");
+    assert_eq!(manifest(&sandbox)["platforms"][0].as_str(), Some("windows-x64"));
+    sandbox.refuses("blender other.zip --for-windows plumb64-blender.zip", "is not a Windows program");
+    sandbox.refuses("blender built.exe --force --for-windows built.exe", "built.exe");
+    assert_eq!(sandbox.text("built.exe"), "MZ and the rest");
 }
 
 #[test]
