@@ -129,5 +129,11 @@ fn from_blender(sandbox: &Sandbox) {
     let (to_live, busy) = (median(to_live), median(busy));
     let what = "a vertex moved in Blender to live, 10,082 triangles";
     row(what, (to_live, "ms"), (50.0, "a frame"), "within 100 ms", to_live <= 100.0);
-    row("the add-on keeps Blender busy for", (busy, "ms"), (to_live, "all of it"), "under 30 ms", busy < 30.0);
+    row(
+        "the add-on keeps Blender busy for, with findings kept current",
+        (busy, "ms"),
+        (to_live, "all of it"),
+        "under 30 ms",
+        busy < 30.0,
+    );
 }

@@ -1,20 +1,19 @@
 """Live with actors' collision and fast64's actor empties, each test against a furnished stand-in of its own."""
 
 import contextlib
-import importlib
 import math
 import unittest
 
 import bpy
 import like_fast64
-from harness import add_ground, add_object, new_collection, plumb64, preferences, settle, stand_in, until
+from harness import add_ground, add_object, module, new_collection, plumb64, preferences, settle, stand_in, until
 
 CRATE, LIFT, GATE = "Obj_Kibako2", "Obj_Lift", "Obj_Elevator"
 
 
 class Furnished(unittest.TestCase):
     def setUp(self):
-        self.session = importlib.import_module("plumb64_blender.session")
+        self.session = module("session")
         self.current, self.stack = self.session.current, contextlib.ExitStack()
         self.addCleanup(self.stack.close)
         self.game = self.stack.enter_context(stand_in())

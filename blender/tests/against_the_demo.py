@@ -1,16 +1,33 @@
 """The add-on, installed from its zip in a real Blender with no window, against the stand-in."""
 
+import shutil
 import sys
 import unittest
 from pathlib import Path
 
-import bmesh
 import bpy
 from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
 from actors import ActorMeshes, ActorMoves  # noqa: F401
-from harness import add_ground, add_object, edit, install, new_collection, plumb64, preferences, settle, stand_in, until
+from exported import LeftOut, Placed, Shapes, Version23  # noqa: F401
+from findings import Findings, Intended, Mends, Selection  # noqa: F401
+from harness import (
+    add_ground,
+    bmesh,
+    edit,
+    install,
+    module,
+    new_collection,
+    plumb64,
+    preferences,
+    rules_found,
+    selected_faces,
+    settle,
+    stand_in,
+    until,
+)
+from words import Words  # noqa: F401
 
 session = install()
 current = session.current
@@ -20,8 +37,8 @@ def corners_in_game():
     return {tuple(corner) for row in plumb64("list") for corner in row["corners"]}
 
 
-def selected_faces(obj):
-    return [face.index for face in bmesh.from_edit_mesh(obj.data).faces if face.select]
+def live_says():
+    return current.live.statuses[0].words
 
 
 def triangle_at(x, z):
@@ -40,12 +57,7 @@ class AddOn(unittest.TestCase):
     def go_live(self):
         bpy.ops.plumb64.live()
         settle(session)
-        self.assertEqual(current.lines[0], "The game has this mesh.")
-
-    def look(self, **options):
-        bpy.ops.plumb64.check(**options)
-        until(session, "the findings", lambda: current.lines != ["Looking."])
-        return [finding["rule"] for finding in current.findings]
+        self.assertEqual(live_says(), "The game has this mesh.")
 
     def test_live_sends_transforms_edit_mode_modifiers_and_tags(self):
         self.go_live()
@@ -74,39 +86,10 @@ class AddOn(unittest.TestCase):
         self.go_live()
         self.ground.location.x = 9000
         settle(session)
-        self.assertTrue(current.has_failed and "check the scale" in current.lines[0], current.lines)
+        self.assertRegex(live_says(), "^The game keeps the mesh that it has.*check the scale")
         self.ground.location.x = 1
         settle(session)
         self.assertIn((810, 0, 800), corners_in_game())
-
-    def test_a_finding_selects_its_faces_in_the_right_object_and_its_button_turns_them(self):
-        first = add_object(self.collection, "A ledge", [(0, 0, 30), (9, 0, 30), (0, 9, 30)], [(0, 1, 2)])
-        self.ground.data.polygons[5].flip()
-        self.ground.data.update()
-        self.assertEqual(self.look(), ["flipped"])
-        self.assertIn("Ground", bpy.context.window_manager.plumb64_rows[0].name)
-        bpy.context.window_manager.plumb64_row = 0
-        self.assertEqual((self.ground.mode, first.mode, selected_faces(self.ground)), ("EDIT", "OBJECT", [5]))
-        bpy.ops.plumb64.turn()
-        self.assertGreater(self.ground.data.polygons[5].normal.z, 0)
-        self.assertEqual(self.look(), [])
-
-    def test_a_leak_has_its_route_from_the_cursor(self):
-        bpy.context.scene.cursor.location = (10, -20, 0)
-        self.assertIn("leak", self.look(explores=True))
-        self.assertEqual(current.findings[0]["route"][0], [100, 0, 200])
-
-    def test_a_leak_through_a_flipped_face_is_one_row_whose_button_turns_that_face(self):
-        self.ground.data.polygons[5].flip()
-        self.ground.data.update()
-        bpy.context.scene.cursor.location = (40, 40, 0)
-        self.assertEqual(self.look(explores=True), ["leak", "leak"])
-        rows = [row.name for row in bpy.context.window_manager.plumb64_rows]
-        bpy.context.window_manager.plumb64_row = [name.startswith("leak: flipped") for name in rows].index(True)
-        self.assertEqual(selected_faces(self.ground), [5])
-        bpy.ops.plumb64.turn()
-        self.assertGreater(self.ground.data.polygons[5].normal.z, 0)
-        self.assertEqual([finding["caused_by"] for finding in current.findings], [None])
 
     def test_link_is_followed_warped_and_stood_on(self):
         self.go_live()
@@ -169,15 +152,6 @@ class AddOn(unittest.TestCase):
             self.go_live()
             self.assertEqual(plumb64("info", pid=second.pid)["triangles"], 32)
 
-    def test_the_settings_beside_the_saved_file_count(self):
-        self.assertIn("leak", self.look(explores=True))
-        folder = Path(bpy.app.tempdir, "project")
-        folder.mkdir()
-        (folder / "plumb64.toml").write_text('version = 1\nallow = ["leak"]')
-        bpy.ops.wm.save_as_mainfile(filepath=str(folder / "level.blend"))
-        self.addCleanup((folder / "plumb64.toml").unlink)
-        self.assertEqual(self.look(explores=True), [])
-
     def test_a_missing_binary_and_a_missing_game_each_get_a_line(self):
         preferences().binary = "no-such-plumb64"
         self.assertEqual(bpy.ops.plumb64.connect(), {"CANCELLED"})
@@ -186,21 +160,59 @@ class AddOn(unittest.TestCase):
         self.addCleanup(setattr, preferences(), "source", source)
         preferences().source = ""
         bpy.ops.plumb64.connect()
-        until(session, "the search", lambda: "emulator" in current.game_line)
-        self.assertEqual(self.look(), [])
+        until(session, "the search", lambda: "emulator" in current.why_no_scene)
+        self.assertNotIn("--", current.why_no_scene)
+
+    def test_it_runs_the_program_that_its_zip_has(self):
+        self.assertIsNone(shutil.which("plumb64"))
+        self.assertEqual(Path(current.connected().process.args[0]).parents[1], Path(session.__file__).parent)
+
+    def test_the_source_keeps_its_backslashes(self):
+        words = module("program").words_of(r'--file "C:\My hack\its.z64" --name a\b#1')
+        self.assertEqual(words, ["--file", "C:\\My hack\\its.z64", "--name", "a\\b#1"])
+
+    def test_a_mesh_that_a_paused_game_cannot_take_goes_in_when_it_runs(self):
+        self.addCleanup(setattr, preferences(), "source", preferences().source)
+        self.collection.objects.unlink(self.ground)
+        ground = add_ground(self.collection, "Wide", 30, 8)
+        with stand_in("data_cache = true\nfocus_setting = 'untick Sleep'") as game:
+            preferences().source = f"--pid {game.pid}"
+            game.order("shrink-heap 180000")
+            self.go_live()
+            game.order("pause")
+            add_ground(self.collection, "More", 8, 8).location.z = 50
+            ground.location.z = -1
+            until(session, "the refusal", lambda: "when the game runs" in live_says() and current.is_paused())
+            self.assertIn("untick Sleep", module("panel").game_lines()[0])
+            game.order("resume")
+            until(session, "the mesh", lambda: live_says() == "The game has this mesh.")
+            self.assertEqual(plumb64("info", pid=game.pid)["triangles"], 1928)
+
+    def test_the_overlay_has_a_switch_and_a_fall_is_pinned_where_he_left_the_floor(self):
+        self.addCleanup(setattr, preferences(), "source", preferences().source)
+        with stand_in() as game:
+            preferences().source = f"--pid {game.pid}"
+            for rooms_hooked in (1, 0):
+                bpy.ops.plumb64.overlay()
+                until(session, "the overlay", lambda now=rooms_hooked: game.order("status")["rooms_hooked"] == now)
+            current.show_incidents([])
+            until(session, "a fall", lambda: current.incidents)
+        fall = current.incidents[0]
+        self.assertTrue(abs(fall["pin"][1]) < 1 and fall["position"][1] < -1, fall)
+        self.assertRegex(module("panel").story_of(fall), "^He went through a floor")
 
     def test_a_playtests_incidents_are_listed(self):
         log = Path(__file__).parents[2] / "tests/stored/v2/fall.plog"
         current.show_incidents([])
         bpy.ops.plumb64.playtest(filepath=str(log))
         until(session, "the report", lambda: current.lines and current.lines[0].startswith("Incidents"))
-        self.assertIn("incident: fell-through", [row.name for row in bpy.context.window_manager.plumb64_rows])
+        self.assertIn("in the game: fell-through", [row.name for row in bpy.context.window_manager.plumb64_rows])
 
     def test_the_saved_file_gets_only_the_settings(self):
         kinds = [name for name in dir(bpy.data) if isinstance(getattr(bpy.data, name), bpy.types.bpy_prop_collection)]
         before = [len(getattr(bpy.data, kind)) for kind in kinds]
         self.go_live()
-        self.assertIn("leak", self.look(explores=True))
+        self.assertIn("leak", rules_found(session))
         self.assertEqual([len(getattr(bpy.data, kind)) for kind in kinds], before)
         path = Path(bpy.app.tempdir, "saved.blend")
         bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True, compress=False)

@@ -7,23 +7,36 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import bpy
 
+# As a Python module, Blender has this only once it has been imported itself.
+import bmesh  # isort: skip
+
 BINARY, ZIP, PID = sys.argv[-3:]
 PATIENCE = 60
+IS_EXTENSION = bpy.app.version >= (4, 2)
+PACKAGE = "bl_ext.user_default.plumb64_blender" if IS_EXTENSION else "plumb64_blender"
 
 
 def install():
-    """Returns the add-on's `session` module."""
-    bpy.ops.preferences.addon_install(filepath=ZIP)
-    bpy.ops.preferences.addon_enable(module="plumb64_blender")
+    """As a user of this Blender would. Returns the add-on's `session` module."""
+    if IS_EXTENSION:
+        bpy.ops.extensions.package_install_files(filepath=ZIP, repo="user_default", enable_on_install=True)
+    else:
+        bpy.ops.preferences.addon_install(filepath=ZIP)
+        bpy.ops.preferences.addon_enable(module=PACKAGE)
     preferences().source = f"--pid {PID}"
-    return importlib.import_module("plumb64_blender.session")
+    return module("session")
+
+
+def module(name):
+    return importlib.import_module(f"{PACKAGE}.{name}")
 
 
 def preferences():
-    return bpy.context.preferences.addons["plumb64_blender"].preferences
+    return bpy.context.preferences.addons[PACKAGE].preferences
 
 
 class Game:
@@ -36,8 +49,11 @@ class Game:
 
 
 @contextlib.contextmanager
-def stand_in():
-    """Another game, which the automatic search can see."""
+def stand_in(profile=""):
+    """Another game, which the automatic search can see. `profile` has lines for its emulator's profile."""
+    path = Path(os.environ["PLUMB64_CONFIG_DIR"], "emulators", "own.toml")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"version = 1\nname = 'own'\nprocesses = ['plumb64']\nargument = '--headless'\n{profile}")
     os.environ["PLUMB64_MATCH"] = label = f"stand-in-of-{os.getpid()}"
     command = [BINARY, "demo", "--headless", "--with-parent", "--label", label]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as game:
@@ -45,6 +61,7 @@ def stand_in():
             yield Game(game)
         finally:
             game.kill()
+            path.unlink()
 
 
 def plumb64(*words, pid=PID):
@@ -74,7 +91,15 @@ def settle(session):
     until(session, "Live", is_idle)
 
 
+def rules_found(session):
+    """Once the findings are those of the mesh as it now is."""
+    until(session, "the findings", lambda: session.current.review.is_current())
+    return [finding["rule"] for finding in session.current.findings()]
+
+
 def new_collection():
+    module("session").current.end_review()
+    bpy.context.scene.plumb64.baseline = ""
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections, *bpy.data.materials])
@@ -97,6 +122,19 @@ def add_ground(collection, name, side, step):
     vertices = [((x - side / 2) * step, (y - side / 2) * step, 0) for y in range(side + 1) for x in range(side + 1)]
     corners = [y * (side + 1) + x for y in range(side) for x in range(side)]
     return add_object(collection, name, vertices, [(at, at + 1, at + side + 2, at + side + 1) for at in corners])
+
+
+def add_room(collection):
+    """A floor of 4 by 4 squares of 400, between high walls. The 3D cursor is on it."""
+    corners = [(-80, -80), (80, -80), (80, 80), (-80, 80)]
+    vertices = [(x, y, z) for z in (0, 40) for x, y in corners]
+    add_object(collection, "Walls", vertices, [(k, k + 4, (k + 1) % 4 + 4, (k + 1) % 4) for k in range(4)])
+    bpy.context.scene.cursor.location = (60, 60, 0)
+    return add_ground(collection, "Ground#Raw0000000000000008", 4, 40)
+
+
+def selected_faces(obj):
+    return [face.index for face in bmesh.from_edit_mesh(obj.data).faces if face.select]
 
 
 def edit(obj):

@@ -10,7 +10,9 @@ pub fn running(script: &str, sandbox: &Sandbox, game: &StandIn) -> Command {
     blender.args(["--background", "--factory-startup", "--python-exit-code", "1", "--python"]);
     blender.arg(format!("{}/blender/tests/{script}", env!("CARGO_MANIFEST_DIR")));
     blender.args(["--", PROGRAM]).arg(sandbox.path("add-on.zip")).arg(game.pid.to_string());
-    blender.envs(["BLENDER_USER_SCRIPTS", "BLENDER_USER_CONFIG"].map(|name| (name, sandbox.path(""))));
+    blender.envs(
+        ["BLENDER_USER_SCRIPTS", "BLENDER_USER_CONFIG", "BLENDER_USER_EXTENSIONS"].map(|name| (name, sandbox.path(""))),
+    );
     // Debian's Blender takes its Python from the path, and needs Debian's.
     blender.env("PATH", "/usr/bin:/bin").env("PYTHONDONTWRITEBYTECODE", "1").env("PLUMB64_MATCH", "nothing-at-all");
     blender
