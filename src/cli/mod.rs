@@ -14,8 +14,8 @@ mod request;
 mod serve;
 mod show;
 
-use crate::Result;
 use crate::session::{Command, Outcome, Session, SessionSettings};
+use crate::{Result, os};
 use args::{Arguments, OutputFormat, Subcommand};
 use clap::{CommandFactory, Parser};
 use show::Style;
@@ -32,6 +32,7 @@ pub fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     };
+    let is_the_dashboard = arguments.command.is_none();
     let checking = arguments.command.as_ref().and_then(Subcommand::checking);
     let style = Style {
         json: arguments.common.json,
@@ -52,6 +53,10 @@ pub fn main() -> ExitCode {
         Err(failure) => failure,
     };
     output::note(&failure.to_string());
+    if is_the_dashboard && os::console_ends_with_us() && std::io::stdin().is_terminal() {
+        output::to_stderr("Press Enter to close this window.");
+        let _ = std::io::stdin().read_line(&mut String::new());
+    }
     ExitCode::from(2)
 }
 

@@ -16,6 +16,8 @@ mod processes;
 
 pub use pages::Pages;
 pub use processes::{ProcessInfo, process, processes};
+#[cfg(windows)]
+pub use system::console_ends_with_us;
 #[cfg(not(target_os = "linux"))]
 pub use system::open as open_lent;
 pub use system::{allow_attach, detach, is_gone, open, remedy};
@@ -61,6 +63,11 @@ pub trait Host {
 #[cfg(not(target_os = "linux"))]
 pub fn lend(_pid: u32, _child: &mut std::process::Command) -> io::Result<()> {
     Ok(())
+}
+
+#[cfg(not(windows))]
+pub fn console_ends_with_us() -> bool {
+    false
 }
 
 /// Adds a range, merging it into the last one if they meet.

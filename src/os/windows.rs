@@ -12,6 +12,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::ptr::null_mut;
 use windows_sys::Win32::Foundation::{ERROR_INVALID_PARAMETER, HANDLE, STILL_ACTIVE};
+use windows_sys::Win32::System::Console::GetConsoleProcessList;
 use windows_sys::Win32::System::Diagnostics::Debug::WriteProcessMemory;
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleA, GetProcAddress};
 use windows_sys::Win32::System::Memory::*;
@@ -60,6 +61,13 @@ pub fn remedy() -> String {
 }
 
 pub fn allow_attach() {}
+
+/// After a double click no shell shares the console, which then closes as the program ends.
+pub fn console_ends_with_us() -> bool {
+    let mut pids = [0; 2];
+    // SAFETY: `pids` has the length that is stated.
+    unsafe { GetConsoleProcessList(pids.as_mut_ptr(), pids.len() as u32) == 1 }
+}
 
 /// Keeps a child from getting the console's Ctrl-C, or ending with the console.
 pub fn detach(command: &mut std::process::Command) {
