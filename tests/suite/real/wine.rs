@@ -1,17 +1,19 @@
 use crate::support::*;
-use std::process::Command;
+use std::process::{Command, Stdio};
+
+fn windows_build(sandbox: &Sandbox, line: &str) -> Command {
+    let mut command = sandbox.tool("wine");
+    command.arg(std::env::var("PLUMB64_EXE").expect("PLUMB64_EXE")).args(words(line));
+    command.env("PLUMB64_STATE_DIR", "state").env("PLUMB64_CONFIG_DIR", "config");
+    command
+}
 
 #[test]
 #[ignore = "needs Wine, and PLUMB64_EXE set to the Windows build"]
 fn the_windows_and_linux_builds_both_fix_the_windows_stand_in() {
-    let exe = std::env::var("PLUMB64_EXE").expect("PLUMB64_EXE");
     for layout in ["project64", "mupen64plus", "cen64"] {
         let sandbox = Sandbox::new();
-        let windows = |line: &str| -> Command {
-            let mut command = sandbox.tool("wine");
-            command.arg(&exe).args(words(line)).env("PLUMB64_STATE_DIR", "state").env("PLUMB64_CONFIG_DIR", "config");
-            command
-        };
+        let windows = |line: &str| windows_build(&sandbox, line);
         let ok = |line: &str| {
             Some(ran(&mut windows(line)))
                 .filter(|ran| ran.code == 0)
@@ -27,9 +29,7 @@ fn the_windows_and_linux_builds_both_fix_the_windows_stand_in() {
         until("the player to walk round", || game.count("laps") > 0);
 
         sandbox.save("mesh.c", &hills(4));
-        let watcher = Owned(
-            windows(&format!("load mesh.c --watch {source}")).stdout(std::process::Stdio::null()).spawn().unwrap(),
-        );
+        let watcher = Owned(windows(&format!("load mesh.c --watch {source}")).stdout(Stdio::null()).spawn().unwrap());
         until("the first load", || sandbox.json("info")["triangles"] == 32);
         sandbox.save("mesh.c", &hills(5));
         until("the second load", || sandbox.json("info")["triangles"] == 50);
@@ -45,4 +45,48 @@ fn the_windows_and_linux_builds_both_fix_the_windows_stand_in() {
         ok(&format!("check --strict {source}"));
         game.assert_unharmed();
     }
+}
+
+#[test]
+#[ignore = "needs Wine, MinGW, and PLUMB64_EXE set to the Windows build"]
+fn two_views_of_one_section_are_one_paused_game_and_two_sections_are_not() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ram.bin", ram("oot-courtyard-broken"));
+    sandbox.write("two_views.c", include_str!("two_views.c"));
+    assert_eq!(ran(sandbox.tool("x86_64-w64-mingw32-gcc").args(["two_views.c", "-o", "two_views.exe"])).code, 0);
+    for (arguments, status, words) in [(&[][..], 0, "changed triangle"), (&["apart"], 2, "ambiguous")] {
+        let mut command = sandbox.tool("wine");
+        command.arg("two_views.exe").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut emulator = Owned(command.spawn().unwrap());
+        let pid = Lines::of(emulator.0.stdout.take().unwrap()).next();
+        let fixed = ran(&mut windows_build(&sandbox, &format!("fix --pid {}", pid.trim())));
+        assert!(fixed.code == status && format!("{}{}", fixed.out, fixed.err).contains(words), "{fixed:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs MinGW, and PLUMB64_EXE set to the Windows build"]
+fn the_windows_build_needs_only_the_libraries_of_windows_itself() {
+    const OWN: [&str; 14] = [
+        "advapi32",
+        "api-ms-win-core-",
+        "bcrypt",
+        "combase",
+        "kernel32",
+        "msvcrt",
+        "ntdll",
+        "ole",
+        "pdh",
+        "powrprof",
+        "psapi",
+        "shell32",
+        "user",
+        "ws2_32",
+    ];
+    let exe = std::env::var("PLUMB64_EXE").expect("PLUMB64_EXE");
+    let headers = ran(Command::new("x86_64-w64-mingw32-objdump").args(["-p", &exe])).out.to_lowercase();
+    let mut needed: Vec<&str> = headers.lines().filter_map(|line| line.trim().strip_prefix("dll name: ")).collect();
+    assert!(needed.contains(&"kernel32.dll"));
+    needed.retain(|name| !OWN.iter().any(|own| name.starts_with(own)));
+    assert_eq!(needed, [""; 0]);
 }
