@@ -7,7 +7,7 @@ POINT = r"-?\d+(?:\.\d+)? -?\d+(?:\.\d+)? -?\d+(?:\.\d+)?"
 MORE_NUMBERS = r"(?:, \d+)+(?: and \d+ more)?"
 FOR_A_TERMINAL = (
     r"(?:`(?:fix|flip|set|undo|level|enter|overlay|record|report|check|explore)\b"
-    r"|--(?:fix|scale|near|game|scene|as|speed|with|gdb)\b)"
+    r"|--(?:fix|scale|near|game|scene|as|speed|with)\b)"
 )
 
 # In order. The last ones take out what has no counterpart in Blender.
@@ -26,6 +26,7 @@ SWAPS = [
     (r"; name any other with --pid, or try `plumb64 demo`", ""),
     (r"Choose one with --pid", "Close all but one"),
     (r", or with ares use --gdb| \(see --scale\)|, or try `[^`]*`", ""),
+    (r"Use (--retroarch or --gdb)", r"Type \1 as the Source, in the add-on's preferences"),
     (r"a wall, triangle \d+,", "a wall"),
     (r"\b[Tt]riangles \d+" + MORE_NUMBERS, "some faces"),
     (r"\b[Tt]riangle \d+(?: of the game)?", "a face"),

@@ -47,7 +47,9 @@ pub fn is_gone(failure: &io::Error) -> bool {
 
 pub fn remedy() -> String {
     let scope = fs::read_to_string("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default();
-    let capability = "`sudo setcap cap_sys_ptrace=ep $(which plumb64)`";
+    // The one in Blender's add-on is not on the path.
+    let program = std::env::current_exe().unwrap_or("plumb64".into()).display().to_string().replace('\'', r"'\''");
+    let capability = format!("`sudo setcap cap_sys_ptrace=ep '{program}'`");
     match scope.trim() {
         "1" => format!(
             "Yama's ptrace_scope is 1, so only a parent may read it. Start it with `plumb64 run -- EMULATOR...`, or \
