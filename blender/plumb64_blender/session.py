@@ -1,9 +1,7 @@
 """All that the add-on knows, which is kept outside Blender's data, and the timer that keeps it current."""
 
-import functools
 import os
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -28,6 +26,8 @@ MOST_INCIDENTS = 200
 class Session:
     client: Client | None = None
     gatherer: Gatherer = field(default_factory=Gatherer)
+    # The level as it now is, once something has needed it.
+    gathered: Model | None = None
     # Set once Check, Explore or Live has been pressed.
     review: Review | None = None
     probe: Probe = field(default_factory=Probe)
@@ -73,12 +73,13 @@ class Session:
     def go_live(self) -> None:
         self.choose_game()
         self.moves.begin(fast64_actors.empties(bpy.context.scene))
-        self.live = Live()
+        self.live, self.gathered = Live(), None
         if self.review is None and has_level(bpy.context.scene):
             self.begin_review(explores=True, from_cursor=False)
 
     def begin_review(self, explores: bool, from_cursor: bool) -> None:
         self.connected()
+        self.gathered = None
         self.review = Review(Search(explores, from_cursor, bpy.context.scene.cursor.location.copy()))
         self.fill_list()
 
@@ -173,7 +174,12 @@ class Session:
         same_place = min(max(self.chosen_row, 0), len(rows) - 1)
         self.chosen_row = next((listed.index(one) for one in ids or [] if one in listed), same_place)
 
-    def send_live(self, live: Live, gather: Callable[[], Model]) -> None:
+    def level(self) -> Model:
+        if self.gathered is None:
+            self.gathered = self.gatherer.gather(bpy.context.scene)
+        return self.gathered
+
+    def send_live(self, live: Live) -> None:
         if self.scene is None:
             return
         if live.scene_id is None:
@@ -187,8 +193,8 @@ class Session:
             self.moves.read(fast64_actors.empties(scene))
             redraw()
             # A file that has only actors' collision leaves the game its own level.
-            if not live.meshes.chosen or (has_level(scene) and gather().mesh["triangles"]):
-                live.send(client, scene.name, gather().mesh)
+            if not live.meshes.chosen or (has_level(scene) and self.level().mesh["triangles"]):
+                live.send(client, scene.name, self.level().mesh)
         live.meshes.send_next(client, live.scene_id, self.moving)
         self.moves.send_next(client, live.scene_id)
 
@@ -208,18 +214,18 @@ class Session:
         if self.client:
             self.hear(self.client)
         scene = bpy.context.scene
-        gather = functools.cache(lambda: self.gatherer.gather(scene))
         if self.live:
-            self.send_live(self.live, gather)
-        if review := self.review:
+            self.send_live(self.live)
+        # The game goes first, and a walk would take the processor from its load.
+        if (review := self.review) and not (self.live and self.live.is_sending):
             if review.is_due:
                 redraw()
-            review.send_if_due(self.connected(), scene, gather)
+            review.send_if_due(self.connected(), scene, self.level)
             if review.held and review.is_held():
                 self.probe.ask_if_due(self.connected(), review.held, scene.plumb64.body)
 
     def notice_change(self) -> None:
-        self.probe.is_due = True
+        self.gathered, self.probe.is_due = None, True
         if self.live:
             self.live.is_due = True
         if self.review:
