@@ -9,35 +9,21 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-latest, target: x86_64-unknown-linux-musl }
-          - { os: windows-latest, target: x86_64-pc-windows-msvc }
-          - { os: macos-latest, target: aarch64-apple-darwin }
-          - { os: macos-latest, target: x86_64-apple-darwin }
+          # The oldest Linux, as the program needs the C library that it was built with or a later one.
+          - { os: ubuntu-22.04, options: "" }
+          - { os: macos-latest, options: --only-this-system }
+          - { os: macos-15-intel, options: --only-this-system }
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup default stable && rustup target add ${{ matrix.target }}
-      - run: cargo build --release --locked --target ${{ matrix.target }}
-      - name: Pack the binary with its manual
-        run: |
-          name=plumb64-${{ matrix.target }}
-          built=target/${{ matrix.target }}/release
-          mkdir "$name" dist
-          cp -r README.md LICENSE docs "$name"
-          if [ "$RUNNER_OS" = Windows ]; then
-            cp "$built/plumb64.exe" "$name"
-            7z a "dist/$name.zip" "$name"
-          else
-            cp "$built/plumb64" "$name"
-            tar czf "dist/$name.tar.gz" "$name"
-          fi
+      - run: rustup update stable && rustup default stable
+      - if: runner.os == 'Linux'
+        run: rustup target add x86_64-pc-windows-gnu && sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32
+      - run: packaging/build ${{ matrix.options }}
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.target }}
-          path: dist/*
+          name: ${{ matrix.os }}
+          path: target/dist/*
   publish:
     needs: build
     runs-on: ubuntu-latest
