@@ -9,6 +9,7 @@ mod incident;
 pub mod log;
 mod log_meshes;
 pub mod mesh_changes;
+mod played;
 mod ranking;
 mod recorder;
 mod stuck;
@@ -19,8 +20,9 @@ pub mod unmet;
 
 pub use detector::{Detector, FALL};
 pub use incident::{Incident, IncidentKind};
+pub use played::SceneSummary;
 pub use ranking::{IncidentGroup, ranked};
 pub use recorder::Recorder;
-pub use summary::{LogSummary, LoggedIncident, SceneSummary, Summary};
+pub use summary::{LogSummary, LoggedIncident, Summary};
 pub use transcript::Recorded;
 pub use unmet::UnmetLeaks;

@@ -1,6 +1,6 @@
 //! The leaks that `explore` finds in a played scene, and that no tester has fallen through.
 
-use super::summary::SceneSummary;
+use super::SceneSummary;
 use crate::check::{self, FindingFilter, Findings, Interrupt, RecordedFall, WalkOptions};
 use crate::collision::Finding;
 
