@@ -9,7 +9,9 @@ use crate::session::CurrentScene;
 pub fn explainer(shown: &CurrentScene) -> Explainer<'_> {
     let items = shown.walk().map_or(&[Item::Hookshot][..], |walk| &walk.items);
     let actors = shown.checked.scene.level.headers.first().and_then(|header| header.actors.as_deref());
-    Explainer::new(&shown.checked.world, shown.moving(), shown.body()).carrying(items, actors.unwrap_or_default())
+    Explainer::new(&shown.checked.world, shown.moving(), shown.body())
+        .carrying(items, actors.unwrap_or_default())
+        .knowing(&shown.checked.findings)
 }
 
 /// The selection, or else the wall ahead of the player, or else his floor.

@@ -4,7 +4,7 @@ use super::walls::{self, class};
 use super::words::{Why, WhyVerdict, stops};
 use super::{floors, ruler, shots};
 use crate::collision::queries::{Face, LineHit, LineTest, Moving, Point, Touch, World};
-use crate::collision::{Class, Item};
+use crate::collision::{Class, Finding, Item, Rule};
 use crate::explore::body::Body;
 use crate::explore::equipment::Equipment;
 use crate::explore::hookshot;
@@ -20,12 +20,13 @@ const SIGHT: f32 = 120.0;
 pub struct Explainer<'a> {
     terrain: Terrain<'a>,
     body: Body,
+    findings: &'a [Finding],
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(world: &'a World, moving: &'a Moving, body: Body) -> Self {
         // The grid's bottom stands in for the lowest triangle, which would take a pass over them all at every frame.
-        Self { terrain: Terrain::above(world.grid.min[1], world, moving, body), body }
+        Self { terrain: Terrain::above(world.grid.min[1], world, moving, body), body, findings: &[] }
     }
 
     /// With the hookshot among his `items`, he is taken to have the longshot too, and is told which he needs.
@@ -35,6 +36,11 @@ impl<'a> Explainer<'a> {
         self.terrain.equipment = Equipment::new(&chosen, false, self.body);
         self.terrain.targets = hookshot::targets(actors);
         self
+    }
+
+    /// With those of the scene's rules, it does not judge a flipped face from the side that it wrongly faces.
+    pub fn knowing(self, findings: &'a [Finding]) -> Self {
+        Self { findings, ..self }
     }
 
     /// The wall or the rising floor that he looks at, if one is near.
@@ -65,6 +71,12 @@ impl<'a> Explainer<'a> {
     /// Any triangle. A wall is judged from the floor in front of it, and a raised floor by the walls under its edges.
     pub fn triangle(&self, touch: Touch) -> Option<Why> {
         let face = self.face(touch)?;
+        let is_flipped = |finding: &Finding| {
+            finding.rule == Rule::Flipped && touch.scene().is_some_and(|i| finding.triangles.contains(&i))
+        };
+        if self.findings.iter().any(is_flipped) {
+            return Some(stops("this face is flipped, so Link passes through it from the side that should stop him"));
+        }
         let centre = middle(face.corners.into_iter());
         if class(&face) == Class::Wall {
             // Its middle may be under the ground.

@@ -39,8 +39,9 @@ pub(super) fn wall(terrain: &Terrain, body: Body, wall: Touch, at: Point) -> Why
         Some(hit) => approach.meet(hit),
         None if upper_edge(&face, at) <= sight[1] => approach.step(&face, at),
         None => too_steep(&face).unwrap_or_else(|| {
-            let height = at[1] - runner.position[1];
-            unknown(format!("this wall is {height:.0} up, with none below it at {HAND_HEIGHT}, where he meets walls"))
+            unknown(format!(
+                "he passes under this wall: he meets walls at {HAND_HEIGHT} above the floor, and there is none"
+            ))
         }),
     }
 }
