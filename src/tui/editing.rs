@@ -8,7 +8,7 @@ use crate::Result;
 use crate::collision::delta::{changed_triangles, fingerprint};
 use crate::collision::queries::Touch;
 use crate::collision::surface::FIELDS;
-use crate::collision::{Finding, Flag, Mesh, Rule, centre};
+use crate::collision::{Finding, Flag, Mesh, Repair, Rule, centre};
 use crate::level::ActorMesh;
 use crate::patch::{Assignment, Edit, Edited, MovingMesh, warp};
 use crate::session::CurrentScene;
@@ -248,7 +248,7 @@ impl State {
             (_, Some(touch @ Touch::Moving { .. })) => {
                 self.moving_selection = Some(self.moving_triangle_at(touch)?);
                 let MovingTriangle { slot, index, .. } = self.moving_selection?;
-                Draft::for_key(self.edited_mesh(Some(slot))?, action, index)
+                self.draft_for_key(self.edited_mesh(Some(slot))?, action, index)
             }
             (KeyAction::TypeNormal, Some(Touch::Scene(i))) => {
                 (self.selection, self.mode) = (Some(i), InputMode::Prompt(Question::Normal(i), Input::default()));
@@ -256,11 +256,25 @@ impl State {
             }
             (_, Some(Touch::Scene(i))) => {
                 self.selection = Some(i);
-                Draft::for_key(scene, action, i)
+                self.draft_for_key(scene, action, i)
             }
         };
         self.mode = InputMode::Draft(draft.into());
         None
+    }
+
+    /// With a finding chosen, `x` turns over all that its remedy does.
+    fn draft_for_key(&self, on: EditedMesh, action: KeyAction, triangle: usize) -> Draft {
+        let chosen = self.finding.and_then(|k| self.findings().get(k)).zip(self.shown.as_ref());
+        let at_fault = chosen.map(|(finding, shown)| shown.findings.cause_of(finding).unwrap_or(finding));
+        match at_fault.and_then(|finding| finding.remedy.command.as_ref()) {
+            Some(Repair::Flip(all) | Repair::FlipInSlot(all, _))
+                if action == KeyAction::Flip && all.contains(&triangle) =>
+            {
+                Draft::new(on, Edit::Flip(all.clone()), triangle, 0)
+            }
+            _ => Draft::for_key(on, action, triangle),
+        }
     }
 
     /// Asks for a name for where the player stands. He is put a unit above that, so that he is over the floor.

@@ -78,6 +78,17 @@ fn the_ledge_and_the_ramp_of_the_faulty_yard_get_their_lines() {
 }
 
 #[test]
+fn a_flipped_wall_is_said_to_be_so_and_x_flips_all_of_a_finding() {
+    let sandbox = with_the_faulty_yard();
+    let mut terminal = Terminal::open(&sandbox, YARD, (100, 30), &[]);
+    terminal.shows("select a wall or a floor").press("/106\r").shows("this face is flipped");
+    terminal.press("4/flipped\r").shows("Finding").press("x\r").shows("UNSAVED");
+    terminal.press("E\r").shows("Wrote yard_scene_col-edited.c").press("q").ends_cleanly();
+    sandbox.ok("flip 54-55 --file yard_scene_col.c --output both.c");
+    assert_eq!(sandbox.text("yard_scene_col-edited.c"), sandbox.text("both.c"));
+}
+
+#[test]
 fn the_demo_explains_a_wall_and_measures_from_the_player() {
     let sandbox = Sandbox::new();
     let mut terminal = Terminal::open(&sandbox, "demo", (80, 24), &[]);
