@@ -32,6 +32,8 @@ pub const SELECTED: Ink = ink("selected", 0xFFFFFF, 'A');
 pub const STORED: Ink = ink("stored normal", 0xDDE6F5, '↑');
 pub const COMPUTED: Ink = ink("should be", 0x5DF08C, '◆');
 pub const BACK: Ink = ink("back", 0xFF00D0, 'b');
+/// What the overlay's `solid` puts where it has run out of triangles.
+pub const FOG: Ink = ink("fog", 0x8E97A6, ' ');
 pub const ADDED: Ink = ink("added", 0x5DF08C, '+');
 pub const GONE: Ink = ink("gone", 0x900000, '-');
 pub const UNREACHED: Ink = ink("not reached", 0x565E70, '╱');

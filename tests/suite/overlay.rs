@@ -119,7 +119,7 @@ fn the_floor_underfoot_stands_out_with_an_arrow_and_a_flipped_one_shows_its_back
     dump.run("overlay --once");
     assert!(on(&dump.triangles(), corners).iter().any(|triangle| has_colour(triangle, ink::PLAYER.rgb)));
     assert!(dump.triangles().iter().all(|triangle| triangle.shows_front() && !triangle.shows_back()));
-    assert!(arrow_reaches(50) && !back_is_up());
+    assert!(arrow_reaches(18) && !back_is_up());
     // The game goes by the stored normal, whatever the winding.
     for edit in [format!("flip {floor}"), format!("set {floor} --normal 0 -1 0")] {
         dump.run(&edit);
@@ -212,6 +212,34 @@ fn solid_hides_the_rooms_model_and_both_whole_modes_have_water() {
         assert!(on(&drawn, dump.mesh().corners(20).unwrap()).iter().any(|triangle| triangle.render_mode == finish));
         assert!(drawn.iter().any(|t| has_colour(t, ink::WATER.rgb) && t.render_mode == TRANSLUCENT), "{mode}");
     }
+}
+
+#[test]
+fn solid_ends_in_fog_within_which_no_floor_is_missing_and_the_arrow_underfoot_is_short() {
+    let dump = Dump::of("engine-oot-standing");
+    let is_fog = |triangle: &&DrawnTriangle| has_colour(triangle, ink::FOG.rgb);
+    dump.run("overlay solid --once");
+    let drawn = dump.triangles();
+    assert_eq!(drawn.iter().filter(is_fog).count(), 0);
+    let of_the_player = drawn.iter().filter(|triangle| has_colour(triangle, ink::PLAYER.rgb));
+    assert!(of_the_player.flat_map(|triangle| triangle.corners).map(|corner| corner[1]).max() < Some(20));
+
+    let squares = (0..900).map(|k| [k / 30 * 50 - 700, k % 30 * 50 - 700]);
+    let tiles: Vec<[Vertex; 3]> = squares.map(|[x, z]| [[x, 0, z], [x, 0, z + 50], [x + 50, 0, z]]).collect();
+    dump.0.save("tiles.zscene", &mesh_of(&tiles));
+    dump.run("load tiles.zscene");
+    dump.run("overlay solid --once --triangles 200");
+    let drawn = dump.triangles();
+    let fog: Vec<&DrawnTriangle> = drawn.iter().filter(is_fog).collect();
+    let is_in_the_clear = |point: Vertex| {
+        let (cross, vector) = (plumb64::collision::cross, plumb64::collision::vector);
+        let is_large = |face: &&&DrawnTriangle| cross(face.corners).length() > 50_000.0;
+        fog.iter().filter(is_large).all(|face| cross(face.corners).dot(vector(point) - vector(face.corners[0])) > 0.0)
+    };
+    let in_view: Vec<_> = tiles.iter().filter(|tile| tile.iter().any(|&corner| is_in_the_clear(corner))).collect();
+    assert!((50..180).contains(&in_view.len()), "{}", in_view.len());
+    let is_drawn = |tile: &[Vertex; 3]| drawn.iter().any(|t| (0..3).all(|k| is_near(t.corners[k], tile[k], 9)));
+    assert!(in_view.into_iter().all(is_drawn));
 }
 
 #[test]

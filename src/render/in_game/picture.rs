@@ -23,6 +23,8 @@ pub struct InGamePicture<'a> {
     marks: [Vec<DrawnFace>; 2],
     centre: Vec3,
     budget: usize,
+    /// The room's own model is not drawn, so what is left out would look like a hole.
+    stands_alone: bool,
 }
 
 impl<'a> InGamePicture<'a> {
@@ -48,7 +50,19 @@ impl<'a> InGamePicture<'a> {
             OverlayMode::Faults | OverlayMode::Changes => Vec::new(),
         };
         let marks = [underfoot, selected].map(Option::unwrap_or_default);
-        Self { scenery: &scenery.faces, moving, marks, centre, budget }
+        let stands_alone = scenery.mode == OverlayMode::Solid;
+        Self { scenery: &scenery.faces, moving, marks, centre, budget, stands_alone }
+    }
+
+    /// So many at most. If they stand alone and are not all, fog hides whatever is as far as the first that is left out.
+    fn faces(&self, count: usize) -> Vec<DrawnFace> {
+        if !self.stands_alone || count >= self.triangles() || count < 2 * marks::FOG_FACES {
+            return self.nearest(count).into_iter().copied().collect();
+        }
+        let mut faces: Vec<DrawnFace> = self.nearest(count - marks::FOG_FACES).into_iter().copied().collect();
+        let furthest = faces.iter().map(|face| face.distance_squared(self.centre)).fold(0.0, f32::max);
+        faces.extend(marks::fog(self.centre, furthest.sqrt()));
+        faces
     }
 
     fn nearest(&self, count: usize) -> Vec<&DrawnFace> {
@@ -77,7 +91,7 @@ fn highlight(mesh: &Mesh, triangle: usize, ink: Ink, finish: Finish, near: Optio
         let below = near - Vec3::Y * (near - face.centre()).dot(up) / up.y.max(0.01);
         below + (face.centre() - below).clamp_length_max(ARROW_WITHIN)
     });
-    Some(marks::highlight(face, normal, foot))
+    Some(marks::highlight(face, normal, foot, if near.is_some() { marks::SHORT_ARROW } else { marks::LONG_ARROW }))
 }
 
 /// An actor draws its own model, and moves on between two of the overlay's updates, so these are never solid.
@@ -97,8 +111,8 @@ impl Picture for InGamePicture<'_> {
     }
 
     fn lists(&self, at: Addr, capacity: usize, old: &[u8]) -> Vec<u8> {
-        let nearest = self.nearest(capacity.min(self.budget));
-        let layer = |finish: Finish| nearest.iter().filter(|face| face.finish == finish).map(|&&face| face).collect();
+        let faces = self.faces(capacity.min(self.budget));
+        let layer = |finish: Finish| faces.iter().filter(|face| face.finish == finish).copied().collect();
         let mut layers: Vec<Vec<DrawnFace>> =
             [Finish::Solid, Finish::Translucent, Finish::ThroughWalls].map(layer).into();
         layers.extend(self.marks.clone());
