@@ -4,7 +4,7 @@ use super::ink::{self, Ink};
 use super::outlines::{self, Outline};
 use super::storeys::Storey;
 use super::{Drawing, Facet, Form, Paper, ScreenPoint, ScreenShape, on_top};
-use crate::collision::{Bounds, Grid, Vertex};
+use crate::collision::{Bounds, Grid, Mesh, Vertex};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 /// Walls have ticks only while a tick is no longer than this many units of the world.
@@ -34,6 +34,11 @@ impl MapView {
             water: true,
             grid: None,
         }
+    }
+
+    /// It takes in these points as well as the mesh.
+    pub fn around(mesh: &Mesh, points: impl Iterator<Item = [f32; 3]>, size: [f32; 2]) -> Self {
+        Self::fitting(points.map(|point| point.map(|value| value as i16)).fold(mesh.extent(), Bounds::with), size)
     }
 
     pub fn project(&self, [width, height]: [f32; 2], [x, y, z]: [f32; 3]) -> ScreenPoint {

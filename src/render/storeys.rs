@@ -68,6 +68,20 @@ pub fn of(mesh: &Mesh) -> Vec<Storey> {
     borders.windows(2).filter_map(storey).collect()
 }
 
+/// The index of the storey that shows what is at a height.
+pub fn at_height(storeys: &[Storey], height: f32) -> usize {
+    storeys.iter().position(|storey| height <= storey.top).unwrap_or(storeys.len() - 1)
+}
+
+/// Empty if there is only one.
+pub fn caption(storeys: &[Storey], index: usize) -> String {
+    let ([low, high], number) = (storeys[index].floors, index + 1);
+    match storeys.len() {
+        1 => String::new(),
+        count => format!("Storey {number} of {count}, y {low:.0} to {high:.0}"),
+    }
+}
+
 /// Each border in turn is the height that parts the most floors from the floors over them, and slices the fewest.
 fn borders(columns: &[Vec<f32>], column_area: f32, heights: &[f32]) -> Vec<f32> {
     let step_of = |y: f32| ((y - heights[0]) / STEP) as usize;

@@ -1,14 +1,12 @@
-//! The map as SVG.
+//! One storey from above, as elements of SVG.
 
-use super::ink::{self, Colouring, Ink};
+use super::ink::{self, Ink};
 use super::map::MapView;
-use super::markup::{self, LIGHT, colour, label, points};
+use super::markup::{colour, label, points};
 use super::{Drawing, Form, Paper, PlayerMark, ScreenShape, outlines, walk};
-use crate::check::Findings;
 use crate::collision::queries::Moving;
-use crate::collision::{Class, Game, Mesh, Severity};
+use crate::collision::{Class, Mesh};
 use crate::explore::Coverage;
-use crate::text;
 
 pub const SIZE: [f32; 2] = [1000.0, 760.0];
 
@@ -72,76 +70,4 @@ pub fn elements(
     };
     let body: String = shapes.iter().map(element).collect();
     format!("<g stroke=\"#00000030\" stroke-linecap=\"round\">\n{body}</g>\n")
-}
-
-pub struct Sheet<'a> {
-    pub title: &'a str,
-    pub mesh: &'a Mesh,
-    pub game: Game,
-    pub findings: &'a Findings,
-    pub moving: &'a Moving,
-    /// Position and facing.
-    pub player: Option<PlayerMark>,
-    pub colouring: Colouring,
-}
-
-impl Sheet<'_> {
-    pub fn to_svg(&self) -> String {
-        let inks = self.colouring.inks(self.mesh, self.game, &self.findings.with_causes());
-        let coverage = self.findings.walk.result().map(|walk| &walk.coverage);
-        let view = MapView::fitting(self.mesh.extent(), SIZE);
-        let mut body = elements(self.mesh, &view, &inks, coverage, self.moving, self.player);
-        for finding in self.findings.of_rules().iter().rev() {
-            let [x, y, _] = view.project(SIZE, finding.position);
-            let ink = ink::of_severity(finding.severity);
-            let glyph = label([x, y + 5.0], "#000", &ink.glyph.to_string(), "middle");
-            body += &format!(
-                "<g>{}<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"9\" fill=\"{}\" stroke=\"#fff\"/>{glyph}</g>\n",
-                markup::tip(finding),
-                colour(ink.rgb)
-            );
-        }
-        let title =
-            format!("{}: {}; x to the right, z down", self.title, text::count(self.mesh.triangles.len(), "triangle"));
-        let (mut heading, mut top) = (label([16.0, 24.0], LIGHT, &title, "start"), 36.0);
-        if let Some(walk) = self.findings.walk.result() {
-            body += &walk::elements(&self.findings.of_walk(), &view, SIZE);
-            heading += walk::STRIPES;
-            heading += &label([16.0, 44.0], LIGHT, &walk::caption(walk), "start");
-            top += 20.0;
-        }
-        let ([width, height], backdrop) = (SIZE, colour(ink::BACKDROP));
-        format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {} {}\" font-family=\"sans-serif\" font-size=\"14\">\n\
-             <rect width=\"100%\" height=\"100%\" fill=\"{backdrop}\"/>\n{heading}\
-             <svg y=\"{top}\" width=\"{width}\" height=\"{height}\">\n{body}</svg>\n<g transform=\"translate({width} {top})\">\n{}</g>\n</svg>\n",
-            width + 180.0,
-            height + top,
-            self.legend(inks),
-        )
-    }
-
-    fn legend(&self, mut used: Vec<Ink>) -> String {
-        let warned = self.findings.of_rules().iter().any(|finding| finding.severity == Severity::Warning);
-        let extras = [
-            (warned, ink::WARNING),
-            (!self.mesh.water_boxes.is_empty(), ink::WATER),
-            (!self.moving.platforms.is_empty(), ink::MOVING),
-            (self.player.is_some(), ink::PLAYER),
-        ];
-        used.extend(extras.into_iter().filter(|(is_drawn, _)| *is_drawn).map(|(_, ink)| ink));
-        let swatch = |ink: Ink| {
-            (format!("<rect x=\"-8\" y=\"-8\" width=\"16\" height=\"16\" fill=\"{}\"/>", colour(ink.rgb)), ink.name)
-        };
-        let mut entries: Vec<(String, &str)> = ink::legend(&used).into_iter().map(swatch).collect();
-        if let Some(walk) = self.findings.walk.result() {
-            entries.extend(walk::legend(&self.findings.of_walk(), walk));
-        }
-        let mut legend = label([10.0, 20.0], LIGHT, &format!("Legend: {}", self.colouring.name()), "start");
-        for ((sample, name), y) in entries.iter().zip((44..).step_by(24)) {
-            let name = label([16.0, 5.0], LIGHT, name, "start");
-            legend += &format!("<g transform=\"translate(18 {y})\">{sample}{name}</g>\n");
-        }
-        legend
-    }
 }

@@ -1,9 +1,9 @@
-//! What a walk adds to the SVG map: stripes on the floor not reached, and each finding with its route.
+//! What a walk adds to the SVG map: stripes on the floor not reached, and the routes.
 
 use super::ink;
 use super::map::MapView;
-use super::markup::{self, LIGHT, colour, label, points};
-use crate::collision::{Finding, Rule};
+use super::markup::{self, colour, points};
+use crate::collision::Finding;
 use crate::explore::WalkResult;
 
 pub const STRIPES: &str = "<defs><pattern id=\"stripes\" width=\"7\" height=\"7\" patternUnits=\"userSpaceOnUse\" \
@@ -38,20 +38,17 @@ pub fn unreached_parts(parts: impl Iterator<Item = [[f32; 3]; 3]>) -> String {
     )
 }
 
-/// The routes, their starts, and over them all the findings.
-pub fn elements(findings: &[&Finding], view: &MapView, size: [f32; 2]) -> String {
-    let (mut routes, mut starts, mut pins) = (String::new(), Vec::new(), String::new());
+/// The findings' routes, and their starts.
+pub fn routes(findings: &[&Finding], view: &MapView, size: [f32; 2]) -> String {
+    let (mut routes, mut starts) = (String::new(), Vec::new());
     for finding in findings.iter().rev() {
-        let tip = markup::tip(finding);
         let corners: Vec<[f32; 3]> = finding.route.iter().map(|&point| view.project(size, point)).collect();
         if let Some(&[x, y, _]) = corners.first() {
-            routes += &format!("<g class=\"route\">{tip}{}</g>\n", route(&points(corners)));
+            routes += &format!("<g class=\"route\">{}{}</g>\n", markup::tip(finding), route(&points(corners)));
             starts.extend(Some(start([x, y])).filter(|start| !starts.contains(start)));
         }
-        let [x, y, _] = view.project(size, finding.position);
-        pins += &format!("<g class=\"{}\">{tip}{}</g>\n", finding.rule.name(), pin([x, y], finding));
     }
-    routes + &starts.concat() + &pins
+    routes + &starts.concat()
 }
 
 /// Each entry is a sample, drawn about the origin, and its name.
@@ -66,9 +63,6 @@ pub fn legend(findings: &[&Finding], walk: &WalkResult) -> Vec<(String, &'static
             1,
             (format!("<polygon points=\"{square}\" fill=\"{}\"/>", colour(ink::HELPED.rgb)), "reached with help"),
         );
-    }
-    for finding in findings {
-        entries.extend(Some((pin([0.0; 2], finding), finding.rule.name())).filter(|entry| !entries.contains(entry)));
     }
     if findings.iter().any(|finding| !finding.route.is_empty()) {
         entries.extend([(route("-8,0 8,0"), "route"), (start([0.0; 2]), "start of a route")]);
@@ -96,24 +90,5 @@ fn start([x, y]: [f32; 2]) -> String {
     format!(
         "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"8\" fill=\"none\" stroke=\"{}\" stroke-width=\"3\"/>\n",
         colour(ink::TRAIL.rgb)
-    )
-}
-
-/// A diamond, where a finding of `check` is a circle.
-fn pin([x, y]: [f32; 2], finding: &Finding) -> String {
-    let letter = match finding.rule {
-        Rule::Leak => "L",
-        Rule::Clip => "C",
-        Rule::Trap => "T",
-        Rule::WrongRoom => "R",
-        Rule::BadWater => "W",
-        _ => "U",
-    };
-    let corners = [[-12.0, 0.0], [0.0, -12.0], [12.0, 0.0], [0.0, 12.0]].map(|[dx, dy]| [x + dx, y + dy, 0.0]);
-    format!(
-        "<polygon points=\"{}\" fill=\"{}\" stroke=\"{LIGHT}\"/>{}",
-        points(corners),
-        colour(ink::of_severity(finding.severity).rgb),
-        label([x, y + 5.0], "#000", letter, "middle")
     )
 }

@@ -76,3 +76,52 @@ fn ctrl_c_stops_the_walk_of_a_map_and_nothing_is_written() {
     assert_eq!(terminal.child.wait().unwrap().exit_code(), 2);
     assert!(!sandbox.path("map.svg").exists());
 }
+
+#[test]
+fn every_finding_is_listed_on_its_storey_under_a_marker_that_nothing_covers() {
+    let sandbox = Sandbox::new();
+    let floor = |x: i16, y: i16, z: i16, side: i16| [[x, y, z], [x, y, z + side], [x + side, y, z]];
+    let mut triangles = vec![floor(0, 0, 0, 3000), floor(0, 900, 0, 3000)];
+    let mut random = fastrand::Rng::with_seed(27);
+    for _ in 0..60 {
+        let twice = floor(random.i16(0..900), 1 + 900 * random.i16(0..2), random.i16(0..900), 9);
+        triangles.extend([twice; 2]);
+    }
+    sandbox.save("twins.zscene", &mesh_of(&triangles));
+    sandbox.ok("map map.svg --no-explore --file twins.zscene");
+    let (svg, findings) = (sandbox.text("map.svg"), sandbox.json("check twins.zscene")["findings"].clone());
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    let storeys: Vec<_> = picture.descendants().filter(|node| node.has_tag_name("svg")).skip(1).collect();
+    assert_eq!(storeys.len(), 2);
+    for (storey, height) in storeys.into_iter().zip(["y 901", "y 1"]) {
+        let texts = |node: roxmltree::Node| -> Vec<String> {
+            node.descendants().filter(|it| it.has_tag_name("text")).filter_map(|it| Some(it.text()?.into())).collect()
+        };
+        let markers: Vec<_> = storey.children().filter(|node| node.attribute("class") == Some("marker")).collect();
+        let counts = markers.iter().map(|&one| texts(one)[0].split_once('×').map_or(1, |(_, n)| n.parse().unwrap()));
+        let rows = texts(storey.next_sibling_element().unwrap());
+        assert_eq!(counts.sum::<usize>() * 4, rows.len());
+        assert!(rows.chunks(4).filter(|row| row[1] == "duplicate").all(|row| row[3] == height), "{rows:?}");
+        let boxes = Vec::from_iter(markers.iter().map(|marker| {
+            let shape = marker.children().find(|node| node.has_tag_name("rect")).unwrap();
+            ["x", "y", "width", "height"].map(|name| shape.attribute(name).unwrap().parse::<f32>().unwrap())
+        }));
+        for (k, a) in boxes.iter().enumerate() {
+            assert!(a[0] >= 0.0 && a[1] >= 0.0 && a[0] + a[2] <= 1000.0 && a[1] + a[3] <= 760.0);
+            assert!(
+                boxes[..k]
+                    .iter()
+                    .all(|b| (0..2).any(|i| a[i] + a[i + 2] <= b[i] + 0.2 || b[i] + b[i + 2] <= a[i] + 0.2))
+            );
+        }
+    }
+    assert!(findings.as_array().unwrap().iter().all(|one| svg.contains(&format!(">{}<", one["id"].as_str().unwrap()))));
+}
+
+#[test]
+fn the_picture_is_widened_to_a_finding_outside_the_mesh() {
+    use plumb64::render::map::MapView;
+    let (far, size) = ([9000.0, 0.0, -7000.0], [1000.0, 760.0]);
+    let [x, y, _] = MapView::around(&hills(4), [far].into_iter(), size).project(size, far);
+    assert!((10.0..990.0).contains(&x) && (10.0..750.0).contains(&y));
+}

@@ -3,7 +3,7 @@
 use super::save::{source_apart_from, write_file};
 use crate::check::{self, FindingFilter, Findings, Project, WalkOptions, WalkStatus};
 use crate::formats::outputs::OutputKind;
-use crate::render::{PlayerMark, svg};
+use crate::render::{PlayerMark, sheet};
 use crate::session::command::MapOptions;
 use crate::session::documents::WroteDocument;
 use crate::session::event::Event;
@@ -51,7 +51,7 @@ pub fn map(workspace: &mut Workspace, path: &Path, options: &MapOptions) -> Resu
 
     let file_name =
         workspace.files().first().and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into());
-    let sheet = svg::Sheet {
+    let sheet = sheet::Sheet {
         title: &text::join([file_name, scene.id.map(|id| format!("scene {id:#04X}"))].into_iter().flatten(), ", "),
         mesh: &scene.mesh,
         game: scene.engine().game(),
