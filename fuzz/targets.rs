@@ -75,7 +75,7 @@ fn run(data: &[u8]) -> plumb64::Result<()> {
             let packed: Vec<u8> = data.split(|&byte| byte == b'\n').take(12).flat_map(image::gzip).collect();
             let mut summary = Summary::default();
             let _ = (summary.add("raw", data), summary.add("packed", &packed));
-            plumb64::render::page::html(&summary, &[]);
+            plumb64::render::page::html(&summary, &[]).unwrap();
             Ok(())
         }
         "rdram" => damaged_rdram(data),

@@ -242,13 +242,14 @@ fn playtest_lines(playtests: &PlaytestsDocument) -> String {
         let triangles = Some(&found.triangles).filter(|all| !all.is_empty()).map(|all| text::triangles(all));
         let place = [text::point(found.pin.map(f32::round))].into_iter().chain(triangles);
         lines += &format!(
-            "{rank}. {} at {}, in scene {:#04X} of build {}: {}, {}\n    {}\n",
+            "{rank}. {} at {}, in scene {:#04X} of build {}: {}, {}{}\n    {}\n",
             found.cause.name(),
             text::join(place, ", "),
             row.scene_id,
             row.build,
             text::count(row.testers.len(), "tester"),
             text::count(row.incidents, "incident"),
+            row.probably_mended_in.as_ref().map_or(String::new(), |build| format!("; probably mended in {build}")),
             text::one_line(&found.words()),
         );
     }

@@ -50,6 +50,8 @@ pub struct Detector {
     /// not known, as a sharp corner can push him in and out again within one frame.
     has_clipped: bool,
     last_ground: Option<Player>,
+    /// He was in the air when he was first seen, and has neither landed nor been put anywhere since.
+    pub(super) is_in_unseen_fall: bool,
     /// His height when he last stood, or was put somewhere.
     fall_start: f32,
     stood_on: HashSet<usize>,
@@ -149,6 +151,7 @@ impl Detector {
         self.recent.push_back(SeenFrame { frame, player: now });
         self.note_exit(checked, frame, &now);
 
+        self.is_in_unseen_fall = !now.on_ground && (last.is_none() || (self.is_in_unseen_fall && !has_warped));
         let suspect = self.suspect.take();
         if has_warped || now.is_carried() || last.is_none_or(|last| last.player.is_carried()) {
             self.last_ground = None;

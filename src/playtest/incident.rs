@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 
 /// The frames before an incident that are kept with it: five seconds, if none was missed.
 pub const LEAD_UP: usize = 100;
+/// In frames: it may take so long to find a scene that has loaded.
+const JUST_BEGUN: usize = 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "kebab-case")]
@@ -89,6 +91,17 @@ impl Incident {
         }
         let exit = checked.scene.mesh.surface(floor).map(|surface| EXIT.get(surface) as u8);
         Some(Diagnosis { exit, ..diagnosis(Cause::BadExit, finding.triangles.clone()) })
+    }
+
+    /// For a fall that was under way when he was first seen. Its cause stands only if he was seen to drop past it.
+    pub(super) fn drop_unseen_cause(&mut self) {
+        // A scene that has only just begun has put him in the air itself.
+        let was_seen_from_the_start = (self.frame as usize) < self.path.len() + JUST_BEGUN;
+        let was_seen_above = self.path.first().is_some_and(|first| first[1] > self.pin()[1] + 1.0);
+        if self.kind.is_a_fall() && !was_seen_from_the_start && (self.kind == IncidentKind::WallClip || !was_seen_above)
+        {
+            (self.diagnosis, self.cause) = (None, None);
+        }
     }
 
     /// Where it began, if that is known, and otherwise where it was noticed.

@@ -8,6 +8,7 @@ mod detector;
 mod incident;
 pub mod log;
 mod log_meshes;
+mod mended;
 pub mod mesh_changes;
 mod played;
 mod ranking;
@@ -20,7 +21,7 @@ pub mod unmet;
 
 pub use detector::{Detector, FALL};
 pub use incident::{Incident, IncidentKind};
-pub use played::SceneSummary;
+pub use played::{SceneSummary, VISITED_BOX};
 pub use ranking::{IncidentGroup, ranked};
 pub use recorder::Recorder;
 pub use summary::{LogSummary, LoggedIncident, Summary};

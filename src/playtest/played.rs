@@ -9,7 +9,7 @@ use crate::collision::{Class, Game, Mesh};
 use crate::explore::{Cause, Coverage, apart};
 use crate::level::{Level, Scene, SceneHeader, Spawn};
 use rustc_hash::FxHashSet;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 /// A path keeps a point each time that it has moved this far, and breaks where it jumps further than that.
@@ -22,7 +22,7 @@ const MOST_STARTS: usize = 64;
 const STARTS_APART: f32 = 400.0;
 
 /// A tester has visited the floor in his own box of this size and in those around it. So many are kept for a build.
-const VISITED_BOX: f32 = 64.0;
+pub const VISITED_BOX: f32 = 64.0;
 const MOST_VISITED_BOXES: usize = 500_000;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -42,6 +42,19 @@ pub struct TesterPath {
     pub points: Vec<Point>,
 }
 
+/// All of one tester's play in one build.
+#[derive(Default)]
+pub struct TestersPlay {
+    pub frames: u64,
+    pub missed: u64,
+    /// The triangles that he stood on.
+    pub floors: FxHashSet<usize>,
+    /// The boxes that he stood in, and those around them.
+    pub boxes: FxHashSet<[i32; 3]>,
+    /// What [`SceneSummary::floor_visited`] was when the mesh was dropped.
+    last_count: FloorVisited,
+}
+
 /// One build of one scene.
 pub struct SceneSummary {
     pub game: Game,
@@ -59,12 +72,14 @@ pub struct SceneSummary {
     pub paths: Vec<TesterPath>,
     points: usize,
     stood_at: Vec<Point>,
-    visited_floors: FxHashSet<usize>,
-    /// The boxes that testers stood in, and those around them.
-    visited_boxes: FxHashSet<[i32; 3]>,
-    /// What [`Self::floor_visited`] was when the mesh was dropped.
-    pub(super) last_count: FloorVisited,
+    /// By the index of each tester who has played it.
+    pub plays: BTreeMap<usize, TestersPlay>,
+    boxes: usize,
+    /// What [`Self::floor_visited`] was for all testers when the mesh was dropped.
+    last_count: FloorVisited,
     pub frames: u64,
+    /// When its first frame and its last were played, in seconds since 1970, as far as the frames of a log tell.
+    pub played: Option<[u64; 2]>,
     pub incidents: Vec<LoggedIncident>,
     /// Kept only while a log is in this build.
     pub(super) checked: Option<CheckedScene>,
@@ -84,10 +99,11 @@ impl SceneSummary {
             paths: Vec::new(),
             points: 0,
             stood_at: Vec::new(),
-            visited_floors: FxHashSet::default(),
-            visited_boxes: FxHashSet::default(),
+            plays: BTreeMap::new(),
+            boxes: 0,
             last_count: FloorVisited::default(),
             frames: 0,
+            played: None,
             incidents: Vec::new(),
             checked: None,
         }
@@ -98,43 +114,65 @@ impl SceneSummary {
         format!("{name} (scene {:#04X}), build {}", self.scene_id, self.build)
     }
 
-    /// `None` for a build that gets no map.
-    pub fn coverage(&self) -> Option<Coverage> {
-        let mesh = self.mesh.as_ref()?;
-        let stood_on = (0..mesh.triangles.len()).map(|i| self.visited_floors.contains(&i)).collect();
-        let boxes = &self.visited_boxes;
-        Some(Coverage::measure(mesh, self.game, stood_on, |p| boxes.contains(&box_of(p))))
+    /// Whether any tester has stood near a point.
+    pub fn was_visited_at(&self, p: Point) -> bool {
+        self.plays.values().any(|play| play.boxes.contains(&box_of(p)))
     }
 
-    pub fn floor_visited(&self) -> FloorVisited {
-        let Some((mesh, coverage)) = self.mesh.as_ref().zip(self.coverage()) else { return self.last_count };
+    /// By one tester, or by all.
+    pub fn floor_visited(&self, tester: Option<usize>) -> FloorVisited {
+        let plays = self.plays.iter().filter(|&(&who, _)| tester.is_none_or(|tester| tester == who));
+        let plays: Vec<&TestersPlay> = plays.map(|(_, play)| play).collect();
+        let Some(mesh) = &self.mesh else {
+            return plays.first().filter(|_| tester.is_some()).map_or(self.last_count, |play| play.last_count);
+        };
+        let stood_on = (0..mesh.triangles.len()).map(|i| plays.iter().any(|play| play.floors.contains(&i))).collect();
+        let was_near = |p: Point| plays.iter().any(|play| play.boxes.contains(&box_of(p)));
+        let coverage = Coverage::measure(mesh, self.game, stood_on, was_near);
         let floors = (0..mesh.triangles.len()).filter(|&i| mesh.triangles[i].plane.class() == Class::Floor);
         let triangles_stood_on = floors.clone().filter(|&i| coverage.reached[i]).count();
         FloorVisited { triangles: floors.count(), triangles_stood_on, share: coverage.share }
     }
 
-    fn stand(&mut self, floor: usize, p: Point) {
+    /// Keeps what was counted on it.
+    pub(super) fn drop_mesh(&mut self) -> Option<Rc<Mesh>> {
+        self.last_count = self.floor_visited(None);
+        for tester in Vec::from_iter(self.plays.keys().copied()) {
+            let count = self.floor_visited(Some(tester));
+            self.plays.entry(tester).or_default().last_count = count;
+        }
+        self.level = LoggedLevel::default();
+        self.mesh.take()
+    }
+
+    fn stand(&mut self, tester: usize, floor: usize, p: Point) {
         if self.mesh.as_ref().is_none_or(|mesh| floor >= mesh.triangles.len()) {
             return;
         }
-        if self.visited_floors.insert(floor)
+        let play = self.plays.entry(tester).or_default();
+        if play.floors.insert(floor)
             && self.stood_at.len() < MOST_STARTS
             && self.stood_at.iter().all(|&known| apart(known, p) > STARTS_APART)
         {
             self.stood_at.push(p);
         }
-        if self.visited_boxes.len() < MOST_VISITED_BOXES {
-            let [x, y, z] = box_of(p);
-            self.visited_boxes.extend((0..27).map(|k| [x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1]));
+        if self.boxes < MOST_VISITED_BOXES {
+            let ([x, y, z], before) = (box_of(p), play.boxes.len());
+            play.boxes.extend((0..27).map(|k| [x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1]));
+            self.boxes += play.boxes.len() - before;
         }
     }
 
-    pub(super) fn walk(&mut self, tester: usize, rows: &[FrameRow]) {
+    /// `time` is in seconds since 1970.
+    pub(super) fn walk(&mut self, tester: usize, rows: &[FrameRow], missed: u32, time: u64) {
+        let play = self.plays.entry(tester).or_default();
+        (play.frames, play.missed) = (play.frames + rows.len() as u64, play.missed + u64::from(missed));
         self.frames += rows.len() as u64;
+        self.played = Some(self.played.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
         for &[x, y, z, floor, _, on_ground] in rows {
             let p = [x, y, z].map(|v| v as f32 / 10.0);
             if let Some(floor) = usize::try_from(floor).ok().filter(|_| on_ground == 1) {
-                self.stand(floor, p);
+                self.stand(tester, floor, p);
             }
             let Some(path) = self.paths.last_mut().filter(|_| self.points < MOST_POINTS) else { continue };
             match path.points.last().map(|&last| apart(last, p)) {

@@ -1,5 +1,6 @@
 //! The incidents of a report, gathered under their causes.
 
+use super::mended;
 use super::summary::{LoggedIncident, Summary};
 use crate::check::{is_same_cause, is_same_place};
 use crate::explore::Diagnosis;
@@ -15,6 +16,8 @@ pub struct IncidentGroup<'a> {
     /// An index into [`Summary::scenes`].
     pub scene: usize,
     pub members: Vec<&'a LoggedIncident>,
+    /// The later build in which its cause is probably mended, as an index too.
+    pub mended_in: Option<usize>,
 }
 
 impl<'a> IncidentGroup<'a> {
@@ -38,7 +41,7 @@ fn belong_together(a: &LoggedIncident, b: &LoggedIncident) -> bool {
     }
 }
 
-/// Those with a cause come first, by how many testers met them and then by how often.
+/// Those with a cause come first, by how many testers met them and then by how often. Mended ones come last.
 pub fn ranked(summary: &Summary) -> Vec<IncidentGroup<'_>> {
     let mut ranked = Vec::new();
     for (scene, played) in summary.scenes.iter().enumerate() {
@@ -49,12 +52,14 @@ pub fn ranked(summary: &Summary) -> Vec<IncidentGroup<'_>> {
             };
             match groups.iter_mut().rev().take(GROUPS_TRIED).find(takes_it) {
                 Some(group) => group.members.push(logged),
-                None => groups.push(IncidentGroup { scene, members: vec![logged] }),
+                None => groups.push(IncidentGroup { scene, members: vec![logged], mended_in: None }),
             }
         }
         ranked.extend(groups);
     }
-    ranked
-        .sort_by_cached_key(|group| Reverse((group.diagnosis().is_some(), group.testers().len(), group.members.len())));
+    ranked.iter_mut().for_each(|group| group.mended_in = mended::in_later_build(summary, group));
+    ranked.sort_by_cached_key(|group| {
+        Reverse((group.mended_in.is_none(), group.diagnosis().is_some(), group.testers().len(), group.members.len()))
+    });
     ranked
 }

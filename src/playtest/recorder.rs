@@ -132,6 +132,9 @@ impl Recorder {
         if incident.diagnosis.is_none() {
             incident.diagnosis = incident.diagnose(checked);
         }
+        if self.detector.is_in_unseen_fall {
+            incident.drop_unseen_cause();
+        }
         Some(self.keep(incident))
     }
 

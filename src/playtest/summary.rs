@@ -1,11 +1,13 @@
 //! Several testers' logs, merged by scene and build.
 
-use super::log::{self, LogRecord, LoggedLevel};
+use super::log::{self, FrameRow, LogRecord};
 use super::log_meshes::{LogMeshes, records};
 use super::played::{SceneSummary, TesterPath};
 use super::{Incident, build};
 use crate::Result;
+use crate::collision::queries::Point;
 use crate::collision::{Game, Mesh};
+use crate::explore::apart;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -26,7 +28,7 @@ pub struct LoggedIncident {
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tester {
-    /// The log's own name if it has no tester's.
+    /// The log's own name if it has no tester's, with a number if that is taken.
     pub name: String,
     pub is_named: bool,
 }
@@ -57,16 +59,55 @@ struct Reading {
     current: Option<usize>,
     /// The build that each scene last had.
     latest: FxHashMap<(Game, u16), usize>,
+    started: u64,
+    /// Seen or missed.
+    frames: u64,
+    has_play: bool,
+    first_seen: FirstSeen,
+}
+
+/// How the present visit to a scene began.
+#[derive(Default, Clone, Copy)]
+enum FirstSeen {
+    #[default]
+    NotYet,
+    /// At this point, and he has not stood since.
+    InTheAir(Point),
+    HasStood,
+}
+
+impl Reading {
+    /// Pauses are not logged, so it may be earlier than the true one.
+    fn time(&self) -> u64 {
+        self.started.saturating_add(self.frames / 20)
+    }
+
+    fn follow(&mut self, rows: &[FrameRow], missed: u32) {
+        self.frames += rows.len() as u64 + u64::from(missed);
+        self.has_play |= !rows.is_empty();
+        for &[x, y, z, _, _, on_ground] in rows {
+            self.first_seen = match self.first_seen {
+                _ if on_ground == 1 => FirstSeen::HasStood,
+                FirstSeen::NotYet => FirstSeen::InTheAir([x, y, z].map(|v| v as f32 / 10.0)),
+                other => other,
+            };
+        }
+    }
+
+    fn is_still_in_first_fall(&self, incident: &Incident) -> bool {
+        let FirstSeen::InTheAir(first) = self.first_seen else { return false };
+        incident.path.first().is_some_and(|&start| apart(start, first) < 1.0)
+    }
 }
 
 impl Summary {
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let (label, mut meshes, mut reading) = (Rc::<str>::from(name), LogMeshes::default(), Reading::default());
-        let mut has_started = false;
+        let (mut has_started, testers_before) = (false, self.testers.len());
         let cut = log::read(bytes, |record, member| {
             match (record, reading.current) {
                 (LogRecord::Start { time, tester, .. }, None) if !has_started => {
-                    has_started = true;
+                    (has_started, reading.started) = (true, time);
                     reading.tester = self.start(LogSummary { name: name.into(), tester, started: time });
                 }
                 (LogRecord::Enter { game, scene_id, name, rom, changes, level, .. }, _) => {
@@ -84,14 +125,16 @@ impl Summary {
                     self.enter(&mut reading, (game, scene_id), name, mesh);
                 }
                 (LogRecord::Frames { missed, rows, .. } | LogRecord::Samples { missed, rows }, Some(scene)) => {
-                    self.scenes[scene].walk(reading.tester, &rows);
+                    self.scenes[scene].walk(reading.tester, &rows, missed, reading.time());
+                    reading.follow(&rows, missed);
                     self.missed += u64::from(missed);
                 }
                 (LogRecord::Incident(incident), Some(scene)) => {
-                    self.meet(
-                        scene,
-                        LoggedIncident { incident: *incident, log: label.clone(), tester: reading.tester },
-                    );
+                    let began_unseen = reading.is_still_in_first_fall(&incident);
+                    let logged = LoggedIncident { incident: *incident, log: label.clone(), tester: reading.tester };
+                    self.scenes[scene].plays.entry(reading.tester).or_default();
+                    reading.has_play = true;
+                    self.meet(scene, logged, began_unseen);
                 }
                 _ => bail!("its records are out of order"),
             }
@@ -100,6 +143,10 @@ impl Summary {
         for &scene in reading.latest.values() {
             self.scenes[scene].is_final = true;
             self.scenes[scene].checked = None;
+        }
+        if !reading.has_play {
+            self.notes.push(format!("{name} is empty: nothing was played while it was recorded"));
+            self.testers.truncate(testers_before);
         }
         self.notes.extend(
             (cut > 0).then(|| format!("{name} is cut off or damaged: its last {cut} bytes are no whole record")),
@@ -110,22 +157,32 @@ impl Summary {
     /// Returns the log's tester.
     fn start(&mut self, log: LogSummary) -> usize {
         let is_named = log.tester.is_some();
-        let tester = Tester { name: log.tester.clone().unwrap_or_else(|| log.name.clone()), is_named };
-        self.logs.push(log);
+        let mut tester = Tester { name: log.tester.clone().unwrap_or_else(|| log.name.clone()), is_named };
+        if let Some(known) = self.testers.iter().position(|known| is_named && *known == tester) {
+            self.logs.push(log);
+            return known;
+        }
         // Two testers may well send logs of the same name.
-        let known = self.testers.iter().position(|known| is_named && *known == tester);
-        known.unwrap_or_else(|| {
-            self.testers.push(tester);
-            self.testers.len() - 1
-        })
+        for number in 2.. {
+            if is_named || self.testers.iter().all(|known| known.name != tester.name) {
+                break;
+            }
+            tester.name = format!("{} ({number})", log.name);
+        }
+        self.logs.push(log);
+        self.testers.push(tester);
+        self.testers.len() - 1
     }
 
-    fn meet(&mut self, scene: usize, mut logged: LoggedIncident) {
+    fn meet(&mut self, scene: usize, mut logged: LoggedIncident, began_unseen: bool) {
         self.diagnoses += 1;
         if self.diagnoses <= MOST_DIAGNOSES {
             self.scenes[scene].diagnose(&mut logged.incident);
         } else if self.diagnoses == MOST_DIAGNOSES + 1 {
             self.notes.push(format!("causes were worked out for only the first {MOST_DIAGNOSES} incidents"));
+        }
+        if began_unseen {
+            logged.incident.drop_unseen_cause();
         }
         self.scenes[scene].incidents.push(logged);
     }
@@ -155,7 +212,7 @@ impl Summary {
         played.paths.pop_if(|path| path.points.is_empty());
         played.paths.push(TesterPath { tester: reading.tester, points: Vec::new() });
         reading.latest.insert((game, scene_id), scene);
-        reading.current = Some(scene);
+        (reading.current, reading.first_seen) = (Some(scene), FirstSeen::NotYet);
         scene
     }
 
@@ -164,9 +221,7 @@ impl Summary {
         played.checked = None;
         let is_brief = played.incidents.is_empty() && played.frames < BRIEF;
         if !played.is_final && (is_brief || self.kept_records > MOST_KEPT_RECORDS) {
-            played.last_count = played.floor_visited();
-            played.level = LoggedLevel::default();
-            self.kept_records -= played.mesh.take().map_or(0, |mesh| records(&mesh));
+            self.kept_records -= played.drop_mesh().map_or(0, |mesh| records(&mesh));
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::SceneSummary;
 use crate::check::{self, FindingFilter, Findings, Interrupt, RecordedFall, WalkOptions};
 use crate::collision::Finding;
+use crate::text;
 
 pub struct UnmetLeaks {
     pub leaks: Vec<Finding>,
@@ -29,4 +30,11 @@ pub fn leaks(played: &SceneSummary, filter: &FindingFilter) -> Option<UnmetLeaks
         leaks.retain(|leak| leak.route.last().is_none_or(|&end| world.water(end, None, &scene.moving).is_none()));
     }
     Some(UnmetLeaks { leaks, is_cut_short })
+}
+
+/// Where to put Link so that he can try a leak: a little above the start of the last moves of its route.
+pub fn warp_command(leak: &Finding) -> String {
+    let start = leak.walked.moves.iter().rfind(|step| step.from_rest).map(|step| step.from);
+    let [x, y, z] = start.or(leak.route.first().copied()).unwrap_or(leak.position);
+    format!("plumb64 warp {}", text::point([x, y + 1.0, z]))
 }

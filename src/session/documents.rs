@@ -406,6 +406,9 @@ pub struct PlayedScene {
     pub floor_visited: f64,
     pub build: String,
     pub roms: Vec<String>,
+    /// In seconds since 1970. A log does not tell how long its game was paused, so both may be early.
+    pub first_played: Option<u64>,
+    pub last_played: Option<u64>,
     /// `None` if it was not searched, as it is only for a page.
     pub unmet_leaks: Option<Vec<UnmetLeak>>,
 }
@@ -416,6 +419,9 @@ pub struct UnmetLeak {
     pub position: [f32; 3],
     pub triangles: Vec<usize>,
     pub message: String,
+    pub route: Vec<[f32; 3]>,
+    /// The command that puts Link at the start of the route's last moves.
+    pub warp: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -428,6 +434,8 @@ pub struct CauseRow {
     /// A log that names no tester counts as one, under its own name.
     pub testers: Vec<String>,
     pub incidents: usize,
+    /// A later build that differs at its place, in which testers came there and nobody met it.
+    pub probably_mended_in: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -178,5 +178,6 @@ impl FollowedModel {
         let actors = scene.level.headers.first().and_then(|header| header.actors.as_deref());
         Explainer::new(&self.checked.world, &scene.moving, body.unwrap_or(Body::usual(scene.engine().game())))
             .carrying(items, actors.unwrap_or_default())
+            .knowing(&self.checked.findings)
     }
 }

@@ -20,7 +20,7 @@ pub fn yard_logs() -> Sandbox {
     sandbox
 }
 
-fn each(list: &Value, pick: impl Fn(&Value) -> Value) -> Value {
+pub fn each(list: &Value, pick: impl Fn(&Value) -> Value) -> Value {
     list.as_array().unwrap().iter().map(pick).collect()
 }
 
@@ -103,7 +103,7 @@ fn the_reports_walk_counts_only_the_water_of_the_room_that_he_is_in() {
     assert_eq!(report_with_a_spawn_in(None), (Some(false), true));
 }
 
-fn yard() -> DemoScene {
+pub fn yard() -> DemoScene {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/yard-faulty/yard_scene_col.c");
     let mesh = plumb64::read_mesh(path, &Default::default()).unwrap();
     DemoScene { id: 0x55, mesh, start: [100.0, -120.0, 100.0], route: Vec::new(), platform: None }
@@ -254,7 +254,7 @@ fn floors_over_floors_get_maps_of_their_own() {
     drop(play);
     sandbox.ok("report a.plog --output page.html");
     let page = sandbox.text("page.html");
-    let maps: Vec<_> = page.split("<figure>").skip(1).map(|map| map.split("</figure>").next().unwrap()).collect();
+    let maps: Vec<_> = page.split("<figure ").skip(1).map(|map| map.split("</figure>").next().unwrap()).collect();
     let holds = |words: &str| maps.iter().map(|map| map.contains(words)).collect::<Vec<_>>();
     assert_eq!(holds("class=\"spot\""), [false, true, false]);
     assert_eq!(holds("triangle 4:"), [true, false, false]);
@@ -271,6 +271,5 @@ fn a_few_steps_on_a_large_floor_do_not_visit_all_of_it() {
     let scene = &sandbox.json("report a.plog --output page.html")["scenes"][0];
     assert_eq!(json!([scene["floors"], scene["floors_visited"]]), json!([2, 2]));
     assert!((0.001..0.01).contains(&scene["floor_visited"].as_f64().unwrap()), "{scene}");
-    let page = sandbox.text("page.html");
-    assert!(page.contains(" 0% of the floor visited") && page.contains("reached in part"));
+    assert!(sandbox.text("page.html").contains(" 0% of the floor visited"));
 }

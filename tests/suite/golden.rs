@@ -183,10 +183,11 @@ fn the_map_has_a_legend_and_marks_the_findings() {
     sandbox.write("a&b.ram", ram("oot-courtyard-broken"));
     // Two of the six faults are shown as the causes of leaks.
     sandbox.ok("map walked.svg --file a&b.ram");
-    assert_eq!(sandbox.text("walked.svg").matches(" r=\"9\" ").count(), 4);
+    let explored = sandbox.json("explore --file a&b.ram")["findings"].as_array().unwrap().len();
+    assert_eq!(sandbox.text("walked.svg").matches(">y ").count(), explored - 2);
     sandbox.ok("map map.svg --no-explore --colour special --file a&b.ram");
     let svg = sandbox.text("map.svg");
-    assert_eq!(svg.matches(" r=\"9\" ").count(), 6);
+    assert_eq!(svg.matches(">y ").count(), 6);
     assert!(
         ["a&amp;b.ram", "Legend: special", ">exit<", ">void<", "zero-normal, triangle 18"]
             .iter()

@@ -254,7 +254,8 @@ fn a_note_that_is_not_utf8_is_kept_and_so_are_those_after_it() {
 /// Two testers' logs, with falls at one place and a note that is markup.
 pub fn two_logs(sandbox: &Sandbox) {
     for name in ["ann.plog", "bo.plog"] {
-        let mut play = Play::new(sandbox, name, garden());
+        let mut play = Play::with_no_log(garden());
+        play.recorder.start_log(&sandbox.path(name), Some(name.into())).unwrap();
         play.run(3);
         play.mark("<img src=x onerror=alert(1)> </script>");
         play.run(70);
