@@ -69,6 +69,7 @@ mod readers;
 #[cfg(target_os = "linux")]
 mod real;
 mod replaying;
+mod reports;
 mod roms;
 mod room_judge;
 mod rooms;
