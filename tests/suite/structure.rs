@@ -1,4 +1,4 @@
-//! The shape of the source: imports between folders run one way, and the architecture page matches the folders.
+//! The shape of the source: imports between folders run one way, and the contributors' page matches the folders.
 
 use crate::imports::Sources;
 use std::collections::BTreeSet;
@@ -121,12 +121,12 @@ fn the_geometry_does_no_io_and_only_os_is_unsafe() {
 }
 
 #[test]
-fn every_folder_is_a_layer_and_on_the_architecture_page() {
-    let page = std::fs::read_to_string(root().join("docs/architecture.md")).unwrap();
+fn every_folder_is_a_layer_and_on_the_contributors_page() {
+    let page = std::fs::read_to_string(root().join("docs/contributing.md")).unwrap();
     for entry in std::fs::read_dir(root().join("src")).unwrap().flatten().filter(|entry| entry.path().is_dir()) {
         let folder = entry.file_name().into_string().unwrap();
         assert!(LAYERS.contains(&folder.as_str()), "{folder} has no place among the layers");
-        assert!(page.contains(&format!("| `{folder}`")), "docs/architecture.md lacks {folder}");
+        assert!(page.contains(&format!("| `{folder}`")), "docs/contributing.md lacks {folder}");
     }
 }
 
