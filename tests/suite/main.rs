@@ -17,6 +17,7 @@ mod dungeon_cases;
 mod edges;
 mod engine;
 mod entering;
+mod examples;
 mod explore_command;
 mod exploring;
 mod faults;
