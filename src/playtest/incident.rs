@@ -98,8 +98,10 @@ impl Incident {
         // A scene that has only just begun has put him in the air itself.
         let was_seen_from_the_start = (self.frame as usize) < self.path.len() + JUST_BEGUN;
         let was_seen_above = self.path.first().is_some_and(|first| first[1] > self.pin()[1] + 1.0);
-        if self.kind.is_a_fall() && !was_seen_from_the_start && (self.kind == IncidentKind::WallClip || !was_seen_above)
-        {
+        // A slit is blamed only at a point of his path that lies in it.
+        let was_seen_in_it = self.diagnosis.as_ref().is_some_and(|diagnosis| diagnosis.cause == Cause::Slit);
+        let was_seen_to_drop = self.kind != IncidentKind::WallClip && (was_seen_above || was_seen_in_it);
+        if self.kind.is_a_fall() && !was_seen_from_the_start && !was_seen_to_drop {
             (self.diagnosis, self.cause) = (None, None);
         }
     }
