@@ -106,7 +106,7 @@ fn it_waits_for_a_paused_game_and_says_so() {
     let mut command = sandbox.command(&format!("replay {}", game.source));
     let mut replay = Owned(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
     let mut said = Lines::of(replay.0.stderr.take().unwrap());
-    assert!(said.next().contains("click the emulator's window"));
+    assert!(said.next().contains("the game is paused, so this waits until it runs"));
     game.order("resume");
     until("the controller to be taken", || !has_its_controller(&mut game));
     game.order("pause");
