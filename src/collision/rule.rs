@@ -89,7 +89,7 @@ rules! {
     DistOverflow: "dist-overflow", Mesh, Error, false, "error",
         "The plane is off, and the right `dist` does not fit in 16 bits.";
     OffPlane: "off-plane", Mesh, Housekeeping, false, "warning; error past 10 units",
-        "The corners do not lie on the stored plane, so the player floats or falls through.";
+        "The corners do not lie on the stored plane, so Link floats or falls through.";
     Opposed: "opposed", Mesh, Housekeeping, false, "warning",
         "The plane fits, but faces against the winding. Old exporters did this, and it mostly plays well.";
     LowestCorner: "lowest-corner", Mesh, Housekeeping, true, "warning",
@@ -103,9 +103,9 @@ rules! {
     NodeBudget: "node-budget", Mesh, Rare, false, "warning from 90%; error past 100%",
         "The lookup needs nearly all of the scene's nodes, or more, and then the scene's load overruns them.";
     Gap: "gap", Mesh, Rare, false, "warning",
-        "Neighbouring floors leave a slit that the player drops through.";
+        "Neighbouring floors leave a slit that Link drops through.";
     Flipped: "flipped", Mesh, LosesThePlayer, false, "warning",
-        "A stored normal faces against the surface that it is part of. A floor drops the player, and a wall lets him through.";
+        "A stored normal faces against the surface that it is part of. A floor drops Link, and a wall lets him through.";
     BadExit: "bad-exit", Level, Error, true, "error",
         "A surface's exit is past the exit list, or there is no list. The game crashes there.";
     BadCamera: "bad-camera", Level, Misbehaves, true, "warning",
@@ -115,7 +115,7 @@ rules! {
     BadWater: "bad-water", Level, Misbehaves, false, "warning",
         "A water box has no extent, or is in a room that the scene lacks. `explore` also finds one that names another room than it lies in.";
     BadSpawn: "bad-spawn", Level, LosesThePlayer, false, "warning",
-        "There is neither floor nor water below a spawn, or the player voids out or leaves as he arrives.";
+        "There is neither floor nor water below a spawn, or Link voids out or leaves as he arrives.";
     BadReference: "bad-reference", Level, Error, true, "error",
         "An index or a count is past its list: a door's or a spawn's room, a spawn's entry or cutscene, a list's length, a path, or the spawn that an exit leads to.";
     MissingObject: "missing-object", Level, Misbehaves, true, "warning",
@@ -123,21 +123,21 @@ rules! {
     MisplacedActor: "misplaced-actor", Level, Misbehaves, true, "warning",
         "An actor that needs ground is buried or has none, or a door is off its floor.";
     NoGround: "no-ground", Level, LosesThePlayer, true, "warning",
-        "The scene has no floor at all, or has ordinary floors below y -4000, where the player voids.";
+        "The scene has no floor at all, or has ordinary floors below y -4000, where Link voids.";
     PoolBudget: "pool-budget", Level, Error, false, "error",
         "An actor's collision is larger than the game's pools.";
     Leak: "leak", Walk, Error, true, "error",
-        "The player can fall out of the world.";
+        "Link can fall out of the world.";
     Clip: "clip", Walk, LosesThePlayer, true, "warning; error if he then falls out",
-        "The player can pass through a wall.";
+        "Link can pass through a wall.";
     Trap: "trap", Walk, MayStrandThePlayer, true, "warning",
-        "The player can get in and not out.";
+        "Link can get in and not out.";
     UnreachableExit: "unreachable-exit", Walk, MayStrandThePlayer, true, "warning",
-        "No move of the player's reaches an exit, and no actor or item is there to help.";
+        "No move of Link's reaches an exit, and no actor or item is there to help.";
     UnreachableActor: "unreachable-actor", Walk, MayStrandThePlayer, true, "warning",
         "The same of a chest or a door.";
     WrongRoom: "wrong-room", Walk, MayStrandThePlayer, true, "warning",
-        "The player can stand where another room is loaded than belongs there; or an actor is listed in another room than it stands in; or nothing loads a room.";
+        "Link can stand where another room is loaded than belongs there; or an actor is listed in another room than it stands in; or nothing loads a room.";
     NotWalked: "not-walked", Walk, Unknown, false, "error; warning for a bare mesh",
         "The scene could not be walked, or the walk was cut short, so it may have leaks that are not listed.";
 }
