@@ -1,4 +1,5 @@
-//! `cargo bench` prints the table of `docs/speed.md`. It needs Linux, mupen64plus, scanmem, Blender and a C compiler.
+//! `cargo bench` prints a table, of which `docs/speed.md` keeps some rows.
+//! It needs Linux, mupen64plus, scanmem, Blender and a C compiler.
 
 mod dungeon;
 mod exploring;

@@ -1,4 +1,4 @@
-//! What is known of one kind of actor. `docs/actors.md` explains the fields, which are those of `profiles/actors`.
+//! What is known of one kind of actor. `docs/explore.md` explains the fields, which are those of `profiles/actors`.
 
 use crate::collision::Vertex;
 use serde::Deserialize;

@@ -1,4 +1,4 @@
-//! Every rule of `check`: those of the triangles, and then those of the level. `docs/level.md` explains the latter.
+//! Every rule of `check`: those of the triangles, and then those of the level. `docs/rules.md` explains the latter.
 
 use super::contents::Level;
 use super::{ground, objects, references, tables};
