@@ -100,9 +100,9 @@ fn a_recording_that_starts_at_any_frame_of_a_fall_has_its_true_cause_or_none() {
         for unseen in (0..30).step_by(2) {
             let (mut play, name) = (Play::with_no_log(yard()), format!("{true_cause}-{unseen}.plog"));
             play.send([100.0, -120.0, 100.0], [100.0, 100.0]);
-            (0..30).for_each(|_| _ = play.console.frame().unwrap());
+            (0..30).for_each(|_| play.console.frame().unwrap());
             play.send([start[0], -120.0, start[1]], to);
-            (0..unseen).for_each(|_| _ = play.console.frame().unwrap());
+            (0..unseen).for_each(|_| play.console.frame().unwrap());
             play.recorder.start_log(&sandbox.path(&name), None).unwrap();
             play.run(45 - unseen);
             let live = json!(play.incidents.iter().map(|one| Some(one.diagnosis.as_ref()?.cause)).collect::<Vec<_>>());
