@@ -195,7 +195,7 @@ fn changes_shows_only_the_floor_underfoot_with_its_arrow_until_a_floor_is_loaded
     assert!(!drawn.is_empty() && drawn.iter().all(|&colour| has_hue(colour, ink::PLAYER)));
 
     // The arrow stands 80 from the player, towards the middle of the floor. Unlike the floor's tint, it is opaque.
-    let on_arrow = before.at([116, 15, 178]);
+    let on_arrow = before.at([116, 4, 178]);
     assert!(on_arrow[2] <= ink::PLAYER.rgb[2] && before.at(ON_LIGHT_GROUND)[2] > ink::PLAYER.rgb[2], "{on_arrow:?}");
 
     let mut mesh = scene_of(&ram(OOT.name)).mesh;
