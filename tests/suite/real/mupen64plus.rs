@@ -43,7 +43,7 @@ fn hacks_attach_and_the_dashboard_shows_what_is_underfoot() {
         ("hackeroot-courtyard", "#58"),
         ("z64rom-courtyard", "#58"),
         ("mm-hills", "#1563"),
-        ("mm-courtyard", "moving 1 of actor 0x0100"),
+        ("mm-courtyard", "#1 of slot 0, Door_Spiral"),
     ] {
         let sandbox = Sandbox::new();
         let game = Mupen::boot(&sandbox, name, &[], "");
