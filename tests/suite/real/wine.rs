@@ -67,7 +67,7 @@ fn two_views_of_one_section_are_one_paused_game_and_two_sections_are_not() {
 #[test]
 #[ignore = "needs MinGW, and PLUMB64_EXE set to the Windows build"]
 fn the_windows_build_needs_only_the_libraries_of_windows_itself() {
-    const OWN: [&str; 14] = [
+    const OWN: [&str; 15] = [
         "advapi32",
         "api-ms-win-core-",
         "bcrypt",
@@ -75,6 +75,7 @@ fn the_windows_build_needs_only_the_libraries_of_windows_itself() {
         "kernel32",
         "msvcrt",
         "ntdll",
+        "rpcrt4",
         "ole",
         "pdh",
         "powrprof",
