@@ -107,7 +107,7 @@ pub fn debug_server(game: &Shared, old: bool) -> String {
                 let fields: Vec<&str> = body[1..].split([',', ':']).collect();
                 let span = || (hex(fields[0]) & 0xFF_FFFF & if hex(fields[1]) == 8 { !7 } else { !0 }, hex(fields[1]));
                 let reply = match &body[..1] {
-                    "m" => game.ram[span().0..][..span().1].iter().map(|byte| format!("{byte:02x}")).collect(),
+                    "m" => hex::encode(&game.ram[span().0..][..span().1]),
                     "M" if game.writes_left == Some(0) => break,
                     "M" => {
                         game.writes_left = game.writes_left.map(|left| left - 1);
