@@ -13,7 +13,8 @@ use plumb64::{Choice, Engine, Mesh};
 use std::sync::LazyLock;
 
 static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("TARGET").expect("TARGET names a target"));
-static RAM: LazyLock<Vec<u8>> = LazyLock::new(|| image::gunzip(include_bytes!("../tests/golden/oot-courtyard.ram.gz")).unwrap());
+static RAM: LazyLock<Vec<u8>> =
+    LazyLock::new(|| image::gunzip(include_bytes!("../tests/golden/oot-courtyard.ram.gz")).unwrap());
 static BROKEN: LazyLock<Mesh> = LazyLock::new(|| {
     let scene = include_bytes!("../tests/golden/scenes/courtyard-broken.zscene");
     Document::parse("scene".as_ref(), scene.to_vec()).and_then(|file| file.mesh(&Choice::default())).unwrap().mesh
@@ -29,14 +30,19 @@ fn fixed(mesh: &Mesh) -> plumb64::Result<Mesh> {
 
 /// Each six bytes overwrite one word of a structure that discovery reads.
 fn damaged_rdram(damage: &[u8]) -> plumb64::Result<()> {
-    const PLACES: [usize; 12] =
-        [0, 0x12_0C38, 0x1C_84A0, 0x1C_8C60, 0x1C_A030, 0x1D_AA00, 0x1D_B4C0, 0x2A_6DB0, 0x2A_A9BC, 0x2B_3160, 0x3A_E960, 0x3A_F100];
+    const PLACES: [usize; 12] = [
+        0, 0x12_0C38, 0x1C_84A0, 0x1C_8C60, 0x1C_A030, 0x1D_AA00, 0x1D_B4C0, 0x2A_6DB0, 0x2A_A9BC, 0x2B_3160,
+        0x3A_E960, 0x3A_F100,
+    ];
     let mut bytes = RAM.clone();
     for poke in damage.chunks_exact(6) {
         let at = PLACES[usize::from(poke[0]) % PLACES.len()] + 4 * usize::from(poke[1]);
         bytes[at..at + 4].copy_from_slice(&poke[2..]);
     }
-    let attached = AttachedGame::of_image(&Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: ImageKind::Dump }, &Profiles::default())?;
+    let attached = AttachedGame::of_image(
+        &Image { bytes, order: ByteOrder::Big, size: 4 << 20, kind: ImageKind::Dump },
+        &Profiles::default(),
+    )?;
     let scene = attached.collision()?;
     let (pools, player) = attached.actors(&scene)?;
     scene.world().floor(player.map_or([0.0; 3], |player| player.position), &pools.moving);
@@ -68,7 +74,8 @@ fn run(data: &[u8]) -> plumb64::Result<()> {
             let _ = yaz0::unpack(data, 1 << 20);
             let rom = Rom::parse(data.to_vec(), ByteOrder::Big)?;
             let id = rom.scene_ids().first().copied();
-            rom.rewrite(&[(id, &Edit::FixAll.apply(&rom.read(id, None, true)?.mesh, Engine::Oot)?.mesh)], None).map(drop)
+            rom.rewrite(&[(id, &Edit::FixAll.apply(&rom.read(id, None, true)?.mesh, Engine::Oot)?.mesh)], None)
+                .map(drop)
         }
         // As it is, and with each line packed, since a mutation seldom survives the checksum.
         "log" => {
