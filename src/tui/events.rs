@@ -187,7 +187,10 @@ impl State {
         if matches!(status, WalkStatus::Failed(_)) && self.settings.is_on_files && self.status.words.is_empty() {
             self.say("No spawn is above a floor, so holes were not looked for. Select a floor, and w walks from it.");
         }
-        self.status.walk_news = None;
+        // A whole walk finishes after the quick one that had the news, and has none unless it disagrees.
+        if status.result().is_none() {
+            self.status.walk_news = None;
+        }
     }
 
     /// Works out all that depends on the scene.

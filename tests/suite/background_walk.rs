@@ -1,11 +1,16 @@
 //! The walk that follows each save and edit, under `--watch` and in the dashboard.
 
+use crate::screens::{Screen, snapshot};
 use crate::support::terminal::Terminal;
 use crate::support::*;
+use plumb64::check::{self, FindingFilter, Findings, Interrupt, WalkOptions, WalkStatus};
 use plumb64::collision::Mesh;
 use plumb64::demo::Builder;
+use plumb64::session::{CurrentScene, Event, WalkNews};
+use plumb64::tui::Settings;
 use serde_json::Value;
 use std::process::Stdio;
+use std::sync::Arc;
 
 /// A small yard around the stand-in's player, with the first `walls` of its four walls.
 fn yard(walls: usize) -> Mesh {
@@ -123,6 +128,25 @@ fn the_dashboard_lists_a_leak_until_an_undo_closes_it() {
     terminal.shows("This save opened a leak at -5").shows("1 error").shows("error    leak");
     terminal.press("\r").shows("Finding 1 of 1: leak").shows("X\u{A0}error").press("w").shows("Warped to");
     terminal.press("u").shows("This edit closed the leak at -5").shows("0 found").press("q").ends_cleanly();
+}
+
+#[test]
+fn the_news_of_a_quick_walk_outlasts_the_whole_walk_but_not_the_next_change() {
+    let checked = snapshot(&ram("oot-courtyard")).checked;
+    let walk = || {
+        let options = WalkOptions { from: vec![[-200.0, 80.0, -550.0]], ..WalkOptions::default() };
+        check::walk(&checked.scene, &Default::default(), options, &Interrupt::default(), &|_| {}).unwrap()
+    };
+    let scene_with = |status: WalkStatus| {
+        let findings = Arc::new(Findings::of_checked(&checked, status, &FindingFilter::default()));
+        Event::Scene(Box::new(CurrentScene { checked: checked.clone(), findings, game: None }))
+    };
+    let news = WalkNews { words: "this edit opened a leak".into(), is_all_quiet: false, is_bad: true };
+    let screen = Screen::new(Settings::default(), (80, 24)).tell(scene_with(walk())).tell(Event::WalkNews(news));
+
+    let screen = screen.tell(scene_with(walk()));
+    assert!(screen.text().contains("This edit opened a leak."), "{}", screen.text());
+    assert!(!screen.tell(scene_with(WalkStatus::UnderWay)).text().contains("opened a leak"));
 }
 
 #[test]
