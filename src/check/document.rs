@@ -455,19 +455,25 @@ impl FindingNews {
         }
     }
 
-    /// Such as `brought 2 findings (flipped, gap), removed 1 finding (gap)`; `None` if they are as they were.
+    /// Such as `brought 2 findings (flipped, gap) and 1 housekeeping finding, removed 1 finding (gap)`; `None` if they
+    /// are as they were.
     pub fn summary(&self) -> Option<String> {
         let mut parts = Vec::new();
-        for (verb, rows) in [("brought", &self.brought), ("removed", &self.removed)] {
+        for (verb, rows, housekeeping) in [
+            ("brought", &self.brought, self.housekeeping_brought),
+            ("removed", &self.removed, self.housekeeping_removed),
+        ] {
             let mut rules: Vec<&str> = rows.iter().map(|row| row.rule.name()).collect();
             rules.dedup();
+            let mut counts = Vec::new();
             if !rows.is_empty() {
-                parts.push(format!("{verb} {} ({})", text::count(rows.len(), "finding"), rules.join(", ")));
+                counts.push(format!("{} ({})", text::count(rows.len(), "finding"), rules.join(", ")));
             }
-        }
-        for (verb, count) in [("brought", self.housekeeping_brought), ("removed", self.housekeeping_removed)] {
-            if count > 0 {
-                parts.push(format!("{verb} {}", text::count(count, "housekeeping finding")));
+            if housekeeping > 0 {
+                counts.push(text::count(housekeeping, "housekeeping finding"));
+            }
+            if !counts.is_empty() {
+                parts.push(format!("{verb} {}", counts.join(" and ")));
             }
         }
         (!parts.is_empty()).then(|| parts.join(", "))
