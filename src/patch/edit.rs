@@ -62,6 +62,8 @@ impl std::str::FromStr for Assignment {
             ("true" | "on" | "yes", _) => Ok(1),
             ("false" | "off" | "no", _) => Ok(0),
             (_, Some(material)) if field == Some(MATERIAL) => Ok(material as u32),
+            _ if field == Some(MATERIAL) => text::number::<u32>(value)
+                .map_err(|_| format!("there is no material `{value}`; give a number, or {}", MATERIALS.join(", "))),
             _ => text::number::<u32>(value),
         };
         match (field, Flag::ALL.into_iter().find(|flag| flag.name == name)) {

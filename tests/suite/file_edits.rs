@@ -71,6 +71,14 @@ fn what_would_harm_the_game_is_refused() {
 }
 
 #[test]
+fn a_material_that_does_not_exist_is_refused_with_those_that_do() {
+    let sandbox = Sandbox::new();
+    sandbox.save("0.zscene", &mesh_of(&[LEDGE]));
+    let set = "set 0 --surface material=marble --file 0.zscene --output 1.zscene";
+    sandbox.refuses(set, "there is no material `marble`; give a number, or dirt, sand, stone");
+}
+
+#[test]
 fn set_flip_and_move_vertex_store_the_right_numbers() {
     let sandbox = Sandbox::new();
     sandbox.save("0.zscene", &mesh_of(&[LEDGE]));
