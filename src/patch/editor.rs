@@ -1,6 +1,7 @@
 //! Editing a game, live or in a dump. Each edit passes through the history, the planner and the committer.
 
 use super::Report;
+use super::attempts::Attempts;
 use super::change::{Change, StepRequest};
 use super::commit::{Committer, Removal};
 use super::history::{GameHistories, History, JournalFolder, Lock};
@@ -13,8 +14,6 @@ use crate::game::overlay_block::OverlayBlock;
 use crate::game::{AttachedGame, Holds, LiveCollision, Stamp, Timing, Window};
 use crate::level::{FileKind, Scene};
 
-/// How often an edit is planned again because the game changed something under it.
-pub(super) const ATTEMPTS: usize = 5;
 const OVERLAY_GIVES_WAY: &str = "the overlay gives up its part of the game's heap to this mesh";
 
 pub struct Editor {
@@ -106,19 +105,15 @@ impl Editor {
     }
 
     fn make_in_free_room(&self, state: &mut SceneState, change: Change) -> Result<Made> {
-        let mut at_most = Window::Held;
-        let mut attempt = 1;
+        let mut attempts = Attempts::new();
         loop {
-            let prepared = prepare(&self.timing, &self.histories, state, change, at_most);
+            let prepared = prepare(&self.timing, &self.histories, state, change, attempts.at_most);
             let failure = match prepared.and_then(|prepared| self.commit(state, prepared)) {
                 Ok(made) => return Ok(made),
                 Err(failure) => failure,
             };
-            if attempt == ATTEMPTS || !matches!(failure.kind(), Kind::Changed | Kind::Busy) {
+            if !attempts.go_on_after(&failure) {
                 return Err(failure);
-            }
-            if failure.kind() == Kind::Busy {
-                at_most = Window::MidUpdate;
             }
             // Water, surfaces and the heap change in play. Anything else is another scene, or a loaded state.
             let now = self.timing.game().collision()?;
@@ -126,7 +121,6 @@ impl Editor {
                 return Err(failure);
             }
             state.scene = now;
-            attempt += 1;
         }
     }
 

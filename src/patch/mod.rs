@@ -1,6 +1,7 @@
 //! Changing collision. An edit passes through three things, once and in this order: the `history` says which mesh it
 //! leads to, the planner (`plan`) works out the writes, and the committer (`commit`) makes them.
 
+mod attempts;
 mod change;
 mod commit;
 mod edit;

@@ -1,9 +1,10 @@
 //! Editing a moving mesh. As for the scene, each edit passes through the history, a planner and the committer.
 
 use super::Report;
+use super::attempts::Attempts;
 use super::change::{Change, StepRequest, replaced_edits};
 use super::commit::Committer;
-use super::editor::{ATTEMPTS, Made};
+use super::editor::Made;
 use super::history::{GameHistories, History, JournalFolder, Lock, NewStep};
 use super::moving_change::MovingMesh;
 use super::plan::{MovingPlan, MovingTarget, plan_moving};
@@ -86,25 +87,21 @@ impl MovingEditor {
     pub fn make(&self, live: &LiveActorMesh, change: Change, last: Option<&History>) -> Result<Made> {
         let resumed = || last.filter(|last| last.is_of(&live.present)).map(|last| last.read_again().at(0));
         let found = self.history_of(live).map(|found| found.or_else(resumed));
-        let (mut live, mut at_most, mut attempt) = (live.clone(), Window::Held, 1);
+        let (mut live, mut attempts) = (live.clone(), Attempts::new());
         loop {
-            let prepared = self.prepare(&live, found.clone(), change, at_most);
+            let prepared = self.prepare(&live, found.clone(), change, attempts.at_most);
             let failure = match prepared.and_then(|prepared| self.commit(&live, found.clone().ok().flatten(), prepared))
             {
                 Ok(made) => return Ok(made),
                 Err(failure) => failure,
             };
-            if attempt == ATTEMPTS || !matches!(failure.kind(), Kind::Changed | Kind::Busy) {
+            if !attempts.go_on_after(&failure) {
                 return Err(failure);
-            }
-            if failure.kind() == Kind::Busy {
-                at_most = Window::MidUpdate;
             }
             // Other actors come and go. This one must be the same, with the same mesh.
             let is_the_same =
                 |now: &LiveActorMesh| now.slot.actor_id == live.slot.actor_id && now.present == live.present;
             live = self.game().actor_mesh(&live.player, live.slot.number).ok().filter(is_the_same).ok_or(failure)?;
-            attempt += 1;
         }
     }
 
