@@ -22,6 +22,10 @@ const RECORD_LIMIT: usize = 8 * MIB;
 /// Position in tenths of a unit, floor, wall, and 1 if on the ground. A triangle is -1 for none and -2 for a moving one.
 pub type FrameRow = [i32; 6];
 
+pub(super) fn position_in(&[x, y, z, ..]: &FrameRow) -> [f32; 3] {
+    [x, y, z].map(|tenths| tenths as f32 / 10.0)
+}
+
 /// What a walk needs besides the mesh. It is empty in a log from before 0.2.0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct LoggedLevel {

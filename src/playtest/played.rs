@@ -1,6 +1,6 @@
 //! One build of one scene, as all testers have played it.
 
-use super::log::{FrameRow, LoggedLevel};
+use super::log::{FrameRow, LoggedLevel, position_in};
 use super::summary::LoggedIncident;
 use super::{Incident, IncidentKind};
 use crate::check::CheckedScene;
@@ -169,8 +169,8 @@ impl SceneSummary {
         (play.frames, play.missed) = (play.frames + rows.len() as u64, play.missed + u64::from(missed));
         self.frames += rows.len() as u64;
         self.played = Some(self.played.map_or([time; 2], |[first, last]| [first.min(time), last.max(time)]));
-        for &[x, y, z, floor, _, on_ground] in rows {
-            let p = [x, y, z].map(|v| v as f32 / 10.0);
+        for row @ &[.., floor, _, on_ground] in rows {
+            let p = position_in(row);
             if let Some(floor) = usize::try_from(floor).ok().filter(|_| on_ground == 1) {
                 self.stand(tester, floor, p);
             }

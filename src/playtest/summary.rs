@@ -85,10 +85,10 @@ impl Reading {
     fn follow(&mut self, rows: &[FrameRow], missed: u32) {
         self.frames += rows.len() as u64 + u64::from(missed);
         self.has_play |= !rows.is_empty();
-        for &[x, y, z, _, _, on_ground] in rows {
+        for row @ &[.., on_ground] in rows {
             self.first_seen = match self.first_seen {
                 _ if on_ground == 1 => FirstSeen::HasStood,
-                FirstSeen::NotYet => FirstSeen::InTheAir([x, y, z].map(|v| v as f32 / 10.0)),
+                FirstSeen::NotYet => FirstSeen::InTheAir(log::position_in(row)),
                 other => other,
             };
         }
