@@ -33,7 +33,7 @@ impl Sheet<'_> {
         let inks = self.colouring.inks(self.mesh, self.game, &self.findings.with_causes());
         let placed: Vec<&Finding> = self.findings.listed.iter().filter(|found| found.rule != Rule::NotWalked).collect();
         let whole = MapView::around(self.mesh, placed.iter().map(|finding| finding.position), SIZE);
-        let (storeys, (mut body, mut top)) = (storeys::of(self.mesh), self.heading(inks.clone()));
+        let (storeys, (mut body, mut top)) = (storeys::of(self.mesh), self.heading(&inks));
         let mut markers_before = 0;
         for index in (0..storeys.len()).rev() {
             let view = MapView { storey: storeys[index], ..whole };
@@ -77,7 +77,7 @@ impl Sheet<'_> {
     }
 
     /// The title and the legend, and their height.
-    fn heading(&self, inks: Vec<Ink>) -> (String, f32) {
+    fn heading(&self, inks: &[Ink]) -> (String, f32) {
         let triangles = text::count(self.mesh.triangles.len(), "triangle");
         let mut lines = vec![format!("{}: {triangles}; x to the right, z down", self.title)];
         lines.extend(self.findings.walk.result().map(walk::caption));
@@ -98,7 +98,8 @@ impl Sheet<'_> {
     }
 
     /// Each entry is a sample, drawn about the origin, and its name.
-    fn legend(&self, mut used: Vec<Ink>) -> Vec<(String, &'static str)> {
+    fn legend(&self, inks: &[Ink]) -> Vec<(String, &'static str)> {
+        let mut used = ink::legend(inks);
         used.extend(self.findings.listed.iter().map(|finding| ink::of_severity(finding.severity)));
         let extras = [
             (!self.mesh.water_boxes.is_empty(), ink::WATER),
