@@ -5,6 +5,7 @@
 //! alone stands for any lines, and within a line for any text. What cannot be run belongs in an `sh` or a `text` block.
 
 use crate::manual::pages;
+use crate::support::served::Served;
 use crate::support::{Owned, PROGRAM, Sandbox, StandIn};
 use std::fs::File;
 use std::path::Path;
@@ -136,6 +137,22 @@ fn the_console_examples_print_what_the_manual_shows() {
     assert!(examples.len() >= 15, "only {} examples were found", examples.len());
     let differences: Vec<String> = examples.iter().filter_map(difference).collect();
     assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+/// After the greeting, each request has its answer on the next line.
+#[test]
+fn the_exchange_on_the_page_of_serve_is_a_real_one() {
+    let block = include_str!("../../docs/serve.md").lines().skip_while(|line| *line != "```text").skip(1);
+    let lines: Vec<&str> = block.take_while(|line| *line != "```").collect();
+    let document = |line: &str| serde_json::from_str::<serde_json::Value>(line).unwrap();
+    let sandbox = Sandbox::new();
+    let game = start_game(&sandbox, "pause");
+    let mut served = Served::start(&sandbox, &game.source);
+    assert_eq!((served.event("hello", |_| true), lines.len()), (document(lines[0]), 5));
+    for pair in lines[1..].chunks(2) {
+        served.write(pair[0]);
+        assert_eq!(served.answer(), document(pair[1]));
+    }
 }
 
 #[test]
