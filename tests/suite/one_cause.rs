@@ -2,9 +2,8 @@
 
 use crate::exploring::{explore, walk_from};
 use crate::flipped::turn_over;
-use plumb64::collision::Flag;
-use plumb64::collision::Move;
 use plumb64::collision::surface::{CONVEYOR_DIRECTION, CONVEYOR_SPEED, EXIT, FLOOR_PROPERTY};
+use plumb64::collision::{EscapeWay, Flag, Move};
 use plumb64::demo::Builder;
 use plumb64::explore::{Body, Start, Walk};
 use plumb64::level::{Door, DoorKind};
@@ -80,6 +79,37 @@ fn a_walled_town_below_a_narrow_drop_keeps_each_of_its_holes() {
     b.pen([-1000, -1800], [1000, 200], [-300, 300]);
     let found = findings(&b.finish());
     assert!(found.len() == 3 && found.iter().all(|leak| leak.position[1] == -300.0), "{found:?}");
+}
+
+/// A walled yard of nine tiles, and the triangles of the middle one. The tile east of that is at this height.
+fn yard_with_a_step(height: i16) -> (Mesh, [usize; 2]) {
+    let mut b = Builder::default();
+    b.floor([100, -100], [300, 100], 0);
+    for (x, z) in (0..9).map(|k| (k % 3 * 200 - 100, k / 3 * 200 - 300)).filter(|&at| at != (100, -100)) {
+        b.floor([x, z], [x + 200, z + 200], if (x, z) == (300, -100) { height } else { 0 });
+    }
+    let mut corners = [[300, -100], [500, -100], [500, 100], [300, 100], [300, -100]];
+    if height > 0 {
+        corners.reverse();
+    }
+    corners.windows(2).for_each(|side| _ = b.wall(side[0], side[1], [height.min(0), height.max(0)]));
+    b.pen([-100, -300], [500, 300], [-100, 400]);
+    (b.finish(), [0, 1])
+}
+
+#[test]
+fn a_faulty_floor_is_one_leak_from_a_ledge_above_it_and_across_a_pit_beside_it() {
+    for height in [70, -60] {
+        let (mut mesh, middle) = yard_with_a_step(height);
+        assert_eq!(findings(&mesh).len(), 0, "the yard is sound");
+        middle.into_iter().for_each(|triangle| turn_over(&mut mesh, triangle));
+        let found = findings(&mesh);
+        let [leak] = &found[..] else { panic!("{height}: {found:?}") };
+        assert!(leak.message.contains("through a floor that faces down"), "{}", leak.message);
+        let ways: Vec<EscapeWay> = leak.walked.escapes.iter().map(|escape| escape.way).collect();
+        assert!(ways.iter().all(|&way| way == EscapeWay::ThroughFloor), "{height}: {ways:?}");
+        assert!(leak.walked.escapes.iter().any(|escape| escape.at.y == f32::from(height)), "{height} was not tried");
+    }
 }
 
 #[test]

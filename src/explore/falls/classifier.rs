@@ -9,6 +9,7 @@ use crate::collision::{Finding, Flag, Remedy, Repair, Rule, Severity, Vertex, cr
 use crate::explore::terrain::{level, moved, nearest_on};
 use crate::level::Scene;
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashSet;
 
 /// He is wider than this, so he was never meant to get between two faces that are no further apart.
 const THICKEST_THIN_WALL: f32 = 30.0;
@@ -18,8 +19,14 @@ pub struct FallClassifier<'a> {
     world: &'a World,
     /// Those of the rules.
     findings: &'a [Finding],
-    /// The triangles that lie as floors do, and that face down or have a plane which does not fit them.
-    bad_floors: Vec<usize>,
+    bad_floors: Vec<BadFloor>,
+}
+
+/// A triangle that lies as floors do, and that faces down or has a plane which does not fit it.
+struct BadFloor {
+    triangle: usize,
+    /// The rules find fault with it. Any other may be the underside of something.
+    is_faulty: bool,
 }
 
 /// How he passed the end of the last floor that was below him.
@@ -112,14 +119,20 @@ impl<'a> FallClassifier<'a> {
             let fits = face.normal[1] > 0.0 && face.corners.iter().all(|&corner| face.distance(corner).abs() < 10.0);
             !face.is_skipped && !fits && lies_as_a_floor(face)
         };
-        let bad_floors = (0..world.faces.len()).filter(|&index| is_bad(&world.faces[index])).collect();
+        let flips = findings.iter().filter(|finding| finding.rule == Rule::Flipped);
+        let flipped: FxHashSet<usize> = flips.flat_map(|finding| finding.triangles.iter().copied()).collect();
+        let is_faulty = |triangle| flipped.contains(&triangle) || lint::is_error(&scene.mesh, triangle, scene.engine());
+        let bad_floors = (0..world.faces.len())
+            .filter(|&triangle| is_bad(&world.faces[triangle]))
+            .map(|triangle| BadFloor { triangle, is_faulty: is_faulty(triangle) })
+            .collect();
         Self { scene, world, findings, bad_floors }
     }
 
     pub(in crate::explore) fn blame(&self, departure: &Departure) -> Blame {
         let floor = departure.floor.map(|floor| self.world.face(floor, &self.scene.moving));
         let outward = floor.map_or(departure.heading, |floor| nearest_side(&floor, level(departure.rim)));
-        let (kind, triangle) = match (self.bad_floor_at(departure.rim), self.wall_at(departure, outward)) {
+        let (kind, triangle) = match (self.bad_floor_at(departure), self.wall_at(departure, outward)) {
             (Some(bad_floor), _) => (FallKind::ThroughFloor, Some(bad_floor)),
             // Whatever wall is there is one that he has climbed, and it lets nobody out.
             (None, wall) if floor.is_none() && !departure.was_swimming => {
@@ -233,12 +246,18 @@ impl<'a> FallClassifier<'a> {
         self.findings.iter().find(|finding| rules.contains(&finding.rule) && finding.triangles.contains(&triangle))
     }
 
-    fn bad_floor_at(&self, rim: Point) -> Option<usize> {
-        self.bad_floors.iter().copied().find(|&index| {
-            let face = &self.world.faces[index];
-            let is_there = || height_at(whole_corners(face), rim).is_some_and(|y| (y - rim[1]).abs() < 20.0);
-            face.spans(0, rim) && face.spans(2, rim) && is_there()
-        })
+    /// The highest that should have caught him. He may come to a faulty floor from a ledge above it or a pit beside it.
+    fn bad_floor_at(&self, &Departure { rim, chest, .. }: &Departure) -> Option<usize> {
+        let height_if_met = |floor: &BadFloor| {
+            let face = &self.world.faces[floor.triangle];
+            if !face.spans(0, rim) || !face.spans(2, rim) {
+                return None;
+            }
+            let y = height_at(whole_corners(face), rim)?;
+            ((y - rim[1]).abs() < 20.0 || (floor.is_faulty && y < chest)).then_some((floor.triangle, y))
+        };
+        let met = self.bad_floors.iter().filter_map(height_if_met);
+        met.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(triangle, _)| triangle)
     }
 
     /// The wall that stands where he leaves the floor, and how he gets by it.
