@@ -10,8 +10,8 @@ SAID = {
     ),
     "He falls. Its cause is `flipped`, on triangles 4, 5 and 3 more.": "He falls. Its cause: flipped faces.",
     "this change opened a leak at -10.5 0 200, a trap at 1 2 3": "This change opened a leak, a trap.",
-    "the player, at 1 2 3, is left with no floor; `warp` moves him": (
-        "The player is left with no floor; Warp to Cursor moves him."
+    "Link, at 1 2 3, is left with no floor; `warp` moves him": (
+        "Link is left with no floor; Warp to Cursor moves him."
     ),
     "a wall, triangle 12, stopped him at 1 2 3": "A wall stopped him.",
     "the plane is wrong in triangles 1, 2; --fix recomputes it": "The plane is wrong in some faces.",

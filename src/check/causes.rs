@@ -6,7 +6,7 @@ use crate::explore::WalkResult;
 use crate::text;
 use rustc_hash::FxHashSet;
 
-pub(super) const OUT_OF_REACH: &str = " On the walk the player never came near it, so it is only housekeeping.";
+pub(super) const OUT_OF_REACH: &str = " On the walk Link never came near it, so it is only housekeeping.";
 
 /// An error stays one, as the game may crash on a triangle that he never sees.
 pub(super) fn mark_out_of_reach(findings: &mut [Finding], walk: &WalkResult) {

@@ -199,10 +199,10 @@ pub struct Checking {
 
 #[derive(Args)]
 pub struct Exploring {
-    /// The player's body; by default the running player's, or else the adult (Majora's Mask: human)
+    /// Link's body; by default the one that he has in the game, or else the adult (Majora's Mask: human)
     #[arg(long = "as", value_name = "BODY", ignore_case = true, value_parser = bodies())]
     pub body: Option<Body>,
-    /// Start only here, not at the spawns, the player, doors and actors; may be repeated
+    /// Start only here, not at the spawns, doors and actors or where Link is; may be repeated
     #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate)]
     pub from: Vec<f32>,
     /// An item that he has; by default only the hookshot, where the scene has something for it
@@ -289,13 +289,13 @@ pub enum Subcommand {
         /// A table whose first three columns are x, y and z
         #[arg(long, value_name = "FILE", group = "where")]
         points: Option<PathBuf>,
-        /// A table of moves: each row gets one frame of the player's check, and one line test
+        /// A table of moves: each row gets one frame of Link's check, and one line test
         #[arg(long, value_name = "FILE", group = "where")]
         moves: Option<PathBuf>,
     },
     /// Find faults in the running game, in files, or in a whole project
     Check(Checking),
-    /// Check, and walk each scene as the player would: find leaks, clips, traps and exits out of reach
+    /// Check, and walk each scene as Link would: find leaks, clips, traps and exits out of reach
     Explore {
         #[command(flatten)]
         exploring: Exploring,
@@ -425,7 +425,7 @@ pub enum Subcommand {
         #[arg(value_name = "FILE")]
         other: PathBuf,
     },
-    /// Move the player
+    /// Move Link
     #[command(allow_negative_numbers = true, group(ArgGroup::new("where").required(true)))]
     Warp {
         #[arg(num_args = 3, value_names = ["X", "Y", "Z"], group = "where", value_parser = finite::<f32>, action = clap::ArgAction::Set)]
@@ -453,7 +453,7 @@ pub enum Subcommand {
     Enter {
         /// Its number; or in a hack's project, the name of an entrance or a scene
         entrance: Option<String>,
-        /// Where the player arrives
+        /// Where Link arrives
         #[arg(long, num_args = 3, value_names = ["X", "Y", "Z"], allow_negative_numbers = true, value_parser = coordinate, action = clap::ArgAction::Set)]
         at: Vec<f32>,
     },

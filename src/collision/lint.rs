@@ -101,7 +101,7 @@ fn check_scene(mesh: &Mesh, setting: &Setting) -> Vec<Finding> {
     if !opposed.is_empty() {
         let effect = "The plane faces against the winding: the game follows the plane, so the solid side is not the \
             modelled one. Old exporters often did this.";
-        let remedy = Remedy::advice("If the player falls or walks through, name the triangle to `fix`.");
+        let remedy = Remedy::advice("If Link falls or walks through, name the triangle to `fix`.");
         findings.push(Finding::new(mesh, Rule::Opposed, Severity::Warning, opposed, effect, remedy));
     }
     findings.extend(duplicates(mesh, &sound, |i| vector(mesh.triangles[i].plane.normal)));
@@ -138,7 +138,7 @@ fn gaps(mesh: &Mesh, world: &World) -> Vec<Finding> {
     }
     for gap in gaps.found {
         let effect =
-            format!("The floors leave a slit {:.1} wide, and a player who steps on it drops through.", gap.width);
+            format!("The floors leave a slit {:.1} wide, and Link drops through if he steps on it.", gap.width);
         let remedy = Remedy::of_slit();
         findings.push(Finding { triangles: gap.triangles, ..Finding::at(gap.point, Rule::Gap, &effect, remedy) });
     }
@@ -164,9 +164,9 @@ pub fn plane_fault(mesh: &Mesh, i: usize, engine: Engine) -> Option<Finding> {
     // Where floor heights come from the corners, a bad plane shows in slopes and pushes.
     let effect = match plane.class() {
         Class::Floor if uses_corners => "slopes and line tests come out wrong",
-        Class::Floor => "the player floats above it or falls through",
+        Class::Floor => "Link floats above it or falls through",
         _ if cross(corners).normalize_or_zero().y > 0.5 => "the game does not take it for the floor that it is",
-        _ => "the player is stopped in the wrong place or passes through",
+        _ => "Link is stopped in the wrong place or passes through",
     };
     if (length - 1.0).abs() > 0.01 {
         return fault(Rule::NotUnit, true, format!("The normal has length {length:.2}, not 1, so {effect}."));
@@ -197,7 +197,7 @@ fn bad_index(mesh: &Mesh, i: usize) -> Option<Finding> {
 }
 
 fn zero_area(mesh: &Mesh, i: usize) -> Finding {
-    let effect = "It has no area. The player never notices, but it takes lookup nodes.";
+    let effect = "It has no area. Link never notices, but it takes lookup nodes.";
     Finding::new(mesh, Rule::ZeroArea, Severity::Warning, vec![i], effect, Remedy::advice("Delete it from the model."))
 }
 
@@ -228,7 +228,7 @@ fn outside_bounds(mesh: &Mesh, i: usize, corners: [Vertex; 3], grid: &Grid) -> O
     let stray = corners.into_iter().find(|&p| !grid.holds(p));
     let effect = match stray {
         Some(_) => "the lookup grid, so the game writes past its cell table while it loads",
-        None => "the header's bounds, where the player may find no collision",
+        None => "the header's bounds, where Link may find no collision",
     };
     let effect = format!("The corner at {} is outside {effect}.", text::join(stray.unwrap_or(corner), " "));
     let remedy = Remedy::advice("Export again, or widen the bounds.");
@@ -241,7 +241,7 @@ fn duplicates(mesh: &Mesh, sound: &[usize], normal: impl Fn(usize) -> DVec3) -> 
     for &i in sound {
         alike.entry((mesh.place(i), mesh.triangles[i].flag_bits())).or_default().push(i);
     }
-    let effect = "The same triangle is there more than once. It wastes lookup nodes, and the player gets the surface \
+    let effect = "The same triangle is there more than once. It wastes lookup nodes, and Link gets the surface \
         of whichever is found first.";
     let mut findings = Vec::new();
     for group in alike.into_values().filter(|group| group.len() > 1) {
@@ -255,7 +255,7 @@ fn duplicates(mesh: &Mesh, sound: &[usize], normal: impl Fn(usize) -> DVec3) -> 
 }
 
 fn stale_lookup(mesh: &Mesh, stale: Vec<usize>) -> Option<Finding> {
-    let effect = "The game's lists no longer fit the mesh, as after a cheat or another tool's edit. The player falls \
+    let effect = "The game's lists no longer fit the mesh, as after a cheat or another tool's edit. Link falls \
         or walks through, and a level triangle filed as a wall crashes the game.";
     (!stale.is_empty())
         .then(|| Finding::new(mesh, Rule::StaleLookup, Severity::Error, stale, effect, Remedy::of_stale_lookup()))

@@ -127,7 +127,7 @@ impl Breaches<'_, '_> {
         let Explanation { how, remedy, triangles, finding: cause, .. } = self.explain(crossing);
         let falls_at = text::point(shown.fall.what.takeoff.map(f32::round));
         let effect = format!(
-            "The player gets {how}, {}, goes on beyond it, and falls out of the world at {falls_at}.",
+            "Link gets {how}, {}, goes on beyond it, and falls out of the world at {falls_at}.",
             crossing.attempt.words()
         );
         let mut route = self.routes.to(self.walk.ends(crossing.passage.link)[0]);

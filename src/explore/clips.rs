@@ -43,8 +43,7 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, mut clips: Vec<&FromPla
     let &&FromPlace { place, what: Clip { attempt, before, beyond, .. } } = forgiving.unwrap_or(&clips[0]);
 
     let then = if falls_out { "falls out of the world" } else { "ends up where he cannot otherwise get" };
-    let effect =
-        format!("Going in {}, the player is pushed through this wall by another, and {then}.", attempt.words());
+    let effect = format!("Going in {}, Link is pushed through this wall by another, and {then}.", attempt.words());
     let remedy = Remedy::advice(
         "Cut the corner off with a third wall, so that no two meet at less than 45 degrees or pinch him between them.",
     );

@@ -80,8 +80,8 @@ pub(super) fn finding(walk: &WalkState, routes: &Routes, classifier: &FallClassi
     let extent = thinned(hole.leaks.iter().map(|leak| leak.departure.rim));
     let escapes = hole.leaks.iter().map(Leak::escape).collect();
     let mut effect = match shown.fall.what.attempt {
-        Attempt { kind: Move::Door, .. } => format!("The player falls out of the world {how}."),
-        attempt => format!("The player falls out of the world {how}, {}.", attempt.words()),
+        Attempt { kind: Move::Door, .. } => format!("Link falls out of the world {how}."),
+        attempt => format!("Link falls out of the world {how}, {}.", attempt.words()),
     };
     let length = (length(&extent) / 50.0).round() * 50.0;
     if width.is_none_or(|width| length > 6.0 * width.max(LONG_RIM)) && length > LONG_RIM {

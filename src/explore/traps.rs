@@ -92,9 +92,9 @@ impl Trap {
         }
         triangles.sort_unstable();
         let (effect, advice) = match self.is_a_wedge {
-            true => ("The player can get wedged here, and no move frees him.", "Fill the nook in, or cover it."),
+            true => ("Link can get wedged here, and no move frees him.", "Fill the nook in, or cover it."),
             false => (
-                "The player can get in here, and no move of his leads back to a spawn, an exit or a void.",
+                "Link can get in here, and no move of his leads back to a spawn, an exit or a void.",
                 "Unless an actor or an item gets him out, add a ramp, a ladder or a void plane.",
             ),
         };

@@ -150,7 +150,7 @@ impl<'a> Unreached<'a> {
             (0..self.walk.places.len() as PlaceId).filter(|&place| self.routes.access(place) != Access::Assumed);
         let distances = from_spawns.map(|place| (apart(self.walk.position(place), position), place));
         let (distance, nearest) = distances.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        let effect = format!("No move of the player's reaches {subject}; he gets within {distance:.0} of it.");
+        let effect = format!("No move of Link's reaches {subject}; he gets within {distance:.0} of it.");
         let (route, moves) = self.routes.to(nearest).finish(&[]);
         let finding = Finding::at(rounded(position), rule, &effect, Remedy::advice(advice));
         Some(Finding { route, walked: Walked { moves, ..Walked::default() }, ..finding })

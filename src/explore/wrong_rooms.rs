@@ -214,7 +214,7 @@ impl<'a> WrongRooms<'a> {
             ),
         };
         let effect = format!(
-            "The player can stand here with room {one} or with room {other} loaded, and in one of them sees nothing of this place. {cause}."
+            "Link can stand here with room {one} or with room {other} loaded, and in one of them sees nothing of this place. {cause}."
         );
         let extent = thinned(links.iter().map(|&link| walk.position(walk.ends(link)[1])));
         let mut route = self.routes.to(walk.ends(links[0])[0]);
@@ -337,7 +337,7 @@ impl<'a> WrongRooms<'a> {
             let others = (strays.len() > 1)
                 .then(|| format!(" The same goes for {}.", text::count(strays.len() - 1, "more actor")));
             let effect = format!(
-                "{} is listed in room {listed}, but stands where room {room} is loaded, so the player never meets it.{}",
+                "{} is listed in room {listed}, but stands where room {room} is loaded, so Link never meets it.{}",
                 first.what.title(),
                 others.unwrap_or_default()
             );
@@ -377,7 +377,7 @@ impl<'a> WrongRooms<'a> {
         let is_mostly_here = 3 * dry.len() >= inside.len();
         if is_mostly_here && !self.in_doubt.contains(&room) {
             let effect = format!(
-                "Water box {index} names room {named}, but lies where room {room} is loaded, so the player finds no water in it."
+                "Water box {index} names room {named}, but lies where room {room} is loaded, so Link finds no water in it."
             );
             let (position, extent) = (middle(points()), thinned(points()));
             self.report(

@@ -151,7 +151,7 @@ impl AttachedGame {
 
     pub fn heap(&self, view: &View) -> Result<Heap> {
         let Some(player) = player::find(view, &self.chain)? else {
-            bail!("the player was not found, and without him neither is the game's heap");
+            bail!("Link was not found, and without him neither is the game's heap");
         };
         Heap::around(view, player.actor)
     }

@@ -28,7 +28,7 @@ pub(super) fn check(mesh: &Mesh, level: &Level, setting: &Setting, of_triangles:
     if is_spoilt.contains(&true) {
         return Vec::new();
     }
-    let effect = "No triangle is a floor, so the player falls as soon as he arrives.";
+    let effect = "No triangle is a floor, so Link falls as soon as he arrives.";
     let remedy = Remedy::advice(
         "The game's y is up: if the model has z up, export it with y up, and if its faces \
          point down, turn them over.",
@@ -47,7 +47,7 @@ fn floors_in_the_void(mesh: &Mesh, engine: Engine) -> Option<Finding> {
             }
         }
     }
-    let effect = format!("The floor lies below y {VOID_HEIGHT}, where the player voids out before he can stand on it.");
+    let effect = format!("The floor lies below y {VOID_HEIGHT}, where Link voids out before he can stand on it.");
     let remedy = Remedy::advice("Move the scene up, or give the floor a void property if it is the bottom of a pit.");
     (!triangles.is_empty()).then(|| Finding::new(mesh, Rule::NoGround, Severity::Warning, triangles, &effect, remedy))
 }
@@ -93,7 +93,7 @@ fn fault_of(spawn: &Spawn, header: &SceneHeader, floors: &Floors, setting: &Sett
             Some(above) => format!("It is {:.0} under the floor; raise it to y {:.0}.", above.y - position[1], above.y),
             None => "Move the spawn onto a floor.".to_owned(),
         };
-        let fault = "has neither floor nor water below it, so the player falls out of the world as he arrives, unless \
+        let fault = "has neither floor nor water below it, so Link falls out of the world as he arrives, unless \
             an actor holds him";
         return floors.water(position, spawn.room).is_none().then(|| (fault.into(), advice));
     };
@@ -107,12 +107,11 @@ fn fault_of(spawn: &Spawn, header: &SceneHeader, floors: &Floors, setting: &Sett
     match exit_of(floor) {
         // A fall onto an exit is a way of passing him on to another scene.
         Some(exit) if exit_of(last_floor) == Some(exit) && position[1] - floor.y < ABOVE => Some((
-            format!("leaves the player on exit {exit}, so he is sent away as soon as he has arrived"),
+            format!("leaves Link on exit {exit}, so he is sent away as soon as he has arrived"),
             "Move the spawn off the exit, or make the exit shorter.".into(),
         )),
         None if is_void(floor) && is_void(last_floor) && !is_afloat => Some((
-            "is above a void plane, so the player voids out as he arrives, and is put back there again and again"
-                .into(),
+            "is above a void plane, so Link voids out as he arrives, and is put back there again and again".into(),
             "Move the spawn onto an ordinary floor.".into(),
         )),
         _ => None,

@@ -58,7 +58,7 @@ pub(super) fn check(header: &SceneHeader, floors: &Floors, findings: &mut Vec<Fi
         match floors.below(position, DEEPEST_BURIAL) {
             Some(floor) => {
                 let depth = floor.y - position[1];
-                let effect = format!("{subject} is buried {depth:.0} under the floor, so the player never sees it.");
+                let effect = format!("{subject} is buried {depth:.0} under the floor, so Link never sees it.");
                 report(position, effect, &format!("Raise it to y {:.0}.", floor.y));
             }
             None => {
@@ -76,7 +76,7 @@ pub(super) fn check(header: &SceneHeader, floors: &Floors, findings: &mut Vec<Fi
             Some(rise) => format!("is {:.0} {} the floor", rise.abs(), if rise > 0.0 { "above" } else { "below" }),
             None => "has no floor on either side".to_owned(),
         };
-        let effect = format!("{}{} {fault}, so the player cannot open it.", door.title(index), of_header(header));
+        let effect = format!("{}{} {fault}, so Link cannot open it.", door.title(index), of_header(header));
         report(position, effect, "Put it on the floor.");
     }
 }

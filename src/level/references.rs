@@ -43,7 +43,7 @@ fn spawns(header: &SceneHeader, report: &mut impl FnMut(Point, String, &str)) {
             );
             report(place_of_room(header, spawn.room), effect, "Add the entry, or name one that exists.");
         } else if let Some(fault) = past_the_rooms(header, spawn.room) {
-            let effect = format!("{subject} {fault}. The game crashes as the player arrives.");
+            let effect = format!("{subject} {fault}. The game crashes as Link arrives.");
             report(position, effect, "Give it the room that it lies in.");
         } else if let Some((cutscene, count)) = spawn.cutscene.zip(header.cutscenes)
             && usize::from(cutscene) >= count
@@ -96,7 +96,7 @@ fn entrances(mesh: &Mesh, header: &SceneHeader, setting: &Setting) -> Vec<Findin
             continue;
         };
         let effect = format!(
-            "Exit {exit}{} leads to spawn {} of {}, which has {}. The game crashes there, or puts the player anywhere.",
+            "Exit {exit}{} leads to spawn {} of {}, which has {}. The game crashes there, or puts Link anywhere.",
             of_header(header),
             to.spawn,
             text::one_line(&to.scene),

@@ -49,7 +49,7 @@ fn bad_water(mesh: &Mesh, level: &Level) -> Vec<Finding> {
             ),
             _ => continue,
         };
-        let effect = format!("Water box {index} {fault}, so the player never swims in it.");
+        let effect = format!("Water box {index} {fault}, so Link never swims in it.");
         findings.push(Finding::at(tables::middle_of(water), Rule::BadWater, &effect, Remedy::advice(advice)));
     }
     findings

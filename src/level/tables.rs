@@ -85,7 +85,7 @@ pub(super) fn bad_exits(mesh: &Mesh, level: &Level, engine: Engine, scene: Optio
             _ => format!("the exit list{} has {}", of_header(header), text::count(listed, "exit")),
         };
         let effect = format!(
-            "The surface has exit {exit}, but {list}. The game crashes when the player touches it, or sends him \
+            "The surface has exit {exit}, but {list}. The game crashes when Link touches it, or sends him \
              somewhere at random."
         );
         let remedy = Remedy::advice("Add the exit to the scene, or change the surface's exit.");

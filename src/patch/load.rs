@@ -89,7 +89,7 @@ pub fn vet(file: &Scene, running: &Mesh, engine: Engine, cells: [u32; 3], fix: b
     let is_kept = |i: &usize| skipped.binary_search_by_key(i, |dropped| dropped.triangle).is_err();
     mesh.triangles = (0..mesh.triangles.len()).filter(is_kept).map(|i| mesh.triangles[i]).collect();
     if mesh.triangles.is_empty() {
-        bail!("the mesh has no triangles, so the player would fall; nothing was loaded");
+        bail!("the mesh has no triangles, so Link would fall; nothing was loaded");
     }
     mesh.surfaces.resize(mesh.surfaces_in_use(), Surface::default());
     if file.source.lacks_water {
@@ -129,8 +129,7 @@ pub fn warnings(game: &AttachedGame, scene: &LiveCollision, loaded: &FreshLoad, 
     let world = World::new(new, grid, lists, scene.engine());
     let has_floor = |[x, y, z]: [f32; 3], moving: &Moving| world.floor([x, y + 50.0, z], moving).is_some();
     if let Some(player) = player.filter(|player| !has_floor(player.position, &pools.moving)) {
-        warnings
-            .push(format!("the player, at {}, is left with no floor; `warp` moves him", text::point(player.position)));
+        warnings.push(format!("Link, at {}, is left with no floor; `warp` moves him", text::point(player.position)));
     }
     Ok(warnings)
 }

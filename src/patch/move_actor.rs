@@ -37,7 +37,7 @@ pub fn move_actor(
     yaw: Option<i16>,
 ) -> Result<MovedActor> {
     if live.at == player.at {
-        bail!("that is the player; `warp` moves him");
+        bail!("that is Link; `warp` moves him");
     }
     // Every actor has these fields where the player does.
     let (home, position) = (player.fields.home.unwrap_or(HOME), player.fields.position.unwrap_or(POSITION));

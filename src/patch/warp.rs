@@ -48,15 +48,15 @@ fn plan_facing(game: &AttachedGame, scene: &LiveCollision, to: [f32; 3], facing:
     }
     // The player's floor is a pointer into the collision, which another plumb64 may just have moved.
     if Addr(game.ram.view().word(scene.chain.context)?) != scene.context.header {
-        bail!(Changed, "the game's collision changed meanwhile; the player was not moved");
+        bail!(Changed, "the game's collision changed meanwhile; Link was not moved");
     }
     let (pools, player) = game.actors(scene)?;
-    let player = player.ok_or_else(|| error!("the player was not found in this scene"))?;
+    let player = player.ok_or_else(|| error!("Link was not found in this scene"))?;
     let fields = player.fields;
     // His update copies the home into the previous position, and the wall check pulls him back towards that.
     let (Some(home), Some(position)) = (fields.home, fields.position) else {
         bail!(
-            "the player's position was not found for certain in this build, so he was not moved. Walk a few steps \
+            "Link's position was not found for certain in this build, so he was not moved. Walk a few steps \
              and try again; `plumb64 doctor` lists the fields that were found"
         );
     };

@@ -170,7 +170,7 @@ impl Recorder {
     /// The tester's own mark, where the player is.
     pub fn mark(&mut self, note: &str) -> Result<Incident> {
         let mark = self.checked.as_ref().and_then(|checked| self.detector.incident(checked, IncidentKind::Mark, None));
-        let mark = mark.ok_or_else(|| error!("the player has not been seen yet, so there is no place to mark"))?;
+        let mark = mark.ok_or_else(|| error!("Link has not been seen yet, so there is no place to mark"))?;
         Ok(self.keep(Incident { note: Some(note.chars().take(2000).collect()), ..mark }))
     }
 

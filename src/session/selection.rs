@@ -40,13 +40,13 @@ impl std::str::FromStr for Selection {
 }
 
 pub fn floor_of_scene(player: Option<Player>) -> Result<usize> {
-    let Some(player) = player else { bail!("`floor` needs a player, and this source has none") };
+    let Some(player) = player else { bail!("`floor` is the one under Link, and he is not in this source") };
     match player.floor {
         Some(Touch::Scene(floor)) => Ok(floor),
         Some(Touch::Moving { slot, .. }) => {
-            bail!("the player's floor is moving collision; give --slot {slot} to mean that mesh")
+            bail!("Link's floor is moving collision; give --slot {slot} to mean that mesh")
         }
-        None => bail!("the player has no floor below him; name the triangle by its index"),
+        None => bail!("Link has no floor below him; name the triangle by its index"),
     }
 }
 
@@ -58,7 +58,7 @@ pub fn floor_in(actor_mesh: &LiveActorMesh) -> Result<usize> {
         Some(Touch::Moving { slot, triangle }) => shares_it(slot).and_then(|slot| slot.in_model(triangle)),
         _ => None,
     };
-    floor.ok_or_else(|| error!("the player's floor is no part of this moving mesh; name the triangle by its index"))
+    floor.ok_or_else(|| error!("Link's floor is no part of this moving mesh; name the triangle by its index"))
 }
 
 impl Selection {

@@ -34,13 +34,11 @@ impl std::str::FromStr for SlotChoice {
 impl SlotChoice {
     /// An actor that is not there fails as `Later`.
     pub fn find(&self, game: &AttachedGame, player: Option<Player>) -> Result<LiveActorMesh> {
-        let Some(player) = player else {
-            bail!(Later, "the player was not found, and without him neither are the actors")
-        };
+        let Some(player) = player else { bail!(Later, "Link was not found, and without him neither are the actors") };
         let number = match (self, player.floor) {
             (Self::Number(number), _) => *number,
             (Self::Floor, Some(Touch::Moving { slot, .. })) => slot,
-            (Self::Floor, _) => bail!("the player is not above moving collision; `level` lists the slots"),
+            (Self::Floor, _) => bail!("Link is not above moving collision; `level` lists the slots"),
             (Self::Actor(name), _) => slot_of(game, &player, name)?,
         };
         game.actor_mesh(&player, number)

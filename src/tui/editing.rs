@@ -280,7 +280,7 @@ impl State {
     /// Asks for a name for where the player stands. He is put a unit above that, so that he is over the floor.
     pub(super) fn save_position(&mut self) {
         let Some([x, y, z]) = self.player().map(|player| player.position) else {
-            return self.say_failure("The player was not found in this scene.");
+            return self.say_failure("Link was not found in this scene.");
         };
         let at = [x.round(), y.floor() + 1.0, z.round()].map(|coordinate| coordinate as i16);
         self.mode = InputMode::Prompt(Question::Position(at), Input::default());

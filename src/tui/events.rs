@@ -84,7 +84,7 @@ impl State {
             }
             Event::UnsavedScenes(count) => self.unsaved_scenes = count,
             Event::Positions(positions, _) if positions.is_empty() => {
-                self.say("This scene has no saved positions; P saves where the player is.")
+                self.say("This scene has no saved positions; P saves where Link is.")
             }
             Event::Positions(positions, scene_id) => {
                 self.mode = InputMode::Picker(Picker::of_positions(&positions, scene_id))

@@ -135,7 +135,7 @@ pub const KEYS: &[Key] = &[
     key(&[Char('z')], "z", KeyAction::Camera(CameraAction::Fit), Bar::Picture, "fit", "fit what is shown"),
     key(ARROWS, "hjkl", KeyAction::Move, Bar::Never, "", "or arrows: pan, orbit, rows"),
     key(&[PageUp, PageDown, Home, End], "PgUp", KeyAction::Page, Bar::Never, "", "PgDn, Home, End: far in a table"),
-    key(&[Esc], "Esc", KeyAction::Back, Bar::Picture, "follow", "deselect, follow the player"),
+    key(&[Esc], "Esc", KeyAction::Back, Bar::Picture, "follow", "deselect, follow Link"),
     key(&[Char('e')], "e", KeyAction::TypeNormal, Bar::Scene, "normal", "type a normal"),
     key(&[Char('t')], "t", KeyAction::Tilt, Bar::Scene, "tilt", "tilt the normal by keys"),
     key(&[Char('v')], "v", KeyAction::Nudge, Bar::Scene, "vertex", "nudge a vertex"),

@@ -85,7 +85,7 @@ impl State {
             (Some(live.at) != meant, here.distance(live.actor.position.map(f32::from).into()) as u32)
         });
         match actors.is_empty() {
-            true => self.say("There is no actor here but the player."),
+            true => self.say("There is no actor here but Link."),
             false => self.mode = InputMode::Picker(Picker::of_actors(&actors)),
         }
     }

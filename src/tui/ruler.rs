@@ -48,7 +48,7 @@ impl Ruler {
     fn next_end(&self, shown: &CurrentScene, selection: Option<usize>) -> Option<([f32; 3], &'static str)> {
         match selection.and_then(|i| shown.mesh().corners(i)).map(centre) {
             Some(point) if self.ends != [point] => Some((point, "the selection")),
-            _ => Some((shown.player()?.position, "the player")),
+            _ => Some((shown.player()?.position, "Link")),
         }
     }
 

@@ -9,7 +9,7 @@ fn an_evening_with_the_dashboard() {
     let mut terminal = Terminal::open(&sandbox, "--no-explore", (80, 24), &[]);
     terminal.shows("Waiting for an emulator");
     let mut game = sandbox.stand_in("--fps 100");
-    terminal.shows("NONE: the player is falling").shows(" errors");
+    terminal.shows("NONE: Link is falling").shows(" errors");
     terminal.press("n").shows("Triangle 70").shows("error: zero-normal");
     terminal.press("F").shows("wall → floor").press("\r").shows("changed triangles 70, 71, 126, 130").shows("0 found");
     until("the player to walk round", || game.count("laps") > 0);

@@ -61,7 +61,7 @@ fn two_clicks_measure_a_third_starts_afresh_and_esc_puts_the_ruler_away() {
     let screen = click(click(courtyard((160, 48)).press("r"), 30), 50);
     assert!(row(&screen, 1).contains(" apart: ") && row(&screen, 2).starts_with(" Why "), "{}", screen.text());
     let screen = click(screen, 40);
-    assert!(row(&screen, 1).contains("to the player") && row(&screen, 2).contains("click its end"));
+    assert!(row(&screen, 1).contains("to Link") && row(&screen, 2).contains("click its end"));
     assert!(row(&screen.press("\x1b"), 1).starts_with(" Floor #58"));
 }
 
@@ -95,7 +95,7 @@ fn the_demo_explains_a_wall_and_measures_from_the_player() {
     terminal.shows(" errors").press("f").shows("0 found");
     terminal.press("/wall wall-type=climbable\r").shows("a climbable wall: adult Link climbs it to a floor 140 up");
     terminal.press("/hookshot=1 floor\r1").shows("wood floor, hookshot target").shows("this ledge is 80 high");
-    terminal.press("rr").shows("to the player").press("r").shows("Why   ").press("q").ends_cleanly();
+    terminal.press("rr").shows("to Link").press("r").shows("Why   ").press("q").ends_cleanly();
 }
 
 #[test]

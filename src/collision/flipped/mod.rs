@@ -73,11 +73,11 @@ fn findings(mesh: &Mesh, faces: &[OrientedFace], mut ground: Ground, owner: Owne
 /// The worst that the player meets there.
 fn effect(faces: &[&OrientedFace]) -> &'static str {
     if faces.iter().any(|face| face.normal.y < -0.5) {
-        "This floor faces down, against the surface around it, so the player drops through it."
+        "This floor faces down, against the surface around it, so Link drops through it."
     } else if faces.iter().any(|face| face.normal.y < 0.8) {
-        "This wall faces backwards, against the surface around it, so the player passes through it."
+        "This wall faces backwards, against the surface around it, so Link passes through it."
     } else {
-        "This ceiling faces up, against the surface around it, so it does not stop the player from below."
+        "This ceiling faces up, against the surface around it, so it does not stop Link from below."
     }
 }
 

@@ -297,7 +297,7 @@ pub fn on_open_scene(open: &mut OpenScene, command: &EditCommand) -> Result<Edit
 pub fn warp(workspace: &mut Workspace, to: &WarpTarget, scene_id: Option<u16>) -> Result<WarpDocument> {
     let game = workspace.game_to_write()?;
     if scene_id.is_some_and(|shown| shown != game.chain.scene_id) {
-        bail!("The scene has changed; the player was not moved.");
+        bail!("The scene has changed; Link was not moved.");
     }
     let scene = game.collision()?;
     let position = match to {

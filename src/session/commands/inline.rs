@@ -49,11 +49,11 @@ fn pull_edits(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<PullDocume
 fn underfoot(workspace: &mut Workspace, mesh: &InlineMesh) -> Result<usize> {
     let (scene, player) = OpenSource::open(workspace)?.scene_with_actors(workspace)?;
     let Some(floor) = player.and_then(|player| player.floor?.scene()) else {
-        bail!("the player has no floor of the scene's below him");
+        bail!("Link has no floor of the scene's below him");
     };
     let (file, origins) = mesh.read(scene.engine().game())?;
     match Diff::between(&scene.mesh, &file.mesh).successor.get(floor) {
         Some(&Some(twin)) => Ok(origins[twin].sent_triangle),
-        _ => bail!("the player is above triangle {floor} of the game, and the model has no face in its place"),
+        _ => bail!("Link is above triangle {floor} of the game, and the model has no face in its place"),
     }
 }

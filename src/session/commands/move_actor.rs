@@ -53,7 +53,7 @@ impl MoveActorDocument {
 /// The actors that exist now, and the player, by whom they are found.
 pub fn list(game: &AttachedGame) -> Result<(Vec<LiveActor>, Player)> {
     let Some(player) = game.actors(&game.collision()?)?.1 else {
-        bail!("the player was not found, and without him neither are the actors");
+        bail!("Link was not found, and without him neither are the actors");
     };
     Ok((game.actors_around(&game.ram.view(), &player)?, player))
 }

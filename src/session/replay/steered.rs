@@ -91,7 +91,7 @@ impl FrameWatch<'_> {
             bail!(Changed, "the collision was changed meanwhile");
         }
         let (pools, link) = self.game.actors(&self.scene)?;
-        let link = link.ok_or_else(|| error!("the player was not found in this scene"))?;
+        let link = link.ok_or_else(|| error!("Link was not found in this scene"))?;
         let input_yaw = self.cameras.input_yaw(&view)?;
         Ok(Moment {
             frame,

@@ -47,7 +47,7 @@ pub fn draw(state: &State, shown: &CurrentScene, area: Rect, screen: &mut Buffer
     match (span, state.snapshot(), state.player()) {
         (Some(span), ..) => Line::from(labelled(" Ruler ", vec![span.into()])).render(upper, screen),
         (_, Some(snapshot), Some(player)) => contacts(state, snapshot, player, upper, screen),
-        (_, Some(_), None) => Line::styled(" The player was not found in this scene.", DIM).render(upper, screen),
+        (_, Some(_), None) => Line::styled(" Link was not found in this scene.", DIM).render(upper, screen),
         (_, None, _) => {
             Line::styled(" No game is running. Edits stay in memory until E saves a copy.", DIM).render(upper, screen)
         }
@@ -77,7 +77,7 @@ fn contacts(state: &State, snapshot: &GameSnapshot, player: &Player, row: Rect, 
     let mut floor = match player.floor {
         Some(floor) => touch(state, snapshot, floor, true),
         None if player.has_floor => vec![Span::raw("unknown")],
-        None => vec![Span::styled("NONE: the player is falling", BAD)],
+        None => vec![Span::styled("NONE: Link is falling", BAD)],
     };
     if player.has_floor && !player.on_ground {
         floor.push(Span::raw(" (in the air)"));
