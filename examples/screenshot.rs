@@ -1,5 +1,6 @@
-//! Captures the real dashboard as SVG: `cargo build && cargo run --example screenshot > docs/dashboard.svg`.
-//! Optional arguments: columns, rows, and keys to press. Its pictures are taken as an iTerm2 terminal gets them.
+//! Captures the real dashboard as SVG:
+//! `cargo build && cargo run --example screenshot 146 40 nnnn > docs/dashboard.svg`.
+//! The arguments are columns, rows, and keys to press. Its pictures are taken as an iTerm2 terminal gets them.
 
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use std::io::{Read, Write};
